@@ -1,0 +1,41 @@
+package dev.pannier.config;
+
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What routes share about one API or one database. */
+public record ConnectionConfig(
+    @Key("An API's address, which the url of each route continues.") @Nullable String baseUrl,
+    @Key("How to sign in to the API. Its routes share one token.") @Nullable Auth auth,
+    @Key("The most requests for all of its routes together, such as 10/s.")
+        @Nullable RateLimit rateLimit,
+    @Key("Headers for every request.") Map<String, String> headers,
+    @Key("The longest that a whole reply may take.") @Nullable Duration timeout,
+    @Key("How often a failed request is tried.") @Nullable Retry retry,
+    @Key("A database's JDBC URL.") @Nullable String url,
+    @Key("The database user.") @Nullable String user,
+    @Key(value = "That user's password.", secret = true) @Nullable String password) {
+  public ConnectionConfig {
+    boolean api =
+        baseUrl != null
+            || auth != null
+            || rateLimit != null
+            || !headers.isEmpty()
+            || timeout != null
+            || retry != null;
+    InvalidKey.unless(
+        url == null || url.startsWith("jdbc:"),
+        "url",
+        "url is a database's JDBC URL; an API's address is base_url");
+    InvalidKey.unless(
+        !api || url == null,
+        "url",
+        "a connection is either an API (base_url, auth) or a database (url, user, password)");
+    InvalidKey.unless(
+        url != null || (user == null && password == null),
+        user == null ? "password" : "user",
+        "user and password belong to a database's url; an API takes auth: {type: basic}");
+    InvalidKey.unlessPositive(timeout, "timeout");
+  }
+}

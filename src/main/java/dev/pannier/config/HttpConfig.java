@@ -1,0 +1,40 @@
+package dev.pannier.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A REST API. */
+@Variant("http")
+public record HttpConfig(
+    @Key("A connection from config/pannier.yaml.") @Nullable String connection,
+    @Key("The address, whole or as it continues the connection's base_url.") String url,
+    @Key("GET, or POST where there is a body.") @Nullable String method,
+    @Key("Query parameters. {since} and {until} give the range.") Map<String, JsonNode> params,
+    @Key("Request headers.") Map<String, String> headers,
+    @Key("The request's body.") @Nullable JsonNode body,
+    @Key("The dotted path to the records in a reply.") @Nullable String dataSelector,
+    @Key("How to get from one page to the next.") @Nullable Paginator paginator,
+    @Key("How to sign in.") @Nullable Auth auth,
+    @Key("The most requests, such as 10/s.") @Nullable RateLimit rateLimit,
+    @Key("The longest that a whole reply may take: 60s unless set.") @Nullable Duration timeout,
+    @Key("How often a failed request is tried.") @Nullable Retry retry,
+    @Key("Makes the request a list of IDs, each of which is then fetched.") @Nullable Each each,
+    @Key("The zone of times that carry none.") @Nullable ZoneId timezone)
+    implements SourceConfig {
+  /** The request for one listed ID, or for a batch of them. */
+  public record Each(
+      @Key("The address, with {id} or, for a batch, {ids}.") String url,
+      @Key("GET, or POST where there is a body.") @Nullable String method,
+      @Key("The request's body.") @Nullable JsonNode body,
+      @Key("The dotted path to the record in a reply.") @Nullable String dataSelector,
+      @Key(value = "How many requests are under way at once.", otherwise = "8") int concurrency,
+      @Key("A field of the list that changes when the record does.") @Nullable String changedField,
+      @Key("How many IDs one request takes.") @Nullable Integer batch) {}
+
+  public HttpConfig {
+    InvalidKey.unlessPositive(timeout, "timeout");
+  }
+}

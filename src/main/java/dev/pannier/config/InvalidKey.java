@@ -1,0 +1,41 @@
+package dev.pannier.config;
+
+import java.time.Duration;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A record's own objection to one of its keys. The reader adds the file and line. */
+final class InvalidKey extends IllegalArgumentException {
+  private final String key;
+
+  private InvalidKey(String key, String message) {
+    super(message);
+    this.key = key;
+  }
+
+  static void unless(boolean valid, String key, String message) {
+    if (!valid) {
+      throw new InvalidKey(key, message);
+    }
+  }
+
+  static void unlessPositive(@Nullable Duration duration, String key) {
+    unless(duration == null || !duration.isZero(), key, key + " must be longer than zero");
+  }
+
+  static void unlessTimePattern(@Nullable String pattern, String key) {
+    try {
+      if (pattern != null) {
+        var unused = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
+      }
+    } catch (IllegalArgumentException e) {
+      throw new InvalidKey(
+          key, key + " is not a java.time pattern such as yyyy-MM-dd: " + e.getMessage());
+    }
+  }
+
+  String key() {
+    return key;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.pannier.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.shape.Names;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One key of a configuration record, as both the reader and the JSON Schema see it. */
+record KeySpec(String name, Type type, Key key, boolean nullable) {
+  static List<KeySpec> of(Class<?> record) {
+    return Stream.of(record.getRecordComponents())
+        .map(
+            component ->
+                new KeySpec(
+                    Names.snake(component.getName()),
+                    component.getGenericType(),
+                    requireNonNull(component.getAnnotation(Key.class)),
+                    component.getAnnotatedType().isAnnotationPresent(Nullable.class)))
+        .toList();
+  }
+
+  /** The keys that a user may write for a record, those of inline records among them. */
+  static List<KeySpec> written(Class<?> record) {
+    return of(record).stream()
+        .flatMap(
+            spec -> spec.key.inline() ? written((Class<?>) spec.type).stream() : Stream.of(spec))
+        .toList();
+  }
+
+  /** The choices of a sealed type, by name. */
+  static Map<String, Class<?>> variants(Class<?> sealed) {
+    Map<String, Class<?>> variants = new LinkedHashMap<>();
+    for (Class<?> choice : sealed.getPermittedSubclasses()) {
+      variants.put(requireNonNull(choice.getAnnotation(Variant.class)).value(), choice);
+    }
+    return variants;
+  }
+
+  static boolean isChosenByType(Class<?> sealed) {
+    return requireNonNull(sealed.getPermittedSubclasses()[0].getAnnotation(Variant.class)).byType();
+  }
+
+  /** The static `parse(String)` of a type that can be written as a single value. */
+  static Optional<Method> shorthand(Class<?> type) {
+    return Stream.of(type.getDeclaredMethods())
+        .filter(method -> method.getName().equals("parse") && method.getReturnType() == type)
+        .findFirst();
+  }
+
+  /** Whether a record can be written key by key. */
+  static boolean hasKeys(Class<?> type) {
+    return type.isRecord()
+        && Stream.of(type.getRecordComponents())
+            .allMatch(component -> component.isAnnotationPresent(Key.class));
+  }
+
+  boolean isRequired() {
+    return !nullable && key.otherwise().isEmpty() && !(type instanceof ParameterizedType);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.pannier.config;
+
+import dev.pannier.common.Suggestions;
+import dev.pannier.common.UsageFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A project folder's whole configuration, checked.
+ *
+ * @param routes in the order that they run
+ * @param targets each after the targets that it looks up
+ */
+public record Project(Path folder, Settings settings, List<Route> routes, List<Target> targets) {
+  private static final String SETTINGS = "config/pannier.yaml";
+
+  public static Project read(Path folder, Map<String, String> environment) {
+    Settings settings =
+        new Binder(YamlFile.read(folder, SETTINGS), environment).bind(Settings.class);
+    List<Route> routes = new ArrayList<>();
+    for (String name : routeFiles(folder)) {
+      YamlFile file = YamlFile.read(folder, "routes/" + name);
+      RouteConfig config = new Binder(file, environment).bind(RouteConfig.class);
+      routes.add(Route.of(name.substring(0, name.lastIndexOf('.')), config, settings, file));
+    }
+    RouteGraph graph = new RouteGraph(routes);
+    return new Project(folder, settings, graph.routesInOrder(), graph.targetsInOrder());
+  }
+
+  /** Only the warehouse, for commands that need none of the sources' variables. */
+  public static WarehouseConfig readWarehouse(Path folder, Map<String, String> environment) {
+    return new Binder(YamlFile.read(folder, SETTINGS), environment)
+        .bindKey("warehouse", WarehouseConfig.class);
+  }
+
+  public static boolean isAt(Path folder) {
+    return Files.isDirectory(folder.resolve("routes")) || Files.exists(folder.resolve(SETTINGS));
+  }
+
+  private static List<String> routeFiles(Path folder) {
+    if (!Files.isDirectory(folder.resolve("routes"))) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder.resolve("routes"))) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.matches("[^.].*(?<!\\.camel)\\.ya?ml"))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw new UsageFailure("cannot list " + folder.resolve("routes") + ": " + e);
+    }
+  }
+
+  public Route route(String name) {
+    return named("route", name, routes, Route::name);
+  }
+
+  public Target target(String name) {
+    try {
+      return named("target", TableName.parse(name).toString(), targets, Target::name);
+    } catch (IllegalArgumentException e) {
+      throw new UsageFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The named routes, or all of them for no names, in the order that they run. */
+  public List<Route> select(List<String> names) {
+    names.forEach(this::route);
+    return routes.stream()
+        .filter(route -> names.isEmpty() || names.contains(route.name()))
+        .toList();
+  }
+
+  /** Where Pannier keeps local files: the default warehouse, and scratch space. */
+  public Path dataFolder() {
+    return folder.resolve("data");
+  }
+
+  private static <T> T named(String kind, String name, List<T> all, Function<T, String> nameOf) {
+    return all.stream()
+        .filter(each -> nameOf.apply(each).equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new UsageFailure(
+                    "there is no "
+                        + kind
+                        + " '"
+                        + name
+                        + "'. "
+                        + Suggestions.nearest(name, all.stream().map(nameOf).toList())));
+  }
+}

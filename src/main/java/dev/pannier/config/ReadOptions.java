@@ -1,0 +1,37 @@
+package dev.pannier.config;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How to read a file, where the file itself does not settle it. */
+public record ReadOptions(
+    @Key("The format, where the extension does not give it.") @Nullable Format format,
+    @Key("The character between fields.") @Nullable String delimiter,
+    @Key("The encoding of text that is not UTF-8, such as windows-1252.")
+        @Nullable Charset encoding,
+    @Key("The line or row of the header, counted from 1.") @Nullable Integer headerRow,
+    @Key("How many rows at the end are not data.") @Nullable Integer skipFooter,
+    @Key("The worksheet's name.") @Nullable String sheet,
+    @Key("The dotted path to the records in a JSON file.") @Nullable String dataSelector,
+    @Key("More spellings of null.") List<String> nullValues,
+    @Key("A java.time pattern for the file's dates, such as dd/MM/yyyy.")
+        @Nullable String dateFormat,
+    @Key("The character before a fraction: . or ,") @Nullable String decimalMark) {
+  public enum Format {
+    CSV,
+    TSV,
+    JSON,
+    JSONL,
+    XLSX,
+    PARQUET
+  }
+
+  public ReadOptions {
+    InvalidKey.unlessTimePattern(dateFormat, "date_format");
+    InvalidKey.unless(
+        decimalMark == null || decimalMark.equals(".") || decimalMark.equals(","),
+        "decimal_mark",
+        "decimal_mark is \".\" or \",\"");
+  }
+}

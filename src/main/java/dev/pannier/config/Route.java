@@ -1,0 +1,145 @@
+package dev.pannier.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.common.UsageFailure;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source and its targets, with the defaults settled.
+ *
+ * @param zone the zone of times that carry none
+ */
+public record Route(
+    String name,
+    RouteConfig config,
+    ExtractMode extract,
+    ZoneId zone,
+    List<Target> targets,
+    YamlFile file) {
+  static Route of(String name, RouteConfig config, Settings settings, YamlFile file) {
+    ExtractMode extract = config.extract();
+    if (extract == null) {
+      extract =
+          config.source().isPolled() && config.incremental() == null && config.parent() == null
+              ? ExtractMode.FULL
+              : ExtractMode.DELTA;
+    }
+    List<Target> targets = new ArrayList<>();
+    Map<String, TargetConfig> written =
+        config.targets().isEmpty() ? Map.of(name, TargetConfig.DEFAULT) : config.targets();
+    for (Map.Entry<String, TargetConfig> entry : written.entrySet()) {
+      try {
+        Target target =
+            new Target(
+                name,
+                TableName.parse(entry.getKey()),
+                strategy(config, extract, entry.getValue()),
+                entry.getValue());
+        check(config, target);
+        targets.add(target);
+      } catch (IllegalArgumentException e) {
+        throw file.error(
+            List.of("targets", entry.getKey(), "strategy"), String.valueOf(e.getMessage()));
+      }
+    }
+    return new Route(
+        name,
+        config,
+        extract,
+        requireNonNullElse(config.source().timezone(), settings.timezone()),
+        List.copyOf(targets),
+        file);
+  }
+
+  private static Strategy strategy(RouteConfig route, ExtractMode extract, TargetConfig target) {
+    if (target.strategy() != null) {
+      return target.strategy();
+    }
+    if (target.unnest() != null) {
+      return Strategy.MIRROR;
+    }
+    if (target.surrogateKey() != null) {
+      return Strategy.UPSERT;
+    }
+    if ((route.deletes() != null && route.deletes().areTracked())
+        || route.parent() != null
+        || extract == ExtractMode.PARTITION) {
+      return Strategy.MIRROR;
+    }
+    if (extract == ExtractMode.FULL && (route.primaryKey().isEmpty() || readsWarehouse(route))) {
+      return Strategy.REPLACE;
+    }
+    return route.primaryKey().isEmpty() ? Strategy.APPEND : Strategy.UPSERT;
+  }
+
+  private static void check(RouteConfig route, Target target) {
+    Strategy stated = target.config().strategy();
+    if (route.primaryKey().isEmpty()
+        && (target.strategy().needsKey() || target.config().surrogateKey() != null)) {
+      throw new IllegalArgumentException(
+          target.name()
+              + " needs the route to have a primary_key, for its "
+              + (target.config().surrogateKey() != null
+                  ? "surrogate_key"
+                  : "strategy " + target.strategy().written()));
+    }
+    if (route.source() instanceof FileConfig
+        && stated != null
+        && stated.reliesOnDeletions()
+        && route.extract() == null
+        && route.deletes() == null) {
+      throw new IllegalArgumentException(
+          "strategy "
+              + stated.written()
+              + " must know what a record's absence from a file means. Add extract: full if each"
+              + " file holds every record, extract: delta if it holds only some, or deletes.");
+    }
+  }
+
+  private static boolean readsWarehouse(RouteConfig route) {
+    return route.source() instanceof JdbcConfig jdbc && jdbc.readsWarehouse();
+  }
+
+  /** Every version that the route has collected. */
+  public TableName psa() {
+    return new TableName("psa", TableName.identifier(name));
+  }
+
+  public boolean hasKey() {
+    return !config.primaryKey().isEmpty();
+  }
+
+  public @Nullable String cursorField() {
+    return config.incremental() == null ? null : config.incremental().cursorField();
+  }
+
+  public Deletes deletes() {
+    return requireNonNullElse(config.deletes(), Deletes.NONE);
+  }
+
+  /** A summary of the warehouse may shrink to nothing with good reason. */
+  public boolean isGuarded() {
+    return deletes().maxShrink().percent() < 100
+        && !(readsWarehouse(config) && config.deletes() == null);
+  }
+
+  /** The routes that must have run before this one: its parent, and those under `after`. */
+  public List<String> prerequisites() {
+    Parent parent = config.parent();
+    return Stream.concat(
+            parent == null ? Stream.empty() : Stream.of(parent.route()), config.after().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** A configuration error at a key of this route's file. */
+  public UsageFailure error(String dottedKey, String message) {
+    return file.error(List.of(dottedKey.split("\\.", -1)), message);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.pannier.config;
+
+import dev.pannier.shape.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The contents of a file under `routes/`. */
+public record RouteConfig(
+    @Key("Where the records come from.") SourceConfig source,
+    @Key("The field or fields that identify a record.") List<String> primaryKey,
+    @Key("Whether an extract holds some records, all of them, or all of some partitions.")
+        @Nullable ExtractMode extract,
+    @Key("With extract: partition, the fields that name a partition.") List<String> partitionBy,
+    @Key("How to ask only for what changed.") @Nullable Incremental incremental,
+    @Key("How to learn of deletions.") @Nullable Deletes deletes,
+    @Key("The route whose new and changed records this one fetches the details of.")
+        @Nullable Parent parent,
+    @Key("Routes that run before this one.") List<String> after,
+    @Key("Fields that are discarded before anything is stored.") List<String> drop,
+    @Key("The tables to load, by name. Without any there is one, named after the route.")
+        Map<String, TargetConfig> targets) {
+  public RouteConfig {
+    InvalidKey.unless(
+        extract != ExtractMode.PARTITION || !partitionBy.isEmpty(),
+        "extract",
+        "extract: partition needs partition_by");
+    InvalidKey.unless(
+        extract == ExtractMode.PARTITION || partitionBy.isEmpty(),
+        "partition_by",
+        "partition_by needs extract: partition");
+    InvalidKey.unless(
+        deletes == null || !deletes.areTracked() || !primaryKey.isEmpty(),
+        "deletes",
+        "deletes needs primary_key, to know which record is meant");
+    InvalidKey.unless(
+        parent == null || source.isPolled(), "parent", "parent needs an http or jdbc source");
+    List<String> needed = new ArrayList<>(primaryKey);
+    needed.addAll(partitionBy);
+    if (incremental != null && incremental.cursorField() != null) {
+      needed.add(incremental.cursorField());
+    }
+    for (String field : drop) {
+      InvalidKey.unless(
+          needed.stream().noneMatch(name -> Names.column(name).equals(Names.column(field))),
+          "drop",
+          "'" + field + "' cannot be dropped: it is a key, cursor or partition field");
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.pannier.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Checks what routes and targets say about each other, and orders them by it. */
+final class RouteGraph {
+  private final Map<String, Route> routes = new LinkedHashMap<>();
+  private final Map<String, Target> targets = new LinkedHashMap<>();
+
+  RouteGraph(List<Route> all) {
+    Map<TableName, Route> byPsa = new HashMap<>();
+    for (Route route : all) {
+      Route twin = byPsa.put(psa(route), route);
+      if (twin != null) {
+        throw route.error(
+            "",
+            "this route and '"
+                + twin.name()
+                + "' would share "
+                + route.psa()
+                + "; rename one file");
+      }
+      routes.put(route.name(), route);
+      for (Target target : route.targets()) {
+        Target other = targets.put(target.name(), target);
+        if (other != null) {
+          throw route.error(
+              "targets." + target.name(),
+              "the route '"
+                  + other.route()
+                  + "' loads "
+                  + target.name()
+                  + " too. Give each its own table, and join them in a view or a summary route.");
+        }
+      }
+    }
+    all.forEach(this::checkReferences);
+  }
+
+  private static TableName psa(Route route) {
+    try {
+      return route.psa();
+    } catch (IllegalArgumentException e) {
+      throw route.error("", "rename this file: " + e.getMessage());
+    }
+  }
+
+  private void checkReferences(Route route) {
+    for (String needed : route.prerequisites()) {
+      if (!routes.containsKey(needed)) {
+        throw route.error(
+            route.config().after().contains(needed) ? "after" : "parent",
+            "there is no route '" + needed + "'. " + Suggestions.nearest(needed, routes.keySet()));
+      }
+    }
+    route
+        .config()
+        .targets()
+        .forEach(
+            (name, target) ->
+                target
+                    .lookups()
+                    .forEach(
+                        (column, lookup) -> {
+                          try {
+                            checkLookup(lookup);
+                          } catch (IllegalArgumentException e) {
+                            throw route
+                                .file()
+                                .error(
+                                    List.of("targets", name, "lookups", column, "target"),
+                                    String.valueOf(e.getMessage()));
+                          }
+                        }));
+  }
+
+  private void checkLookup(TargetConfig.Lookup lookup) {
+    Target dimension = targets.get(TableName.parse(lookup.target()).toString());
+    if (dimension == null) {
+      throw new IllegalArgumentException(
+          "there is no target '"
+              + lookup.target()
+              + "'. "
+              + Suggestions.nearest(lookup.target(), targets.keySet()));
+    }
+    if (dimension.config().surrogateKey() == null) {
+      throw new IllegalArgumentException(
+          dimension.name() + " has no surrogate_key to look up; give it one");
+    }
+    if (lookup.at() != null && dimension.strategy() != Strategy.SCD2) {
+      throw new IllegalArgumentException(
+          "at picks a version, but " + dimension.name() + " is not scd2; remove at");
+    }
+  }
+
+  List<Target> targetsInOrder() {
+    return Dependencies.order(
+            targets.keySet(),
+            name -> target(name).dimensions(),
+            cycle -> {
+              throw route(target(cycle.get(0)).route())
+                  .error(
+                      "targets." + cycle.get(0) + ".lookups",
+                      "the lookups form a cycle: "
+                          + String.join(" → ", cycle)
+                          + ". Remove one of them.");
+            })
+        .stream()
+        .map(this::target)
+        .toList();
+  }
+
+  /**
+   * Two routes may each look up a target of the other, so a lookup orders routes only where it
+   * contradicts nothing.
+   */
+  List<Route> routesInOrder() {
+    Map<String, List<String>> needs = new HashMap<>();
+    routes.forEach((name, route) -> needs.put(name, new ArrayList<>(route.prerequisites())));
+    Function<String, List<String>> needed = name -> requireNonNull(needs.get(name));
+    for (Target target : targets.values()) {
+      for (String dimension : target.dimensions()) {
+        String owner = target(dimension).route();
+        if (!Dependencies.reaches(owner, target.route(), needed)) {
+          needed.apply(target.route()).add(owner);
+        }
+      }
+    }
+    return Dependencies.order(
+            routes.keySet(),
+            needed,
+            cycle -> {
+              Route first = route(cycle.get(0));
+              throw first.error(
+                  first.config().after().contains(cycle.get(1)) ? "after" : "parent",
+                  "the routes form a cycle: "
+                      + String.join(" → ", cycle)
+                      + ". Remove one after or parent.");
+            })
+        .stream()
+        .map(this::route)
+        .toList();
+  }
+
+  private Route route(String name) {
+    return requireNonNull(routes.get(name));
+  }
+
+  private Target target(String name) {
+    return requireNonNull(targets.get(name));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.pannier.config;
+
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Where a route's records come from. */
+public sealed interface SourceConfig permits FileConfig, HttpConfig, JdbcConfig {
+  /** The zone of times that carry none, where it is not the project's. */
+  @Nullable ZoneId timezone();
+
+  /** Whether Pannier asks the source for records, rather than being handed them. */
+  default boolean isPolled() {
+    return this instanceof HttpConfig || this instanceof JdbcConfig;
+  }
+}

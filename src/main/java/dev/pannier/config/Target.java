@@ -1,0 +1,18 @@
+package dev.pannier.config;
+
+import java.util.List;
+
+/** A table that a route loads, with its strategy settled. */
+public record Target(String route, TableName table, Strategy strategy, TargetConfig config) {
+  public String name() {
+    return table.toString();
+  }
+
+  /** The names of the targets that this one looks up. */
+  public List<String> dimensions() {
+    return config.lookups().values().stream()
+        .map(lookup -> TableName.parse(lookup.target()).toString())
+        .distinct()
+        .toList();
+  }
+}

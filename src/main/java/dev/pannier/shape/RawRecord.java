@@ -1,0 +1,34 @@
+package dev.pannier.shape;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A record as the source gave it. The rows of one file share one list of names, so that work which
+ * depends on the names alone is done once.
+ *
+ * @param values one for each name; an empty cell is a JSON null
+ */
+public record RawRecord(List<String> names, List<JsonNode> values) {
+  public static RawRecord of(ObjectNode object) {
+    List<String> names = new ArrayList<>(object.size());
+    List<JsonNode> values = new ArrayList<>(object.size());
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      names.add(field.getKey());
+      values.add(field.getValue());
+    }
+    return new RawRecord(names, values);
+  }
+
+  public ObjectNode toObject() {
+    ObjectNode object = Json.object();
+    for (int index = 0; index < names.size(); index++) {
+      object.set(names.get(index), values.get(index));
+    }
+    return object;
+  }
+}
