@@ -1,0 +1,36 @@
+package dev.pannier.format;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Limits;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Input that cannot be read. Whoever knows the input's name adds it with {@link #in}. */
+public final class Malformed extends Failure {
+  private final long line;
+
+  /** Gives line 0 for a fault of the whole input. */
+  Malformed(long line, String problem) {
+    this(line, problem, null);
+  }
+
+  Malformed(long line, String problem, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.line = line;
+  }
+
+  static Malformed tooLarge(long line) {
+    return new Malformed(
+        line, "a record is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MB");
+  }
+
+  static Malformed tooWide(long line) {
+    return new Malformed(
+        line,
+        String.format(Locale.ROOT, "there are more than the limit of %,d columns", Limits.COLUMNS));
+  }
+
+  public Failure in(String name) {
+    return new Failure(name + (line > 0 ? ":" + line : "") + ": " + getMessage(), getCause());
+  }
+}

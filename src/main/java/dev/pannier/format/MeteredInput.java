@@ -1,0 +1,46 @@
+package dev.pannier.format;
+
+import dev.pannier.common.Limits;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** Stops a reader that takes more bytes for one record than a record may have. */
+final class MeteredInput extends FilterInputStream {
+  /** Thrown through the parser, which would otherwise go on filling its buffer. */
+  static final class Exceeded extends IOException {}
+
+  /** Parsers read ahead by a buffer or two. */
+  private static final int READ_AHEAD = 32 << 10;
+
+  private long taken;
+
+  MeteredInput(InputStream input) {
+    super(input);
+  }
+
+  /** Counts from here, for the next record. */
+  void restart() {
+    taken = 0;
+  }
+
+  @Override
+  public int read() throws IOException {
+    count(1);
+    return in.read();
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    int count = in.read(buffer, offset, length);
+    count(count);
+    return count;
+  }
+
+  private void count(int bytes) throws Exceeded {
+    taken += bytes;
+    if (taken > Limits.RECORD_BYTES + READ_AHEAD) {
+      throw new Exceeded();
+    }
+  }
+}

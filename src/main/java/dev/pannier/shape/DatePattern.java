@@ -1,0 +1,91 @@
+package dev.pannier.shape;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.shape.Style.DateOrder;
+import java.text.ParsePosition;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A java.time pattern from configuration, read strictly: 31 February is no date. */
+public final class DatePattern {
+  private static final Map<String, DatePattern> KNOWN = new ConcurrentHashMap<>();
+
+  private final DateTimeFormatter formatter;
+  private final String letters;
+  private final boolean twoDigitYear;
+  private final boolean hasHour;
+
+  private DatePattern(String pattern) {
+    letters = pattern.replaceAll("'[^']*'", "");
+    twoDigitYear = letters.replaceAll("[^yu]", "").length() == 2;
+    hasHour = letters.replaceAll("\\[.*]", "").matches(".*[HhKk].*");
+    DateTimeFormatterBuilder builder =
+        new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+    if (letters.contains("y")) {
+      builder.parseDefaulting(ChronoField.ERA, 1);
+    }
+    if (!letters.matches(".*[dDw].*")) {
+      builder.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+    }
+    formatter = builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+  }
+
+  public static DatePattern of(String pattern) {
+    return KNOWN.computeIfAbsent(pattern, DatePattern::new);
+  }
+
+  /** The order that the pattern gives to dates that end in their year. */
+  public DateOrder order() {
+    int day = letters.indexOf('d');
+    int month = letters.indexOf('M');
+    int year = Math.max(letters.indexOf('y'), letters.indexOf('u'));
+    if (day < 0 || month < 0 || year < month || letters.contains("MMM")) {
+      return DateOrder.UNKNOWN;
+    }
+    return day < month ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
+  }
+
+  /** The day or moment that the whole text is, or null. */
+  public @Nullable Value read(String text, ZoneId zone) {
+    ParsePosition position = new ParsePosition(0);
+    if (formatter.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
+      return null;
+    }
+    TemporalAccessor parsed;
+    try {
+      parsed = formatter.parse(text);
+    } catch (DateTimeParseException impossibleDate) {
+      return null;
+    }
+    LocalDate day = parsed.query(TemporalQueries.localDate());
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    if (day == null || (time == null && hasHour)) {
+      return null;
+    }
+    if (twoDigitYear) {
+      day = day.withYear(WrittenDate.fullYear(day.getYear() % 100));
+    }
+    if (time == null) {
+      return new Value.Day(day);
+    }
+    ZoneId written = parsed.query(TemporalQueries.offset());
+    if (written == null) {
+      written = requireNonNullElse(parsed.query(TemporalQueries.zoneId()), zone);
+    }
+    return new Value.Moment(ZonedDateTime.of(day, time, written).toInstant());
+  }
+}

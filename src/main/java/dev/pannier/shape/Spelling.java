@@ -1,0 +1,95 @@
+package dev.pannier.shape;
+
+import dev.pannier.shape.Style.DateOrder;
+import dev.pannier.shape.Style.DecimalMark;
+import java.time.ZoneId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an extract wrote its values. Records are stored as received, and this is stored beside them
+ * so that they can be typed later.
+ *
+ * @param cells whether values are a table's cells, where a string may be a number, a boolean or a
+ *     date, and the case and spacing of a header do not matter
+ * @param zone of times that carry none
+ * @param types the top-level fields' types, where the source declares them
+ * @param layout what is known of the route's files
+ * @param forcedPattern a java.time pattern that is tried on every value before anything else
+ */
+public record Spelling(
+    boolean cells,
+    ZoneId zone,
+    Map<String, ColumnType> types,
+    Layout layout,
+    @Nullable String forcedPattern) {
+  /**
+   * What a route's files have shown so far, and what the route says of them.
+   *
+   * @param columns by {@link Names#loose} name, or by exact name where two headers share that
+   * @param delimiter of the latest table; empty for a workbook
+   * @param dateFormat the route's `date_format`
+   * @param textMark the decimal mark of numbers in strings that belong to no known column
+   */
+  public record Layout(
+      Map<String, Style> columns,
+      String delimiter,
+      @Nullable String dateFormat,
+      DecimalMark textMark) {
+    public static final Layout NONE = new Layout(Map.of(), "", null, DecimalMark.POINT);
+
+    public Layout {
+      columns = Map.copyOf(columns);
+    }
+
+    public @Nullable Style column(String header) {
+      Style exact = columns.get(header);
+      return exact != null ? exact : columns.get(Names.loose(header));
+    }
+  }
+
+  public Spelling {
+    types = Map.copyOf(types);
+  }
+
+  /** For APIs and streams: a string is text unless it is an ISO date or time. */
+  public static Spelling json(ZoneId zone) {
+    return declared(zone, Map.of());
+  }
+
+  /** For databases and Parquet: like JSON, and the top-level fields have types. */
+  public static Spelling declared(ZoneId zone, Map<String, ColumnType> types) {
+    return new Spelling(false, zone, types, Layout.NONE, null);
+  }
+
+  public Spelling withDatePattern(String pattern) {
+    return new Spelling(cells, zone, types, layout, pattern);
+  }
+
+  public @Nullable ColumnType declaredType(String field) {
+    return types.get(field);
+  }
+
+  /** The reader for a field and for whatever is nested in it. */
+  public ValueReader reader(String topLevelField) {
+    Style style = cells ? layout.column(topLevelField) : null;
+    DatePattern format = layout.dateFormat() == null ? null : DatePattern.of(layout.dateFormat());
+    return new ValueReader(
+        cells,
+        zone,
+        style != null
+            ? style
+            : Style.of(format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark()),
+        format,
+        forcedPattern == null ? null : DatePattern.of(forcedPattern));
+  }
+
+  /** The stored form. Equal spellings give equal text. */
+  public String toJson() {
+    return SpellingJson.write(this);
+  }
+
+  public static Spelling fromJson(String json) {
+    return SpellingJson.read(json);
+  }
+}

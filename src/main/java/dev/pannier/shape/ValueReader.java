@@ -1,0 +1,163 @@
+package dev.pannier.shape;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.Style.Content;
+import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.Value.Plain;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values of one field of one extract. Threads may share it. */
+public final class ValueReader {
+  private static final Value TRUE = new Value.Flag(true);
+  private static final Value FALSE = new Value.Flag(false);
+
+  private final boolean cells;
+  private final ZoneId zone;
+  private final Style style;
+  private final @Nullable DatePattern format;
+  private final @Nullable DatePattern forced;
+
+  ValueReader(
+      boolean cells,
+      ZoneId zone,
+      Style style,
+      @Nullable DatePattern format,
+      @Nullable DatePattern forced) {
+    this.cells = cells;
+    this.zone = zone.normalized();
+    this.style = style;
+    // Under a pattern such as yyyyMMdd, some of any column's numbers would pass for dates.
+    this.format = style.content() == Content.NUMBERS ? null : format;
+    this.forced = forced;
+  }
+
+  /** What a value is by itself. Nothing is lost: 00501 and +4930 are text. */
+  public Value infer(JsonNode raw) {
+    String text = raw.textValue();
+    if (text == null) {
+      return typed(raw);
+    }
+    if (!cells) {
+      Value dated = byPattern(text);
+      return dated != null ? dated : isoTime(text);
+    }
+    String cell = Words.trim(text);
+    return style.content() == Content.TEXT ? amongText(cell) : cell(cell);
+  }
+
+  /** What a value is where something other than text is expected: strings are read like cells. */
+  public Value parse(JsonNode raw) {
+    String text = raw.textValue();
+    if (text == null) {
+      return typed(raw);
+    }
+    String cell = Words.trim(text);
+    return cell.isEmpty() || cell.equals("NULL") ? Plain.NULL : cell(cell);
+  }
+
+  /** The number in a column declared numeric, where leading zeros and a plus sign are padding. */
+  public @Nullable BigDecimal declaredNumber(JsonNode raw) {
+    String text = raw.textValue();
+    if (text == null) {
+      return raw.isNumber() && number(raw) instanceof Value.Numeric number ? number.value() : null;
+    }
+    String cell = Words.trim(text);
+    if (isPlain(Numbers.form(cell))) {
+      return Numbers.plainValue(cell);
+    }
+    BigDecimal number = Numbers.readPadded(cell, style.mark());
+    return number == null ? null : Numbers.normal(number);
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  /** The number that trimmed text is in a column of numbers, with the zeros it was written with. */
+  @Nullable BigDecimal writtenNumber(String text) {
+    return cells && style.content() == Content.NUMBERS ? Numbers.read(text, style.mark()) : null;
+  }
+
+  /** The day or moment that trimmed text is in a column of dates; otherwise something else. */
+  Value writtenTime(String text) {
+    if (cells) {
+      return style.content() == Content.DATES ? cell(text) : Plain.TEXT;
+    }
+    return requireNonNullElse(byPattern(text), Plain.TEXT);
+  }
+
+  private Value typed(JsonNode raw) {
+    return switch (raw.getNodeType()) {
+      case NULL, MISSING -> Plain.NULL;
+      case BOOLEAN -> raw.booleanValue() ? TRUE : FALSE;
+      case NUMBER -> {
+        Value dated = forced == null ? null : forced.read(raw.asText(), zone);
+        yield dated != null ? dated : number(raw);
+      }
+      case ARRAY, OBJECT -> Plain.JSON;
+      default -> Plain.TEXT;
+    };
+  }
+
+  private static Value number(JsonNode raw) {
+    if ((raw.isDouble() || raw.isFloat()) && !Double.isFinite(raw.doubleValue())) {
+      return Double.isNaN(raw.doubleValue()) ? Plain.NOT_AVAILABLE : Plain.TEXT;
+    }
+    return new Value.Numeric(
+        Numbers.normal(raw.isFloat() ? new BigDecimal(raw.asText()) : raw.decimalValue()));
+  }
+
+  private Value cell(String text) {
+    Value dated = byPattern(text);
+    if (dated != null) {
+      return dated;
+    }
+    Numbers.Form form = Numbers.form(text);
+    if (isPlain(form)) {
+      return new Value.Numeric(Numbers.plainValue(text));
+    }
+    BigDecimal number = form == Numbers.Form.OTHER ? Numbers.read(text, style.mark()) : null;
+    if (number != null) {
+      return new Value.Numeric(Numbers.normal(number));
+    }
+    WrittenDate date = WrittenDate.scan(text);
+    return date != null ? date.value(style, zone) : word(text);
+  }
+
+  /** In a column of text, only what reads the same in every file is anything else. */
+  private Value amongText(String text) {
+    if (isPlain(Numbers.form(text))) {
+      return new Value.Numeric(Numbers.plainValue(text));
+    }
+    Value time = isoTime(text);
+    return time != Plain.TEXT ? time : word(text);
+  }
+
+  private boolean isPlain(Numbers.Form form) {
+    return form == Numbers.Form.WHOLE
+        || (form == Numbers.Form.FRACTION && style.mark() != DecimalMark.COMMA);
+  }
+
+  private @Nullable Value byPattern(String text) {
+    Value value = forced == null ? null : forced.read(text, zone);
+    return value != null || format == null ? value : format.read(text, zone);
+  }
+
+  private Value isoTime(String text) {
+    WrittenDate date = text.length() >= 10 && text.charAt(4) == '-' ? WrittenDate.scan(text) : null;
+    return date != null && date.form() == WrittenDate.Form.ISO
+        ? date.value(style, zone)
+        : Plain.TEXT;
+  }
+
+  private static Value word(String text) {
+    if (Words.isFlag(text)) {
+      return text.length() == 4 ? TRUE : FALSE;
+    }
+    return Words.isNotAvailable(text) ? Plain.NOT_AVAILABLE : Plain.TEXT;
+  }
+}
