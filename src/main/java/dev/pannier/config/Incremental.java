@@ -23,15 +23,15 @@ public record Incremental(
       List.of("iso", "date", "epoch_seconds", "epoch_millis");
 
   public Incremental {
-    InvalidKey.unlessTimePattern(NAMED_FORMATS.contains(format) ? null : format, "format");
+    InvalidKey.unlessTimePattern(isPattern(format) ? format : null, "format");
     InvalidKey.unless(
         step == null || initialValue != null,
         "step",
         "step needs initial_value, where its first window begins");
   }
 
-  /** The format, if it is a java.time pattern. */
-  public @Nullable String pattern() {
-    return NAMED_FORMATS.contains(format) ? null : format;
+  /** Whether a format is a java.time pattern, rather than one of the named ones. */
+  public static boolean isPattern(String format) {
+    return !NAMED_FORMATS.contains(format);
   }
 }

@@ -1,0 +1,36 @@
+package dev.pannier.collect;
+
+import dev.pannier.common.UsageFailure;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line asks of collecting. Times and numbers are as the user wrote them, since
+ * only the route knows its zone and the kind of its cursor.
+ */
+public record CollectOptions(
+    @Nullable String from,
+    @Nullable String to,
+    boolean full,
+    @Nullable String asOf,
+    boolean allowDeletes) {
+  public static final CollectOptions NONE = new CollectOptions(null, null, false, null, false);
+
+  public boolean isBackfill() {
+    return from != null || to != null;
+  }
+
+  /** The date that `--as-of` gives every extract. */
+  public @Nullable Instant asOfIn(ZoneId zone) {
+    if (asOf == null) {
+      return null;
+    }
+    Cursor written = Cursor.written(asOf, zone, "iso");
+    if (written == null || !written.isTime()) {
+      throw new UsageFailure(
+          "--as-of takes a date or a time, such as 2026-01-15 or 2026-01-15T10:00:00Z");
+    }
+    return written.instant();
+  }
+}

@@ -1,0 +1,244 @@
+package dev.pannier.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Spool;
+import dev.pannier.common.Times;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares an extract with the stored keys, in the warehouse. Only keys and hashes are sent there,
+ * and only what differs comes back.
+ */
+final class Comparison {
+  private static final List<Column> INCOMING =
+      List.of(
+          new Column("place", ColumnType.BIGINT),
+          new Column("_key", ColumnType.TEXT),
+          new Column("_hash", ColumnType.BIGINT),
+          new Column("_cursor", Cursor.TYPE),
+          new Column("_scope", ColumnType.TEXT),
+          new Column("kind", ColumnType.BIGINT),
+          new Column("page", ColumnType.BIGINT));
+
+  /** An entry that may change its key. Those of one key come together, in the order they apply. */
+  record Candidate(String key, Incoming incoming, @Nullable Head head, boolean alreadyStored) {}
+
+  private final Session session;
+  private final RunReport report;
+  private final Route route;
+  private final ExtractSummary extract;
+  private final Spool spool;
+  private final long extractId;
+  private final String heads;
+  private final String incoming;
+
+  Comparison(Session session, Intake intake, ExtractSummary extract, Spool spool, long extractId) {
+    this.session = session;
+    this.report = intake.report();
+    this.route = intake.route();
+    this.extract = extract;
+    this.spool = spool;
+    this.extractId = extractId;
+    this.heads = Sql.quote(RouteState.heads(route));
+    this.incoming = allNew() ? "" : stage();
+  }
+
+  /** Without a key, nothing says that a delta file's row or a message was seen before. */
+  private boolean allNew() {
+    return !route.hasKey()
+        && extract.plan().mode() == ExtractMode.DELTA
+        && extract.plan().kind() != ExtractPlan.Kind.PASS;
+  }
+
+  private void eachSpooled(BiConsumer<Long, Incoming> action) {
+    for (long place = 0;
+        place < spool.size() && !extract.kinds().isEmpty();
+        place = spool.next(place)) {
+      action.accept(place, Incoming.decode(spool.read(place)));
+    }
+  }
+
+  private String stage() {
+    long start = System.nanoTime();
+    TableName table = session.createTemporary("pannier_incoming", INCOMING);
+    try (BulkWriter writer = session.bulk(table)) {
+      eachSpooled(
+          (place, entry) -> {
+            if (entry.kind() != Incoming.Kind.REJECTED) {
+              // Identical keyless rows are numbered within their pass, which then stands for the
+              // page.
+              writer.row(
+                  place,
+                  entry.key().isEmpty() ? null : entry.key(),
+                  entry.hash(),
+                  entry.cursor(),
+                  entry.scope().isEmpty() ? null : entry.scope(),
+                  (long) entry.kind().ordinal(),
+                  (long) (route.hasKey() ? entry.page() : entry.pass()));
+            }
+          });
+      writer.finish();
+    }
+    session.analyze(table);
+    report.step(
+        new RunReport.Step("stage keys", null, extract.received(), Times.millisSince(start), null));
+    if (route.hasKey()) {
+      return "pannier_incoming";
+    }
+    session.step(
+        report,
+        "number identical rows",
+        null,
+        "create temporary table pannier_numbered as select place, _key || '#' || row_number() over"
+            + " (partition by _key, page order by place) as _key, _hash, _cursor, _scope, kind,"
+            + " page from pannier_incoming");
+    session.analyze(session.dialect().temporary("pannier_numbered"));
+    return "pannier_numbered";
+  }
+
+  private static String is(Incoming.Kind kind) {
+    return "kind = " + kind.ordinal();
+  }
+
+  void eachRejected(Consumer<Incoming> action) {
+    if (extract.kinds().contains(Incoming.Kind.REJECTED)) {
+      eachSpooled(
+          (place, entry) -> {
+            if (entry.kind() == Incoming.Kind.REJECTED) {
+              action.accept(entry);
+            }
+          });
+    }
+  }
+
+  void eachCandidate(Consumer<Candidate> action) {
+    if (allNew()) {
+      AtomicLong rows = new AtomicLong();
+      eachSpooled(
+          (place, entry) -> {
+            if (entry.kind() == Incoming.Kind.RECORD) {
+              action.accept(
+                  new Candidate(extractId + "#" + rows.incrementAndGet(), entry, null, false));
+            }
+          });
+      return;
+    }
+    // A stream's order is the order of events. Elsewhere the cursor gives it, and among equals the
+    // last comes first, since it wins.
+    String order = extract.isStream() ? "place" : "incoming_cursor nulls first, place desc";
+    session.step(
+        report,
+        "compare",
+        null,
+        """
+        create temporary table pannier_candidates as
+        select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor,
+          (r._key is not null or i._cursor <= h._cursor) and h._key is not null as may_be_older, %s
+        from %s i
+        left join (select _key, min(place) as first_place from %2$s group by _key having count(*) > 1) r on r._key = i._key
+        left join %s h on h._key = i._key
+        where i._key is not null and (r._key is not null or h._key is null or h._deleted <> (%s or %s) or (not %s
+          and (h._hash <> i._hash or h._scope is distinct from i._scope)))\
+        """
+            .formatted(
+                Head.COLUMNS,
+                incoming,
+                heads,
+                is(Incoming.Kind.FLAGGED),
+                is(Incoming.Kind.DELETION),
+                is(Incoming.Kind.LISTED)));
+    boolean anyOlder =
+        session.number("select count(*) from pannier_candidates where may_be_older") > 0;
+    String stored =
+        "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
+            .formatted(Sql.quote(route.psa()));
+    session.stream(
+        "select place, %s, %s, %s from pannier_candidates h order by first_place, %s"
+            .formatted(
+                route.hasKey() ? "null" : "incoming_key",
+                anyOlder ? stored : "false",
+                Head.COLUMNS,
+                order),
+        row -> {
+          Incoming entry = Incoming.decode(spool.read(row.number(1)));
+          action.accept(
+              new Candidate(
+                  route.hasKey() ? entry.key() : row.text(2),
+                  entry,
+                  Head.read(row, 4),
+                  row.flag(3)));
+        });
+  }
+
+  /** Every live key that is missing from a scope which this extract holds completely. */
+  void eachAbsent(BiConsumer<String, Head> action) {
+    absences()
+        .ifPresent(
+            from ->
+                session.stream(
+                    "select h._key, " + Head.COLUMNS + from + " order by h._seq",
+                    row -> action.accept(row.text(1), requireNonNull(Head.read(row, 2)))));
+  }
+
+  boolean hasAbsences() {
+    return absences()
+        .filter(from -> session.number("select 1" + from + " limit 1") > 0)
+        .isPresent();
+  }
+
+  boolean hasKeyOnTwoPages() {
+    // Identical keyless rows may be a row that shifted, or really be two.
+    return session.number(
+            route.hasKey()
+                ? "select 1 from pannier_incoming where _key is not null group by _key having"
+                    + " min(page) < max(page) limit 1"
+                : "select 1 from pannier_incoming where _key is not null group by _key having"
+                    + " count(*) > 1 limit 1")
+        > 0;
+  }
+
+  private Optional<String> absences() {
+    String inScope = "exists (select 1 from " + incoming + " s where s._scope = h._scope";
+    String scope;
+    if (!extract.whole()) {
+      return Optional.empty();
+    } else if (extract.isFull()) {
+      scope =
+          extract.coversFrom() == null
+              ? "true"
+              : "(h._cursor is null or h._cursor >= "
+                  + extract.coversFrom().position().toPlainString()
+                  + ")";
+    } else if (extract.plan().mode() == ExtractMode.PARTITION) {
+      scope = inScope + ")";
+    } else if (extract.kinds().contains(Incoming.Kind.COMPLETE_SCOPE)) {
+      scope = inScope + " and " + is(Incoming.Kind.COMPLETE_SCOPE) + ")";
+    } else {
+      return Optional.empty();
+    }
+    if (extract.kinds().contains(Incoming.Kind.KEPT_SCOPE)) {
+      // A record stored before its route became an ID list has no scope, but its key is its ID.
+      scope +=
+          " and not exists (select 1 from %s s where s._scope = coalesce(h._scope, h._key) and %s)"
+              .formatted(incoming, is(Incoming.Kind.KEPT_SCOPE));
+    }
+    return Optional.of(
+        " from %s h where not h._deleted and %s and not exists (select 1 from %s i where i._key = h._key)"
+            .formatted(heads, scope, incoming));
+  }
+}

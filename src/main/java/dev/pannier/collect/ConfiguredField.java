@@ -1,0 +1,77 @@
+package dev.pannier.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Suggestions;
+import dev.pannier.shape.FieldPath;
+import dev.pannier.shape.Keys;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.ValueReader;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one field that the configuration names, in record after record. */
+final class ConfiguredField {
+  private final String written;
+  private final Function<String, ValueReader> readers;
+  private List<String> names = List.of();
+  private @Nullable FieldPath path;
+  private @Nullable ValueReader reader;
+  private boolean seen;
+
+  ConfiguredField(String written, Function<String, ValueReader> readers) {
+    this.written = written;
+    this.readers = readers;
+  }
+
+  /** The field's value, or a missing node. */
+  JsonNode in(RawRecord record) {
+    boolean sameNames = record.names().equals(names);
+    boolean mayBeNested = written.contains(".") || written.contains("__");
+    if (!sameNames || (path == null ? mayBeNested : path.valueIn(record).isMissingNode())) {
+      names = record.names();
+      path = FieldPath.find(written, record);
+      reader = null;
+      seen |= path != null;
+    }
+    return path == null ? JsonNodeFactory.instance.missingNode() : path.valueIn(record);
+  }
+
+  /** The reader for the value that {@link #in} last found. */
+  ValueReader reader() {
+    if (reader == null) {
+      reader = readers.apply(requireNonNull(path).path().get(0));
+    }
+    return reader;
+  }
+
+  @Nullable String keyPartIn(RawRecord record) {
+    JsonNode value = in(record);
+    return value.isMissingNode() ? null : Keys.part(value, this::reader);
+  }
+
+  String written() {
+    return written;
+  }
+
+  /** Refuses an extract none of whose records had this field. */
+  void requireSeen(String extract, String option) {
+    if (!seen) {
+      // The names of a file without a header row would be a record's values.
+      throw new Failure(
+          "%s: no record has the field '%s', which %s names. %s"
+              .formatted(extract, written, option, nearest()));
+    }
+  }
+
+  private String nearest() {
+    String suggestion = Suggestions.nearest(written, names);
+    return suggestion.startsWith("Did")
+        ? suggestion
+        : "Check that this is the right data; pannier preview shows its fields.";
+  }
+}

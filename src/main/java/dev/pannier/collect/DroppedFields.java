@@ -1,0 +1,68 @@
+package dev.pannier.collect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.RawRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Discards the fields under `drop`, at any depth and inside arrays. */
+public final class DroppedFields {
+  private final List<String> written;
+  private final boolean nested;
+  private List<String> names = List.of();
+  private List<String> keptNames = List.of();
+  private int[] kept = {};
+
+  public DroppedFields(List<String> written) {
+    this.written = written;
+    this.nested = written.stream().anyMatch(name -> name.contains(".") || name.contains("__"));
+  }
+
+  public RawRecord from(RawRecord record) {
+    if (written.isEmpty()) {
+      return record;
+    }
+    if (!record.names().equals(names)) {
+      names = record.names();
+      kept =
+          IntStream.range(0, names.size())
+              .filter(position -> !isDropped(List.of(names.get(position))))
+              .toArray();
+      keptNames = IntStream.of(kept).mapToObj(names::get).toList();
+    }
+    List<JsonNode> values = new ArrayList<>(kept.length);
+    for (int position : kept) {
+      JsonNode value = record.values().get(position);
+      if (nested && value.isContainerNode()) {
+        value = value.deepCopy();
+        prune(value, List.of(names.get(position)));
+      }
+      values.add(value);
+    }
+    return new RawRecord(keptNames, values);
+  }
+
+  private void prune(JsonNode value, List<String> path) {
+    if (value instanceof ObjectNode object) {
+      for (String name : object.propertyStream().map(Map.Entry::getKey).toList()) {
+        List<String> longer = Stream.concat(path.stream(), Stream.of(name)).toList();
+        if (isDropped(longer)) {
+          object.remove(name);
+        } else {
+          prune(object.get(name), longer);
+        }
+      }
+    } else {
+      value.forEach(element -> prune(element, path));
+    }
+  }
+
+  private boolean isDropped(List<String> path) {
+    return written.stream().anyMatch(name -> Names.closeness(name, path) > 0);
+  }
+}

@@ -1,0 +1,237 @@
+package dev.pannier.collect;
+
+import dev.pannier.common.Durations;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Spool;
+import dev.pannier.common.Times;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An extract's transaction. One session streams the comparison while another writes the new
+ * versions, since a connection cannot do both at once.
+ */
+final class ExtractCommit {
+  private static final Logger LOG = LoggerFactory.getLogger(ExtractCommit.class);
+
+  /** Fewer absences than this never trip the guard, unless they leave nothing. */
+  private static final int GUARD_FLOOR = 10;
+
+  private final Intake intake;
+  private final Route route;
+  private final RunReport report;
+  private final ExtractSummary extract;
+  private final Spelling spelling;
+  private final Spool spool;
+  private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
+  private long deadLetters;
+  private long neverCollected;
+
+  ExtractCommit(Intake intake, ExtractSummary extract, Spelling spelling, Spool spool) {
+    this.intake = intake;
+    this.route = intake.route();
+    this.report = intake.report();
+    this.extract = extract;
+    this.spelling = spelling;
+    this.spool = spool;
+  }
+
+  Extract.Outcome run(Consumer<Session> alongside) {
+    try (Session reader = intake.warehouse().open();
+        Session writer = intake.warehouse().open();
+        Rejects rejects = new Rejects(intake, extract.plan())) {
+      RouteState state = new RouteState(writer, route);
+      RouteState.Position position = state.position();
+      Comparison comparison =
+          new Comparison(reader, intake, extract, spool, position.lastExtract() + 1);
+      comparison.eachRejected(entry -> rejects.add(entry, entry.key()));
+      writer.transaction(
+          () -> {
+            state.claim(position);
+            long lastSeq = storeVersions(writer, comparison, position, rejects);
+            if (lastSeq > position.lastSeq()) {
+              updateHeads(writer, position.lastSeq(), lastSeq);
+              state.advanceTo(lastSeq);
+            }
+            deadLetters = rejects.store(writer);
+            log(writer, position.lastExtract() + 1, lastSeq);
+            alongside.accept(writer);
+          });
+    }
+    tell();
+    return outcome;
+  }
+
+  private long storeVersions(
+      Session writer, Comparison comparison, RouteState.Position position, Rejects rejects) {
+    long start = System.nanoTime();
+    Versions versions;
+    long gainedBeforeAbsences;
+    try (BulkWriter psa = writer.bulk(route.psa())) {
+      versions = new Versions(extract, position, report.runId(), psa, rejects::add);
+      comparison.eachCandidate(versions::accept);
+      gainedBeforeAbsences = versions.liveGained();
+      comparison.eachAbsent(versions::absent);
+      psa.finish();
+    }
+    long stored = versions.lastSeq() - position.lastSeq();
+    report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
+    if (versions.liveGained() < gainedBeforeAbsences) {
+      guard(writer, versions.liveGained(), gainedBeforeAbsences - versions.liveGained());
+    }
+    if (versions.restoredWithoutRecord()) {
+      copyRestoredRecords(writer, position.lastSeq());
+    }
+    long deleted = versions.count(Change.DELETED);
+    outcome =
+        new Extract.Outcome(
+            extract.plan().kind() == ExtractPlan.Kind.KEYS ? 0 : extract.received(),
+            stored - deleted,
+            deleted);
+    neverCollected = versions.neverCollected();
+    return versions.lastSeq();
+  }
+
+  private void guard(Session writer, long gained, long absent) {
+    if (!extract.isFull() || !route.isGuarded() || intake.options().allowDeletes()) {
+      return;
+    }
+    long before =
+        writer.number(
+            "select count(*) from " + Sql.quote(RouteState.heads(route)) + " where not _deleted");
+    long cut = Math.min(absent, -gained);
+    if (before + gained == 0
+        || (cut >= GUARD_FLOOR && cut * 100 > before * route.deletes().maxShrink().percent())) {
+      throw new GuardRefusal(extract.plan().name(), before, before + gained);
+    }
+  }
+
+  /** A list brings a key back without its record, which an earlier row with the same hash has. */
+  private void copyRestoredRecords(Session writer, long afterSeq) {
+    writer.step(
+        report,
+        "restore records",
+        null,
+        """
+        update %1$s as restored set _record = earlier._record, _extract = earlier._extract
+        from (select r._seq, max(e._seq) as earlier_seq from %1$s r
+            join %1$s e on e._hash = r._hash and e._key = r._key and e._record is not null
+            where r._seq > %2$d and r._change = 'restored' and r._record is null group by r._seq) pair
+          join %1$s earlier on earlier._seq = pair.earlier_seq
+        where restored._seq = pair._seq\
+        """
+            .formatted(Sql.quote(route.psa()), afterSeq));
+  }
+
+  private void updateHeads(Session writer, long afterSeq, long lastSeq) {
+    TableName table = RouteState.heads(route);
+    String heads = Sql.quote(table);
+    String psa = Sql.quote(route.psa());
+    String added = "p._seq between " + (afterSeq + 1) + " and " + lastSeq;
+    if (lastSeq - afterSeq > afterSeq / 2) {
+      writer.analyze(route.psa());
+    }
+    if (afterSeq > 0) {
+      writer.step(
+          report,
+          "retire keys",
+          null,
+          "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
+              .formatted(heads, psa, added));
+    }
+    writer.step(
+        report,
+        "record keys",
+        null,
+        """
+        insert into %1$s
+        select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
+        where %3$s and _change <> 'older'
+          and not exists (select 1 from %2$s later where later._previous_seq = p._seq and later._seq > %4$d)\
+        """
+            .formatted(heads, psa, added, afterSeq));
+    // An index is built faster over the first extract than it is filled row by row.
+    if (afterSeq == 0) {
+      Dialect dialect = writer.dialect();
+      List<String> indexes =
+          new ArrayList<>(dialect.index(table, List.of(new Column("_key", ColumnType.TEXT)), true));
+      indexes.addAll(
+          dialect.index(route.psa(), List.of(new Column("_seq", ColumnType.BIGINT)), true));
+      indexes.addAll(
+          dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false));
+      if (extract.plan().mode() == ExtractMode.PARTITION
+          || extract.kinds().contains(Incoming.Kind.COMPLETE_SCOPE)) {
+        indexes.addAll(dialect.index(table, List.of(new Column("_scope", ColumnType.TEXT)), false));
+      }
+      indexes.forEach(index -> writer.step(report, "index", null, index));
+    }
+    if (lastSeq - afterSeq > afterSeq / 2) {
+      writer.analyze(table);
+    }
+  }
+
+  private void log(Session writer, long extractId, long lastSeq) {
+    ExtractPlan plan = extract.plan();
+    writer.execute(
+        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        route.name(),
+        extractId,
+        report.runId(),
+        report.startedAt(),
+        plan.kind().name().toLowerCase(Locale.ROOT),
+        plan.name(),
+        extract.startedAt(),
+        extract.datedAt(),
+        lastSeq,
+        extract.received(),
+        outcome.changed(),
+        outcome.deleted(),
+        spelling.toJson());
+    if (extract.sha256() != null) {
+      writer.execute(
+          "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?)",
+          route.name(),
+          plan.name(),
+          extract.sha256(),
+          extract.received(),
+          report.runId(),
+          extractId,
+          extract.datedAt());
+    }
+  }
+
+  private void tell() {
+    report.add(RunReport.Count.RECEIVED, outcome.received());
+    report.add(RunReport.Count.CHANGED, outcome.changed());
+    report.add(RunReport.Count.DELETED, outcome.deleted());
+    report.add(RunReport.Count.NEW_DEAD_LETTERS, deadLetters);
+    LOG.info(
+        "{}: {} received, {} changed, {} deleted in {}",
+        extract.plan().name(),
+        extract.received(),
+        outcome.changed(),
+        outcome.deleted(),
+        Durations.format(Duration.between(extract.startedAt(), Instant.now())));
+    if (neverCollected > 0) {
+      report.note(
+          "%s lists %d key(s) that were never collected. Unless they are brand new, run with --full to fetch them."
+              .formatted(extract.plan().name(), neverCollected));
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.pannier.collect;
+
+import dev.pannier.config.ExtractMode;
+import dev.pannier.shape.Spelling;
+import java.time.Instant;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source knows about an extract before it reads it.
+ *
+ * @param name the file's name, or a few words for what is read; messages begin with it
+ * @param mode what a stored record's absence means
+ * @param datedAt the extract's date, if not when it began. `--as-of` overrides it
+ * @param spelling asked for at the commit, and earlier only if a key or the cursor needs it
+ */
+public record ExtractPlan(
+    String name,
+    Kind kind,
+    ExtractMode mode,
+    @Nullable Instant datedAt,
+    Supplier<Spelling> spelling) {
+  public enum Kind {
+    FILE,
+    /** A pass over an API or a query. */
+    PASS,
+    /** Messages in order: each one for a key is a version, and one that is bad fails no other. */
+    STREAM,
+    /** A key list or a feed, which holds only {@link Entry.Listed} or {@link Entry.Deleted}. */
+    KEYS
+  }
+}

@@ -1,0 +1,52 @@
+package dev.pannier.collect;
+
+import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The files that a route has loaded. {@link Extract#recordFile} adds to it. */
+public final class FileLedger {
+  private final Warehouse warehouse;
+  private final String route;
+
+  FileLedger(Warehouse warehouse, String route) {
+    this.warehouse = warehouse;
+    this.route = route;
+  }
+
+  /** The SHA-256 of the last file loaded under this name. */
+  public Optional<String> lastSha256(String name) {
+    try (Session session = warehouse.open()) {
+      return session.first(
+          "select sha256 from pannier.files where route = ? and name = ? order by extract_id desc"
+              + " limit 1",
+          row -> row.text(1),
+          route,
+          name);
+    }
+  }
+
+  /** The latest date of any loaded file. */
+  public Optional<Instant> newestDate() {
+    try (Session session = warehouse.open()) {
+      return session.first(
+          "select dated_at from pannier.files where route = ? order by dated_at desc limit 1",
+          row -> row.time(1),
+          route);
+    }
+  }
+
+  /** How the last loaded file spelled its values. */
+  public Optional<Spelling> lastSpelling() {
+    try (Session session = warehouse.open()) {
+      return session.first(
+          "select spelling from pannier.extracts where route = ? and extract_id = (select"
+              + " max(extract_id) from pannier.files where route = ?)",
+          row -> Spelling.fromJson(row.text(1)),
+          route,
+          route);
+    }
+  }
+}

@@ -1,0 +1,285 @@
+package dev.pannier.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.common.Limits;
+import dev.pannier.config.Deletes;
+import dev.pannier.config.Incremental;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Keys;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Value;
+import dev.pannier.shape.ValueReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the key, cursor, partition and hash of each entry of one extract. */
+final class RecordEncoder {
+  private final Route route;
+  private final ExtractPlan plan;
+  private final DroppedFields dropped;
+  private final ContentHash contentHash;
+  private final List<ConfiguredField> keyFields;
+  private final List<ConfiguredField> partitionFields;
+  private final @Nullable ConfiguredField cursorField;
+  private final @Nullable ConfiguredField flagField;
+  private final String cursorFormat;
+  private final Buffer buffer = new Buffer();
+  private final JsonGenerator generator;
+  private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
+  private @Nullable Cursor highest;
+  private boolean unreadableCursor;
+  private long records;
+
+  private static final class Buffer extends ByteArrayOutputStream {
+    ByteBuffer contents() {
+      return ByteBuffer.wrap(buf, 0, count);
+    }
+  }
+
+  RecordEncoder(Route route, ExtractPlan plan) {
+    this.route = route;
+    this.plan = plan;
+    Incremental incremental = route.config().incremental();
+    Deletes.Flag flag = route.deletes().flag();
+    Function<String, ValueReader> readers = field -> plan.spelling().get().reader(field);
+    dropped = new DroppedFields(route.config().drop());
+    contentHash = new ContentHash(plan.kind() == ExtractPlan.Kind.FILE);
+    keyFields =
+        route.config().primaryKey().stream()
+            .map(name -> new ConfiguredField(name, readers))
+            .toList();
+    partitionFields =
+        route.config().partitionBy().stream()
+            .map(name -> new ConfiguredField(name, readers))
+            .toList();
+    String format = incremental == null ? "iso" : incremental.format();
+    cursorFormat = format;
+    cursorField =
+        route.cursorField() == null
+            ? null
+            : new ConfiguredField(
+                route.cursorField(), field -> Cursor.reader(plan.spelling().get(), field, format));
+    flagField = flag == null ? null : new ConfiguredField(flag.field(), readers);
+    try {
+      generator =
+          Json.FACTORY
+              .createGenerator(buffer)
+              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
+              .setRootValueSeparator(null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The result's text holds until the next call. */
+  Incoming encode(Entry entry, String scope, int pass, int page) {
+    if (entry instanceof Entry.Received received) {
+      return record(received, scope, pass, page);
+    }
+    if (entry instanceof Entry.Unreadable unreadable) {
+      // What cannot be split into fields cannot have the dropped ones taken out.
+      String kept =
+          route.config().drop().isEmpty()
+              ? unreadable.text()
+              : "(not kept, since the route drops fields)";
+      long hash = Hashing.murmur3_128().hashCharsToLong(unreadable.text());
+      return new Incoming(
+          Incoming.Kind.REJECTED,
+          unreadable.reason(),
+          scope,
+          hash,
+          null,
+          pass,
+          page,
+          unreadable.line(),
+          UTF_8.encode(TextNode.valueOf(kept).toString()));
+    }
+    RawRecord fields =
+        entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();
+    String key = key(fields, scope);
+    if (key == null) {
+      return withoutKey(dropped.from(fields), scope, 0);
+    }
+    Cursor cursor = entry instanceof Entry.Deleted ? cursor(fields) : null;
+    Incoming.Kind kind =
+        entry instanceof Entry.Listed ? Incoming.Kind.LISTED : Incoming.Kind.DELETION;
+    return new Incoming(
+        kind,
+        key,
+        scope,
+        0,
+        cursor == null ? null : cursor.position(),
+        pass,
+        page,
+        0,
+        Incoming.NO_TEXT);
+  }
+
+  private Incoming record(Entry.Received received, String givenScope, int pass, int page) {
+    records++;
+    RawRecord record = dropped.from(received.record());
+    String scope = partitionFields.isEmpty() ? givenScope : partition(record);
+    Cursor cursor = cursor(record);
+    if (cursor != null && (highest == null || cursor.compareTo(highest) > 0)) {
+      highest = cursor;
+    }
+    HashValue128 hash = contentHash.of(record);
+    String key = route.hasKey() ? key(record, scope) : KeyText.hex(hash);
+    if (key == null) {
+      return withoutKey(record, scope, received.line());
+    }
+    Incoming.Kind kind =
+        isFlagged(received.record()) ? Incoming.Kind.FLAGGED : Incoming.Kind.RECORD;
+    return new Incoming(
+        kind,
+        key,
+        scope,
+        hash.getAsLong(),
+        cursor == null ? null : cursor.position(),
+        pass,
+        page,
+        received.line(),
+        json(record, received.line()));
+  }
+
+  private Incoming withoutKey(RawRecord record, String scope, long line) {
+    String empty =
+        keyFields.stream()
+            .filter(field -> field.keyPartIn(record) == null)
+            .map(ConfiguredField::written)
+            .collect(joining(", "));
+    String reason = "the key field " + empty + " is empty. Mend the record at its source";
+    return new Incoming(
+        Incoming.Kind.REJECTED,
+        reason,
+        scope,
+        contentHash.of(record).getAsLong(),
+        null,
+        0,
+        0,
+        line,
+        json(record, line));
+  }
+
+  private @Nullable String key(RawRecord record, String scope) {
+    List<@Nullable String> parts = new ArrayList<>(keyFields.size() + 1);
+    if (route.config().parent() != null) {
+      parts.add(scope);
+    }
+    for (ConfiguredField field : keyFields) {
+      parts.add(field.keyPartIn(record));
+    }
+    return parts.isEmpty() || parts.contains(null) ? null : KeyText.of(parts);
+  }
+
+  private String partition(RawRecord record) {
+    List<@Nullable String> parts = new ArrayList<>();
+    partitionFields.forEach(field -> parts.add(field.keyPartIn(record)));
+    return KeyText.of(parts);
+  }
+
+  private @Nullable Cursor cursor(RawRecord record) {
+    JsonNode value = cursorField == null ? null : cursorField.in(record);
+    if (cursorField == null || value == null || value.isMissingNode() || value.isNull()) {
+      return null;
+    }
+    Cursor cursor = Cursor.of(value, cursorField.reader(), route.zone(), cursorFormat);
+    unreadableCursor |= cursor == null && !value.asText().isBlank();
+    if (cursor != null && highest != null && cursor.isTime() != highest.isTime()) {
+      throw new Failure(
+          "%s: the cursor field '%s' holds both times and numbers. If the numbers are times, set incremental.format."
+              .formatted(plan.name(), cursorField.written()));
+    }
+    return cursor;
+  }
+
+  private boolean isFlagged(RawRecord record) {
+    JsonNode raw = flagField == null ? null : flagField.in(record);
+    if (flagField == null || raw == null || raw.isMissingNode() || raw.isNull()) {
+      return false;
+    }
+    Value value = flagField.reader().parse(raw);
+    String equals = requireNonNull(route.deletes().flag()).equals();
+    if (equals != null) {
+      return value instanceof Value.Flag flag
+          ? equals.equalsIgnoreCase(String.valueOf(flag.value()))
+          : Objects.equals(
+              flagField.keyPartIn(record), Keys.part(TextNode.valueOf(equals), flagField::reader));
+    }
+    return value.equals(new Value.Flag(true))
+        || value instanceof Value.Day
+        || value instanceof Value.Moment
+        || (value instanceof Value.Numeric number && isOneOrEpoch(number.value()));
+  }
+
+  /** APIs that count time in seconds write their deletion times that way too. */
+  private static boolean isOneOrEpoch(BigDecimal number) {
+    return number.compareTo(BigDecimal.ONE) == 0
+        || number.compareTo(BigDecimal.valueOf(1_000_000_000)) >= 0;
+  }
+
+  private ByteBuffer json(RawRecord record, long line) {
+    buffer.reset();
+    try {
+      generator.writeStartObject();
+      for (int position = 0; position < record.names().size(); position++) {
+        generator.writeFieldName(record.names().get(position));
+        record.values().get(position).serialize(generator, serializers);
+      }
+      generator.writeEndObject();
+      generator.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (buffer.size() > Limits.RECORD_BYTES) {
+      throw new Failure(
+          Extract.place(plan, line)
+              + ": a record is larger than the limit of 16 MB. Leave its large fields out with"
+              + " drop.");
+    }
+    return buffer.contents();
+  }
+
+  /**
+   * Refuses an extract of another shape than the route expects. A stream has dead letters instead.
+   */
+  void checkShape() {
+    if (records == 0 || plan.kind() == ExtractPlan.Kind.STREAM) {
+      return;
+    }
+    keyFields.forEach(field -> field.requireSeen(plan.name(), "primary_key"));
+    partitionFields.forEach(field -> field.requireSeen(plan.name(), "partition_by"));
+    if (cursorField != null) {
+      cursorField.requireSeen(plan.name(), "incremental.cursor_field");
+      if (highest == null && unreadableCursor) {
+        throw new Failure(
+            "%s: the cursor field '%s' holds neither times nor numbers. Set incremental.format to its java.time pattern."
+                .formatted(plan.name(), cursorField.written()));
+      }
+    }
+  }
+
+  @Nullable Cursor highestCursor() {
+    return highest;
+  }
+}

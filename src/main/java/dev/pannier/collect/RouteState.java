@@ -1,0 +1,158 @@
+package dev.pannier.collect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import dev.pannier.config.Parent;
+import dev.pannier.config.Route;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A route's own tables in the warehouse, and what it remembers from one extract to the next. */
+public final class RouteState {
+  public static final String WATERMARK = "watermark";
+
+  /** How far the route has collected. Both count from 1 without gaps. */
+  public record Position(long lastSeq, long lastExtract) {}
+
+  private final Session session;
+  private final Route route;
+
+  public RouteState(Session session, Route route) {
+    this.session = session;
+    this.route = route;
+  }
+
+  /** A narrow table with the newest version of each key, against which extracts are compared. */
+  public static TableName heads(Route route) {
+    return new TableName("pannier_keys", route.psa().table());
+  }
+
+  /** Creates the route's tables if it has none. Call it under the route's lock. */
+  public void prepare() {
+    if (session.number("select count(*) from pannier.routes where route = ?", route.name()) > 0) {
+      return;
+    }
+    session.transaction(
+        () -> {
+          session.execute(
+              """
+              create table %s (
+                _seq bigint, _key text, _record json, _deleted boolean, _collected_at timestamptz, _run_id bigint,
+                _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
+                _hash bigint, _cursor decimal(38,9), _scope text)\
+              """
+                  .formatted(Sql.quote(route.psa())));
+          session.execute(
+              """
+              create table %s (
+                _key text, _seq bigint, _first_seq bigint, _hash bigint, _cursor decimal(38,9), _scope text,
+                _deleted boolean, _flagged boolean, _version_at timestamptz)\
+              """
+                  .formatted(Sql.quote(heads(route))));
+          session.execute(
+              "insert into pannier.routes values (?, ?, 0, 0)", route.name(), identity());
+        });
+  }
+
+  /** Refuses a configuration under which stored keys would mean something else. */
+  public void checkIdentity() {
+    session
+        .first(
+            "select identity from pannier.routes where route = ? and last_seq > 0",
+            row -> Json.parse(row.text(1)),
+            route.name())
+        .ifPresent(
+            stored -> {
+              JsonNode configured = Json.parse(identity());
+              for (Map.Entry<String, JsonNode> part : stored.properties()) {
+                if (!comparable(part.getValue())
+                    .equals(comparable(configured.path(part.getKey())))) {
+                  throw route.error(
+                      part.getKey(),
+                      "%s was %s when this route collected, and %s depends on it. Put it back, or rename this file to start a new route, with a new PSA, and rebuild its targets."
+                          .formatted(
+                              part.getKey(),
+                              part.getValue().isEmpty() ? "not set" : part.getValue(),
+                              route.psa()));
+                }
+              }
+            });
+  }
+
+  private static List<String> comparable(JsonNode fields) {
+    return fields.valueStream().map(field -> Names.loose(Names.column(field.asText()))).toList();
+  }
+
+  private String identity() {
+    ObjectNode identity = Json.object();
+    route.config().primaryKey().forEach(identity.putArray("primary_key")::add);
+    Stream.ofNullable(route.cursorField())
+        .forEach(identity.putArray("incremental.cursor_field")::add);
+    route.config().partitionBy().forEach(identity.putArray("partition_by")::add);
+    Stream.ofNullable(route.config().parent())
+        .map(Parent::route)
+        .forEach(identity.putArray("parent")::add);
+    return identity.toString();
+  }
+
+  public Position position() {
+    return session
+        .first(
+            "select last_seq, last_extract from pannier.routes where route = ?",
+            row -> new Position(row.number(1), row.number(2)),
+            route.name())
+        .orElse(new Position(0, 0));
+  }
+
+  /**
+   * Takes the next extract's number, and with it the route's row. A lock can be lost with its
+   * connection; this makes sure that two extracts still never build on the same state.
+   */
+  void claim(Position expected) {
+    long claimed =
+        session.execute(
+            "update pannier.routes set last_extract = last_extract + 1, identity = ? where route ="
+                + " ? and last_extract = ?",
+            identity(),
+            route.name(),
+            expected.lastExtract());
+    if (claimed != 1) {
+      throw new WarehouseFailure(
+          "another process collected this route meanwhile. Run again.", null);
+    }
+  }
+
+  void advanceTo(long lastSeq) {
+    session.execute(
+        "update pannier.routes set last_seq = ? where route = ?", lastSeq, route.name());
+  }
+
+  public @Nullable String recall(String name) {
+    return session
+        .first(
+            "select value from pannier.marks where route = ? and name = ?",
+            row -> row.text(1),
+            route.name(),
+            name)
+        .orElse(null);
+  }
+
+  void remember(String name, String value) {
+    if (session.execute(
+            "update pannier.marks set value = ? where route = ? and name = ?",
+            value,
+            route.name(),
+            name)
+        == 0) {
+      session.execute("insert into pannier.marks values (?, ?, ?)", route.name(), name, value);
+    }
+  }
+}

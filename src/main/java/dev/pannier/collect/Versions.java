@@ -1,0 +1,228 @@
+package dev.pannier.collect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.warehouse.BulkWriter;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, key by key, what an extract's entries add to the PSA, and writes those rows. */
+final class Versions {
+  private final ExtractSummary extract;
+  private final long extractId;
+  private final long runId;
+  private final BulkWriter psa;
+  private final BiConsumer<Incoming, String> deadLetters;
+  private final long[] counts = new long[Change.values().length];
+  private long lastSeq;
+  private long liveGained;
+  private long neverCollected;
+  private boolean restoredWithoutRecord;
+
+  private @Nullable String key;
+  private @Nullable Head head;
+  private @Nullable Incoming previous;
+  private final Set<Long> hashesOfKey = new HashSet<>();
+
+  Versions(
+      ExtractSummary extract,
+      RouteState.Position position,
+      long runId,
+      BulkWriter psa,
+      BiConsumer<Incoming, String> deadLetters) {
+    this.extract = extract;
+    this.extractId = position.lastExtract() + 1;
+    this.lastSeq = position.lastSeq();
+    this.runId = runId;
+    this.psa = psa;
+    this.deadLetters = deadLetters;
+  }
+
+  void accept(Comparison.Candidate candidate) {
+    Incoming entry = candidate.incoming();
+    if (!candidate.key().equals(key)) {
+      key = candidate.key();
+      head = candidate.head();
+      previous = null;
+      hashesOfKey.clear();
+    } else if (previous != null) {
+      hashesOfKey.add(previous.hash());
+    }
+    switch (entry.kind()) {
+      case LISTED -> listed();
+      case DELETION -> {
+        if (head != null && !head.deleted() && compareToHead(entry) >= 0) {
+          write(Change.DELETED, null, entry.cursor());
+        }
+      }
+      default -> record(entry, candidate.alreadyStored() || hashesOfKey.contains(entry.hash()));
+    }
+    previous = entry;
+  }
+
+  void absent(String absentKey, Head absentHead) {
+    key = absentKey;
+    head = absentHead;
+    write(Change.DELETED, null, null);
+  }
+
+  private void listed() {
+    if (head == null) {
+      neverCollected += previous == null ? 1 : 0;
+    } else if (head.deleted() && !head.flagged()) {
+      restoredWithoutRecord = true;
+      write(Change.RESTORED, null, null);
+    }
+  }
+
+  private void record(Incoming entry, boolean alreadyStored) {
+    if (previous != null
+        && !extract.isStream()
+        && Objects.equals(previous.cursor(), entry.cursor())) {
+      overtaken(entry, previous, alreadyStored);
+      return;
+    }
+    boolean flagged = entry.kind() == Incoming.Kind.FLAGGED;
+    if (head == null) {
+      write(flagged ? Change.DELETED : Change.NEW, entry, entry.cursor());
+      return;
+    }
+    boolean provesExistence = extract.isFull() || !entry.scope().isEmpty();
+    boolean sameContent = entry.hash() == head.hash();
+    int age = compareToHead(entry);
+    if (age < 0 || (age == 0 && head.deleted() && !flagged && !provesExistence)) {
+      older(entry, alreadyStored || sameContent);
+      if (provesExistence && !flagged) {
+        listed();
+      }
+    } else if (flagged) {
+      if (!sameContent || !head.deleted()) {
+        write(Change.DELETED, entry, entry.cursor());
+      }
+    } else if (head.deleted()) {
+      write(Change.RESTORED, entry, entry.cursor());
+    } else if (!sameContent || !entry.scope().equals(head.scope())) {
+      write(Change.CHANGED, entry, entry.cursor());
+    }
+  }
+
+  /** Another record with this key and cursor came later in the extract, and has won. */
+  private void overtaken(Incoming entry, Incoming later, boolean alreadyStored) {
+    if (hashesOfKey.contains(entry.hash())) {
+      return;
+    }
+    if (entry.page() == later.page()) {
+      deadLetters.accept(
+          entry,
+          "a later record"
+              + (later.line() > 0 ? ", on line " + later.line() + "," : "")
+              + " has the same key and other values, and was taken instead. If both are real, add a"
+              + " field to primary_key");
+    } else {
+      older(entry, alreadyStored);
+    }
+  }
+
+  /** Where either has no cursor, what arrives later counts as newer. */
+  private int compareToHead(Incoming entry) {
+    BigDecimal stored = requireNonNull(head).cursor();
+    return stored == null || entry.cursor() == null ? 1 : entry.cursor().compareTo(stored);
+  }
+
+  private void older(Incoming entry, boolean alreadyStored) {
+    if (!alreadyStored) {
+      Instant time = requireNonNullElse(cursorTime(entry.cursor()), extract.datedAt());
+      Head version =
+          new Head(
+              ++lastSeq,
+              requireNonNull(head).firstSeq(),
+              entry.hash(),
+              entry.cursor(),
+              entry.scope(),
+              entry.kind() == Incoming.Kind.FLAGGED,
+              false,
+              time);
+      append(Change.OLDER, version, entry, null);
+    }
+  }
+
+  /** Adds the key's newest version. Without an entry it repeats what is known of the last one. */
+  private void write(Change change, @Nullable Incoming entry, @Nullable BigDecimal cursor) {
+    Head last = head;
+    boolean deleted = change == Change.DELETED;
+    Instant time = deleted ? null : cursorTime(cursor);
+    if (time == null || (last != null && !time.isAfter(last.versionAt()))) {
+      time =
+          last != null && last.versionAt().isAfter(extract.datedAt())
+              ? last.versionAt()
+              : extract.datedAt();
+    }
+    long seq = ++lastSeq;
+    head =
+        new Head(
+            seq,
+            last == null ? seq : last.firstSeq(),
+            entry == null ? requireNonNull(last).hash() : entry.hash(),
+            cursor == null && last != null ? last.cursor() : cursor,
+            entry == null ? requireNonNull(last).scope() : entry.scope(),
+            deleted,
+            deleted && entry != null,
+            time);
+    liveGained += (deleted ? 0 : 1) - (last == null || last.deleted() ? 0 : 1);
+    append(change, head, entry, last == null ? null : last.seq());
+  }
+
+  private @Nullable Instant cursorTime(@Nullable BigDecimal cursor) {
+    return cursor == null || !extract.cursorIsTime()
+        ? null
+        : new Cursor(cursor, true).instant().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  private void append(
+      Change change, Head version, @Nullable Incoming entry, @Nullable Long previousSeq) {
+    counts[change.ordinal()]++;
+    psa.row(
+        version.seq(),
+        key,
+        entry == null ? null : entry.json(),
+        version.deleted(),
+        extract.startedAt(),
+        runId,
+        change.stored(),
+        version.versionAt(),
+        extractId,
+        version.firstSeq(),
+        previousSeq,
+        version.hash(),
+        version.cursor(),
+        version.scope().isEmpty() ? null : version.scope());
+  }
+
+  long count(Change change) {
+    return counts[change.ordinal()];
+  }
+
+  long lastSeq() {
+    return lastSeq;
+  }
+
+  /** By how many the live records have grown. */
+  long liveGained() {
+    return liveGained;
+  }
+
+  long neverCollected() {
+    return neverCollected;
+  }
+
+  boolean restoredWithoutRecord() {
+    return restoredWithoutRecord;
+  }
+}

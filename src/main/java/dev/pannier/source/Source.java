@@ -1,0 +1,27 @@
+package dev.pannier.source;
+
+import dev.pannier.collect.Intake;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.util.List;
+
+/**
+ * Where one route's records come from. The constructor checks the configuration, throwing {@code
+ * route.error(…)}, and does nothing else: it runs for every route of every command. Camel routes
+ * are added on first use.
+ */
+public interface Source {
+  /**
+   * Reads what the source has now, as any number of extracts. A failure that ends the collecting is
+   * thrown; one that the source can go on from goes to the intake's report.
+   */
+  void collect(Intake intake);
+
+  /** Tries the connection, changing nothing, and says in a few words what it found. */
+  String check();
+
+  /** The first records, as {@link #collect} would receive them. Changes nothing. */
+  Sample sample(int limit);
+
+  record Sample(List<RawRecord> records, Spelling spelling) {}
+}

@@ -1,0 +1,45 @@
+package dev.pannier.source;
+
+import dev.pannier.config.Project;
+import dev.pannier.warehouse.Warehouse;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+
+/** What a source may use. */
+public final class SourceContext {
+  private final Project project;
+  private final Warehouse warehouse;
+  private final Supplier<CamelContext> camel;
+  private final Map<Class<?>, Object> shared = new HashMap<>();
+
+  public SourceContext(Project project, Warehouse warehouse, Supplier<CamelContext> camel) {
+    this.project = project;
+    this.warehouse = warehouse;
+    this.camel = camel;
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  /** The running Camel context, which is started by the first call. */
+  public CamelContext camel() {
+    return camel.get();
+  }
+
+  /** The one instance of a type that all routes share, such as their connections. */
+  public synchronized <T> T shared(Class<T> type, Supplier<T> create) {
+    Object instance = shared.get(type);
+    if (instance == null) {
+      instance = create.get();
+      shared.put(type, instance);
+    }
+    return type.cast(instance);
+  }
+}

@@ -1,0 +1,18 @@
+package dev.pannier.warehouse;
+
+import org.jspecify.annotations.Nullable;
+
+/** Adds many rows to a table by the warehouse's fastest way. */
+public interface BulkWriter extends AutoCloseable {
+  /**
+   * Adds a value for each of the table's columns: null, String, Long, BigDecimal at the column's
+   * scale, Double, Boolean, LocalDate or Instant. The array is not kept.
+   */
+  void row(@Nullable Object... values);
+
+  /** Sends what is left. Rows are not certain to be in the table before this returns. */
+  void finish();
+
+  @Override
+  void close();
+}

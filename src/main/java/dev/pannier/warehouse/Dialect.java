@@ -1,0 +1,52 @@
+package dev.pannier.warehouse;
+
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The little that differs between warehouses. All other SQL is shared. */
+public interface Dialect {
+  /** Whose fault a refused statement was. */
+  enum Fault {
+    VALUE,
+    CONSTRAINT,
+    OTHER
+  }
+
+  String typeName(ColumnType type);
+
+  /** The type that the warehouse's own name for one stands for. */
+  ColumnType typeOf(String typeName);
+
+  /** A temporary table's full name. It lives as long as its session. */
+  TableName temporary(String name);
+
+  /** A table's columns in order, or none if there is no such table. */
+  List<Column> columns(Session session, TableName table);
+
+  BulkWriter bulk(Session session, TableName table);
+
+  /** The statements that make sure of an index, where one would help. */
+  List<String> index(TableName table, List<Column> columns, boolean unique);
+
+  /** The statements that tell the planner about a table that was just filled. */
+  List<String> analyze(TableName table);
+
+  /**
+   * Changes or drops columns, keeping the views, grants and indexes that would stand in the way.
+   */
+  void alter(Session session, TableName table, List<String> alterations);
+
+  /** Why the warehouse cannot hold this text, or null if it can. */
+  @Nullable String objectionTo(String text);
+
+  /** Why the warehouse cannot hold this row, or null if it can. */
+  @Nullable String objectionTo(@Nullable Object[] row);
+
+  Fault fault(SQLException refusal);
+
+  /** Whether a result is streamed only inside a transaction. */
+  boolean streamsOnlyInTransaction();
+}

@@ -1,0 +1,233 @@
+package dev.pannier.warehouse;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.TableName;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to the warehouse, for one thread at a time. Outside {@link #transaction} each
+ * statement commits by itself. A statement without parameters is sent as it is, so it may hold a
+ * user's SQL.
+ */
+public final class Session implements AutoCloseable {
+  private static final int FETCH_ROWS = 2000;
+  private static final Pattern QUOTED = Pattern.compile("'.*'|\".*\"|\\(.*\\)|(?<=value )\\S+");
+  private static final Pattern DUPLICATE =
+      Pattern.compile("(?<=[Dd]uplicate key )\".*\"|(?<=key )\"[^\"]*: .*\"");
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final Runnable onClose;
+  private boolean inTransaction;
+
+  public Session(Connection connection, Dialect dialect, Runnable onClose) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.onClose = onClose;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** The JDBC connection, for bulk writers and for users' own queries. The session closes it. */
+  public Connection connection() {
+    return connection;
+  }
+
+  /** Runs a statement, and returns the rows that it affected. */
+  public long execute(String sql, @Nullable Object... parameters) {
+    try (Statement statement = send(sql, parameters, 0)) {
+      return Math.max(0, statement.getUpdateCount());
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Runs a statement that the run log shows. */
+  public long step(RunReport report, String step, @Nullable String target, String sql) {
+    long start = System.nanoTime();
+    long affected = 0;
+    try {
+      affected = execute(sql);
+      return affected;
+    } finally {
+      report.step(new RunReport.Step(step, target, affected, Times.millisSince(start), sql));
+    }
+  }
+
+  public <T> List<T> list(String sql, Function<Row, T> reader, @Nullable Object... parameters) {
+    List<T> all = new ArrayList<>();
+    read(sql, parameters, 0, row -> all.add(reader.apply(row)));
+    return all;
+  }
+
+  public <T> Optional<T> first(
+      String sql, Function<Row, T> reader, @Nullable Object... parameters) {
+    return list(sql, reader, parameters).stream().findFirst();
+  }
+
+  /** The first value of the first row, or 0 if there is none. */
+  public long number(String sql, @Nullable Object... parameters) {
+    return first(sql, row -> row.number(1), parameters).orElse(0L);
+  }
+
+  /** Streams a result of any size. Meanwhile, use another session for anything else. */
+  public void stream(String sql, Consumer<Row> reader, @Nullable Object... parameters) {
+    if (dialect.streamsOnlyInTransaction() && !inTransaction) {
+      transaction(() -> read(sql, parameters, FETCH_ROWS, reader));
+    } else {
+      read(sql, parameters, FETCH_ROWS, reader);
+    }
+  }
+
+  private void read(
+      String sql, @Nullable Object[] parameters, int fetchRows, Consumer<Row> reader) {
+    try (Statement statement = send(sql, parameters, fetchRows);
+        ResultSet result = statement.getResultSet()) {
+      Row row = new Row(this, result);
+      while (result.next()) {
+        reader.accept(row);
+      }
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  private Statement send(String sql, @Nullable Object[] parameters, int fetchRows)
+      throws SQLException {
+    Statement statement =
+        parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
+    try {
+      statement.setFetchSize(fetchRows);
+      if (parameters.length == 0) {
+        statement.setEscapeProcessing(false);
+        statement.execute(sql);
+      } else {
+        PreparedStatement prepared = (PreparedStatement) statement;
+        for (int index = 0; index < parameters.length; index++) {
+          Object value = parameters[index];
+          prepared.setObject(
+              index + 1, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value);
+        }
+        prepared.execute();
+      }
+      return statement;
+    } catch (SQLException e) {
+      statement.close();
+      throw e;
+    }
+  }
+
+  /** Commits all of the work or none. The work must not swallow a failed statement. */
+  public void transaction(Runnable work) {
+    try {
+      connection.setAutoCommit(false);
+      inTransaction = true;
+      // A DuckDB appender that is the first thing in a transaction would commit by itself.
+      execute("select 1");
+      work.run();
+    } catch (SQLException e) {
+      throw failure(e);
+    } catch (RuntimeException | Error e) {
+      rollBack(e);
+      throw e;
+    } finally {
+      inTransaction = false;
+    }
+    try {
+      connection.commit();
+      connection.setAutoCommit(true);
+    } catch (SQLException e) {
+      throw new WarehouseFailure(
+          "the warehouse did not confirm a commit ("
+              + failure(e).getMessage()
+              + "). It holds all of that work or none; run again to carry on.",
+          e);
+    }
+  }
+
+  private void rollBack(Throwable reason) {
+    try {
+      connection.rollback();
+      connection.setAutoCommit(true);
+    } catch (SQLException e) {
+      reason.addSuppressed(e);
+    }
+  }
+
+  /** Makes an empty temporary table, in place of any earlier one of that name. */
+  public TableName createTemporary(String name, List<Column> columns) {
+    TableName table = dropTemporary(name);
+    execute("create temporary table " + Sql.quote(name) + " (" + definitions(columns) + ")");
+    return table;
+  }
+
+  public TableName dropTemporary(String name) {
+    TableName table = dialect.temporary(name);
+    execute("drop table if exists " + Sql.quote(table));
+    return table;
+  }
+
+  public String definitions(List<Column> columns) {
+    return columns.stream()
+        .map(column -> Sql.quote(column.name()) + " " + dialect.typeName(column.type()))
+        .collect(joining(", "));
+  }
+
+  public List<Column> columns(TableName table) {
+    return dialect.columns(this, table);
+  }
+
+  public BulkWriter bulk(TableName table) {
+    return dialect.bulk(this, table);
+  }
+
+  public void analyze(TableName table) {
+    dialect.analyze(table).forEach(this::execute);
+  }
+
+  /** A refusal in words that are fit for logs: databases quote the values that they refuse. */
+  public WarehouseFailure failure(SQLException refusal) {
+    Dialect.Fault fault = dialect.fault(refusal);
+    List<String> lines =
+        String.valueOf(refusal.getMessage()).lines().filter(line -> !line.isBlank()).toList();
+    String first = lines.isEmpty() ? refusal.toString() : lines.get(0).replaceFirst("^ERROR: ", "");
+    String message =
+        switch (fault) {
+          case VALUE -> QUOTED.matcher(first).replaceAll("…").replaceFirst("['\"].*", "…");
+          case CONSTRAINT ->
+              DUPLICATE.matcher(first).replaceAll("…").replaceFirst("(?<=duplicate key )\".*", "…");
+          case OTHER -> first;
+        };
+    return new WarehouseFailure(
+        "the warehouse says: " + message, refusal, fault == Dialect.Fault.VALUE);
+  }
+
+  @Override
+  public void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw failure(e);
+    } finally {
+      onClose.run();
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.pannier.warehouse;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.TableName;
+import java.time.Instant;
+import java.util.Collection;
+
+/** Names and values as SQL text, the same in every dialect. */
+public final class Sql {
+  private Sql() {}
+
+  public static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static String quote(TableName name) {
+    return (name.schema() == null ? "" : quote(name.schema()) + ".") + quote(name.table());
+  }
+
+  public static String quoteAll(Collection<String> names) {
+    return names.stream().map(Sql::quote).collect(joining(", "));
+  }
+
+  public static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  public static String literal(Instant time) {
+    return "timestamptz '" + time + "'";
+  }
+
+  /** A user's expression, closed off so that a trailing comment cannot swallow what follows. */
+  public static String expression(String written) {
+    return "(" + written + (written.contains("--") ? "\n)" : ")");
+  }
+}

@@ -1,0 +1,27 @@
+package dev.pannier.warehouse;
+
+/**
+ * The database that holds the PSA, the targets and all state. It is not touched until it is used.
+ */
+public interface Warehouse extends AutoCloseable {
+  /** A connection of its own, on which Pannier's tables exist. Keep it only while working. */
+  Session open();
+
+  /**
+   * Waits until no other thread or process holds this name. A process that dies lets go.
+   *
+   * @param onWait run once, if there is any waiting
+   */
+  Lock lock(String name, Runnable onWait);
+
+  /** Where the warehouse is, without credentials. */
+  String describe();
+
+  @Override
+  void close();
+
+  interface Lock extends AutoCloseable {
+    @Override
+    void close();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.pannier.warehouse;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Secrets;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** The warehouse is at fault, or refused a statement. Nothing of the transaction remains. */
+public final class WarehouseFailure extends Failure {
+  private final boolean causedByValue;
+
+  public WarehouseFailure(String message, @Nullable Throwable cause) {
+    this(message, cause, false);
+  }
+
+  WarehouseFailure(String message, @Nullable Throwable cause, boolean causedByValue) {
+    super(message, cause);
+    this.causedByValue = causedByValue;
+  }
+
+  /** Whether one row's value, rather than the statement or the server, was the trouble. */
+  public boolean isCausedByValue() {
+    return causedByValue;
+  }
+
+  /** The database's whole message. It may quote values, so it is not for logs or alerts. */
+  public String detail() {
+    return Secrets.hide(
+        String.valueOf((getCause() instanceof SQLException cause ? cause : this).getMessage()));
+  }
+}

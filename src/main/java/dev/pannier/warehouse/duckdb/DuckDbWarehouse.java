@@ -1,0 +1,211 @@
+package dev.pannier.warehouse.duckdb;
+
+import dev.pannier.common.Times;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Migrations;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A DuckDB file. Only one process can have it open, so it is held only while sessions work on it,
+ * and given up sooner when another Pannier is waiting.
+ */
+public final class DuckDbWarehouse implements Warehouse {
+  private static final Logger LOG = LoggerFactory.getLogger(DuckDbWarehouse.class);
+
+  /** The file is attached under a name of ours: its own could be that of a schema, like pannier. */
+  static final String CATALOG = "pannier_warehouse";
+
+  /**
+   * Reopening costs a checkpoint and cold caches, so a short pause between sessions keeps the file.
+   */
+  private static final Duration LINGER = Duration.ofMillis(300);
+
+  /** How long one process may keep the file from another that waits. */
+  private static final Duration TURN = Duration.ofSeconds(1);
+
+  /** Another Pannier is waited for without end, but a console left open would block for ever. */
+  private static final Duration PATIENCE_WITH_OTHER_PROGRAMS = Duration.ofMinutes(2);
+
+  private final Path file;
+  private final FileLocks locks;
+  private final Dialect dialect = new DuckDbDialect();
+  private final ScheduledExecutorService closer =
+      Executors.newSingleThreadScheduledExecutor(
+          work -> {
+            Thread thread = new Thread(work, "warehouse-closer");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  /** The open file, and this process's claim on it. */
+  private record Held(DuckDBConnection root, Lock claim, long sinceNanos) {}
+
+  private @Nullable Held held;
+  private int sessions;
+  private long closedSessions;
+
+  public DuckDbWarehouse(Path file) {
+    this.file = file.toAbsolutePath().normalize();
+    this.locks = new FileLocks(Path.of(this.file + ".locks"));
+  }
+
+  @Override
+  public synchronized Session open() {
+    try {
+      if (held != null
+          && sessions == 0
+          && Times.millisSince(held.sinceNanos) > TURN.toMillis()
+          && locks.isTaken(".next")) {
+        release();
+      }
+      if (held == null) {
+        held = acquire();
+      }
+      Session session = session(held.root, this::sessionClosed);
+      sessions++;
+      return session;
+    } catch (SQLException e) {
+      if (sessions == 0) {
+        release();
+      }
+      throw new WarehouseFailure("cannot open " + describe() + ": " + e.getMessage(), e);
+    }
+  }
+
+  private Session session(DuckDBConnection root, Runnable onClose) throws SQLException {
+    Connection connection = root.duplicate();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("use " + CATALOG);
+    }
+    return new Session(connection, dialect, onClose);
+  }
+
+  private Held acquire() throws SQLException {
+    Lock claim;
+    // Whoever holds `.next` is first in line, so a busy process cannot take the file straight back.
+    try (Lock next = locks.lock(".next", () -> {})) {
+      claim =
+          locks.lock(
+              ".open",
+              () -> LOG.info("waiting for another Pannier process to finish with {}", file));
+    }
+    DuckDBConnection root = null;
+    try {
+      root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", settings());
+      attach(root);
+      try (Session session = session(root, () -> {})) {
+        session.execute("set global TimeZone = 'UTC'");
+        if (Migrations.areDue(session)) {
+          Migrations.apply(session);
+        }
+      }
+      return new Held(root, claim, System.nanoTime());
+    } catch (SQLException | RuntimeException e) {
+      try (claim) {
+        if (root != null) {
+          root.close();
+        }
+      }
+      throw e;
+    }
+  }
+
+  private Properties settings() {
+    Properties settings = new Properties();
+    settings.setProperty("jdbc_stream_results", "true");
+    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty("temp_directory", file + ".tmp");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    return settings;
+  }
+
+  private void attach(Connection root) throws SQLException {
+    long start = System.nanoTime();
+    for (boolean said = false; ; said = true) {
+      try (Statement statement = root.createStatement()) {
+        statement.execute(
+            "attach " + Sql.literal(file.toString()) + " as " + CATALOG + " (type duckdb)");
+        return;
+      } catch (SQLException e) {
+        String message = String.valueOf(e.getMessage());
+        if (!message.contains("Could not set lock")
+            && !message.contains("being used by another process")) {
+          throw e;
+        }
+        if (Times.millisSince(start) > PATIENCE_WITH_OTHER_PROGRAMS.toMillis()) {
+          throw new WarehouseFailure(
+              "another program keeps " + file + " open. Close it there, and run again. " + message,
+              e);
+        }
+        if (!said) {
+          LOG.info("waiting for another program to close {}", file);
+        }
+        FileLocks.pause();
+      }
+    }
+  }
+
+  private synchronized void sessionClosed() {
+    sessions--;
+    long closed = ++closedSessions;
+    if (sessions == 0 && !closer.isShutdown()) {
+      var unused =
+          closer.schedule(
+              () -> releaseIfIdleSince(closed), LINGER.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private synchronized void releaseIfIdleSince(long closed) {
+    if (sessions == 0 && closedSessions == closed) {
+      release();
+    }
+  }
+
+  private void release() {
+    if (held != null) {
+      try (Lock claim = held.claim) {
+        held.root.close();
+      } catch (SQLException e) {
+        LOG.warn(
+            "closing {} failed; what was committed is in its write-ahead log: {}",
+            file,
+            e.getMessage());
+      } finally {
+        held = null;
+      }
+    }
+  }
+
+  @Override
+  public Lock lock(String name, Runnable onWait) {
+    return locks.lock(name, onWait);
+  }
+
+  @Override
+  public String describe() {
+    return "the DuckDB file " + file;
+  }
+
+  @Override
+  public synchronized void close() {
+    closer.shutdownNow();
+    release();
+  }
+}

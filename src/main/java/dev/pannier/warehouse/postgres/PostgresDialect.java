@@ -1,0 +1,165 @@
+package dev.pannier.warehouse.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's side of the dialect. */
+final class PostgresDialect implements Dialect {
+  /** A row must fit one page, after values too long to stay in it have shrunk to a pointer. */
+  private static final int ROW_BYTES = 8160;
+
+  private static final int LONGEST_IN_ROW = 24;
+  private static final int POINTER_BYTES = 18;
+
+  /** The row's header, and Pannier's own columns. */
+  private static final int RESERVED_BYTES = 160;
+
+  @Override
+  public String typeName(ColumnType type) {
+    return switch (type.stored().kind()) {
+      case TIMESTAMP -> "timestamptz";
+      case DOUBLE -> "double precision";
+      default -> type.toString();
+    };
+  }
+
+  @Override
+  public ColumnType typeOf(String typeName) {
+    Matcher decimal = Pattern.compile("numeric(?:\\((\\d+),(\\d+)\\))?").matcher(typeName);
+    if (decimal.matches()) {
+      return decimal.group(1) == null
+          ? ColumnType.decimal(0, 0)
+          : ColumnType.decimal(
+              Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
+    }
+    return switch (typeName.replaceFirst("(?<=varying|character)\\(\\d+\\)|\\(6\\)", "")) {
+      case "text", "character varying", "character" -> ColumnType.TEXT;
+      case "smallint", "integer", "bigint" -> ColumnType.BIGINT;
+      case "double precision" -> ColumnType.DOUBLE;
+      case "boolean" -> ColumnType.BOOLEAN;
+      case "date" -> ColumnType.DATE;
+      case "timestamp with time zone", "timestamp without time zone" -> ColumnType.TIMESTAMP;
+      case "json", "jsonb" -> ColumnType.JSON;
+      default -> ColumnType.passedThrough(typeName);
+    };
+  }
+
+  @Override
+  public TableName temporary(String name) {
+    return new TableName("pg_temp", name);
+  }
+
+  @Override
+  public List<Column> columns(Session session, TableName table) {
+    return session.list(
+        "select attname, format_type(atttypid, atttypmod) from pg_attribute join pg_class c on"
+            + " c.oid = attrelid where attrelid = to_regclass(?) and relkind in ('r', 'p') and"
+            + " attnum > 0 and not attisdropped order by attnum",
+        row -> new Column(row.text(1), typeOf(row.text(2))),
+        Sql.quote(table));
+  }
+
+  @Override
+  public BulkWriter bulk(Session session, TableName table) {
+    return new Copying(session, table);
+  }
+
+  /** A B-tree refuses long values, so a user's text gets a hash index. Pannier's keys are short. */
+  @Override
+  public List<String> index(TableName table, List<Column> columns, boolean unique) {
+    Optional<Column> text =
+        columns.stream()
+            .filter(
+                column -> column.type().equals(ColumnType.TEXT) && !column.name().equals("_key"))
+            .findFirst();
+    List<String> names =
+        (text.isPresent() ? text.stream() : columns.stream()).map(Column::name).toList();
+    return List.of(
+        "create %sindex if not exists %s on %s%s (%s)"
+            .formatted(
+                unique ? "unique " : "",
+                Sql.quote(Names.fit(table.table() + "__by__" + String.join("__", names))),
+                Sql.quote(table),
+                text.isPresent() ? " using hash" : "",
+                Sql.quoteAll(names)));
+  }
+
+  @Override
+  public List<String> analyze(TableName table) {
+    return List.of(
+        "set default_statistics_target = 10; analyze "
+            + Sql.quote(table)
+            + "; reset default_statistics_target");
+  }
+
+  @Override
+  public void alter(Session session, TableName table, List<String> alterations) {
+    List<DependentView> views = DependentView.on(session, table);
+    for (int index = views.size() - 1; index >= 0; index--) {
+      session.execute(views.get(index).drop());
+    }
+    session.execute("alter table " + Sql.quote(table) + " " + String.join(", ", alterations));
+    views.forEach(view -> view.restore(session));
+  }
+
+  @Override
+  public @Nullable String objectionTo(String text) {
+    return text.indexOf('\0') < 0 ? null : "holds a NUL character, which PostgreSQL cannot store";
+  }
+
+  @Override
+  public @Nullable String objectionTo(@Nullable Object[] row) {
+    if (row.length * LONGEST_IN_ROW < ROW_BYTES - 2 * RESERVED_BYTES) {
+      return null;
+    }
+    int bytes = RESERVED_BYTES + row.length / 8;
+    for (Object value : row) {
+      if (value instanceof String text) {
+        int stored = text.getBytes(UTF_8).length + 1;
+        bytes += stored <= LONGEST_IN_ROW ? stored : POINTER_BYTES;
+      } else if (value instanceof BigDecimal number) {
+        bytes += 7 + number.precision() / 2;
+      } else if (value instanceof Boolean) {
+        bytes++;
+      } else if (value != null) {
+        int size = value instanceof LocalDate ? 4 : 8;
+        bytes = (bytes + size - 1) / size * size + size;
+      }
+    }
+    return bytes <= ROW_BYTES
+        ? null
+        : "the row is larger than the "
+            + ROW_BYTES
+            + " bytes that PostgreSQL can store. Load fewer columns, with select or exclude";
+  }
+
+  @Override
+  public Fault fault(SQLException refusal) {
+    String state = String.valueOf(refusal.getSQLState());
+    if (state.startsWith("22")) {
+      return Fault.VALUE;
+    }
+    return state.startsWith("23") ? Fault.CONSTRAINT : Fault.OTHER;
+  }
+
+  @Override
+  public boolean streamsOnlyInTransaction() {
+    return true;
+  }
+}
