@@ -83,6 +83,16 @@
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
 
     <!-- Plumbing -->
     <dependency>

@@ -28,6 +28,14 @@ public record ReadOptions(
   }
 
   public ReadOptions {
+    if ("\\t".equals(delimiter) || "tab".equalsIgnoreCase(delimiter)) {
+      delimiter = "\t";
+    }
+    InvalidKey.unless(
+        delimiter == null || delimiter.matches("[^\"\\r\\n]+"),
+        "delimiter",
+        "delimiter is a character such as \";\", or tab; not a quote or a line end");
+    InvalidKey.unless(headerRow == null || headerRow > 0, "header_row", "header_row counts from 1");
     InvalidKey.unlessTimePattern(dateFormat, "date_format");
     InvalidKey.unless(
         decimalMark == null || decimalMark.equals(".") || decimalMark.equals(","),

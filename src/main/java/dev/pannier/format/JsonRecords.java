@@ -72,8 +72,22 @@ public final class JsonRecords {
     }
   }
 
+  /** Reads a text that is to be one record and no more. */
+  static JsonNode readOne(JsonParser parser) throws IOException {
+    try {
+      JsonNode record = TREES.readTree(parser);
+      if (parser.nextToken() != null) {
+        throw new Malformed(0, "more follows the end of the JSON record");
+      }
+      checkNesting(record, 0);
+      return record;
+    } catch (JsonProcessingException e) {
+      throw describe(e, 0, parser.currentLocation().getColumnNr());
+    }
+  }
+
   /** Jackson's own messages quote the input, which an error must not. */
-  static Malformed describe(JsonProcessingException cause, long line, int column) {
+  private static Malformed describe(JsonProcessingException cause, long line, int column) {
     String message = String.valueOf(cause.getOriginalMessage());
     if (cause instanceof StreamConstraintsException) {
       if (message.contains("nesting")) {
@@ -92,7 +106,7 @@ public final class JsonRecords {
         cause);
   }
 
-  static void checkNesting(JsonNode record, long line) {
+  private static void checkNesting(JsonNode record, long line) {
     if (isDeeperThan(record, Limits.NESTING)) {
       throw tooDeep(line);
     }

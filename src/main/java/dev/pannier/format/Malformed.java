@@ -19,6 +19,13 @@ public final class Malformed extends Failure {
     this.line = line;
   }
 
+  static Malformed empty() {
+    return new Malformed(
+        0,
+        "the file is empty, as after a failed export. A table without records still has its header,"
+            + " and JSON its []");
+  }
+
   static Malformed tooLarge(long line) {
     return new Malformed(
         line, "a record is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MB");

@@ -80,7 +80,7 @@ public final class Numbers {
   }
 
   /** Drops the zeros that end a fraction. A number too large for any column is not written out. */
-  static BigDecimal normal(BigDecimal number) {
+  public static BigDecimal normal(BigDecimal number) {
     if (number.scale() == 0) {
       return number;
     }

@@ -31,6 +31,10 @@ public record Style(Content content, DateOrder order, DateOrder dottedOrder, Dec
     COMMA
   }
 
+  public static Style of(Content content) {
+    return new Style(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, DecimalMark.UNKNOWN);
+  }
+
   public static Style of(DateOrder order, DecimalMark mark) {
     return new Style(Content.UNKNOWN, order, DateOrder.DAY_FIRST, mark);
   }

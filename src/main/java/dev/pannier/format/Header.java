@@ -1,0 +1,126 @@
+package dev.pannier.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.pannier.common.Limits;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.RawRecord;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A table's columns: their names, and which rows fit them. */
+final class Header {
+  private final Row row;
+  private final List<String> allNames;
+  private final int fewestCells;
+  private final int mostCells;
+
+  /** Columns with no name and no value so far, such as a trailing separator makes. */
+  private int[] unused;
+
+  private List<String> names;
+
+  /**
+   * @param sample the first rows of data
+   * @param grid whether rows end at their last value, as a workbook's do
+   */
+  Header(Row row, List<Row> sample, boolean grid) {
+    this.row = row;
+    int size =
+        grid
+            ? Math.max(row.size(), sample.stream().mapToInt(Row::size).max().orElse(0))
+            : row.size();
+    int usual = HeaderSearch.usualSize(sample);
+    boolean trailingSeparator =
+        usual == size + 1
+            && sample.stream()
+                .filter(data -> data.size() == usual)
+                .allMatch(data -> data.width() < usual);
+    fewestCells = grid ? 0 : usual >= row.width() && usual < size ? usual : size;
+    mostCells = trailingSeparator ? usual : size;
+    allNames = distinctNames(row, size);
+    unused =
+        IntStream.range(0, size)
+            .filter(column -> row.text(column).isEmpty())
+            .filter(
+                column ->
+                    sample.stream().allMatch(data -> !fits(data) || data.text(column).isEmpty()))
+            .toArray();
+    names = List.copyOf(withoutUnused(new ArrayList<>(allNames)));
+    if (names.size() > Limits.COLUMNS) {
+      throw Malformed.tooWide(row.line());
+    }
+  }
+
+  static String unnamed(int column) {
+    return "column_" + (column + 1);
+  }
+
+  private static List<String> distinctNames(Row row, int size) {
+    Set<String> written = IntStream.range(0, size).mapToObj(row::text).collect(Collectors.toSet());
+    Set<String> names = new LinkedHashSet<>();
+    for (int column = 0; column < size; column++) {
+      String text = row.text(column);
+      if (text.isEmpty() || !names.add(text)) {
+        names.add(
+            Names.distinct(
+                text.isEmpty() ? unnamed(column) : text,
+                name -> written.contains(name) || names.contains(name)));
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  /** A name for every position, used or not. */
+  List<String> allNames() {
+    return allNames;
+  }
+
+  boolean fits(Row data) {
+    return data.size() >= fewestCells
+        && data.size() <= mostCells
+        && data.width() <= allNames.size();
+  }
+
+  /** Whether the row is the header over again, as where files were joined. */
+  boolean isRepeatedBy(Row data) {
+    if (row.size() < 2 || !data.cells().get(0).equals(row.cells().get(0))) {
+      return false;
+    }
+    return data.cells().equals(row.cells());
+  }
+
+  /** Gives a row that fits exactly one cell for each position. */
+  void pad(Row data) {
+    List<JsonNode> cells = data.cells();
+    if (cells.size() > allNames.size()) {
+      cells.remove(cells.size() - 1);
+    }
+    while (cells.size() < allNames.size()) {
+      cells.add(NullNode.instance);
+    }
+  }
+
+  /** Takes over a padded row's cells. The names change only if an unused column gains a value. */
+  RawRecord record(Row data) {
+    for (int column : unused) {
+      if (!data.cells().get(column).isNull()) {
+        unused = Arrays.stream(unused).filter(other -> other != column).toArray();
+        names = List.copyOf(withoutUnused(new ArrayList<>(allNames)));
+      }
+    }
+    return new RawRecord(names, withoutUnused(data.cells()));
+  }
+
+  private <T> List<T> withoutUnused(List<T> byPosition) {
+    for (int index = unused.length - 1; index >= 0; index--) {
+      byPosition.remove(unused[index]);
+    }
+    return byPosition;
+  }
+}

@@ -1,0 +1,169 @@
+package dev.pannier.format;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.Entry;
+import dev.pannier.common.Json;
+import dev.pannier.common.Limits;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Parquet, through the reader that DuckDB has built in. */
+final class ParquetFile {
+  /** A column: the SQL that gives its values as text, and what turns that text into JSON. */
+  private record Column(
+      @Nullable ColumnType type, String expression, Function<String, JsonNode> value) {}
+
+  private ParquetFile() {}
+
+  static Spelling read(Path path, Reading reading, Consumer<Entry> entries) {
+    Properties settings = new Properties();
+    settings.setProperty("jdbc_stream_results", "true");
+    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    String source =
+        "read_parquet('" + path.toString().replace("'", "''") + "', hive_partitioning = false)";
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        Statement statement = connection.createStatement()) {
+      statement.execute("SET TimeZone = 'UTC'");
+      Map<String, Column> columns = describe(statement, source);
+      List<String> names = List.copyOf(columns.keySet());
+      String select = columns.values().stream().map(Column::expression).collect(joining(", "));
+      try (ResultSet rows = statement.executeQuery("SELECT " + select + " FROM " + source)) {
+        stream(
+            rows,
+            names,
+            List.copyOf(columns.values()),
+            Set.copyOf(reading.options().nullValues()),
+            entries);
+      }
+      Map<String, ColumnType> types = new HashMap<>();
+      columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
+      return reading.typedSpelling(types, reading.earlier().columns());
+    } catch (SQLException e) {
+      throw new Malformed(
+          0,
+          "this is not a Parquet file that can be read; it may be cut off (--verbose shows more)",
+          e);
+    }
+  }
+
+  private static Map<String, Column> describe(Statement statement, String source)
+      throws SQLException {
+    Map<String, Column> columns = new LinkedHashMap<>();
+    try (ResultSet described = statement.executeQuery("DESCRIBE SELECT * FROM " + source)) {
+      while (described.next()) {
+        columns.put(
+            described.getString(1), column("#" + (columns.size() + 1), described.getString(2)));
+      }
+    }
+    if (columns.size() > Limits.COLUMNS) {
+      throw Malformed.tooWide(0);
+    }
+    return columns;
+  }
+
+  private static Column column(String position, String type) {
+    String text = position + "::VARCHAR";
+    if (type.endsWith("]") || type.matches("(?s)(STRUCT|MAP|UNION|JSON|VARIANT).*")) {
+      return new Column(null, "to_json(" + position + ")::VARCHAR", Json::parse);
+    }
+    if (type.startsWith("DECIMAL")) {
+      return new Column(ColumnType.parse(type), text, ParquetFile::number);
+    }
+    if (type.startsWith("TIMESTAMP")) {
+      return new Column(
+          ColumnType.TIMESTAMP,
+          text,
+          time -> new TextNode(time.replace(' ', 'T').replace("+00", "Z")));
+    }
+    return switch (type) {
+      case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER" ->
+          new Column(ColumnType.BIGINT, text, ParquetFile::number);
+      case "UBIGINT" -> new Column(ColumnType.decimal(20, 0), text, ParquetFile::number);
+      case "FLOAT", "DOUBLE" -> new Column(ColumnType.DOUBLE, text, ParquetFile::number);
+      case "BOOLEAN" ->
+          new Column(ColumnType.BOOLEAN, text, flag -> BooleanNode.valueOf(flag.equals("true")));
+      case "DATE" -> new Column(ColumnType.DATE, text, TextNode::new);
+      case "BLOB" -> new Column(ColumnType.TEXT, "to_base64(" + position + ")", TextNode::new);
+      case "NULL", "\"NULL\"" -> new Column(null, text, TextNode::new);
+      default -> new Column(ColumnType.TEXT, text, TextNode::new);
+    };
+  }
+
+  /** JSON has no number for NaN or an infinity, so they are kept as text. */
+  private static JsonNode number(String text) {
+    return switch (text) {
+      case "nan", "-nan" -> new TextNode("NaN");
+      case "inf" -> new TextNode("Infinity");
+      case "-inf" -> new TextNode("-Infinity");
+      default -> DecimalNode.valueOf(new BigDecimal(text));
+    };
+  }
+
+  private static void stream(
+      ResultSet rows,
+      List<String> names,
+      List<Column> columns,
+      Set<String> nullValues,
+      Consumer<Entry> entries)
+      throws SQLException {
+    for (long number = 1; rows.next(); number++) {
+      List<JsonNode> values = new ArrayList<>(columns.size());
+      long size = 0;
+      String unreadable = null;
+      for (Column column : columns) {
+        String text = rows.getString(values.size() + 1);
+        size += text == null ? 0 : text.length();
+        if (size > Limits.RECORD_BYTES) {
+          throw Malformed.tooLarge(number);
+        }
+        try {
+          values.add(
+              text == null || nullValues.contains(text)
+                  ? NullNode.instance
+                  : column.value().apply(text));
+        } catch (UncheckedIOException e) {
+          unreadable = names.get(values.size());
+          values.add(new TextNode(text));
+        }
+      }
+      RawRecord record = new RawRecord(names, values);
+      entries.accept(
+          unreadable == null
+              ? new Entry.Received(record, number)
+              : new Entry.Unreadable(
+                  record.toObject().toString(),
+                  "'"
+                      + unreadable
+                      + "' holds NaN, an infinity or nesting past the limit of "
+                      + Limits.NESTING
+                      + " levels",
+                  number));
+    }
+  }
+}

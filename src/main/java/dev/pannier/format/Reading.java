@@ -1,0 +1,49 @@
+package dev.pannier.format;
+
+import dev.pannier.config.ReadOptions;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Style;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * What a route knows before it reads a file.
+ *
+ * @param earlier what the route's earlier files showed
+ * @param keyFields the columns without which a table is of another shape
+ * @param declared what the configuration takes a column to hold, by its header
+ * @param remarks takes what the user should know about a file that can be read
+ */
+public record Reading(
+    ReadOptions options,
+    ZoneId zone,
+    Spelling.Layout earlier,
+    List<String> keyFields,
+    Function<String, Style.Content> declared,
+    Consumer<Remark> remarks) {
+  public record Remark(long line, String text) {}
+
+  /** What the configuration, or else the earlier files, take a column to hold. */
+  Style.Content expected(String header) {
+    Style.Content content = declared.apply(header);
+    Style style = earlier.column(header);
+    return content == Style.Content.UNKNOWN && style != null ? style.content() : content;
+  }
+
+  /** The spelling of a file whose values are not cells. It hands on what is known of columns. */
+  Spelling typedSpelling(Map<String, ColumnType> types, Map<String, Style> columns) {
+    return new Spelling(false, zone, types, layout(columns, earlier.delimiter()), null);
+  }
+
+  Spelling.Layout layout(Map<String, Style> columns, String delimiter) {
+    return new Spelling.Layout(
+        columns,
+        delimiter,
+        options.dateFormat(),
+        ",".equals(options.decimalMark()) ? Style.DecimalMark.COMMA : Style.DecimalMark.POINT);
+  }
+}
