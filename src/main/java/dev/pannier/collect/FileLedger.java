@@ -1,7 +1,9 @@
 package dev.pannier.collect;
 
+import dev.pannier.config.TableName;
 import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
 import java.util.Optional;
@@ -36,6 +38,29 @@ public final class FileLedger {
           row -> row.time(1),
           route);
     }
+  }
+
+  /**
+   * Whether the extract that the session is committing changed a partition or a record that has a
+   * version from a file dated later.
+   */
+  public boolean lastOverlapsNewer(Session session, TableName psa, Instant date) {
+    return session
+        .first(
+            """
+            select 1 from %1$s newer
+            join pannier.files f on f.route = ? and f.extract_id = newer._extract and f.dated_at > ?
+            cross join (select max(extract_id) as id from pannier.files where route = ?) latest
+            where newer._scope in (select _scope from %1$s where _extract = latest.id)
+              or newer._seq in (select _previous_seq from %1$s where _extract = latest.id)
+            limit 1\
+            """
+                .formatted(Sql.quote(psa)),
+            row -> true,
+            route,
+            date,
+            route)
+        .isPresent();
   }
 
   /** How the last loaded file spelled its values. */

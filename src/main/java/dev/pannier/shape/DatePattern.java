@@ -59,6 +59,29 @@ public final class DatePattern {
     return day < month ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
   }
 
+  /** The first day or moment within a text, that is not part of a longer number; or null. */
+  public @Nullable Value find(String text, ZoneId zone) {
+    for (int start = 0; start < text.length(); start++) {
+      ParsePosition position = new ParsePosition(start);
+      if (!splitsNumber(text, start)
+          && formatter.parseUnresolved(text, position) != null
+          && !splitsNumber(text, position.getIndex())) {
+        Value found = read(text.substring(start, position.getIndex()), zone);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean splitsNumber(String text, int index) {
+    return index > 0
+        && index < text.length()
+        && Words.isDigit(text.charAt(index - 1))
+        && Words.isDigit(text.charAt(index));
+  }
+
   /** The day or moment that the whole text is, or null. */
   public @Nullable Value read(String text, ZoneId zone) {
     ParsePosition position = new ParsePosition(0);

@@ -1,0 +1,214 @@
+package dev.pannier.source.file;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.common.Failure;
+import dev.pannier.config.FileConfig;
+import dev.pannier.config.Route;
+import dev.pannier.shape.DatePattern;
+import dev.pannier.shape.Value;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A route's drop folder. Nothing here needs the warehouse or Camel. */
+public final class DropFolder {
+  private static final Pattern IGNORED =
+      Pattern.compile("(?is)(\\.|~\\$).*|.*\\.(tmp|part|filepart|crdownload|imported)");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+
+  private final Path path;
+  private final FileConfig config;
+  private final ZoneId zone;
+  private final PathMatcher include;
+  private final @Nullable DoneMarker marker;
+
+  /** Checks the configuration of a route whose source is `file`. */
+  public DropFolder(Path projectFolder, Route route) {
+    config = (FileConfig) route.config().source();
+    path = projectFolder.resolve(config.dir()).toAbsolutePath().normalize();
+    zone = route.zone();
+    String glob = requireNonNullElse(config.include(), "*");
+    if (glob.contains("/")) {
+      throw route.error(
+          "source.file.include",
+          "include matches the names of files directly in dir, so it has no /");
+    }
+    try {
+      include = path.getFileSystem().getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT));
+    } catch (PatternSyntaxException e) {
+      throw route.error(
+          "source.file.include",
+          "include is not a glob such as orders_*.csv: " + e.getDescription());
+    }
+    try {
+      marker = config.doneFile() == null ? null : new DoneMarker(config.doneFile());
+    } catch (IllegalArgumentException e) {
+      throw route.error("source.file.done_file", String.valueOf(e.getMessage()));
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Whether collecting now would read a file. It costs one listing of the folder. */
+  public boolean hasReadyFile() {
+    return !readyFiles().isEmpty();
+  }
+
+  /**
+   * The files that collecting now would read. A file that must stay, as under the guard, stays
+   * ready: a watcher can compare this list with the last to see whether anything is new.
+   */
+  public List<DroppedFile> readyFiles() {
+    Instant now = Instant.now();
+    return settled(
+        released(), file -> isOld(file, now) || file.modified().isAfter(now.plus(config.settle())));
+  }
+
+  /** Deletes what Pannier archived longer ago than this, and returns how many files that was. */
+  public int pruneArchive(Duration retention) {
+    try {
+      return new Shelves(path, config.archive())
+          .prune(Instant.now().minus(retention), this::isIncluded);
+    } catch (IOException | UncheckedIOException e) {
+      throw new Failure("cannot prune the archive of " + path + ": " + e, e);
+    }
+  }
+
+  FileConfig config() {
+    return config;
+  }
+
+  /** Every file that is the route's to read sooner or later, oldest first. */
+  List<DroppedFile> files() {
+    if (!Files.isDirectory(path)) {
+      return List.of();
+    }
+    record Ranked(DroppedFile file, Instant date, Instant modified, String name) {}
+    List<Ranked> files = new ArrayList<>();
+    try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
+      for (Path entry : listing) {
+        String name = entry.getFileName().toString();
+        DroppedFile file = isData(name) ? DroppedFile.at(entry) : null;
+        if (file != null) {
+          files.add(
+              new Ranked(
+                  file,
+                  requireNonNullElse(dateIn(name), Instant.MIN),
+                  config.order() == FileConfig.Order.MODIFIED ? file.modified() : Instant.MIN,
+                  inNumberOrder(name)));
+        }
+      }
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot list the folder " + path + ": " + e + ". Check dir and its permissions.", e);
+    }
+    files.sort(
+        Comparator.comparing(Ranked::date)
+            .thenComparing(Ranked::modified)
+            .thenComparing(Ranked::name));
+    return files.stream().map(Ranked::file).toList();
+  }
+
+  /** The files that wait for no marker, oldest first. */
+  List<DroppedFile> released() {
+    return files().stream()
+        .filter(file -> marker == null || markersOf(file).anyMatch(Files::exists))
+        .toList();
+  }
+
+  /**
+   * The settled files, short of any that would overtake an older one that is still being written.
+   */
+  List<DroppedFile> settled(List<DroppedFile> files, Predicate<DroppedFile> isSettled) {
+    return (hasFixedOrder()
+            ? files.stream().takeWhile(isSettled)
+            : files.stream().filter(isSettled))
+        .toList();
+  }
+
+  boolean isOld(DroppedFile file, Instant now) {
+    return !file.modified().plus(config.settle()).isAfter(now);
+  }
+
+  /** Whether a file that stays in the folder for now comes before the later ones all the same. */
+  boolean hasFixedOrder() {
+    return config.order() == FileConfig.Order.NAME || config.asOf() != null;
+  }
+
+  /** The extract's date by `as_of`, or null. */
+  @Nullable Instant dateIn(String name) {
+    Value date = config.asOf() == null ? null : DatePattern.of(config.asOf()).find(name, zone);
+    if (date instanceof Value.Day day) {
+      return day.value().atStartOfDay(zone).toInstant();
+    }
+    return date instanceof Value.Moment moment ? moment.value() : null;
+  }
+
+  /** Deletes the markers of files that have left, so that they release no later file. */
+  void clearMarkers(List<DroppedFile> released) {
+    Set<Path> spent = new HashSet<>();
+    released.forEach(file -> markersOf(file).forEach(spent::add));
+    released.stream()
+        .filter(file -> Files.exists(file.path()))
+        .flatMap(this::markersOf)
+        .forEach(spent::remove);
+    for (Path done : spent) {
+      try {
+        Files.deleteIfExists(done);
+      } catch (IOException e) {
+        throw new Failure(
+            "cannot delete the done_file " + done + ": " + e + ". Make the folder writable.", e);
+      }
+    }
+  }
+
+  private Stream<Path> markersOf(DroppedFile file) {
+    return marker == null
+        ? Stream.empty()
+        : marker.namesFor(file.name()).stream().map(path::resolve);
+  }
+
+  private boolean isData(String name) {
+    return !IGNORED.matcher(name).matches()
+        && (marker == null || !marker.isMarker(name))
+        && isIncluded(name);
+  }
+
+  private boolean isIncluded(String name) {
+    return config.include() == null || include.matches(Path.of(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /** Puts each number's length before it, so that part_2 sorts before part_10. */
+  private static String inNumberOrder(String name) {
+    return DIGITS
+            .matcher(name)
+            .replaceAll(
+                digits -> {
+                  String number = new BigInteger(digits.group()).toString();
+                  return String.valueOf(1000 + number.length()) + number;
+                })
+        + '\0'
+        + name;
+  }
+}

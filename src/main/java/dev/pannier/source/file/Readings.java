@@ -1,0 +1,76 @@
+package dev.pannier.source.file;
+
+import dev.pannier.config.ReadOptions;
+import dev.pannier.config.Route;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.format.Reading;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Style.Content;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** What a route's configuration says about how to read its files. */
+final class Readings {
+  private final Route route;
+  private final ReadOptions options;
+  private final Map<String, Content> declared = new ConcurrentHashMap<>();
+
+  Readings(Route route, ReadOptions options) {
+    this.route = route;
+    this.options = options;
+  }
+
+  Reading after(Spelling earlier, Consumer<Reading.Remark> remarks) {
+    return new Reading(
+        options,
+        route.zone(),
+        earlier.layout(),
+        route.config().primaryKey(),
+        header -> declared.computeIfAbsent(header, this::declared),
+        remarks);
+  }
+
+  /** A column is text only if no target wants anything else of it. */
+  private Content declared(String header) {
+    if (route.config().drop().stream().anyMatch(name -> means(name, header))) {
+      return Content.TEXT;
+    }
+    List<Content> wanted =
+        route.targets().stream().map(target -> declared(target.config(), header)).toList();
+    return wanted.stream()
+        .filter(content -> content != Content.TEXT && content != Content.UNKNOWN)
+        .findFirst()
+        .orElse(wanted.contains(Content.UNKNOWN) ? Content.UNKNOWN : Content.TEXT);
+  }
+
+  private static Content declared(TargetConfig target, String header) {
+    String renamed =
+        target.rename().entrySet().stream()
+            .filter(rename -> means(rename.getKey(), header))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(header);
+    return target.columns().entrySet().stream()
+        .filter(column -> means(column.getKey(), header) || means(column.getKey(), renamed))
+        .map(column -> content(column.getValue()))
+        .findFirst()
+        .orElse(Content.UNKNOWN);
+  }
+
+  private static Content content(ColumnType type) {
+    return switch (type.kind()) {
+      case BIGINT, DECIMAL, DOUBLE, EPOCH_SECONDS, EPOCH_MILLIS -> Content.NUMBERS;
+      case DATE, TIMESTAMP -> Content.DATES;
+      case BOOLEAN -> Content.FLAGS;
+      case TEXT, JSON, NATIVE -> Content.TEXT;
+    };
+  }
+
+  private static boolean means(String written, String header) {
+    return Names.closeness(written, List.of(header)) > 0;
+  }
+}
