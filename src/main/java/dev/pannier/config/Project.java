@@ -2,6 +2,7 @@ package dev.pannier.config;
 
 import dev.pannier.common.Suggestions;
 import dev.pannier.common.UsageFailure;
+import dev.pannier.shape.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,6 +77,17 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
     return routes.stream()
         .filter(route -> names.isEmpty() || names.contains(route.name()))
         .toList();
+  }
+
+  /** The fields that identify a route's record: its parent's key, if it has one, and its own. */
+  public List<String> keyFields(Route route) {
+    Parent parent = route.config().parent();
+    Stream<String> inherited =
+        parent == null
+            ? Stream.empty()
+            : route(parent.route()).config().primaryKey().stream()
+                .map(key -> "parent_" + Names.column(key));
+    return Stream.concat(inherited, route.config().primaryKey().stream()).distinct().toList();
   }
 
   /** Where Pannier keeps local files: the default warehouse, and scratch space. */

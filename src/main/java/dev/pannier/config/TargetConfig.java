@@ -2,6 +2,7 @@ package dev.pannier.config;
 
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.NewColumns;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -51,12 +52,6 @@ public record TargetConfig(
           List.of(),
           null,
           Duration.ofDays(7));
-
-  public enum NewColumns {
-    ADD,
-    IGNORE,
-    FAIL
-  }
 
   public enum Period {
     RUN,

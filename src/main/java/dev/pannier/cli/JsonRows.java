@@ -1,0 +1,35 @@
+package dev.pannier.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import dev.pannier.common.Json;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+
+/** Prints a JSON array of any length, an object a line. */
+final class JsonRows {
+  private static final ObjectWriter WRITER =
+      Json.MAPPER.writer().with(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+
+  private final PrintWriter out;
+  private boolean started;
+
+  JsonRows(PrintWriter out) {
+    this.out = out;
+  }
+
+  void add(JsonNode row) {
+    try {
+      out.print((started ? ",\n " : "[") + WRITER.writeValueAsString(row));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+    started = true;
+  }
+
+  void end() {
+    out.println(started ? "]" : "[]");
+  }
+}

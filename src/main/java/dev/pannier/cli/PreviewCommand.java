@@ -1,0 +1,114 @@
+package dev.pannier.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.DroppedFields;
+import dev.pannier.common.Secrets;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.load.Preview;
+import dev.pannier.routes.Engine;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.FieldPath;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.Shaper;
+import dev.pannier.source.Source;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "preview",
+    description = "Shows a route's first records and the columns they would become.",
+    footerHeading = "%nExample:%n",
+    footer = "  pannier preview invoices")
+final class PreviewCommand extends Subcommand {
+  private static final int RECORDS_READ = 100;
+  private static final int RECORDS_SHOWN = 3;
+  private static final int WIDEST_VALUE = 32;
+
+  @Parameters(paramLabel = "ROUTE", description = "The route.")
+  private String name = "";
+
+  @Override
+  public Integer call() {
+    try (Engine engine = pannier().engine()) {
+      Route route = engine.project().route(name);
+      Source.Sample sample = engine.source(route).sample(RECORDS_READ);
+      DroppedFields dropped = new DroppedFields(route.config().drop());
+      List<ObjectNode> records =
+          sample.records().stream().map(record -> dropped.from(record).toObject()).toList();
+      PrintWriter out = pannier().out();
+      if (records.isEmpty()) {
+        out.println("The source has no records now.");
+        return ExitCode.DONE;
+      }
+      out.println("The first records:");
+      records.stream()
+          .limit(RECORDS_SHOWN)
+          .forEach(
+              record -> out.println("  " + Table.printable(Secrets.hide(record.toString()), 400)));
+      for (Target target : route.targets()) {
+        out.printf(
+            "%n%s (%s), typed from %d record(s):%n",
+            target.name(), target.strategy().written(), records.size());
+        columns(
+            out, Preview.of(engine.project(), target, records, sample.spelling()), target.config());
+      }
+      Stream.concat(route.config().primaryKey().stream(), Stream.ofNullable(route.cursorField()))
+          .filter(
+              field ->
+                  sample.records().stream()
+                      .allMatch(record -> FieldPath.find(field, record) == null))
+          .forEach(
+              field ->
+                  out.printf(
+                      "%nNone of these records has the field '%s', which the route needs.%n",
+                      field));
+      return ExitCode.DONE;
+    }
+  }
+
+  private static void columns(PrintWriter out, Preview preview, TargetConfig config) {
+    Table table = new Table(out, List.of("column", "type", "first values"));
+    for (int slot = 0; slot < preview.slots().size(); slot++) {
+      int position = slot;
+      FieldCatalog.Slot column = preview.slots().get(slot);
+      Stream<Object> values =
+          preview.rows().stream()
+              .map(Shaper.Shaped::values)
+              .filter(row -> position < row.length)
+              .flatMap(row -> Stream.ofNullable(row[position]));
+      if (column.loaded()) {
+        table.add(
+            column.name(),
+            column.type().stored(),
+            values
+                .limit(RECORDS_SHOWN)
+                .map(value -> Table.printable(Secrets.hide(value.toString()), WIDEST_VALUE))
+                .collect(joining(" | ")));
+      }
+    }
+    config.derive().forEach((column, sql) -> table.add(Names.column(column), "derived", sql));
+    config
+        .lookups()
+        .forEach(
+            (column, lookup) ->
+                table.add(Names.column(column), "bigint", "looked up in " + lookup.target()));
+    Stream.ofNullable(config.surrogateKey())
+        .forEach(column -> table.add(Names.column(column), "bigint", "the surrogate key"));
+    table.print();
+    preview.rows().stream()
+        .flatMap(row -> Stream.ofNullable(row.problem()))
+        .findFirst()
+        .ifPresent(
+            problem -> out.println("One would be a dead letter: " + Table.printable(problem, 400)));
+    preview
+        .unmatched()
+        .forEach(field -> out.println("None of these records has the field '" + field + "'."));
+  }
+}

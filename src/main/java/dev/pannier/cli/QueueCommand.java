@@ -1,0 +1,136 @@
+package dev.pannier.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.common.Json;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.load.Queue;
+import dev.pannier.observe.RunResult;
+import dev.pannier.routes.Engine;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "queue",
+    description = "Lists what is held and why, tries dead letters again, or drops them.",
+    customSynopsis = "pannier queue [list|retry|drop] [ROUTE] [--id N...] [--json]",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pannier queue",
+      "  pannier queue retry invoices",
+      "  pannier queue drop --id 12 13"
+    })
+final class QueueCommand extends Subcommand {
+  private static final List<String> ACTIONS = List.of("list", "retry", "drop");
+  private static final int ROWS_SHOWN = 200;
+
+  @Parameters(
+      paramLabel = "ACTION ROUTE",
+      description = "list (the default), retry or drop; then a route, or none for all.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(
+      names = "--id",
+      paramLabel = "N",
+      arity = "1..*",
+      split = ",",
+      description = "Only these entries.")
+  private List<Long> ids = new ArrayList<>();
+
+  @Option(names = "--json", description = "Print the result as JSON, with every record whole.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
+    Queue.Selection selection =
+        new Queue.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
+    try (Engine engine = pannier().engine()) {
+      selection.routes().forEach(engine.project()::route);
+      Queue queue = new Queue(engine.warehouse());
+      for (long id : ids) {
+        if (queue.count(new Queue.Selection(selection.routes(), List.of(id))) == 0) {
+          throw new UsageFailure(
+              "the queue has no entry " + id + ". pannier queue list shows what it holds.");
+        }
+      }
+      return switch (hasAction ? words.get(0) : "list") {
+        case "retry" -> retry(engine, selection);
+        case "drop" -> drop(engine, selection);
+        default -> json ? listAsJson(queue, selection) : list(queue, selection);
+      };
+    }
+  }
+
+  private int retry(Engine engine, Queue.Selection selection) {
+    List<RunResult> results = engine.retry(selection);
+    if (results.isEmpty() && !json) {
+      pannier().out().println("Nothing is held.");
+      return ExitCode.DONE;
+    }
+    return Results.print(pannier().out(), results, json);
+  }
+
+  private int drop(Engine engine, Queue.Selection selection) {
+    long dropped = engine.drop(selection);
+    pannier()
+        .out()
+        .println(
+            json
+                ? Json.object().put("dropped", dropped)
+                : "Dropped " + dropped + " from the queue.");
+    return ExitCode.DONE;
+  }
+
+  private int list(Queue queue, Queue.Selection selection) {
+    long count = queue.count(selection);
+    PrintWriter out = pannier().out();
+    queue.list(
+        selection,
+        ROWS_SHOWN,
+        held -> {
+          out.printf(
+              "%d  %s  %s%s, %d attempt(s)%n",
+              held.id(),
+              held.state(),
+              held.route(),
+              held.target() == null ? "" : " → " + held.target(),
+              held.attempts());
+          out.println("    " + Table.printable(held.reason(), 1000));
+          out.println(
+              "    " + Table.printable(requireNonNullElse(held.record(), "(a deletion)"), 200));
+        });
+    if (count == 0 || count > ROWS_SHOWN) {
+      out.println(
+          count == 0
+              ? "Nothing is held."
+              : "… and "
+                  + (count - ROWS_SHOWN)
+                  + " more. --json lists all, as does the view pannier.queue.");
+    }
+    return ExitCode.DONE;
+  }
+
+  private int listAsJson(Queue queue, Queue.Selection selection) {
+    JsonRows rows = new JsonRows(pannier().out());
+    queue.list(
+        selection,
+        Long.MAX_VALUE,
+        held ->
+            rows.add(
+                Json.object()
+                    .put("id", held.id())
+                    .put("route", held.route())
+                    .put("target", held.target())
+                    .put("state", held.state())
+                    .put("reason", held.reason())
+                    .put("attempts", held.attempts())
+                    .set("record", Json.parse(requireNonNullElse(held.record(), "null")))));
+    rows.end();
+    return ExitCode.DONE;
+  }
+}

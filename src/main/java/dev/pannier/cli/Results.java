@@ -1,0 +1,67 @@
+package dev.pannier.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Durations;
+import dev.pannier.common.Json;
+import dev.pannier.observe.RunResult;
+import java.io.PrintWriter;
+import java.util.List;
+
+/** Prints what runs did. */
+final class Results {
+  private Results() {}
+
+  /** Returns the exit code. */
+  static int print(PrintWriter out, List<RunResult> results, boolean json) {
+    if (json) {
+      ArrayNode all = Json.array();
+      for (RunResult result : results) {
+        ObjectNode one =
+            all.addObject()
+                .put("route", result.route())
+                .put("run_id", result.runId() == 0 ? null : result.runId())
+                .put("status", result.status().written());
+        one.put("received", result.received())
+            .put("changed", result.changed())
+            .put("deleted", result.deleted())
+            .put("loaded", result.loaded());
+        one.put("waiting", result.waiting())
+            .put("dead", result.dead())
+            .put("millis", result.took().toMillis());
+        result.warnings().forEach(one.putArray("warnings")::add);
+        result.errors().forEach(one.putArray("errors")::add);
+      }
+      out.println(all.toPrettyString());
+    } else {
+      Table table =
+          new Table(
+              out,
+              List.of(
+                  "route",
+                  "status",
+                  "received",
+                  "changed",
+                  "deleted",
+                  "loaded",
+                  "waiting",
+                  "dead",
+                  "time"));
+      results.forEach(
+          result ->
+              table.add(
+                  result.route(),
+                  result.status().written(),
+                  result.received(),
+                  result.changed(),
+                  result.deleted(),
+                  result.loaded(),
+                  result.waiting(),
+                  result.dead(),
+                  Durations.format(result.took())));
+      table.print();
+    }
+    out.flush();
+    return ExitCode.of(results);
+  }
+}

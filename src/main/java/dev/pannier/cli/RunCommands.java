@@ -1,0 +1,141 @@
+package dev.pannier.cli;
+
+import dev.pannier.collect.CollectOptions;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Route;
+import dev.pannier.observe.RunResult;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that move records: run, collect, load and rebuild. */
+final class RunCommands {
+  private RunCommands() {}
+
+  abstract static class OnRoutes extends Subcommand {
+    @Parameters(paramLabel = "ROUTE", description = "The routes; all of them if none is named.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    abstract Job job(List<Route> routes);
+
+    @Override
+    public Integer call() {
+      try (Engine engine = pannier().engine()) {
+        List<Route> routes = engine.project().select(names);
+        if (routes.isEmpty()) {
+          throw new UsageFailure(
+              "there is no route in "
+                  + pannier().folder().resolve("routes")
+                  + ". Add a <name>.yaml there; pannier init writes an example.");
+        }
+        List<RunResult> results = engine.run(routes, job(routes));
+        return Results.print(pannier().out(), results, json);
+      }
+    }
+  }
+
+  abstract static class Collecting extends OnRoutes {
+    @Option(
+        names = "--from",
+        paramLabel = "T",
+        description = "Backfill from this time or number. The watermark is left alone.")
+    private @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "T", description = "Backfill up to this time or number.")
+    private @Nullable String to;
+
+    @Option(names = "--full", description = "Read everything again, as a full extract.")
+    private boolean full;
+
+    @Option(names = "--as-of", paramLabel = "T", description = "The extract's date.")
+    private @Nullable String asOf;
+
+    @Option(names = "--allow-deletes", description = "Accept an extract that deletes most records.")
+    private boolean allowDeletes;
+
+    CollectOptions options(List<Route> routes) {
+      CollectOptions options = new CollectOptions(from, to, full, asOf, allowDeletes);
+      if (options.isBackfill() && full) {
+        throw new UsageFailure(
+            "--full reads everything, and --from and --to a part of it; choose one");
+      }
+      if (options.isBackfill()
+          && routes.stream()
+              .noneMatch(
+                  route ->
+                      route.config().source().isPolled() && route.config().incremental() != null)) {
+        throw new UsageFailure(
+            "--from and --to need an API or database route with incremental, and none of these"
+                + " routes is one");
+      }
+      return options;
+    }
+  }
+
+  @Command(
+      name = "run",
+      description = "Collects, then loads, in dependency order.",
+      footerHeading = "%nExamples:%n",
+      footer = {
+        "  pannier run",
+        "  pannier run invoices --from 2026-01-01 --to 2026-02-01",
+        "  pannier run customers --allow-deletes"
+      })
+  static final class Run extends Collecting {
+    @Override
+    Job job(List<Route> routes) {
+      return Job.RUN.with(options(routes));
+    }
+  }
+
+  @Command(
+      name = "collect",
+      description = "Reads the sources into the PSA, and loads nothing.",
+      footerHeading = "%nExample:%n",
+      footer = "  pannier collect invoices --full")
+  static final class Collect extends Collecting {
+    @Override
+    Job job(List<Route> routes) {
+      return Job.COLLECT.with(options(routes));
+    }
+  }
+
+  @Command(
+      name = "load",
+      description = "Loads the targets from the PSA, and asks no source.",
+      footerHeading = "%nExample:%n",
+      footer = "  pannier load invoices")
+  static final class Load extends OnRoutes {
+    @Override
+    Job job(List<Route> routes) {
+      return Job.LOAD;
+    }
+  }
+
+  @Command(
+      name = "rebuild",
+      description = "Refills targets from the PSA, in one transaction.",
+      footerHeading = "%nExample:%n",
+      footer = "  pannier rebuild dim_customer fact_invoice")
+  static final class Rebuild extends Subcommand {
+    @Parameters(paramLabel = "TARGET", arity = "1..*", description = "The targets.")
+    private List<String> names = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+      try (Engine engine = pannier().engine()) {
+        List<RunResult> results =
+            engine.rebuild(names.stream().map(engine.project()::target).toList());
+        return Results.print(pannier().out(), results, false);
+      }
+    }
+  }
+}

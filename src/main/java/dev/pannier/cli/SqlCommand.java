@@ -1,0 +1,98 @@
+package dev.pannier.cli;
+
+import dev.pannier.common.Failure;
+import dev.pannier.config.Project;
+import dev.pannier.routes.Warehouses;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sql",
+    description = "Runs statements on the warehouse, and prints the last result.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pannier sql 'select * from pannier.load_status'",
+      "  pannier sql 'select * from customers' --format csv > customers.csv"
+    })
+final class SqlCommand extends Subcommand {
+  private static final int FETCH_ROWS = 2000;
+
+  /** PostgreSQL's word for a statement, such as VACUUM, that cannot be in a transaction. */
+  private static final String NOT_IN_TRANSACTION = "25001";
+
+  @Parameters(
+      paramLabel = "QUERY",
+      description = "One or more statements, separated by semicolons.")
+  private String query = "";
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  private ResultPrinter.Format format = ResultPrinter.Format.TABLE;
+
+  @Override
+  public Integer call() {
+    Path folder = pannier().projectFolder();
+    try (Warehouse warehouse =
+        Warehouses.of(Project.readWarehouse(folder, pannier().environment()), folder)) {
+      run(warehouse, query, format, pannier().out());
+    }
+    return ExitCode.DONE;
+  }
+
+  static void run(Warehouse warehouse, String query, ResultPrinter.Format format, PrintWriter out) {
+    try (Session session = warehouse.open()) {
+      Connection connection = session.connection();
+      try {
+        execute(connection, session.dialect().streamsOnlyInTransaction(), query, format, out);
+      } catch (SQLException e) {
+        if (!NOT_IN_TRANSACTION.equals(e.getSQLState())) {
+          throw e;
+        }
+        connection.rollback();
+        execute(connection, false, query, format, out);
+      }
+    } catch (SQLException e) {
+      throw new Failure(String.valueOf(e.getMessage()).replaceFirst("^ERROR: ", ""), e);
+    }
+  }
+
+  private static void execute(
+      Connection connection,
+      boolean inTransaction,
+      String query,
+      ResultPrinter.Format format,
+      PrintWriter out)
+      throws SQLException {
+    connection.setAutoCommit(!inTransaction);
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.setFetchSize(FETCH_ROWS);
+      ResultSet last = null;
+      // DuckDB gives only the last statement's result; PostgreSQL gives each in turn.
+      boolean isResult = statement.execute(query);
+      while (isResult || (inTransaction && statement.getUpdateCount() != -1)) {
+        last = isResult ? statement.getResultSet() : last;
+        isResult = inTransaction && statement.getMoreResults(Statement.KEEP_CURRENT_RESULT);
+      }
+      if (last != null) {
+        ResultPrinter.print(last, format, out);
+      } else if (format == ResultPrinter.Format.JSON) {
+        new JsonRows(out).end();
+      }
+      if (inTransaction) {
+        connection.commit();
+      }
+    }
+  }
+}

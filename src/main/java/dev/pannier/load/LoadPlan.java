@@ -1,0 +1,130 @@
+package dev.pannier.load;
+
+import dev.pannier.collect.RouteState;
+import dev.pannier.common.Failure;
+import dev.pannier.config.Route;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one load of one target has to do. A first load, a delta, a retry and a rebuild differ only
+ * in the PSA rows that they are given.
+ *
+ * @param existing the table's columns now; none if there is no table
+ * @param refill whether the table is emptied and loaded from the PSA's beginning
+ * @param retried a query for the held PSA rows to try again, if there are any
+ */
+record LoadPlan(
+    Route route,
+    Target target,
+    TargetState before,
+    RouteState.Position upTo,
+    List<Column> existing,
+    boolean refill,
+    @Nullable String retried) {
+  static LoadPlan of(
+      Session session,
+      Route route,
+      Target target,
+      boolean rebuild,
+      Queue.@Nullable Selection deadLetters) {
+    TargetState before = TargetState.read(session, target.name()).orElseThrow();
+    List<Column> existing = session.columns(target.table());
+    TargetModel model = before.model();
+    boolean refill = rebuild || (model != null && needsRefill(target, before, model, existing));
+    String held =
+        "from pannier.held where target = "
+            + Sql.literal(target.name())
+            + " and (state = 'waiting'"
+            + (deadLetters == null
+                ? ")"
+                : " or (state = 'dead' and " + deadLetters.condition() + "))");
+    boolean anyHeld = !refill && session.number("select count(*) " + held) > 0;
+    return new LoadPlan(
+        route,
+        target,
+        before,
+        new RouteState(session, route).position(),
+        existing,
+        refill,
+        anyHeld ? "select seq " + held : null);
+  }
+
+  /** Rows loaded under another definition would be silently wrong, so they are loaded again. */
+  private static boolean needsRefill(
+      Target target, TargetState before, TargetModel model, List<Column> existing) {
+    if (existing.isEmpty()) {
+      return true;
+    }
+    String remedy = " Run pannier rebuild " + target.name() + " to replace its rows from the PSA.";
+    if (!before.route().equals(target.route())) {
+      throw new Failure("its rows came from the route '" + before.route() + "'." + remedy);
+    }
+    Set<Strategy> alike = EnumSet.of(Strategy.MIRROR, Strategy.REPLACE, Strategy.TRUNCATE);
+    if (model.strategy() != target.strategy()
+        && !(alike.contains(model.strategy()) && alike.contains(target.strategy()))) {
+      throw new Failure(
+          "it was loaded as "
+              + model.strategy().written()
+              + ", and is now "
+              + target.strategy().written()
+              + "."
+              + remedy);
+    }
+    boolean redefined = !model.definition().equals(TargetModel.definitionOf(target));
+    if (redefined && model.adopted()) {
+      throw new Failure(
+          "its definition has changed, and the table may hold rows that are not Pannier's."
+              + remedy);
+    }
+    return redefined;
+  }
+
+  long afterSeq() {
+    return refill ? 0 : before.lastSeq();
+  }
+
+  long afterExtract() {
+    return refill ? 0 : before.lastExtract();
+  }
+
+  /** Whether the table is the user's own, rather than one that Pannier made. */
+  boolean adopted() {
+    return !existing.isEmpty() && (before.model() == null || before.model().adopted());
+  }
+
+  /** The columns that Pannier did not add, whose types it has to live with. */
+  Map<String, ColumnType> foreignColumns() {
+    List<String> own = before.model() == null ? List.of() : before.model().ownColumns();
+    return existing.stream()
+        .filter(column -> !own.contains(column.name()))
+        .collect(Collectors.toMap(Column::name, Column::type));
+  }
+
+  /** Whether there are rows to take, or the table itself has to change. */
+  boolean hasWork() {
+    TargetModel model = before.model();
+    if (model == null) {
+      return upTo.lastExtract() > 0 || (refill && !existing.isEmpty());
+    }
+    return refill
+        || retried != null
+        || upTo.lastSeq() > before.lastSeq()
+        || (target.strategy() == Strategy.SNAPSHOT && upTo.lastExtract() > before.lastExtract())
+        || !model.declared().equals(TargetModel.declaredBy(target));
+  }
+
+  String table() {
+    return Sql.quote(target.table());
+  }
+}

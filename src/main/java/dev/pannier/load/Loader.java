@@ -1,0 +1,165 @@
+package dev.pannier.load;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.RunReport;
+import dev.pannier.config.Project;
+import dev.pannier.config.Target;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Loads targets from the PSA. The caller holds the locks of their routes. */
+public final class Loader {
+  private final Project project;
+  private final Warehouse warehouse;
+
+  public Loader(Project project, Warehouse warehouse) {
+    this.project = project;
+    this.warehouse = warehouse;
+  }
+
+  /** Takes what is pending and tries waiting records again, in one transaction. */
+  public void load(Target target, Queue.@Nullable Selection deadLetters, RunReport report) {
+    run(List.of(target), false, deadLetters, route -> report);
+  }
+
+  /** Refills the targets, all in one transaction. Each must come after those that it looks up. */
+  public void rebuild(List<Target> targets, Function<String, RunReport> reports) {
+    run(targets, true, null, reports);
+  }
+
+  /** Makes `pannier.load_status` list the project's targets, and no others. */
+  public void register() {
+    Map<String, String> wanted =
+        project.targets().stream().collect(Collectors.toMap(Target::name, Target::route));
+    try (Session session = warehouse.open()) {
+      if (registered(session).equals(wanted.keySet())) {
+        return;
+      }
+    }
+    try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {});
+        Session session = warehouse.open()) {
+      Set<String> registered = registered(session);
+      session.transaction(
+          () -> {
+            registered.stream()
+                .filter(name -> !wanted.containsKey(name))
+                .forEach(
+                    name ->
+                        session.execute(
+                            "update pannier.targets set active = false where target = ?", name));
+            wanted.forEach(
+                (name, route) -> {
+                  if (!registered.contains(name)
+                      && session.execute(
+                              "update pannier.targets set active = true where target = ?", name)
+                          == 0) {
+                    session.execute(
+                        "insert into pannier.targets (target, route, active, last_seq,"
+                            + " last_extract) values (?, ?, true, 0, 0)",
+                        name,
+                        route);
+                  }
+                });
+          });
+    }
+  }
+
+  private static Set<String> registered(Session session) {
+    return Set.copyOf(
+        session.list("select target from pannier.targets where active", row -> row.text(1)));
+  }
+
+  private void run(
+      List<Target> targets,
+      boolean rebuild,
+      Queue.@Nullable Selection deadLetters,
+      Function<String, RunReport> reports) {
+    try (Session session = warehouse.open()) {
+      List<TargetLoad> loads = new ArrayList<>();
+      for (Target target : targets) {
+        naming(
+            target,
+            () -> {
+              LoadPlan plan =
+                  LoadPlan.of(session, project.route(target.route()), target, rebuild, deadLetters);
+              if (plan.hasWork() || dimensionsMoved(session, plan)) {
+                createSchema(session, plan);
+                loads.add(
+                    new TargetLoad(
+                        project,
+                        warehouse,
+                        plan,
+                        new Statements(session, reports.apply(target.route()), target.name()),
+                        "pannier_stage_" + loads.size()));
+              }
+            });
+      }
+      if (!loads.isEmpty()) {
+        commit(session, loads);
+        loads.forEach(TargetLoad::tell);
+      }
+    }
+  }
+
+  private static void commit(Session session, List<TargetLoad> loads) {
+    while (true) {
+      try {
+        session.transaction(() -> loads.forEach(load -> naming(load.target(), load::apply)));
+        return;
+      } catch (Failure e) {
+        boolean byValue =
+            e.getCause() instanceof WarehouseFailure refusal && refusal.isCausedByValue();
+        if (!byValue || loads.stream().noneMatch(TargetLoad::isolateFailures)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean dimensionsMoved(Session session, LoadPlan plan) {
+    TargetModel model = plan.before().model();
+    return model != null
+        && !model.fields().isEmpty()
+        && plan.target().dimensions().stream()
+            .anyMatch(
+                name ->
+                    !Objects.equals(
+                        TargetState.read(session, name).map(TargetState::loadedAt).orElse(null),
+                        model.dimensions().get(name)));
+  }
+
+  /** Two transactions that create one schema conflict, even with IF NOT EXISTS. */
+  private void createSchema(Session session, LoadPlan plan) {
+    String schema = plan.target().table().schema();
+    if (schema != null && plan.existing().isEmpty()) {
+      try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {})) {
+        // Even IF NOT EXISTS needs the right to create schemas.
+        if (session.number(
+                "select count(*) from information_schema.schemata where catalog_name ="
+                    + " current_database() and schema_name = ?",
+                schema)
+            == 0) {
+          session.execute("create schema if not exists " + Sql.quote(schema));
+        }
+      }
+    }
+  }
+
+  private static void naming(Target target, Runnable work) {
+    try {
+      work.run();
+    } catch (Failure e) {
+      throw new Failure("cannot load " + target.name() + ": " + e.getMessage(), e);
+    }
+  }
+}

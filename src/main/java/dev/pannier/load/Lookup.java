@@ -1,0 +1,197 @@
+package dev.pannier.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Suggestions;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
+import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lookup, as SQL over rows called `s`.
+ *
+ * @param column the column that holds the result
+ * @param dimensionLoadedAt null while the other target has never been loaded
+ * @param theirs the other target's column for each of ours; none while it has no records
+ * @param byKey whether those are its key, so that at most one record matches
+ */
+record Lookup(
+    String column,
+    TargetConfig.Lookup config,
+    Target dimension,
+    @Nullable Instant dimensionLoadedAt,
+    List<String> ours,
+    @Nullable String at,
+    List<Column> theirs,
+    boolean byKey,
+    ZoneId zone) {
+  static Lookup of(
+      Session session,
+      Project project,
+      Route route,
+      String name,
+      TargetConfig.Lookup config,
+      List<Field> fields) {
+    Target dimension = project.target(config.target());
+    Optional<TargetState> state = TargetState.read(session, dimension.name());
+    List<Field> theirFields =
+        state.map(TargetState::model).map(TargetModel::fields).orElse(List.of());
+    List<Column> columns = theirFields.isEmpty() ? List.of() : session.columns(dimension.table());
+    List<Column> theirs = new ArrayList<>();
+    for (String written : columns.isEmpty() ? List.<String>of() : config.match().values()) {
+      String wanted = Field.columnCalled(written, theirFields);
+      theirs.add(
+          columns.stream()
+              .filter(column -> column.name().equals(wanted))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new Failure(
+                          "the lookup %s matches on %s, which %s does not have. %s"
+                              .formatted(
+                                  name,
+                                  wanted,
+                                  dimension.name(),
+                                  Suggestions.nearest(
+                                      wanted, columns.stream().map(Column::name).toList())))));
+    }
+    List<String> key =
+        project.keyFields(project.route(dimension.route())).stream()
+            .map(field -> Field.columnCalled(field, theirFields))
+            .toList();
+    return new Lookup(
+        Names.column(name),
+        config,
+        dimension,
+        state.map(TargetState::loadedAt).orElse(null),
+        config.match().keySet().stream()
+            .map(written -> Field.columnCalled(written, fields))
+            .toList(),
+        config.at() == null ? null : Field.columnCalled(config.at(), fields),
+        theirs,
+        dimension.config().unnest() == null
+            && theirs.stream().map(Column::name).toList().containsAll(key),
+        route.zone());
+  }
+
+  /** Our columns that the lookup reads, and reads again whenever the other target changes. */
+  List<String> inputs() {
+    return Stream.concat(ours.stream(), Stream.ofNullable(at)).toList();
+  }
+
+  /**
+   * The surrogate key, or null. Within one key it grows with each version, so the greatest is the
+   * latest.
+   *
+   * @param input gives each of {@link #inputs} as it is named and typed in `s`
+   */
+  String value(Function<String, Column> input) {
+    if (theirs.isEmpty()) {
+      return "cast(null as bigint)";
+    }
+    String key = "d." + Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey())));
+    String from = Sql.quote(dimension.table()) + " d where " + matches(input);
+    return switch (dimension.strategy()) {
+      case SCD2 ->
+          "coalesce((select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s))"
+              .formatted(key, time(input), from);
+      case UPSERT ->
+          "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"
+              .formatted(key, from);
+      default -> "(select max(%s) from %s)".formatted(key, from);
+    };
+  }
+
+  /**
+   * True where several live records answer to the reference, which only a match by key rules out.
+   */
+  Optional<String> isAmbiguous(Function<String, Column> input) {
+    if (byKey || theirs.isEmpty()) {
+      return Optional.empty();
+    }
+    String live =
+        switch (dimension.strategy()) {
+          case SCD2 ->
+              "d._valid_from <= %1$s and (d._valid_to is null or d._valid_to > %1$s)"
+                  .formatted(time(input));
+          case UPSERT -> "d._deleted_at is null";
+          default -> "true";
+        };
+    String record =
+        "d."
+            + (dimension.strategy() == Strategy.SCD2
+                ? "_key"
+                : Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey()))));
+    return Optional.of(
+        "(select count(distinct %s) from %s d where %s and %s) > 1"
+            .formatted(record, Sql.quote(dimension.table()), matches(input), live));
+  }
+
+  String hasReference(Function<String, Column> input) {
+    return ours.stream()
+        .map(input)
+        .map(
+            ours ->
+                ours.type().equals(ColumnType.TEXT)
+                    ? "trim(s." + Sql.quote(ours.name()) + ") <> ''"
+                    : "s." + Sql.quote(ours.name()) + " is not null")
+        .collect(joining(" and "));
+  }
+
+  String matches(Function<String, Column> input) {
+    return IntStream.range(0, theirs.size())
+        .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
+        .collect(joining(" and "));
+  }
+
+  private static String equal(Column our, Column their) {
+    String left = "d." + Sql.quote(their.name());
+    String right = "s." + Sql.quote(our.name());
+    boolean comparable =
+        our.type().equals(their.type())
+            || (our.type().isNumber() && their.type().isNumber())
+            || (our.type().isTime() && their.type().isTime());
+    return comparable
+        ? left + " = " + right
+        : "cast(" + left + " as text) = cast(" + right + " as text)";
+  }
+
+  private String time(Function<String, Column> input) {
+    if (at == null) {
+      return "s._version_at";
+    }
+    Column given = input.apply(at);
+    if (given.type().isNumber()) {
+      throw new Failure(
+          "the lookup %s takes its time from %s, which holds numbers. Declare it under columns as epoch_seconds, epoch_millis or date."
+              .formatted(column, at));
+    }
+    return "coalesce(%s, s._version_at)"
+        .formatted(
+            TargetTable.cast(
+                "s." + Sql.quote(given.name()),
+                given.type(),
+                ColumnType.TIMESTAMP,
+                "timestamptz",
+                zone));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.pannier.load;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.config.Project;
+import dev.pannier.config.Target;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.Shaper;
+import dev.pannier.shape.Spelling;
+import java.util.List;
+import java.util.Map;
+
+/** What some records would become in a target, worked out without the warehouse. */
+public record Preview(
+    List<FieldCatalog.Slot> slots, List<Shaper.Shaped> rows, List<String> unmatched) {
+  public static Preview of(
+      Project project, Target target, List<ObjectNode> records, Spelling spelling) {
+    FieldCatalog catalog =
+        new FieldCatalog(Mentions.fieldRules(project, target, Map.of()), List.of(), false);
+    while (true) {
+      long revision = catalog.revision();
+      Shaper shaper = new Shaper(catalog, text -> null);
+      shaper.enter(1, spelling);
+      List<Shaper.Shaped> rows =
+          records.stream().flatMap(record -> shaper.shape(record).stream()).toList();
+      if (catalog.revision() == revision) {
+        return new Preview(catalog.slots(), rows, catalog.unmatched());
+      }
+    }
+  }
+}

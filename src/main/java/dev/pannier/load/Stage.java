@@ -1,0 +1,212 @@
+package dev.pannier.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Change;
+import dev.pannier.common.Json;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.Strategy;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.Shaper;
+import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.Warehouse;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a target's pending PSA rows, types them, and writes them to a temporary table. */
+final class Stage {
+  /** What every staged row says about its version, before its fields. */
+  static final List<Column> VERSION =
+      List.of(
+          new Column("_seq", ColumnType.BIGINT),
+          new Column("_key", ColumnType.TEXT),
+          new Column("_first_seq", ColumnType.BIGINT),
+          new Column("_change", ColumnType.TEXT),
+          new Column("_version_at", ColumnType.TIMESTAMP),
+          new Column("_extract", ColumnType.BIGINT),
+          new Column("_index", ColumnType.BIGINT),
+          new Column("_deleted", ColumnType.BOOLEAN),
+          new Column("_verdict", ColumnType.TEXT));
+
+  /** A first look at this many records usually finds every type, and spares a whole second pass. */
+  private static final int FIRST_LOOK = 2000;
+
+  private static final int SPELLINGS_AT_ONCE = 500;
+
+  /**
+   * What was staged.
+   *
+   * @param onlyNewKeys whether every row is its key's first version, so none replaces another
+   */
+  record Staged(
+      String table,
+      List<FieldCatalog.Slot> slots,
+      long rows,
+      boolean onlyNewKeys,
+      boolean anyProblem) {}
+
+  private final LoadPlan plan;
+  private final FieldCatalog catalog;
+  private final Warehouse warehouse;
+  private final RunReport report;
+  private final Map<Long, String> spellings = new HashMap<>();
+
+  Stage(LoadPlan plan, FieldCatalog catalog, Warehouse warehouse, RunReport report) {
+    this.plan = plan;
+    this.catalog = catalog;
+    this.warehouse = warehouse;
+    this.report = report;
+  }
+
+  Staged fill(Session writer, String table) {
+    long start = System.nanoTime();
+    try (Session reader = warehouse.open()) {
+      if (plan.afterSeq() == 0 && plan.upTo().lastSeq() > FIRST_LOOK) {
+        new Pass(writer, table).over(reader, FIRST_LOOK);
+      }
+      Pass pass;
+      do {
+        pass = new Pass(writer, table);
+        pass.over(reader, plan.upTo().lastSeq());
+      } while (pass.isStale());
+      writer.analyze(writer.dialect().temporary(table));
+      report.step(
+          new RunReport.Step(
+              "type values", plan.target().name(), pass.rows, Times.millisSince(start), null));
+      return new Staged(table, pass.slots, pass.rows, pass.onlyNewKeys, pass.anyProblem);
+    }
+  }
+
+  private String query(String condition) {
+    String taken = plan.target().strategy() == Strategy.APPEND ? "" : " and _change <> 'older'";
+    return "select _seq, _key, _first_seq, _change, _version_at, _extract, _deleted, _record from %s where %s%s order by _seq"
+        .formatted(Sql.quote(plan.route().psa()), condition, taken);
+  }
+
+  private Spelling spelling(long extract) {
+    if (!spellings.containsKey(extract)) {
+      spellings.clear();
+      try (Session session = warehouse.open()) {
+        session.stream(
+            "select extract_id, spelling from pannier.extracts where route = ? and extract_id"
+                + " between ? and ?",
+            row -> spellings.put(row.number(1), row.text(2)),
+            plan.route().name(),
+            extract,
+            extract + SPELLINGS_AT_ONCE);
+      }
+    }
+    return Spelling.fromJson(requireNonNull(spellings.get(extract)));
+  }
+
+  /** One reading of the rows. Once the columns change under it, it only goes on learning. */
+  private final class Pass {
+    private final Session writer;
+    private final String table;
+    private final List<FieldCatalog.Slot> slots = catalog.slots();
+    private final long revision = catalog.revision();
+    private final Shaper shaper;
+    private final @Nullable Object[] staged = new Object[VERSION.size() + slots.size()];
+    private long extract;
+    private long rows;
+    private boolean onlyNewKeys = true;
+    private boolean anyProblem;
+
+    Pass(Session writer, String table) {
+      this.writer = writer;
+      this.table = table;
+      this.shaper = new Shaper(catalog, writer.dialect()::objectionTo);
+    }
+
+    boolean isStale() {
+      return catalog.revision() != revision;
+    }
+
+    void over(Session reader, long lastSeq) {
+      List<Column> columns = new ArrayList<>(VERSION);
+      slots.forEach(
+          slot ->
+              columns.add(
+                  new Column(
+                      slot.name(),
+                      slot.type().kind() == ColumnType.Kind.NATIVE
+                          ? ColumnType.TEXT
+                          : slot.type().stored())));
+      try (BulkWriter bulk = writer.bulk(writer.createTemporary(table, columns))) {
+        if (plan.retried() != null) {
+          reader.stream(query("_seq in (" + plan.retried() + ")"), row -> take(row, bulk));
+        }
+        if (lastSeq > plan.afterSeq()) {
+          reader.stream(
+              query("_seq between " + (plan.afterSeq() + 1) + " and " + lastSeq),
+              row -> take(row, bulk));
+        }
+        bulk.finish();
+      }
+    }
+
+    private void take(Row row, BulkWriter bulk) {
+      String change = row.text(4);
+      onlyNewKeys &= change.equals(Change.NEW.stored());
+      if (row.number(6) != extract) {
+        extract = row.number(6);
+        shaper.enter(extract, spelling(extract));
+      }
+      List<Shaper.Shaped> shaped =
+          row.flag(7) ? List.of() : shaper.shape((ObjectNode) Json.parse(row.text(8)));
+      if (++rows % 4096 == 0) {
+        report.progress("loading " + plan.target().name(), rows);
+      }
+      if (isStale()) {
+        return;
+      }
+      staged[0] = row.number(1);
+      staged[1] = row.text(2);
+      staged[2] = row.number(3);
+      staged[3] = change;
+      staged[4] = row.time(5);
+      staged[5] = extract;
+      if (shaped.isEmpty()) {
+        write(null, bulk);
+      }
+      for (Shaper.Shaped each : shaped) {
+        write(each, bulk);
+      }
+    }
+
+    /** Without a shaped row the key has none: it is deleted, or its array is empty. */
+    private void write(Shaper.@Nullable Shaped shaped, BulkWriter bulk) {
+      String problem =
+          shaped == null
+              ? null
+              : shaped.problem() != null
+                  ? shaped.problem()
+                  : writer.dialect().objectionTo(shaped.values());
+      anyProblem |= problem != null;
+      staged[6] = shaped == null || shaped.index() < 0 ? null : (Object) (long) shaped.index();
+      staged[7] = shaped == null;
+      staged[8] =
+          problem == null
+              ? null
+              : Verdicts.DEAD + UTF_8.decode(UTF_8.encode(problem.replace('\0', ' ')));
+      Arrays.fill(staged, VERSION.size(), staged.length, null);
+      if (shaped != null && problem == null) {
+        System.arraycopy(shaped.values(), 0, staged, VERSION.size(), shaped.values().length);
+      }
+      bulk.row(staged);
+    }
+  }
+}

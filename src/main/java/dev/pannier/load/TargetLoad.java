@@ -1,0 +1,291 @@
+package dev.pannier.load;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.Durations;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.Project;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.Warehouse;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One load of one target: staged outside a transaction, then applied inside one. */
+final class TargetLoad {
+  private static final Logger LOG = LoggerFactory.getLogger(TargetLoad.class);
+
+  private final Project project;
+  private final LoadPlan plan;
+  private final Target target;
+  private final Session session;
+  private final Statements statements;
+  private final long startNanos = System.nanoTime();
+  private final FieldCatalog catalog;
+  private final Stage.Staged staged;
+  private final Rules rules;
+  private long loaded;
+  private long newlyDead;
+
+  TargetLoad(
+      Project project,
+      Warehouse warehouse,
+      LoadPlan plan,
+      Statements statements,
+      String stageTable) {
+    this.project = project;
+    this.plan = plan;
+    this.target = plan.target();
+    this.session = statements.session();
+    this.statements = statements;
+    TargetModel model = plan.before().model();
+    boolean sameRecords =
+        model != null
+            && plan.before().route().equals(target.route())
+            && Json.parse(model.definition())
+                .path("unnest")
+                .asText("")
+                .equals(requireNonNullElse(target.config().unnest(), ""));
+    List<Field> known = model != null && sameRecords ? model.fields() : List.of();
+    catalog =
+        new FieldCatalog(
+            Mentions.fieldRules(project, target, plan.foreignColumns()), known, plan.refill());
+    if (!plan.refill()) {
+      checkReadable(known);
+    }
+    staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
+    rules = new Rules(plan, staged, statements);
+  }
+
+  /** Some changes to `columns` cannot be made by ALTER, since the values must be read again. */
+  private void checkReadable(List<Field> known) {
+    List<Field> now = catalog.fields();
+    for (int index = 0; index < known.size(); index++) {
+      Field field = known.get(index);
+      ColumnType from = field.type();
+      ColumnType to = now.get(index).type();
+      if (from != null
+          && to != null
+          && !from.equals(to)
+          && !from.equals(from.stored())
+          && !to.equals(to.stored())) {
+        throw TargetTable.cannotAlter(field.column(), from, to, target, null);
+      }
+      for (String written : target.config().columns().keySet()) {
+        if (field.isWithin(written) && !field.isCalled(written)) {
+          throw new Failure(
+              "%s was flattened into columns, and is now declared whole. Run pannier rebuild %s to read it again from the PSA."
+                  .formatted(written, target.name()));
+        }
+      }
+    }
+    if (plan.before().model() == null
+        && plan.adopted()
+        && target.config().surrogateKey() != null
+        && session.number("select count(*) from " + plan.table()) > 0) {
+      throw new Failure(
+          "the table already has rows, whose keys would clash with those of surrogate_key. Load into another table, or run pannier rebuild %s to replace them."
+              .formatted(target.name()));
+    }
+  }
+
+  Target target() {
+    return target;
+  }
+
+  /** Before any record has come, the columns that rules name do not exist. */
+  private boolean hasRules() {
+    return rules.areAny() && !catalog.fields().isEmpty();
+  }
+
+  private List<Lookup> lookups() {
+    return hasRules()
+        ? target.config().lookups().entrySet().stream()
+            .map(
+                entry ->
+                    Lookup.of(
+                        session,
+                        project,
+                        plan.route(),
+                        entry.getKey(),
+                        entry.getValue(),
+                        catalog.fields()))
+            .toList()
+        : List.of();
+  }
+
+  /** After a failure that a value caused: whether trying again can go better. */
+  boolean isolateFailures() {
+    return hasRules() && rules.isolateFailures(lookups());
+  }
+
+  void apply() {
+    Instant last = plan.before().loadedAt();
+    // Targets that look this one up find its changes by this time, so it must never repeat.
+    Instant now =
+        last == null || last.isBefore(Times.now()) ? Times.now() : last.plus(1, ChronoUnit.MICROS);
+    List<Lookup> lookups = lookups();
+    lookups.stream()
+        .filter(lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && seen(lookup) == null)
+        .forEach(lookup -> statements.index(lookup.dimension().table(), lookup.theirs(), false));
+    String changes = hasRules() ? rules.apply(lookups) : staged.table();
+    List<Column> judged =
+        hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
+    TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
+    TargetTable table = new TargetTable(plan, statements);
+    List<String> ownColumns = table.reconcile(layout);
+    if (plan.refill()) {
+      statements.run("empty", "delete from %s", plan.table());
+    } else {
+      lookups.forEach(lookup -> resolveAgain(lookup, layout, now));
+    }
+    newlyDead =
+        new Holding(plan, statements, changes, now).settle(staged.anyProblem() || hasRules());
+    loaded = session.number("select count(*) from " + changes + " where not _deleted");
+    List<String> keyColumns =
+        project.keyFields(plan.route()).stream()
+            .map(
+                field ->
+                    Field.columnCalled(
+                        target.config().unnest() == null ? field : "parent_" + Names.column(field),
+                        catalog.fields()))
+            .toList();
+    if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT) {
+      boolean matchedForeignRows =
+          plan.adopted() && matchForeignRows(changes, layout, keyColumns) > 0;
+      Strategies.apply(
+          new Apply(
+              plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
+    }
+    if (plan.afterSeq() == 0 && staged.rows() > 0) {
+      table.index(layout, keyColumns, lookups);
+    }
+    Map<String, Instant> dimensions = new HashMap<>();
+    lookups.forEach(
+        lookup ->
+            Stream.ofNullable(lookup.dimensionLoadedAt())
+                .forEach(time -> dimensions.putIfAbsent(lookup.dimension().name(), time)));
+    TargetModel model =
+        new TargetModel(
+            target.strategy(),
+            TargetModel.definitionOf(target),
+            TargetModel.declaredBy(target),
+            catalog.fields(),
+            ownColumns,
+            plan.adopted(),
+            dimensions);
+    new TargetState(target.route(), plan.upTo().lastSeq(), plan.upTo().lastExtract(), now, model)
+        .replace(plan.before(), session, target.name());
+  }
+
+  /** The load of the looked-up target that our rows have been resolved against. */
+  private @Nullable Instant seen(Lookup lookup) {
+    TargetModel model = plan.before().model();
+    return model == null ? null : model.dimensions().get(lookup.dimension().name());
+  }
+
+  private void resolveAgain(Lookup lookup, TableLayout layout, Instant now) {
+    Instant seen = seen(lookup);
+    if (plan.before().lastSeq() == 0
+        || lookup.theirs().isEmpty()
+        || Objects.equals(seen, lookup.dimensionLoadedAt())) {
+      return;
+    }
+    Function<String, Column> input =
+        name ->
+            TableLayout.find(layout.columns(), name)
+                .or(() -> TableLayout.find(layout.columns(), TableLayout.hidden(name)))
+                .orElseThrow();
+    statements.run(
+        "resolve again",
+        """
+        update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
+        where exists (select 1 from %6$s d where %7$s and d._loaded_at > %8$s) and s.%2$s is distinct from %3$s\
+        """,
+        plan.table(),
+        Sql.quote(lookup.column()),
+        lookup.value(input),
+        Sql.literal(now),
+        statements.report().runId(),
+        Sql.quote(lookup.dimension().table()),
+        lookup.matches(input),
+        Sql.literal(requireNonNullElse(seen, Instant.EPOCH)));
+  }
+
+  /** Rows that a user's table came with are found by their key's columns, and carried on. */
+  private long matchForeignRows(String changes, TableLayout layout, List<String> keyColumns) {
+    boolean updatesRows =
+        EnumSet.of(Strategy.UPSERT, Strategy.MIRROR, Strategy.APPEND_NEW, Strategy.SCD2)
+            .contains(target.strategy());
+    List<TableLayout.Filled> key =
+        layout.data().stream()
+            .filter(filled -> keyColumns.contains(filled.column().name()))
+            .toList();
+    if (!updatesRows || key.isEmpty() || key.size() < keyColumns.size()) {
+      return 0;
+    }
+    String equal =
+        key.stream()
+            .map(filled -> "t." + filled.name() + " = " + filled.value())
+            .collect(joining(" and "));
+    return statements.run(
+        "match existing rows",
+        "update %s as t set _key = s._key from %s s where t._key is null and %s",
+        plan.table(),
+        changes,
+        equal);
+  }
+
+  /** Says what the load did, once it has committed. */
+  void tell() {
+    RunReport report = statements.report();
+    report.add(RunReport.Count.LOADED, loaded);
+    report.add(RunReport.Count.NEW_DEAD_LETTERS, newlyDead);
+    if (staged.rows() > 0 || plan.refill()) {
+      LOG.info(
+          "{}: {} rows {} as {} in {}",
+          target.name(),
+          loaded,
+          plan.refill() ? "loaded again from the PSA" : "loaded",
+          target.strategy().written(),
+          Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));
+    }
+    if (plan.afterSeq() == 0 && staged.rows() > 0) {
+      List<Field> fields = catalog.fields();
+      Stream<String> ignored =
+          target.config().ignore().stream()
+              .filter(
+                  written ->
+                      !target.config().derive().containsKey(written)
+                          && fields.stream().noneMatch(field -> field.isWithin(written)));
+      Stream.concat(catalog.unmatched().stream(), ignored)
+          .forEach(
+              written ->
+                  report.note(
+                      "%s: no record so far has the field '%s'. pannier preview shows those that they have."
+                          .formatted(target.name(), written)));
+    }
+  }
+}

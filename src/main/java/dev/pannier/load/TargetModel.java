@@ -1,0 +1,141 @@
+package dev.pannier.load;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
+import dev.pannier.shape.NewColumns;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a target's table was made from.
+ *
+ * @param definition the configuration on which loaded rows depend
+ * @param declared the declared types, whose change needs only an ALTER
+ * @param ownColumns the columns that Pannier added, and so may alter or drop
+ * @param adopted whether the table was there before Pannier
+ * @param dimensions for each target that is looked up, the load of it that our rows have seen
+ */
+record TargetModel(
+    Strategy strategy,
+    String definition,
+    String declared,
+    List<Field> fields,
+    List<String> ownColumns,
+    boolean adopted,
+    Map<String, Instant> dimensions) {
+  static String definitionOf(Target target) {
+    TargetConfig config = target.config();
+    ObjectNode definition = Json.object();
+    config.select().stream().sorted().forEach(definition.putArray("select")::add);
+    config.exclude().stream().sorted().forEach(definition.putArray("exclude")::add);
+    config.ignore().stream().sorted().forEach(definition.putArray("ignore")::add);
+    new TreeMap<>(config.rename()).forEach(definition.putObject("rename")::put);
+    new TreeMap<>(config.derive()).forEach(definition.putObject("derive")::put);
+    ObjectNode lookups = definition.putObject("lookups");
+    new TreeMap<>(config.lookups())
+        .forEach(
+            (column, lookup) ->
+                new TreeMap<>(lookup.match())
+                    .forEach(
+                        lookups
+                                .putObject(column)
+                                .put("target", lookup.target())
+                                .put("at", lookup.at())
+                                .putObject("match")
+                            ::put));
+    return definition
+        .put("where", config.where())
+        .put("surrogate_key", config.surrogateKey())
+        .put("unnest", config.unnest())
+        .put("period", requireNonNullElse(config.period(), TargetConfig.Period.DAY).name())
+        .put("ignores_new_columns", config.newColumns() == NewColumns.IGNORE)
+        .toString();
+  }
+
+  static String declaredBy(Target target) {
+    return new TreeMap<>(target.config().columns()).toString();
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("strategy", strategy.name())
+            .put("definition", definition)
+            .put("declared", declared)
+            .put("adopted", adopted);
+    ownColumns.forEach(json.putArray("own_columns")::add);
+    ObjectNode seen = json.putObject("dimensions");
+    dimensions.forEach((name, loadedAt) -> seen.put(name, loadedAt.toString()));
+    ArrayNode stored = json.putArray("fields");
+    for (Field field : fields) {
+      ObjectNode entry =
+          stored
+              .addObject()
+              .put("column", field.column())
+              .put("plain_column", field.plainColumn())
+              .put("digits", field.digits())
+              .put("seen_in", field.seenIn())
+              .put("typed_in", field.typedIn());
+      field.path().forEach(entry.putArray("path")::add);
+      ColumnType type = field.type();
+      if (type != null) {
+        entry
+            .putArray("type")
+            .add(type.kind().name())
+            .add(type.precision())
+            .add(type.scale())
+            .add(type.nativeName());
+      }
+    }
+    return json;
+  }
+
+  static TargetModel fromJson(JsonNode json) {
+    Map<String, Instant> dimensions = new HashMap<>();
+    json.path("dimensions")
+        .properties()
+        .forEach(seen -> dimensions.put(seen.getKey(), Instant.parse(seen.getValue().asText())));
+    return new TargetModel(
+        Strategy.valueOf(json.path("strategy").asText()),
+        json.path("definition").asText(),
+        json.path("declared").asText(),
+        json.path("fields").valueStream().map(TargetModel::field).toList(),
+        texts(json.path("own_columns")),
+        json.path("adopted").asBoolean(),
+        dimensions);
+  }
+
+  private static Field field(JsonNode json) {
+    JsonNode type = json.path("type");
+    return new Field(
+        texts(json.path("path")),
+        json.path("column").asText(),
+        json.path("plain_column").asText(),
+        type.isMissingNode()
+            ? null
+            : new ColumnType(
+                ColumnType.Kind.valueOf(type.path(0).asText()),
+                type.path(1).asInt(),
+                type.path(2).asInt(),
+                type.path(3).asText()),
+        json.path("digits").asInt(),
+        json.path("seen_in").asLong(),
+        json.path("typed_in").asLong());
+  }
+
+  private static List<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
+  }
+}

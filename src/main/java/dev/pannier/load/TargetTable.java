@@ -1,0 +1,205 @@
+package dev.pannier.load;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.TableName;
+import dev.pannier.config.Target;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates a target's table, or brings it to the columns that a load needs, without losing a value.
+ */
+final class TargetTable {
+  private final LoadPlan plan;
+  private final Statements statements;
+  private final Session session;
+  private final TableName name;
+
+  TargetTable(LoadPlan plan, Statements statements) {
+    this.plan = plan;
+    this.statements = statements;
+    this.session = statements.session();
+    this.name = plan.target().table();
+  }
+
+  /** A date is the start of its day in the route's zone, as it is when a value is typed. */
+  static String cast(String value, ColumnType from, ColumnType to, String typeName, ZoneId zone) {
+    if (from.equals(ColumnType.DATE) && to.equals(ColumnType.TIMESTAMP)) {
+      // SQL reads the sign of a bare offset the other way round, so an offset is subtracted
+      // instead.
+      return zone.normalized() instanceof ZoneOffset offset
+          ? "cast(cast(%s as timestamp) - interval '%d seconds' as timestamptz)"
+              .formatted(value, offset.getTotalSeconds())
+          : "(cast(%s as timestamp) at time zone %s)".formatted(value, Sql.literal(zone.getId()));
+    }
+    return "cast(" + value + " as " + typeName + ")";
+  }
+
+  /** Returns the columns that are now Pannier's own. */
+  List<String> reconcile(TableLayout layout) {
+    List<Column> wanted = layout.columns();
+    if (plan.existing().isEmpty()) {
+      statements.run(
+          "create table", "create table %s (%s)", plan.table(), session.definitions(wanted));
+      createLatestView();
+      return wanted.stream().map(Column::name).toList();
+    }
+    Map<String, ColumnType> foreign = plan.foreignColumns();
+    List<String> own =
+        new ArrayList<>(
+            plan.existing().stream()
+                .map(Column::name)
+                .filter(column -> !foreign.containsKey(column))
+                .toList());
+    List<Column> added =
+        wanted.stream()
+            .filter(column -> TableLayout.find(plan.existing(), column.name()).isEmpty())
+            .toList();
+    List<String> alterations = new ArrayList<>();
+    for (Column existing : plan.existing()) {
+      Optional<Column> needed = TableLayout.find(wanted, existing.name());
+      if (needed.isPresent() && !needed.get().type().equals(existing.type())) {
+        alterations.add(retype(existing, needed.get().type()));
+      } else if (needed.isEmpty() && plan.refill() && own.remove(existing.name())) {
+        alterations.add("drop column " + Sql.quote(existing.name()));
+      }
+    }
+    for (Column column : added) {
+      statements.run(
+          "add column",
+          "alter table %s add column %s",
+          plan.table(),
+          session.definitions(List.of(column)));
+      own.add(column.name());
+    }
+    if (!alterations.isEmpty()) {
+      alter(alterations);
+    }
+    if (!added.isEmpty()
+        || !alterations.isEmpty()
+        || plan.refill()
+        || plan.before().model() == null) {
+      createLatestView();
+    }
+    return own;
+  }
+
+  private void alter(List<String> alterations) {
+    long start = System.nanoTime();
+    // Our own view would name a dropped column.
+    TargetModel model = plan.before().model();
+    if (model != null
+        && model.strategy() == Strategy.APPEND
+        && alterations.stream().anyMatch(alteration -> alteration.startsWith("drop"))) {
+      session.execute("drop view if exists " + Sql.quote(name.withSuffix("_latest")));
+    }
+    session.dialect().alter(session, name, alterations);
+    statements
+        .report()
+        .step(
+            new RunReport.Step(
+                "alter table",
+                statements.target(),
+                0,
+                Times.millisSince(start),
+                "alter table " + plan.table() + " " + String.join(", ", alterations)));
+  }
+
+  private String retype(Column column, ColumnType wanted) {
+    String quoted = Sql.quote(column.name());
+    String typeName = session.dialect().typeName(wanted);
+    // A refill needs no old value, but a user's own column may refuse null.
+    boolean discard =
+        (plan.refill() && !plan.foreignColumns().containsKey(column.name()))
+            || session.number("select count(" + quoted + ") from " + plan.table()) == 0;
+    String value =
+        discard
+            ? "cast(null as " + typeName + ")"
+            : cast(quoted, column.type(), wanted, typeName, plan.route().zone());
+    boolean widensDate =
+        column.type().equals(ColumnType.DATE) && wanted.equals(ColumnType.TIMESTAMP);
+    if (!discard && !widensDate && !plan.refill()) {
+      requireLossless(column, wanted, value);
+    }
+    return "alter column %s type %s using %s".formatted(quoted, typeName, value);
+  }
+
+  /** A change loses nothing if every value comes back from it unchanged. */
+  private void requireLossless(Column column, ColumnType wanted, String value) {
+    String differs =
+        "cast(cast(%s as %s) as text) is distinct from cast(%s as text)"
+            .formatted(value, session.dialect().typeName(column.type()), Sql.quote(column.name()));
+    try {
+      if (session.number("select count(*) from " + plan.table() + " where " + differs) > 0) {
+        throw cannotAlter(column.name(), column.type(), wanted, plan.target(), null);
+      }
+    } catch (WarehouseFailure e) {
+      throw cannotAlter(column.name(), column.type(), wanted, plan.target(), e);
+    }
+  }
+
+  static Failure cannotAlter(
+      String column, ColumnType from, ColumnType to, Target target, @Nullable Throwable cause) {
+    return new Failure(
+        "the column %s cannot go from %s to %s without changing its values. Run pannier rebuild %s to read them again from the PSA."
+            .formatted(column, from, to, target.name()),
+        cause);
+  }
+
+  /** PostgreSQL fixes a view's columns when it is made, so it is made again as the table grows. */
+  private void createLatestView() {
+    if (plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()) {
+      statements.run(
+          "create view",
+          "create or replace view %s as select * from %s where _seq in (select max(_seq) from %2$s"
+              + " where _change <> 'older' group by _key)",
+          Sql.quote(name.withSuffix("_latest")),
+          plan.table());
+    }
+  }
+
+  /** Indexes what loads and lookups search by, and the key that users will. */
+  void index(TableLayout layout, List<String> keyColumns, List<Lookup> lookups) {
+    List<Column> columns = layout.columns();
+    Consumer<List<String>> index =
+        names -> {
+          List<Column> present =
+              names.stream()
+                  .flatMap(
+                      column ->
+                          TableLayout.find(columns, column)
+                              .or(() -> TableLayout.find(columns, TableLayout.hidden(column)))
+                              .stream())
+                  .filter(column -> !column.type().equals(ColumnType.JSON))
+                  .toList();
+          if (!present.isEmpty()) {
+            statements.index(name, present, false);
+          }
+        };
+    index.accept(
+        plan.target().strategy() == Strategy.SNAPSHOT
+            ? List.of("_snapshot_at", "_key")
+            : List.of("_key"));
+    index.accept(keyColumns);
+    Stream.ofNullable(plan.target().config().surrogateKey())
+        .forEach(key -> index.accept(List.of(Names.column(key))));
+    lookups.forEach(lookup -> index.accept(lookup.ours()));
+    session.analyze(name);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.pannier.observe;
+
+import dev.pannier.common.Progress;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Secrets;
+import dev.pannier.common.Times;
+import dev.pannier.config.TableName;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one run to `pannier.runs` and `pannier.steps`. The caller holds the route's lock. */
+public final class RunLog {
+  private final Warehouse warehouse;
+  private final RunReport report;
+  private long steps;
+
+  private RunLog(Warehouse warehouse, RunReport report) {
+    this.warehouse = warehouse;
+    this.report = report;
+  }
+
+  public static RunLog begin(Warehouse warehouse, String route, Progress progress) {
+    try (Session session = warehouse.open()) {
+      Instant now = Times.now();
+      AtomicLong runId = new AtomicLong();
+      session.transaction(
+          () -> {
+            // With the lock in hand, any run of this route that still looks alive was killed.
+            session.execute(
+                "update pannier.runs set status = 'interrupted' where route = ? and status ="
+                    + " 'running'",
+                route);
+            runId.set(session.number("select nextval('pannier.run_ids')"));
+            session.execute(
+                "insert into pannier.runs values (?, ?, 'running', ?, null, 0, 0, 0, 0, null)",
+                runId.get(),
+                route,
+                now);
+          });
+      return new RunLog(warehouse, new RunReport(runId.get(), route, now, progress));
+    }
+  }
+
+  public RunReport report() {
+    return report;
+  }
+
+  /** Writes the steps so far, and the counts, so that a long run can be followed. */
+  public void flush() {
+    try (Session session = warehouse.open()) {
+      session.transaction(() -> write(session, "running", null, null));
+    }
+  }
+
+  public RunResult finish() {
+    try (Session session = warehouse.open()) {
+      String held =
+          "select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead')"
+              + " from pannier.held where route = ?";
+      RunResult result =
+          session
+              .first(
+                  held, row -> RunResult.of(report, row.number(1), row.number(2)), report.route())
+              .orElseThrow();
+      List<String> said = result.errors().isEmpty() ? result.warnings() : result.errors();
+      session.transaction(
+          () ->
+              write(
+                  session,
+                  result.status().written(),
+                  Times.now(),
+                  said.isEmpty() ? null : String.join("\n", said).replace('\0', ' ')));
+      return result;
+    }
+  }
+
+  private void write(
+      Session session, String status, @Nullable Instant finishedAt, @Nullable String error) {
+    session.execute(
+        "update pannier.runs set status = ?, finished_at = ?, received = ?, changed = ?, deleted ="
+            + " ?, loaded = ?, error = ? where run_id = ?",
+        status,
+        finishedAt,
+        report.count(RunReport.Count.RECEIVED),
+        report.count(RunReport.Count.CHANGED),
+        report.count(RunReport.Count.DELETED),
+        report.count(RunReport.Count.LOADED),
+        error,
+        report.runId());
+    try (BulkWriter writer = session.bulk(new TableName("pannier", "steps"))) {
+      for (RunReport.Step step : report.takeSteps()) {
+        writer.row(
+            report.runId(),
+            ++steps,
+            Secrets.hide(step.step()),
+            step.target(),
+            step.affected(),
+            step.millis(),
+            step.statement() == null ? null : Secrets.hide(step.statement()));
+      }
+      writer.finish();
+    }
+  }
+}

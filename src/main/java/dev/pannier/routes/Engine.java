@@ -1,0 +1,246 @@
+package dev.pannier.routes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.collect.CollectOptions;
+import dev.pannier.collect.RouteState;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Progress;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.load.Loader;
+import dev.pannier.load.Queue;
+import dev.pannier.observe.RouteStatus;
+import dev.pannier.observe.RunResult;
+import dev.pannier.observe.RunStatus;
+import dev.pannier.source.Source;
+import dev.pannier.source.SourceContext;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** A project at work: its warehouse, its sources and the Camel context that runs them. */
+public final class Engine implements AutoCloseable {
+  private final Project project;
+  private final Progress progress;
+  private final Warehouse warehouse;
+  private final CamelHost camel;
+  private final Loader loader;
+  private final Map<String, Source> sources = new HashMap<>();
+
+  /** Checks every source's configuration. Nothing is opened or started yet. */
+  public Engine(Project project, Progress progress) {
+    this.project = project;
+    this.progress = progress;
+    this.warehouse = Warehouses.of(project.settings().warehouse(), project.folder());
+    this.camel = new CamelHost(project.folder());
+    this.loader = new Loader(project, warehouse);
+    SourceContext context = new SourceContext(project, warehouse, camel::context);
+    project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  public Source source(Route route) {
+    return requireNonNull(sources.get(route.name()));
+  }
+
+  public Loader loader() {
+    return loader;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  /** Runs the routes in order. One that fails stops only those that come `after` it, or from it. */
+  public List<RunResult> run(List<Route> routes, Job job) {
+    routes.forEach(route -> job.options().asOfIn(route.zone()));
+    CompletableFuture<CamelContext> starting =
+        CompletableFuture.supplyAsync(
+            camel::context, work -> new Thread(work, "camel-start").start());
+    try {
+      checkIdentities(routes);
+    } finally {
+      starting.join();
+    }
+    List<RunResult> results = new ArrayList<>();
+    Set<String> failed = new HashSet<>();
+    for (Route route : routes) {
+      String blocker =
+          job.collects()
+              ? route.prerequisites().stream().filter(failed::contains).findFirst().orElse(null)
+              : null;
+      RunResult result = run(route, job, blocker);
+      if (result.status() == RunStatus.FAILED) {
+        failed.add(route.name());
+      }
+      results.add(result);
+    }
+    if (job.loads()) {
+      results.addAll(
+          loadLateLookups(
+              routes.stream().filter(route -> !failed.contains(route.name())).toList()));
+    }
+    return results;
+  }
+
+  /** Refuses, before anything runs, a change of key that stored records would not survive. */
+  public void checkIdentities(List<Route> routes) {
+    try (Session session = warehouse.open()) {
+      routes.forEach(route -> new RouteState(session, route).checkIdentity());
+    } catch (WarehouseFailure unreachable) {
+      // Each route meets the same failure when it begins, and reports it as its own.
+      LoggerFactory.getLogger(Engine.class).debug("the warehouse cannot be reached", unreachable);
+    }
+  }
+
+  private RunResult run(Route route, Job job, @Nullable String blocker) {
+    try (RouteRun run = new RouteRun(this, route, job)) {
+      if (blocker != null) {
+        run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
+      } else {
+        try (ProducerTemplate template = camel.context().createProducerTemplate()) {
+          template.sendBody(RunRoute.RUN, run);
+        } catch (IOException | RuntimeException e) {
+          run.report().fail(e);
+        }
+      }
+      return run.finish();
+    } catch (Failure e) {
+      return failedToBegin(route.name(), e);
+    }
+  }
+
+  private RunResult failedToBegin(String route, Failure failure) {
+    RunReport report = new RunReport(0, route, Times.now(), progress);
+    try (MDC.MDCCloseable named = MDC.putCloseable("run", route)) {
+      report.fail(failure);
+    }
+    return RunResult.of(report, 0, 0);
+  }
+
+  /** Where routes look each other up, a target may have loaded before the one that it needs. */
+  private List<RunResult> loadLateLookups(List<Route> ran) {
+    List<String> order = new ArrayList<>(ran.stream().map(Route::name).toList());
+    List<RunResult> results = new ArrayList<>();
+    for (Target target : project.targets()) {
+      int position = order.lastIndexOf(target.route());
+      if (position >= 0
+          && target.dimensions().stream()
+              .anyMatch(name -> order.lastIndexOf(project.target(name).route()) > position)) {
+        order.add(target.route());
+        results.add(run(project.route(target.route()), Job.LOAD, null));
+      }
+    }
+    return results;
+  }
+
+  /** Refills targets in one transaction, then brings the lookups into them up to date. */
+  public List<RunResult> rebuild(List<Target> named) {
+    List<Target> targets = project.targets().stream().filter(named::contains).toList();
+    List<Route> routes = project.select(targets.stream().map(Target::route).toList());
+    checkIdentities(routes);
+    Map<String, RouteRun> runs = new LinkedHashMap<>();
+    List<RunResult> results = new ArrayList<>();
+    try {
+      routes.forEach(route -> runs.put(route.name(), new RouteRun(this, route, Job.LOAD)));
+      try {
+        loader.rebuild(targets, route -> requireNonNull(runs.get(route)).report());
+      } catch (RuntimeException e) {
+        runs.values().forEach(run -> run.report().fail(e));
+      }
+      runs.values().forEach(run -> results.add(run.finish()));
+    } finally {
+      runs.values().forEach(RouteRun::close);
+    }
+    List<String> rebuilt = targets.stream().map(Target::name).toList();
+    List<String> dependents =
+        project.targets().stream()
+            .filter(
+                target ->
+                    !targets.contains(target)
+                        && !Collections.disjoint(target.dimensions(), rebuilt))
+            .map(Target::route)
+            .toList();
+    if (!dependents.isEmpty()
+        && results.stream().noneMatch(result -> result.status() == RunStatus.FAILED)) {
+      results.addAll(run(project.select(dependents), Job.LOAD));
+    }
+    return results;
+  }
+
+  /** Tries dead letters again under today's configuration. A failed fetch is made again. */
+  public List<RunResult> retry(Queue.Selection selection) {
+    Queue queue = new Queue(warehouse);
+    List<Route> routes = routesHolding(queue, selection);
+    checkIdentities(routes);
+    return routes.stream()
+        .map(
+            route ->
+                run(
+                    route,
+                    new Job(
+                        queue.hasFailedFetches(route.name(), selection),
+                        true,
+                        CollectOptions.NONE,
+                        selection),
+                    null))
+        .toList();
+  }
+
+  /** Takes records off the queue, and returns how many. */
+  public long drop(Queue.Selection selection) {
+    Queue queue = new Queue(warehouse);
+    long dropped = 0;
+    for (Route route : routesHolding(queue, selection)) {
+      try (Warehouse.Lock lock = RouteRun.lock(warehouse, route)) {
+        dropped += queue.drop(route.name(), selection);
+      }
+    }
+    return dropped;
+  }
+
+  private List<Route> routesHolding(Queue queue, Queue.Selection selection) {
+    List<String> holding = queue.routes(selection);
+    return project.routes().stream().filter(route -> holding.contains(route.name())).toList();
+  }
+
+  public List<RouteStatus> status(List<Route> routes) {
+    loader.register();
+    try (Session session = warehouse.open()) {
+      return routes.stream().map(route -> RouteStatus.read(session, route.name())).toList();
+    }
+  }
+
+  @Override
+  public void close() {
+    try (warehouse) {
+      camel.close();
+    }
+  }
+}

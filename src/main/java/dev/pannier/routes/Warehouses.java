@@ -1,0 +1,19 @@
+package dev.pannier.routes;
+
+import dev.pannier.config.WarehouseConfig;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
+import dev.pannier.warehouse.postgres.PostgresWarehouse;
+import java.nio.file.Path;
+
+/** Picks the warehouse that the configuration names. */
+public final class Warehouses {
+  private Warehouses() {}
+
+  public static Warehouse of(WarehouseConfig config, Path projectFolder) {
+    return config.url().startsWith(WarehouseConfig.DUCKDB)
+        ? new DuckDbWarehouse(
+            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())))
+        : new PostgresWarehouse(config);
+  }
+}

@@ -1,0 +1,300 @@
+package dev.pannier.shape;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Limits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A target's fields: which there are, what their columns are called, and which are loaded. */
+public final class FieldCatalog {
+  /**
+   * A column of a shaped row.
+   *
+   * @param loaded whether the table has it; if not, only rules use it
+   */
+  public record Slot(String name, ColumnType type, boolean loaded) {}
+
+  private final FieldRules rules;
+  private final Map<List<String>, Typing> byPath = new LinkedHashMap<>();
+  private final Set<String> taken = new HashSet<>();
+  private final List<Typing> slotted = new ArrayList<>();
+  private final Set<String> matched = new HashSet<>();
+  private long firstExtract;
+  private long revision;
+
+  /**
+   * @param afresh whether types and names are to be decided again, as for a rebuild
+   */
+  public FieldCatalog(FieldRules rules, List<Field> known, boolean afresh) {
+    this.rules = rules;
+    taken.addAll(rules.reserved());
+    firstExtract = known.stream().mapToLong(Field::seenIn).min().orElse(0);
+    for (Field field : known) {
+      if (!afresh) {
+        register(field);
+      } else if (IntStream.range(1, field.path().size())
+          .noneMatch(depth -> isWhole(field.path().subList(0, depth)))) {
+        register(named(field.path(), field.seenIn(), field.plainColumn()));
+      }
+    }
+  }
+
+  /** Grows whenever a column appears or changes its type: rows shaped before then are stale. */
+  public long revision() {
+    return revision;
+  }
+
+  public List<Field> fields() {
+    return byPath.values().stream().map(Typing::field).toList();
+  }
+
+  int width() {
+    return slotted.size();
+  }
+
+  /** The columns of a shaped row, and after them those that only configuration knows so far. */
+  public List<Slot> slots() {
+    List<Slot> slots = new ArrayList<>();
+    for (Typing typing : slotted) {
+      slots.add(
+          new Slot(
+              typing.field().column(),
+              requireNonNullElse(typing.type(), ColumnType.TEXT),
+              isLoaded(typing.field())));
+    }
+    List<Field> fields = fields();
+    Set<String> names = new HashSet<>(taken);
+    for (String written :
+        Stream.of(
+                byPath.isEmpty() ? keyFields() : List.<String>of(),
+                rules.declared().keySet(),
+                rules.select())
+            .flatMap(Collection::stream)
+            .toList()) {
+      String name = Names.column(rules.rename().getOrDefault(written, written));
+      if (fields.stream().noneMatch(field -> field.isWithin(written))
+          && !rules.exclude().contains(written)
+          && names.add(name)) {
+        slots.add(
+            new Slot(
+                name,
+                rules
+                    .declared()
+                    .getOrDefault(written, rules.existing().getOrDefault(name, ColumnType.TEXT)),
+                true));
+      }
+    }
+    return slots;
+  }
+
+  /** The names in configuration that no field has answered to. */
+  public List<String> unmatched() {
+    List<Field> fields = fields();
+    return Stream.of(
+            rules.declared().keySet(),
+            rules.select(),
+            rules.exclude(),
+            rules.rename().keySet(),
+            Stream.ofNullable(rules.unnest()).toList())
+        .flatMap(Collection::stream)
+        .filter(
+            written ->
+                !matched.contains(written) && !rules.reserved().contains(Names.column(written)))
+        .filter(written -> fields.stream().noneMatch(field -> field.isWithin(written)))
+        .distinct()
+        .toList();
+  }
+
+  void markMatched(String written) {
+    matched.add(written);
+  }
+
+  /** Whether an object here is kept as one value rather than flattened. */
+  boolean isWhole(List<String> path) {
+    String renamed = renamed(path, Names.column(path));
+    return rules.declared().keySet().stream()
+            .anyMatch(written -> Names.closeness(written, path) > 0 || written.equals(renamed))
+        || ColumnType.JSON.equals(rules.existing().get(renamed));
+  }
+
+  /** Whether nothing at or under this path can be needed, so that its fields need not be listed. */
+  boolean isLeftOut(List<String> path) {
+    String prefix = Names.column(path) + "__";
+    if (rules.mentioned().stream().anyMatch(name -> name.startsWith(prefix))
+        || rules.rename().keySet().stream()
+            .anyMatch(name -> Names.column(name).startsWith(prefix))) {
+      return false;
+    }
+    Field object = new Field(path, Names.column(path), Names.column(path), null, 0, 0, 0);
+    rules.exclude().stream().filter(object::isWithin).forEach(matched::add);
+    return !isLoaded(object)
+        && Stream.concat(rules.select().stream(), keyFields().stream())
+            .noneMatch(name -> Names.column(name).startsWith(prefix));
+  }
+
+  @Nullable Typing find(List<String> path) {
+    return byPath.get(path);
+  }
+
+  /** The known field that a header means, if it is that field's name in another case or spacing. */
+  String knownSpelling(String header, JsonNode row) {
+    if (byPath.containsKey(List.of(header))) {
+      return header;
+    }
+    String loose = Names.loose(header);
+    Optional<String> rival =
+        row.propertyStream()
+            .map(Map.Entry::getKey)
+            .filter(name -> !byPath.containsKey(List.of(name)) && Names.loose(name).equals(loose))
+            .findFirst();
+    return byPath.keySet().stream()
+        .filter(
+            path ->
+                path.size() == 1
+                    && !row.has(path.get(0))
+                    && Names.loose(path.get(0)).equals(loose)
+                    && rival.equals(Optional.of(header)))
+        .map(path -> path.get(0))
+        .findFirst()
+        .orElse(header);
+  }
+
+  /** Adds a field that a record has just shown, unless new columns are to be ignored. */
+  @Nullable Typing add(List<String> path, JsonNode holder, long extract) {
+    firstExtract = firstExtract == 0 ? extract : firstExtract;
+    String natural = Names.column(path);
+    String own = path.get(path.size() - 1);
+    // Of userId and user_id, the one that is spelled like the column gets it.
+    boolean yields = !own.equals(Names.snake(own)) && holder.has(Names.snake(own));
+    Set<String> plainNames =
+        byPath.values().stream()
+            .map(typing -> typing.field().plainColumn())
+            .collect(Collectors.toSet());
+    Field field =
+        named(
+            path,
+            extract,
+            Names.distinct(
+                natural, name -> plainNames.contains(name) || (yields && name.equals(natural))));
+    boolean expected =
+        extract <= firstExtract
+            || !isLoaded(field)
+            || Stream.concat(rules.declared().keySet().stream(), rules.select().stream())
+                .anyMatch(field::isCalled);
+    if (!expected && rules.newColumns() == NewColumns.IGNORE) {
+      return null;
+    }
+    if (!expected && rules.newColumns() == NewColumns.FAIL) {
+      throw new Failure(
+          "the source has a new field, %s, and new_columns is fail. Declare it under columns, put it under exclude, or set new_columns: add."
+              .formatted(field.column()));
+    }
+    revision++;
+    return register(field);
+  }
+
+  /** Forgets a field that was null so far in this extract, and has turned out to be an object. */
+  void forgetIfEmpty(List<String> path, long extract) {
+    Typing typing = byPath.get(path);
+    if (typing != null && typing.type() == null && typing.field().seenIn() == extract) {
+      byPath.remove(path);
+      taken.remove(typing.field().column());
+      slotted.remove(typing);
+      typing.slot = -1;
+      IntStream.range(0, slotted.size()).forEach(slot -> slotted.get(slot).slot = slot);
+      revision++;
+    }
+  }
+
+  boolean hasFieldsUnder(List<String> path) {
+    return byPath.keySet().stream()
+        .anyMatch(
+            other -> other.size() > path.size() && other.subList(0, path.size()).equals(path));
+  }
+
+  private Field named(List<String> path, long seenIn, String plainColumn) {
+    String wanted = renamed(path, plainColumn);
+    boolean isRenamed = !wanted.equals(plainColumn);
+    Set<String> promised =
+        rules.rename().values().stream().map(Names::column).collect(Collectors.toSet());
+    String column =
+        Names.distinct(
+            wanted, name -> taken.contains(name) || (!isRenamed && promised.contains(name)));
+    return new Field(path, column, plainColumn, null, 0, seenIn, 0);
+  }
+
+  private String renamed(List<String> path, String plainColumn) {
+    Field plain = new Field(path, plainColumn, plainColumn, null, 0, 0, 0);
+    for (int depth = path.size(); depth > 0; depth--) {
+      for (Map.Entry<String, String> rename : rules.rename().entrySet()) {
+        if (depth == path.size()
+            ? plain.isCalled(rename.getKey())
+            : Names.closeness(rename.getKey(), path.subList(0, depth)) > 0) {
+          String rest =
+              path.subList(depth, path.size()).stream()
+                  .map(name -> "__" + Names.snake(name))
+                  .collect(joining());
+          return Names.fit(Names.column(rename.getValue()) + rest);
+        }
+      }
+    }
+    return plainColumn;
+  }
+
+  private Typing register(Field field) {
+    ColumnType stated =
+        rules.declared().entrySet().stream()
+            .filter(declared -> field.isCalled(declared.getKey()))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(rules.existing().get(field.column()));
+    Typing typing = new Typing(field, stated, isKey(field), () -> revision++);
+    byPath.put(field.path(), typing);
+    taken.add(field.column());
+    if (isLoaded(field) || rules.mentioned().stream().anyMatch(field::isCalled)) {
+      typing.slot = slotted.size();
+      slotted.add(typing);
+      if (slotted.size() > Limits.COLUMNS) {
+        throw new Failure(
+            "the records have more than the limit of 1,000 columns. Keep an object whole with"
+                + " columns: {<field>: json}, or use select or exclude.");
+      }
+    }
+    return typing;
+  }
+
+  private List<String> keyFields() {
+    return rules.unnest() == null
+        ? rules.key()
+        : rules.key().stream().map(Shaper::parentField).toList();
+  }
+
+  private boolean isKey(Field field) {
+    return keyFields().stream().anyMatch(field::isCalled);
+  }
+
+  private boolean isLoaded(Field field) {
+    return rules.exclude().stream().noneMatch(field::isWithin)
+        && (rules.select().isEmpty()
+            || isKey(field)
+            || rules.select().stream().anyMatch(field::isWithin));
+  }
+
+  FieldRules rules() {
+    return rules;
+  }
+}

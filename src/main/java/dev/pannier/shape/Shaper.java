@@ -1,0 +1,259 @@
+package dev.pannier.shape;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns records into typed rows. It learns as it goes: whenever the catalog's revision changes, the
+ * rows shaped so far may have the wrong columns, and the caller shapes them again.
+ */
+public final class Shaper {
+  /**
+   * A record's row, or one of them under `unnest`.
+   *
+   * @param values one for each of the catalog's fields with a slot
+   * @param index the element's place in its array, or -1
+   * @param problem why the record is a dead letter, if it is one
+   */
+  public record Shaped(@Nullable Object[] values, int index, @Nullable String problem) {}
+
+  /** A place in the records of one extract, with what has been worked out about it. */
+  private static final class Place {
+    final List<String> path;
+    final ValueReader reader;
+    final boolean cell;
+    final Map<String, Place> children = new HashMap<>();
+    @Nullable ColumnType sourceType;
+    @Nullable Typing typing;
+    boolean valueSeen;
+    boolean objectSeen;
+    boolean whole;
+    boolean leftOut;
+
+    Place(List<String> path, ValueReader reader, boolean cell) {
+      this.path = path;
+      this.reader = reader;
+      this.cell = cell;
+    }
+  }
+
+  private final FieldCatalog catalog;
+  private final Function<String, @Nullable String> objections;
+  private final Map<String, Place> top = new HashMap<>();
+
+  /** Under `unnest`, the top-level field that each name of an element's row comes from. */
+  private final Map<String, String> origins = new HashMap<>();
+
+  private Spelling spelling = Spelling.json(ZoneOffset.UTC);
+  private long extract;
+  private @Nullable Object[] values = {};
+  private @Nullable String problem;
+
+  /**
+   * @param objections why the warehouse cannot hold a text, or null if it can
+   */
+  public Shaper(FieldCatalog catalog, Function<String, @Nullable String> objections) {
+    this.catalog = catalog;
+    this.objections = objections;
+  }
+
+  static String parentField(String key) {
+    return "parent_" + Names.column(key);
+  }
+
+  /** Says which extract the next records come from. */
+  public void enter(long newExtract, Spelling newSpelling) {
+    if (newExtract != extract && (newSpelling.cells() || !newSpelling.equals(spelling))) {
+      top.clear();
+    }
+    extract = newExtract;
+    spelling = newSpelling;
+  }
+
+  /** A record's one row, or a row for each element of the unnested array. */
+  public List<Shaped> shape(ObjectNode record) {
+    String unnest = catalog.rules().unnest();
+    return unnest == null ? List.of(row(record, -1)) : elements(RawRecord.of(record), unnest);
+  }
+
+  private List<Shaped> elements(RawRecord record, String unnest) {
+    FieldPath field = FieldPath.find(unnest, record);
+    if (field == null) {
+      return List.of();
+    }
+    catalog.markMatched(unnest);
+    JsonNode array = Conversions.json(field.valueIn(record), spelling.cells());
+    JsonNode holder =
+        field.path().size() == 1
+            ? record.toObject()
+            : new FieldPath(field.position(), field.path().subList(0, field.path().size() - 1))
+                .valueIn(record);
+    String refusal = null;
+    if (Stream.of(holder, array)
+        .anyMatch(node -> node.path("has_more").asBoolean() || node.path("hasMore").asBoolean())) {
+      refusal =
+          unnest
+              + " holds only some of its elements, since has_more is true. Fetch all of them in a"
+              + " route of their own, with parent";
+    } else if (!array.isArray() && !array.isNull()) {
+      refusal =
+          unnest + " is not an array. Point unnest at one, with a dotted path if it is nested";
+    }
+    if (refusal != null) {
+      return List.of(new Shaped(new Object[0], -1, refusal));
+    }
+    ObjectNode parent = Json.object();
+    for (String key : catalog.rules().key()) {
+      FieldPath keyField = FieldPath.find(key, record);
+      if (keyField != null) {
+        parent.set(parentField(key), keyField.valueIn(record));
+        origins.put(parentField(key), keyField.path().get(0));
+      }
+    }
+    List<Shaped> rows = new ArrayList<>();
+    for (JsonNode element : array) {
+      ObjectNode row = Json.object().setAll(parent);
+      if (element.isObject()) {
+        // An element's own parent_id must not overwrite ours; the space makes it a clashing name.
+        element
+            .properties()
+            .forEach(
+                own ->
+                    row.set(
+                        parent.has(own.getKey()) ? own.getKey() + " " : own.getKey(),
+                        own.getValue()));
+      } else {
+        row.set("value", element);
+      }
+      rows.add(row(row, rows.size()));
+    }
+    return rows;
+  }
+
+  private Shaped row(ObjectNode record, int index) {
+    values = new Object[catalog.width()];
+    problem = null;
+    for (Map.Entry<String, JsonNode> field : record.properties()) {
+      Place place = top.get(field.getKey());
+      if (place == null) {
+        place = topPlace(field.getKey(), record);
+        top.put(field.getKey(), place);
+      }
+      visit(place, field.getValue(), record);
+    }
+    return new Shaped(values, index, problem);
+  }
+
+  private Place topPlace(String name, ObjectNode record) {
+    String origin = catalog.rules().unnest() == null ? name : origins.get(name);
+    if (origin == null) {
+      return new Place(List.of(name), Spelling.json(spelling.zone()).reader(name), false);
+    }
+    Place place =
+        new Place(
+            List.of(spelling.cells() ? catalog.knownSpelling(name, record) : name),
+            spelling.reader(origin),
+            spelling.cells());
+    place.sourceType = spelling.declaredType(origin);
+    return place;
+  }
+
+  private void visit(Place place, JsonNode raw, JsonNode holder) {
+    if (raw.isObject()) {
+      if (!place.objectSeen) {
+        meetObject(place);
+      }
+      if (!place.whole) {
+        if (!place.leftOut) {
+          raw.properties()
+              .forEach(
+                  field ->
+                      visit(
+                          place.children.computeIfAbsent(
+                              field.getKey(), name -> child(place, name)),
+                          field.getValue(),
+                          raw));
+        }
+        return;
+      }
+    }
+    if (!place.valueSeen && !meetValue(place, raw, holder)) {
+      return;
+    }
+    Typing typing = place.typing;
+    if (typing != null && typing.slot >= 0 && !raw.isNull()) {
+      store(typing, typing.convert(raw, place.reader, place.cell, extract), raw);
+    }
+  }
+
+  private static Place child(Place parent, String name) {
+    return new Place(
+        Stream.concat(parent.path.stream(), Stream.of(name)).toList(), parent.reader, parent.cell);
+  }
+
+  private void meetObject(Place place) {
+    place.objectSeen = true;
+    place.whole = catalog.isWhole(place.path) || ColumnType.JSON.equals(place.sourceType);
+    place.leftOut = catalog.isLeftOut(place.path);
+    if (!place.whole) {
+      catalog.forgetIfEmpty(place.path, extract);
+      place.valueSeen = false;
+    }
+  }
+
+  /** Finds or makes the field's column. A null where an object stands at other times makes none. */
+  private boolean meetValue(Place place, JsonNode raw, JsonNode holder) {
+    Typing typing = catalog.find(place.path);
+    if (typing == null
+        && raw.isNull()
+        && ((place.objectSeen && !place.whole) || catalog.hasFieldsUnder(place.path))) {
+      return false;
+    }
+    place.valueSeen = true;
+    place.typing = typing != null ? typing : catalog.add(place.path, holder, extract);
+    if (place.typing != null && place.sourceType != null) {
+      place.typing.declareBySource(place.sourceType);
+    }
+    return true;
+  }
+
+  private void store(Typing typing, @Nullable Object value, JsonNode raw) {
+    String objection = value instanceof String text ? objectionTo(text) : null;
+    if (value == Conversions.MISFIT || objection != null) {
+      if (problem == null) {
+        problem =
+            objection == null
+                ? typing.misfit(raw)
+                : "the column "
+                    + typing.field().column()
+                    + " "
+                    + objection
+                    + ". Mend it at the source, or put it under exclude";
+      }
+    } else if (typing.slot < values.length) {
+      values[typing.slot] = value;
+    }
+  }
+
+  private @Nullable String objectionTo(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      char unit = text.charAt(index);
+      if (Character.isSurrogate(unit)
+          && !(Character.isHighSurrogate(unit)
+              && ++index < text.length()
+              && Character.isLowSurrogate(text.charAt(index)))) {
+        return "holds half of a Unicode character, which no warehouse can store";
+      }
+    }
+    return objections.apply(text);
+  }
+}

@@ -1,0 +1,156 @@
+package dev.pannier.shape;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field's column while records pass: it learns its type from their values, and converts them.
+ */
+final class Typing {
+  /** A decimal of up to this many digits is a 64-bit number in DuckDB, and much faster. */
+  private static final int SMALL_PRECISION = 18;
+
+  private final Field field;
+  private final boolean stated;
+  private final boolean key;
+  private final Runnable onChange;
+  private @Nullable ColumnType type;
+  private int digits;
+  private long typedIn;
+
+  /** Where its value goes in a shaped row, or -1 if nothing needs it. */
+  int slot = -1;
+
+  Typing(Field field, @Nullable ColumnType statedType, boolean key, Runnable onChange) {
+    this.field = field;
+    this.stated = statedType != null;
+    this.key = key;
+    this.onChange = onChange;
+    this.type = stated ? statedType : field.type();
+    this.digits = field.digits();
+    this.typedIn = stated ? 0 : field.typedIn();
+  }
+
+  Field field() {
+    return new Field(
+        field.path(), field.column(), field.plainColumn(), type, digits, field.seenIn(), typedIn);
+  }
+
+  @Nullable ColumnType type() {
+    return type;
+  }
+
+  /** Takes the type that a database or a Parquet file declares, unless the column has one. */
+  void declareBySource(ColumnType declared) {
+    if (type == null && (declared.kind() != ColumnType.Kind.DECIMAL || declared.precision() > 0)) {
+      become(declared);
+    }
+  }
+
+  /** The value for the column, null, or {@link Conversions#MISFIT}. */
+  @Nullable Object convert(JsonNode raw, ValueReader reader, boolean cell, long extract) {
+    ColumnType.Kind kind = type == null ? null : type.kind();
+    if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.NATIVE) {
+      // An N/A from before the column had a type was loaded as null, and must be so in a rebuild.
+      return extract < typedIn && reader.infer(raw) == Value.Plain.NOT_AVAILABLE
+          ? null
+          : Conversions.text(raw);
+    }
+    boolean deciding = type == null || typedIn == extract;
+    if (kind == ColumnType.Kind.JSON && (!deciding || raw.isContainerNode())) {
+      return Conversions.json(raw, cell).toString();
+    }
+    Value value = deciding ? reader.infer(raw) : reader.parse(raw);
+    if (value == Value.Plain.NULL || value == Value.Plain.NOT_AVAILABLE) {
+      return null;
+    }
+    Object converted =
+        type == null ? Conversions.MISFIT : Conversions.convert(value, type, reader.zone());
+    if (value instanceof Value.Numeric number) {
+      // Outside a file nothing settles whether the comma of "1,234" marks thousands or a fraction.
+      if (!cell && raw.isTextual() && raw.textValue().indexOf(',') >= 0) {
+        return Conversions.MISFIT;
+      }
+      if (converted != Conversions.MISFIT) {
+        digits = Math.max(digits, Conversions.digits(number.value()));
+      }
+    }
+    boolean timeInDate = kind == ColumnType.Kind.DATE && value instanceof Value.Moment && deciding;
+    if (converted != Conversions.MISFIT && !timeInDate) {
+      return converted;
+    }
+    if (type != null && (stated || kind == ColumnType.Kind.DOUBLE)) {
+      return asStated(raw, value, type, reader);
+    }
+    ColumnType wider = widened(value);
+    if (wider == null && !deciding) {
+      return Conversions.MISFIT;
+    }
+    if (type == null) {
+      typedIn = extract;
+    }
+    become(requireNonNullElse(wider, ColumnType.TEXT));
+    return convert(raw, reader, cell, extract);
+  }
+
+  private Object asStated(JsonNode raw, Value value, ColumnType statedType, ValueReader reader) {
+    Double infinity =
+        statedType.kind() == ColumnType.Kind.DOUBLE ? Conversions.infinity(raw) : null;
+    if (infinity != null) {
+      return infinity;
+    }
+    // The keys 007 and 7 are two records, and must not look like one.
+    return key && statedType.isNumber()
+        ? Conversions.MISFIT
+        : Conversions.convert(
+            Conversions.asStated(raw, value, statedType, reader), statedType, reader.zone());
+  }
+
+  /** The narrowest type that holds both this value and all before it, text aside. */
+  private @Nullable ColumnType widened(Value value) {
+    if (value instanceof Value.Numeric numeric) {
+      return type == null || type.isNumber() ? widened(numeric.value()) : null;
+    }
+    if (value instanceof Value.Moment && (type == null || type.equals(ColumnType.DATE))) {
+      return ColumnType.TIMESTAMP;
+    }
+    if (type != null) {
+      return null;
+    }
+    if (value instanceof Value.Day) {
+      return ColumnType.DATE;
+    }
+    return value instanceof Value.Flag
+        ? ColumnType.BOOLEAN
+        : value == Value.Plain.JSON ? ColumnType.JSON : null;
+  }
+
+  private @Nullable ColumnType widened(BigDecimal number) {
+    if (type == null && Conversions.fitsBigint(number)) {
+      return ColumnType.BIGINT;
+    }
+    int scale = Math.max(number.scale(), type == null ? 0 : type.scale());
+    long needed = (long) Math.max(digits, Conversions.digits(number)) + scale;
+    if (needed > ColumnType.MAX_PRECISION || (key && number.scale() > 0)) {
+      return null;
+    }
+    boolean small =
+        needed <= SMALL_PRECISION && (type == null || type.precision() <= SMALL_PRECISION);
+    return ColumnType.decimal(small ? SMALL_PRECISION : ColumnType.MAX_PRECISION, scale);
+  }
+
+  private void become(ColumnType wider) {
+    type = wider;
+    onChange.run();
+  }
+
+  String misfit(JsonNode raw) {
+    String value = Conversions.text(raw);
+    String shown = value.length() > 60 ? value.substring(0, 60) + "…" : value;
+    return "the value '%s' does not fit the column %s (%s). Mend it at the source, or set columns: {%2$s: text} or another type, and run pannier queue retry"
+        .formatted(shown, field.column(), type);
+  }
+}
