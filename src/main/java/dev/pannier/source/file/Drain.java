@@ -14,6 +14,7 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -73,15 +74,25 @@ final class Drain {
     }
     for (DroppedFile file : offered) {
       if (!paused && seen.add(file) && file.isUnchanged()) {
-        intake
-            .report()
-            .fail(
-                new Failure(
-                    file.name()
-                        + " cannot be picked up: its name is not UTF-8, or it is a link out of the"
-                        + " folder. Rename it, or put the file itself there."));
+        passedOver(file);
       }
     }
+  }
+
+  /** Camel follows no link out of the folder, and cannot open a name that the JVM cannot decode. */
+  private void passedOver(DroppedFile file) {
+    boolean link = Files.isSymbolicLink(file.path());
+    if (!link && file.name().indexOf('\ufffd') < 0) {
+      throw new Failure(
+          "polling " + folder.path() + " stopped before " + file.name() + ", which stays there.");
+    }
+    String reason =
+        file.name()
+            + (link
+                ? " is a link out of the folder. Drop the file itself."
+                : " has a name that is not UTF-8. Rename it.");
+    intake.report().fail(new Failure(reason));
+    moveToFailed(file, reason);
   }
 
   /** A file's place in the order, or -1 if it is not to be taken now. */
