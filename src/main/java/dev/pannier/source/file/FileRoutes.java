@@ -81,6 +81,8 @@ final class FileRoutes extends RouteBuilder {
     endpoint.setFile(folder.toFile());
     endpoint.setAutoCreate(false);
     endpoint.setStartScheduler(false);
+    // Otherwise a poll from inside another route would only queue its files, and return.
+    endpoint.setSynchronous(true);
     endpoint.setNoop(true);
     endpoint.setIdempotent(false);
     endpoint.setReadLock("none");
