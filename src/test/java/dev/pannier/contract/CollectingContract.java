@@ -1,0 +1,207 @@
+package dev.pannier.contract;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Extracts, keys, versions and deletions, as the PSA shows them. */
+interface CollectingContract extends Contract {
+  String CHANGES = "select _key, _change from psa.t order by _seq";
+
+  @Test
+  default void onlyWhatChangedIsStored() {
+    route("primary_key: id\nextract: full");
+    drop("1.csv", "id,v", "1,a", "2,b", "3,c");
+    drop("2.csv", "V , ID", "a,1", "x,2", "d,4");
+    drop("3.csv", "id,v", "1,a", "2,b", "3,c", "4,d");
+    run();
+    assertRows(
+        CHANGES,
+        "1|new",
+        "2|new",
+        "3|new",
+        "2|changed",
+        "4|new",
+        "3|deleted",
+        "2|changed",
+        "3|restored");
+    assertRows("select received, changed, deleted, status from pannier.runs", "10|7|1|ok");
+    assertRows(
+        "select name, records from pannier.files order by 1", "1.csv|3", "2.csv|3", "3.csv|4");
+  }
+
+  @Test
+  default void aKeyIsTheSameHoweverItIsSpelled() {
+    route("primary_key: id\ntargets: {t: {columns: {id: text}}}");
+    drop(
+        "1.json",
+        "[{\"id\": 7, \"v\": 1}, {\"id\": \"007\", \"v\": 1}, {\"id\": \"1.10\", \"v\": 1},"
+            + " {\"id\": \"1.1\", \"v\": 1}]");
+    drop("2.json", "[{\"id\": \" 7 \", \"v\": 2}]");
+    drop("3.json", "[{\"id\": 7.0, \"v\": 3}]");
+    run();
+    assertRows(
+        "select _key, v from t order by v, length(_key), _key", "007|1", "1.1|1", "1.10|1", "7|3");
+  }
+
+  @Test
+  default void veryLongKeysStayApart() {
+    String start =
+        new Random(1).ints(7000, 'a', 'z').mapToObj(Character::toString).collect(joining());
+    route("primary_key: id");
+    drop("1.csv", "id,v", start + "x,1", start + "y,2");
+    drop("2.csv", "id,v", start + "x,3");
+    run();
+    assertRows("select length(id), v from t order by v", "7001|2", "7001|3");
+  }
+
+  @Test
+  default void aDuplicateKeyIsADeadLetterOnceAndForGood() {
+    route("primary_key: id");
+    drop("1.csv", "id,v", "1,first", "1,last", "2,same", "2,same", ",none");
+    run(3);
+    drop("2.csv", "id,v", "1,first", "1,last", ",none");
+    drop("3.csv", "id,v", "1,newer");
+    run();
+    assertRows("select id, v from t order by 1", "1|newer", "2|same");
+    assertThat(project().rows("select reason from pannier.queue order by 1"))
+        .satisfiesExactly(
+            reason -> assertThat(reason).startsWith("1.csv:2").contains("line 3", "primary_key"),
+            reason -> assertThat(reason).startsWith("1.csv:6").contains("id is empty"));
+  }
+
+  @Test
+  default void versionsInOneFileFollowTheirCursors() {
+    route(
+        "primary_key: id\n"
+            + "incremental: {cursor_field: at}\n"
+            + "targets: {t: {}, log: {strategy: append}}");
+    drop("1.csv", "id,v,at", "1,third,2025-03-01", "1,first,2025-01-01");
+    drop("2.csv", "id,v,at", "1,second,2025-02-01");
+    drop("3.csv", "id,v,at", "1,second,2025-02-01", "1,first,2025-01-01", "1,third,2025-03-01");
+    run();
+    assertRows(CHANGES, "1|new", "1|changed", "1|older");
+    assertRows(
+        "select (select v from t), (select count(*) from log), (select v from log_latest)",
+        "third|3|third");
+  }
+
+  @Test
+  default void aDeltaRestoresOnlyWithALaterCursor() {
+    route("primary_key: id\nincremental: {cursor_field: rev}\ndeletes: {flag: gone}");
+    drop("1.csv", "id,rev,gone", "1,1,false", "2,1,0");
+    drop("2.csv", "id,rev,gone", "1,2,TRUE", "2,2,2025-01-01");
+    drop("3.csv", "id,rev,gone", "1,2,", "2,3,");
+    run();
+    assertRows("select id, rev from t", "2|3");
+  }
+
+  @Test
+  default void aFullExtractRestoresEvenWithAnOlderCursor() {
+    route(
+        "primary_key: id\n"
+            + "extract: full\n"
+            + "incremental: {cursor_field: rev}\n"
+            + "targets: {t: {strategy: mirror}}");
+    drop("1.csv", "id,rev,day", "1,5,31/01/2026", "2,1,");
+    drop("2.csv", "id,rev,day", "2,1,");
+    drop("3.csv", "id,rev,day", "1,4,01/30/2026", "2,1,");
+    run();
+    assertRows("select id, rev, day from t order by 1", "1|5|2026-01-31", "2|1|null");
+  }
+
+  @Test
+  default void identicalKeylessRowsAllCountButAreNotAddedAgain() {
+    route("extract: full");
+    drop("1.csv", "item", "tea", "tea", "jam");
+    drop("2.csv", "item", "jam", "tea", "tea", "tea");
+    drop("3.csv", "item", "tea", "jam");
+    run();
+    assertRows("select item from t order by 1", "jam", "tea");
+    assertRows("select changed, deleted from pannier.runs", "4|2");
+  }
+
+  @Test
+  default void aPartitionIsCompleteOnlyWhereItIsPresent() {
+    route("primary_key: id\nextract: partition\npartition_by: [day]");
+    drop("1.csv", "id,day", "1,2026-01-30", "2,2026-01-31", "3,2026-01-31");
+    drop("2.csv", "id,day", "3,31.01.2026");
+    run();
+    assertRows("select id from t order by 1", "1", "3");
+  }
+
+  @Test
+  default void theGuardRefusesOnlyALargeCut() {
+    Function<Integer, String> ids =
+        count -> IntStream.range(0, count).mapToObj(String::valueOf).collect(joining("\n"));
+    route("primary_key: id\nextract: full\ntargets: {t: {strategy: mirror}}");
+    drop("1.csv", "id", ids.apply(40));
+    drop("2.csv", "id", ids.apply(20));
+    run();
+    drop("3.csv", "id", ids.apply(9));
+    assertThat(run(1)).contains("9 of 20", "--allow-deletes");
+    assertRows("select (select count(*) from t), (select count(*) from psa.t)", "20|60");
+    project().expect(0, "run", "--allow-deletes");
+    drop("4.csv", "id", ids.apply(1));
+    run();
+    drop("5.csv", "id");
+    run(1);
+    assertRows("select id from t", "0");
+  }
+
+  @Test
+  default void anUnreadableKeyStopsDeletionsAndSaysSoEachTime() {
+    route("primary_key: id\nextract: full\ntargets: {t: {strategy: mirror}}");
+    drop("1.csv", "id,v", "1,a", "2,b");
+    run();
+    for (String name : List.of("2.csv", "3.csv")) {
+      drop(name, "id,v", "1,a", ",b");
+      assertThat(run(3)).contains("nothing was deleted");
+    }
+    assertRows("select (select count(*) from t), (select count(*) from pannier.queue)", "2|1");
+  }
+
+  @Test
+  default void droppedFieldsAreStoredNowhere() {
+    route("primary_key: id\ndrop: [card_number, lines.secret]");
+    drop(
+        "1.json",
+        "[{\"id\": 1, \"cardNumber\": \"4111\", \"lines\": [{\"n\": 1, \"secret\": \"4112\"}]},"
+            + " {\"id\": null, \"cardNumber\": \"4113\"}]");
+    run(3);
+    assertRows("select _record from psa.t", "{\"id\":1,\"lines\":[{\"n\":1}]}");
+    assertRows("select record from pannier.queue", "{\"id\":null}");
+  }
+
+  @Test
+  default void theKeyCannotChangeOnceRecordsAreStored() {
+    route("primary_key: customerID");
+    drop("1.csv", "customerID,v", "1,a");
+    run();
+    route("primary_key: customer_id");
+    run();
+    route("primary_key: v");
+    assertThat(run(2)).contains("t.yaml:2", "primary_key", "rename this file");
+  }
+
+  @Test
+  default void aKilledRunIsMarkedByTheNext() {
+    route("primary_key: id");
+    run();
+    sql("update pannier.runs set status = 'running'");
+    run();
+    assertRows("select status from pannier.runs order by run_id", "interrupted", "ok");
+  }
+
+  @Test
+  default void aNewerFormatIsRefused() {
+    route("primary_key: id");
+    sql("update pannier.format set version = 999");
+    assertThat(run(1)).contains("format 999", "Upgrade");
+  }
+}

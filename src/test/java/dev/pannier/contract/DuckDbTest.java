@@ -1,0 +1,45 @@
+package dev.pannier.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pannier.testing.TestWarehouse;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DuckDbTest extends WarehouseContract {
+  @Override
+  TestWarehouse warehouse() {
+    return TestWarehouse.DUCKDB;
+  }
+
+  @Test
+  void theFileMayBeNamedLikeOneOfOurSchemas() {
+    project().write("config/pannier.yaml", "warehouse: {url: 'jdbc:duckdb:pannier.duckdb'}");
+    route("primary_key: id");
+    drop("1.csv", "id", "1");
+    run();
+    assertRows("select status from pannier.runs", "ok");
+  }
+
+  @Test
+  void anotherProgramCanOpenTheFileAfterwards() throws SQLException {
+    route("primary_key: id\ntargets: {t: {strategy: append}}");
+    drop("1.csv", "id", "7");
+    run();
+    try (Connection other =
+            DriverManager.getConnection(
+                "jdbc:duckdb:" + project().folder().resolve("data/warehouse.duckdb"));
+        Statement statement = other.createStatement();
+        ResultSet result =
+            statement.executeQuery(
+                "select id, (select pending from pannier.load_status) from t_latest")) {
+      assertThat(result.next()).isTrue();
+      assertThat(List.of(result.getLong(1), result.getLong(2))).containsExactly(7L, 0L);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package dev.pannier.contract;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pannier.config.Strategy;
+import dev.pannier.testing.TestProject;
+import dev.pannier.testing.TestWarehouse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import org.assertj.core.util.Files;
+
+/**
+ * Random histories against {@link Model}: inserts, changes and their undoing, deletions and
+ * returns, older versions, repeated deliveries, bad values and a late dimension. For a longer
+ * search, raise `jqwik.tries.default`.
+ */
+abstract class HistoryProperties {
+  private static final int KEYS = 12;
+  private static final String COLUMNS = "f.id, f.n, f.ref, f.changed";
+
+  record History(boolean full, long seed, int files, int dimensionAfter) {}
+
+  abstract TestWarehouse warehouse();
+
+  @Provide
+  Arbitrary<History> histories() {
+    return Combinators.combine(
+            Arbitraries.of(true, false),
+            Arbitraries.longs(),
+            Arbitraries.integers().between(4, 8),
+            Arbitraries.integers().between(0, 3))
+        .as(History::new);
+  }
+
+  @Property(seed = "20260115", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void everyStrategyEqualsTheModelHoweverItWasLoaded(@ForAll("histories") History history) {
+    java.io.File folder = Files.newTemporaryFolder();
+    try {
+      TestProject project = new TestProject(folder.toPath(), warehouse());
+      Model model = play(project, history);
+      assertThat(project.call("load", "once").exit()).isIn(0, 3);
+      compare(project, "each", model);
+      compare(project, "once", model);
+      assertThat(
+              project
+                  .call(
+                      Stream.concat(
+                              Stream.of("rebuild"),
+                              Stream.of(Strategy.values())
+                                  .map(strategy -> "each_" + strategy.written()))
+                          .toArray(String[]::new))
+                  .exit())
+          .isIn(0, 3);
+      compare(project, "each", model);
+    } finally {
+      Files.delete(folder);
+    }
+  }
+
+  private static Model play(TestProject project, History history) {
+    project.fileRoute("dim", "primary_key: code\ntargets: {dim: {surrogate_key: sk}}");
+    project.drop("dim", "1.csv", "code\nearly\n");
+    List<String> routes = List.of("each", "once");
+    routes.forEach(
+        route -> project.fileRoute(route, "as_of: yyyy-MM-dd", configuration(route, history.full)));
+    Random random = new Random(history.seed);
+    Model model = new Model(history.full);
+    List<Model.Line> delivered = new ArrayList<>();
+    int day = 3;
+    for (int file = 0; file < history.files; file++) {
+      day += random.nextInt(3);
+      List<Model.Line> lines = lines(random, day, delivered, history.full);
+      model.extract(day, lines);
+      String text =
+          lines.stream()
+              .map(Model.Line::csv)
+              .collect(joining("\n", "id,n,ref,changed,gone\n", "\n"));
+      for (String route : routes) {
+        project.drop(route, Model.day(day) + "_" + "abcdefgh".charAt(file) + ".csv", text);
+      }
+      if (file == history.dimensionAfter) {
+        project.drop("dim", "2.csv", "code\nlate\n");
+      }
+      TestProject.Outcome outcome = project.call("run", "dim", "each");
+      assertThat(outcome.exit()).as(outcome.said()).isIn(0, 3);
+    }
+    project.expect(0, "collect", "once");
+    return model;
+  }
+
+  private static List<Model.Line> lines(
+      Random random, int day, List<Model.Line> delivered, boolean full) {
+    List<Model.Line> lines = new ArrayList<>();
+    for (int id = 1; id <= KEYS; id++) {
+      int key = id;
+      List<Model.Line> earlier = delivered.stream().filter(line -> line.id() == key).toList();
+      int choice = random.nextInt(10);
+      if (choice < 3 && !earlier.isEmpty()) {
+        lines.add(earlier.get(choice == 0 ? random.nextInt(earlier.size()) : earlier.size() - 1));
+      } else if (choice < 8 || id == 1) {
+        lines.add(
+            new Model.Line(
+                id,
+                List.of("1", "1", "1", "2", "2", "x").get(random.nextInt(6)),
+                random.nextInt(4) == 0 ? "late" : "early",
+                day - 2 + random.nextInt(4),
+                !full && random.nextInt(5) == 0));
+      }
+    }
+    delivered.addAll(lines);
+    return lines;
+  }
+
+  private static String configuration(String route, boolean full) {
+    StringBuilder yaml =
+        new StringBuilder("primary_key: id\nincremental: {cursor_field: changed}\n");
+    yaml.append(full ? "extract: full\ndeletes: {max_shrink: 100%}\n" : "deletes: {flag: gone}\n")
+        .append("targets:\n");
+    String target =
+        "  %s_%s: {strategy: %s, columns: {n: bigint}, exclude: [%s], lookups: {sk: {target: dim,"
+            + " match: {ref: code}, missing: %s}}}\n";
+    for (Strategy strategy : Strategy.values()) {
+      // Where a waiting version can be superseded, what the table shows depends on when it loaded.
+      yaml.append(
+          String.format(
+              target,
+              route,
+              strategy.written(),
+              strategy.written(),
+              "gone",
+              strategy.keepsEveryVersion() ? "wait" : "allow"));
+    }
+    return yaml.append(String.format(target, route, "waiting", "mirror", "n", "wait")).toString();
+  }
+
+  private static void compare(TestProject project, String route, Model model) {
+    BiFunction<String, String, List<String>> rows =
+        (target, columns) ->
+            project.rows(
+                "select %s from %s_%s f left join dim on dim.sk = f.sk"
+                    .formatted(columns.replace("f.ref", "dim.code"), route, target));
+    assertThat(rows.apply("append", COLUMNS)).containsExactlyInAnyOrderElementsOf(model.append());
+    assertThat(rows.apply("append_new", COLUMNS))
+        .containsExactlyInAnyOrderElementsOf(model.appendNew());
+    assertThat(rows.apply("upsert", COLUMNS + ", f._deleted_at"))
+        .containsExactlyInAnyOrderElementsOf(model.upsert());
+    for (String target : List.of("mirror", "replace", "truncate")) {
+      assertThat(rows.apply(target, COLUMNS))
+          .as(target)
+          .containsExactlyInAnyOrderElementsOf(model.mirror());
+    }
+    assertThat(rows.apply("waiting", "f.id, f.ref"))
+        .containsExactlyInAnyOrderElementsOf(model.references());
+    assertThat(rows.apply("snapshot", COLUMNS + ", _snapshot_at"))
+        .containsExactlyInAnyOrderElementsOf(model.snapshot());
+    assertThat(rows.apply("scd2", COLUMNS + ", _valid_from, _valid_to, _is_current, _version"))
+        .containsExactlyInAnyOrderElementsOf(model.scd2());
+    assertThat(
+            project.rows(
+                "select record ->> 'id' from pannier.queue where target = '" + route + "_scd2'"))
+        .containsExactlyInAnyOrderElementsOf(model.deadLetters());
+    project.assertRows(
+        "select a.id from %1$s_scd2 a join %1$s_scd2 b on a.id = b.id and a._version < b._version where a._is_current or a._valid_to > b._valid_from"
+            .formatted(route));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.pannier.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Surrogate keys, and the lookups that refer to them. */
+interface LookupContract extends Contract {
+  private void dimension(String options, String name, String... lines) {
+    project().fileRoute("z", options);
+    project().drop("z", name, String.join("\n", lines) + "\n");
+  }
+
+  @Test
+  default void anEmptyReferenceIsNullAndAnUnknownOneWaitsOrIsFilledInLater() {
+    route(
+        """
+        primary_key: id
+        targets:
+          waits: {lookups: {sk: {target: dim, match: {Ref: ID}}}}
+          allows: {exclude: [ref], lookups: {sk: {target: dim, match: {ref: id}, missing: allow}}}
+        """);
+    String dimension = "primary_key: ID\ntargets: {dim: {surrogate_key: sk}}";
+    dimension(dimension, "1.csv", "ID", "7", "x");
+    drop("1.csv", "id,Ref", "1,7", "2,8", "3,");
+    run();
+    assertRows("select id, sk from waits order by 1", "1|1", "3|null");
+    assertRows("select id, sk from allows order by 1", "1|1", "2|null", "3|null");
+    dimension(dimension, "2.csv", "ID", "8");
+    run();
+    for (String table : List.of("waits", "allows")) {
+      assertRows("select id, sk from " + table + " order by 1", "1|1", "2|3", "3|null");
+    }
+  }
+
+  @Test
+  default void aFactTakesTheVersionOfItsOwnTimeAndMovesWithLateOnes() {
+    route(
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "incremental: {cursor_field: sold}\n"
+            + "targets: {t: {strategy: scd2, lookups: {sk: {target: dim, match: {ref: id}}}}}");
+    String dimension =
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "incremental: {cursor_field: since}\n"
+            + "targets: {dim: {strategy: scd2, surrogate_key: sk}}";
+    dimension(dimension, "1.csv", "id,v,since", "7,a,2025-01-01");
+    drop("1.csv", "id,ref,sold", "1,7,2024-01-01", "2,7,2025-02-01", "3,7,2025-04-01");
+    drop("2.csv", "id,ref,sold", "2,7,2025-05-01");
+    run();
+    dimension(dimension, "2.csv", "id,v,since", "7,b,2025-03-01");
+    run();
+    for (int round = 0; round < 2; round++) {
+      assertRows(
+          "select t.id, dim.v from t join dim on dim.sk = t.sk order by 1", "1|a", "2|a", "3|b");
+      project().expect(0, "rebuild", "t", "dim");
+    }
+  }
+
+  @Test
+  default void aReferenceThatFitsSeveralRecordsIsADeadLetter() {
+    route("primary_key: id\ntargets: {t: {lookups: {sk: {target: dim, match: {code: code}}}}}");
+    dimension(
+        "primary_key: id\ntargets: {dim: {surrogate_key: sk}}",
+        "1.csv",
+        "id,code",
+        "1,a",
+        "2,a",
+        "3,b");
+    drop("1.csv", "id,code", "1,a", "2,b");
+    run(3);
+    assertRows("select id, sk from t", "2|3");
+  }
+
+  @Test
+  default void twoRoutesMayLookEachOtherUp() {
+    route(
+        "primary_key: id\n"
+            + "targets: {dim_t: {surrogate_key: sk}, fact_t: {lookups: {sk: {target: dim_z, match:"
+            + " {ref: id}}}}}");
+    dimension(
+        "primary_key: id\n"
+            + "targets: {fact_z: {lookups: {sk: {target: dim_t, match: {ref: id}}}}, dim_z:"
+            + " {surrogate_key: sk}}",
+        "1.csv",
+        "id,ref",
+        "2,1");
+    drop("1.csv", "id,ref", "1,2");
+    run();
+    assertRows("select (select count(sk) from fact_t), (select count(sk) from fact_z)", "1|1");
+  }
+
+  @Test
+  default void surrogateKeysSurviveChangesAndRebuilds() {
+    route("primary_key: id\nextract: full\ntargets: {t: {surrogate_key: sk}}");
+    drop("1.csv", "id,v", "b,1", "a,1");
+    run();
+    drop("2.csv", "id,v", "c,1", "a,2");
+    run();
+    List<String> before = project().rows("select id, sk, _deleted_at from t order by 1");
+    project().expect(0, "rebuild", "t");
+    assertThat(project().rows("select id, sk, _deleted_at from t order by 1"))
+        .isEqualTo(before)
+        .startsWith("a|2|null")
+        .endsWith("c|3|null");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.pannier.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** derive, where, check and require. */
+interface RulesContract extends Contract {
+  @Test
+  default void derivedColumnsBuildOnEachOtherAndOnExcludedFields() {
+    route(
+        """
+        primary_key: id
+        targets:
+          t:
+            exclude: [price]
+            columns: {net: "decimal(10,2)"}
+            derive: {gross: price * n, net: gross * 0.5 -- half, email: lower(email), mark: "'50%?'"}
+        """);
+    drop("1.csv", "id,price,n,email", "1,2.5,3,A@B");
+    run();
+    assertRows("select gross, net, email, mark from t", "7.5|3.75|a@b|50%?");
+    assertThat(columns("t")).doesNotContain("price");
+  }
+
+  @Test
+  default void aRecordThatStopsMatchingIsDeleted() {
+    datedRoute(
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "targets: {kept: {where: n > 0}, history: {strategy: scd2, where: twice > 0, derive:"
+            + " {twice: n * 2}}}");
+    drop("2026-01-01.csv", "id,n", "1,1", "2,0", "3,");
+    drop("2026-01-02.csv", "id,n", "1,0");
+    drop("2026-01-03.csv", "id,n", "1,-1");
+    run();
+    assertRows("select id, n, _deleted_at from kept", "1|1|2026-01-02T00:00:00Z");
+    assertRows("select id, _valid_to from history", "1|2026-01-02T00:00:00Z");
+  }
+
+  @Test
+  default void aCheckCanUseTheFileAndItsDate() {
+    datedRoute(
+        "primary_key: id\ntargets: {t: {check: ['sold <= _as_of', \"_file like 'sales%'\"]}}");
+    drop("sales-2026-01-02.csv", "id,sold", "1,2026-01-01", "2,2026-01-03", "3,");
+    drop("other-2026-01-03.csv", "id,sold", "4,2026-01-01");
+    run(3);
+    assertRows("select id from t order by 1", "1", "3");
+    assertThat(project().rows("select reason from pannier.queue order by id"))
+        .satisfiesExactly(
+            reason -> assertThat(reason).contains("sold <= _as_of"),
+            reason -> assertThat(reason).contains("_file like"));
+  }
+
+  @Test
+  default void aRecordWaitsUntilRequireIsTrue() {
+    route("primary_key: id\ntargets: {t: {require: code in (select code from approved)}}");
+    sql("create table approved (code text); insert into approved values ('a')");
+    drop("1.csv", "id,code", "1,a", "2,b");
+    run();
+    assertRows("select waiting, dead, pending from pannier.load_status", "1|0|0");
+    sql("insert into approved values ('b')");
+    run();
+    assertRows("select (select count(*) from t), (select count(*) from pannier.queue)", "2|0");
+  }
+
+  @Test
+  default void aRecordOnWhichAnExpressionFailsIsADeadLetter() {
+    route("primary_key: id\ntargets: {t: {derive: {number: cast(code as integer)}}}");
+    drop("1.csv", "id,code", "1,10", "2,hidden", "3,30");
+    assertThat(run(3)).doesNotContain("hidden");
+    assertRows("select number from t order by 1", "10", "30");
+    assertRows("select record ->> 'id' from pannier.queue", "2");
+  }
+
+  @Test
+  default void wrongSqlFailsTheLoadAndLosesNothing() {
+    route("primary_key: id\ntargets: {t: {where: nn > 0}}");
+    drop("1.csv", "id,n", "1,1");
+    assertThat(run(1)).contains("cannot load t", "nn");
+    route("primary_key: id\ntargets: {t: {where: n > 0}}");
+    run();
+    assertRows("select id from t", "1");
+  }
+
+  @Test
+  default void aChangedDefinitionReachesTheRowsAlreadyLoaded() {
+    route("primary_key: id\ntargets: {t: {strategy: append, derive: {d: n + 1}}}");
+    drop("1.csv", "id,n,secret", "1,1,x", "2,2,y");
+    run();
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {strategy: append, derive: {d: n + 10}, where: n > 1, exclude:"
+            + " [secret], rename: {id: nr}}}");
+    run();
+    assertRows("select nr, d from t_latest", "2|12");
+    assertThat(columns("t")).containsExactlyInAnyOrder("nr", "n", "d");
+  }
+}
