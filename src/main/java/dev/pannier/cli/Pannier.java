@@ -35,6 +35,8 @@ import picocli.CommandLine.ScopeType;
       "3 done with new dead letters or a missed expectation."
     },
     subcommands = {
+      DemoCommand.class,
+      InitCommand.class,
       CheckCommand.class,
       PreviewCommand.class,
       RunCommands.Run.class,
@@ -43,7 +45,8 @@ import picocli.CommandLine.ScopeType;
       RunCommands.Rebuild.class,
       QueueCommand.class,
       StatusCommand.class,
-      SqlCommand.class
+      SqlCommand.class,
+      CompletionCommand.class
     })
 public final class Pannier {
   @Option(

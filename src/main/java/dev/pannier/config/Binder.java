@@ -62,7 +62,7 @@ final class Binder {
     if (wanted == JsonNode.class) {
       return json(node, key);
     }
-    if (wanted.isSealed() && wanted.isInterface() && KeySpec.shorthand(wanted).isEmpty()) {
+    if (KeySpec.hasVariants(wanted)) {
       return variant(node, wanted, key);
     }
     if (KeySpec.hasKeys(wanted) && (isNull(node) || !(node instanceof ScalarNode))) {

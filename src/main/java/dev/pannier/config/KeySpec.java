@@ -44,6 +44,10 @@ record KeySpec(String name, Type type, Key key, boolean nullable) {
     return variants;
   }
 
+  static boolean hasVariants(Class<?> type) {
+    return type.isSealed() && type.isInterface() && shorthand(type).isEmpty();
+  }
+
   static boolean isChosenByType(Class<?> sealed) {
     return requireNonNull(sealed.getPermittedSubclasses()[0].getAnnotation(Variant.class)).byType();
   }

@@ -38,7 +38,9 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
   public static final ColumnType JSON = of(Kind.JSON);
 
   private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d{1,3})(?:,(\\d{1,3}))?\\)");
-  private static final List<String> CHOICES =
+
+  /** What `columns` accepts, with one decimal standing for all. */
+  public static final List<String> CHOICES =
       List.of(
           "text",
           "bigint",

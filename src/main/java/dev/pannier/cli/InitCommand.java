@@ -1,0 +1,96 @@
+package dev.pannier.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.Failure;
+import dev.pannier.config.JsonSchema;
+import dev.pannier.config.Project;
+import dev.pannier.config.RouteConfig;
+import dev.pannier.config.Settings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "init",
+    description =
+        "Writes a starter project. In an existing one, renews only the schemas for editors.",
+    footerHeading = "%nExample:%n",
+    footer = "  pannier init shop && pannier -C shop run")
+final class InitCommand extends Subcommand {
+  private static final Map<String, String> STARTER =
+      Map.of(
+          "pannier.yaml",
+          "config/pannier.yaml",
+          "customers.yaml",
+          "routes/customers.yaml",
+          "customers.csv",
+          "inbox/customers/customers.csv",
+          "gitignore",
+          ".gitignore");
+
+  @Parameters(paramLabel = "DIR", arity = "0..1", description = "The folder, if not this one.")
+  private Path directory = Path.of("");
+
+  @Override
+  public Integer call() {
+    Path folder = pannier().folder().resolve(directory).normalize();
+    boolean existed = Project.isAt(folder);
+    try {
+      if (!existed) {
+        writeStarter(folder);
+      }
+      Path schemas = Files.createDirectories(folder.resolve("config/schema"));
+      Files.writeString(
+          schemas.resolve("pannier.json"), JsonSchema.of(Settings.class).toPrettyString());
+      Files.writeString(
+          schemas.resolve("route.json"), JsonSchema.of(RouteConfig.class).toPrettyString());
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot write the project in "
+              + folder
+              + ": "
+              + e
+              + ". Name a folder that you can write to.",
+          e);
+    }
+    if (existed) {
+      pannier()
+          .out()
+          .println(
+              folder + " is a project already. Only the schemas in config/schema were renewed.");
+    } else {
+      pannier()
+          .out()
+          .printf(
+              "Wrote a starter project in %s:%n%n  routes/customers.yaml   a route%n "
+                  + " inbox/customers/        its drop folder, with a first file%n "
+                  + " config/pannier.yaml     the warehouse, connections and alerts%n%nNext, in"
+                  + " that folder:%n%n  pannier run%n  pannier sql 'select * from"
+                  + " customer_history'%n",
+              folder);
+    }
+    return ExitCode.DONE;
+  }
+
+  private static void writeStarter(Path folder) throws IOException {
+    for (Map.Entry<String, String> entry : STARTER.entrySet()) {
+      Path file = folder.resolve(entry.getValue());
+      if (!Files.exists(file)) {
+        Files.createDirectories(file.getParent());
+        try (InputStream text =
+            requireNonNull(InitCommand.class.getResourceAsStream("starter/" + entry.getKey()))) {
+          Files.copy(text, file);
+        }
+        // The first run is then not kept waiting for the file to settle.
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
+      }
+    }
+  }
+}

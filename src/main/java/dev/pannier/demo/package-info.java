@@ -1,0 +1,5 @@
+/** The example shop, played over a few days. */
+@NullMarked
+package dev.pannier.demo;
+
+import org.jspecify.annotations.NullMarked;
