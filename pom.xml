@@ -80,6 +80,18 @@
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
     </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+      <version>13.6.2.jre11</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- File formats -->
     <dependency>

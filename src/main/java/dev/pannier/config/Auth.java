@@ -33,6 +33,13 @@ public sealed interface Auth {
       @Key(value = "The client's secret.", secret = true) String clientSecret,
       @Key(value = "Used in place of the client credentials grant.", secret = true)
           @Nullable String refreshToken,
-      @Key("The scopes to ask for.") List<String> scopes)
-      implements Auth {}
+      @Key("The scopes to ask for.") List<String> scopes,
+      @Key(value = "Where the client's ID and secret are sent.", otherwise = "body")
+          ClientAuth clientAuth)
+      implements Auth {
+    public enum ClientAuth {
+      BODY,
+      BASIC
+    }
+  }
 }

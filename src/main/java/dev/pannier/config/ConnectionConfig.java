@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.common.Suggestions;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,5 +38,20 @@ public record ConnectionConfig(
         user == null ? "password" : "user",
         "user and password belong to a database's url; an API takes auth: {type: basic}");
     InvalidKey.unlessPositive(timeout, "timeout");
+  }
+
+  /** The connection that a route names in the block at a dotted key. */
+  public static ConnectionConfig named(String name, String key, Route route, Project project) {
+    Map<String, ConnectionConfig> all = project.settings().connections();
+    ConnectionConfig connection = all.get(name);
+    if (connection == null) {
+      throw route.error(
+          key + ".connection",
+          "config/pannier.yaml has no connection '"
+              + name
+              + "'. "
+              + Suggestions.nearest(name, all.keySet()));
+    }
+    return connection;
   }
 }

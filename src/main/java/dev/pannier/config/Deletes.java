@@ -55,6 +55,14 @@ public record Deletes(
 
   public Deletes {
     InvalidKey.unless(
+        every == null || keys == null || keys.every() == null,
+        "every",
+        "every is also given under keys; keep one");
+    InvalidKey.unless(
+        feed == null || feed.http() != null || feed.jdbc() != null,
+        "feed",
+        "feed needs a source: {http: …} or {jdbc: …}");
+    InvalidKey.unless(
         every == null || keys != null,
         "every",
         "every says how often the list under keys is read, so it needs keys");

@@ -22,6 +22,8 @@ public record HttpConfig(
     @Key("The longest that a whole reply may take: 60s unless set.") @Nullable Duration timeout,
     @Key("How often a failed request is tried.") @Nullable Retry retry,
     @Key("Makes the request a list of IDs, each of which is then fetched.") @Nullable Each each,
+    @Key("With parent, how many parents are fetched at once: 8 unless set.")
+        @Nullable Integer concurrency,
     @Key("The zone of times that carry none.") @Nullable ZoneId timezone)
     implements SourceConfig {
   /** The request for one listed ID, or for a batch of them. */
@@ -32,9 +34,22 @@ public record HttpConfig(
       @Key("The dotted path to the record in a reply.") @Nullable String dataSelector,
       @Key(value = "How many requests are under way at once.", otherwise = "8") int concurrency,
       @Key("A field of the list that changes when the record does.") @Nullable String changedField,
-      @Key("How many IDs one request takes.") @Nullable Integer batch) {}
+      @Key("How many IDs one request takes.") @Nullable Integer batch) {
+    public Each {
+      checkConcurrency(concurrency);
+      InvalidKey.unless(batch == null || batch >= 1, "batch", "batch must be at least 1");
+    }
+  }
+
+  private static void checkConcurrency(@Nullable Integer concurrency) {
+    InvalidKey.unless(
+        concurrency == null || (concurrency >= 1 && concurrency <= 1000),
+        "concurrency",
+        "concurrency must be from 1 to 1000");
+  }
 
   public HttpConfig {
+    checkConcurrency(concurrency);
     InvalidKey.unlessPositive(timeout, "timeout");
   }
 }

@@ -22,7 +22,11 @@ public record Incremental(
   private static final List<String> NAMED_FORMATS =
       List.of("iso", "date", "epoch_seconds", "epoch_millis");
 
+  public static final Incremental NONE = new Incremental(null, null, null, null, "iso", null);
+
   public Incremental {
+    InvalidKey.unless(
+        step == null || step.length().signum() > 0, "step", "step must be more than zero");
     InvalidKey.unlessTimePattern(isPattern(format) ? format : null, "format");
     InvalidKey.unless(
         step == null || initialValue != null,

@@ -6,7 +6,14 @@ import java.time.Duration;
 public record Retry(
     @Key(value = "How many times a request is made, the first included.", otherwise = "4")
         int attempts,
-    @Key(value = "The first pause, which doubles each time.", otherwise = "1s") Duration backoff) {
+    @Key(value = "The first pause, which doubles each time.", otherwise = "1s") Duration backoff,
+    @Key(
+            value = "The longest Retry-After that is waited out. A longer one fails the route.",
+            otherwise = "15m")
+        Duration maxWait) {
+
+  public static final Retry USUAL = new Retry(4, Duration.ofSeconds(1), Duration.ofMinutes(15));
+
   public Retry {
     InvalidKey.unless(
         attempts >= 1, "attempts", "attempts counts the first try, so it is at least 1");

@@ -6,9 +6,17 @@ import java.time.Duration;
 
 /** A stretch of a cursor: of time, or of numbers. */
 public sealed interface Span {
-  record Time(Duration duration) implements Span {}
+  /** In the unit of a cursor's position: seconds, for a time. */
+  BigDecimal length();
 
-  record Count(BigDecimal amount) implements Span {}
+  record Time(Duration duration) implements Span {
+    @Override
+    public BigDecimal length() {
+      return BigDecimal.valueOf(duration.toMillis(), 3);
+    }
+  }
+
+  record Count(BigDecimal length) implements Span {}
 
   static Span parse(String text) {
     return text.matches("\\d+(\\.\\d+)?")

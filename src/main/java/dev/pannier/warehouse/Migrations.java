@@ -66,6 +66,7 @@ public final class Migrations {
     return Stream.of(
             "runs route run_id",
             "steps run_id",
+            "markers route scope",
             "extracts route extract_id",
             "files route extract_id",
             "files route name",

@@ -14,6 +14,9 @@ create table pannier.routes (route text, identity text, last_seq bigint, last_ex
 -- What a route remembers between extracts: its watermark, a stream's offsets.
 create table pannier.marks (route text, name text, value text);
 
+-- What changed_field was for each listed ID, when its record was last fetched.
+create table pannier.markers (route text, scope text, marker text);
+
 create table pannier.extracts (
   route text, extract_id bigint, run_id bigint, run_started_at timestamptz, kind text, name text,
   started_at timestamptz, dated_at timestamptz, last_seq bigint,

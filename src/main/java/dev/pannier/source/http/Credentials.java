@@ -1,0 +1,61 @@
+package dev.pannier.source.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.common.Secrets;
+import dev.pannier.config.Auth;
+import java.util.Base64;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Signs the requests of one API. */
+sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
+  Credentials NONE = new Fixed(request -> request);
+
+  Request sign(Request request);
+
+  /** Hears how a signed request fared. Returns whether signing it again may help with a 401. */
+  default boolean answered(Request signed, int status, boolean firstRefusal) {
+    return false;
+  }
+
+  record Fixed(UnaryOperator<Request> signing) implements Credentials {
+    @Override
+    public Request sign(Request request) {
+      return signing.apply(request);
+    }
+  }
+
+  /** Asks for the tokens only if the credentials are OAuth 2. */
+  static Credentials of(@Nullable Auth auth, Function<Auth.OAuth2, OAuthTokens> tokens) {
+    if (auth instanceof Auth.Bearer bearer) {
+      return header("Authorization", "Bearer " + bearer.token().strip());
+    }
+    if (auth instanceof Auth.Basic basic) {
+      return header("Authorization", basic(basic.username(), basic.password()));
+    }
+    if (auth instanceof Auth.ApiKey key) {
+      return key.location() == Auth.ApiKey.Location.HEADER
+          ? header(key.name(), key.apiKey())
+          : new Fixed(request -> request.withParameter(key.name(), TextNode.valueOf(key.apiKey())));
+    }
+    return auth instanceof Auth.OAuth2 oauth ? tokens.apply(oauth) : NONE;
+  }
+
+  static String basic(String username, String password) {
+    String encoded =
+        Base64.getEncoder().encodeToString((username + ":" + password).getBytes(UTF_8));
+    Secrets.register(encoded);
+    if (password.isEmpty()) {
+      // Such a user's name is an API key.
+      Secrets.register(username);
+    }
+    return "Basic " + encoded;
+  }
+
+  private static Credentials header(String name, String value) {
+    return new Fixed(request -> request.withHeader(name, value));
+  }
+}

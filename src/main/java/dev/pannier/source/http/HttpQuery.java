@@ -1,0 +1,30 @@
+package dev.pannier.source.http;
+
+import dev.pannier.config.HttpConfig;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.Query;
+import dev.pannier.source.polled.Range;
+import dev.pannier.source.polled.RangeUse;
+import dev.pannier.source.polled.Receiver;
+
+/** A request that lists records, IDs or keys, over any number of pages. */
+record HttpQuery(Api api, RequestTemplate template, HttpConfig config, Spelling spelling)
+    implements Query {
+
+  @Override
+  public String name() {
+    return template.name();
+  }
+
+  @Override
+  public RangeUse rangeUse() {
+    return template.rangeUse();
+  }
+
+  @Override
+  public Pass read(Range range, Receiver receiver) {
+    return new PageWalk(api, name(), config)
+        .read(template.fill(range), receiver::nextPage, receiver::element);
+  }
+}

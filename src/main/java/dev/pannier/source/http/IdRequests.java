@@ -1,0 +1,180 @@
+package dev.pannier.source.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.config.HttpConfig;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.Fetched;
+import dev.pannier.source.polled.Fields;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The request under `each`: for one listed ID, or for a batch of them.
+ *
+ * @param key the route's primary key
+ */
+record IdRequests(
+    Api api,
+    RequestTemplate template,
+    HttpConfig.Each config,
+    List<String> fields,
+    List<String> key,
+    Spelling spelling)
+    implements Details {
+
+  static final String ID = "id";
+  static final String IDS = "ids";
+
+  @Override
+  public String name() {
+    return template.name();
+  }
+
+  @Override
+  public int batch() {
+    return requireNonNullElse(config.batch(), 1);
+  }
+
+  @Override
+  public int concurrency() {
+    return config.concurrency();
+  }
+
+  @Override
+  public void fetch(List<ObjectNode> subjects, Fetched into) {
+    if (config.batch() == null) {
+      fetchOne(subjects.get(0), into);
+    } else {
+      fetchBatch(subjects, 0, subjects.size(), into);
+    }
+  }
+
+  private void fetchOne(ObjectNode subject, Fetched into) {
+    Map<String, JsonNode> values = new HashMap<>();
+    subject.forEachEntry(values::put);
+    AtomicBoolean any = new AtomicBoolean();
+    Consumer<JsonNode> records =
+        element -> {
+          requireRecord(element);
+          any.set(true);
+          into.add(0, element);
+        };
+    try (Reply reply = api.send(name(), template.fill(values))) {
+      if (config.dataSelector() == null && !reply.hasNoContent()) {
+        Placeholders.elements(reply.document(name())).forEach(records);
+      } else {
+        readSelected(reply, records);
+      }
+      if (!any.get()) {
+        throw new Failure(name() + ": the reply holds no record. Only 404 and 410 mean deleted.");
+      }
+    } catch (NotFound e) {
+      into.gone(0);
+    }
+  }
+
+  private void readSelected(Reply reply, Consumer<JsonNode> records) {
+    if (!reply.hasNoContent()) {
+      new Envelope(reply.elements(name(), config.dataSelector(), records))
+          .refuseError(name(), config.dataSelector());
+    }
+  }
+
+  /** An error that comes with a status of success must not take the stored record's place. */
+  private void requireRecord(JsonNode element) {
+    if (!(element instanceof ObjectNode object) || object.isEmpty()) {
+      throw new Failure(name() + ": the reply is not a record. Check each.data_selector.");
+    }
+    RawRecord record = RawRecord.of(object);
+    List<String> lacking =
+        key.stream().filter(field -> Fields.find(record, field).isMissingNode()).toList();
+    if (key.isEmpty() || !lacking.isEmpty()) {
+      new Envelope(object).refuseError(name(), null);
+    }
+    if (!lacking.isEmpty()) {
+      throw new Failure(
+          "%s: the reply has no field '%s', which primary_key names. Check each.data_selector."
+              .formatted(name(), lacking.get(0)));
+    }
+  }
+
+  private void fetchBatch(List<ObjectNode> subjects, int from, int to, Fetched into) {
+    ArrayNode ids = Json.array();
+    Map<@Nullable String, Integer> positions = new HashMap<>();
+    for (int position = from; position < to; position++) {
+      JsonNode id = subjects.get(position).path(ID);
+      ids.add(id);
+      positions.put(Fields.canonical(id, spelling), position);
+    }
+    try (Reply reply = api.send(name(), template.fill(Map.of(IDS, ids)))) {
+      Set<Integer> answered = new HashSet<>();
+      String idField = idField(reply, positions.keySet());
+      readSelected(
+          reply,
+          element -> {
+            if (!element.isNull()) {
+              requireRecord(element);
+              int position = requireNonNull(positions.get(idOf(element, idField)));
+              answered.add(position);
+              into.add(position, element);
+            }
+          });
+      IntStream.range(from, to)
+          .filter(position -> !answered.contains(position))
+          .forEach(
+              position ->
+                  into.fail(
+                      position,
+                      name() + ": the reply lacks this ID. Only 404 and 410 mean deleted."));
+    } catch (NotFound e) {
+      if (to - from == 1) {
+        into.gone(from);
+      } else {
+        // The answer may be about only one of them.
+        fetchBatch(subjects, from, (from + to) / 2, into);
+        fetchBatch(subjects, (from + to) / 2, to, into);
+      }
+    }
+  }
+
+  /** The field by which every record of the reply answers to an ID that was asked for. */
+  private String idField(Reply reply, Set<@Nullable String> asked) {
+    List<String> candidates = new ArrayList<>(List.of(ID));
+    candidates.addAll(key);
+    readSelected(
+        reply,
+        element ->
+            candidates.removeIf(
+                field -> !element.isNull() && !asked.contains(idOf(element, field))));
+    if (candidates.isEmpty()) {
+      throw new Failure(
+          name()
+              + ": the reply holds a record whose id or primary_key was not asked for. Check"
+              + " each.url and each.data_selector.");
+    }
+    return candidates.get(0);
+  }
+
+  private @Nullable String idOf(JsonNode element, String field) {
+    return element instanceof ObjectNode record
+        ? Fields.canonical(Fields.find(RawRecord.of(record), field), spelling)
+        : null;
+  }
+}

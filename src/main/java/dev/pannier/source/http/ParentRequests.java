@@ -1,0 +1,60 @@
+package dev.pannier.source.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
+import dev.pannier.config.HttpConfig;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.Fetched;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A paged request for each parent. */
+record ParentRequests(
+    Api api, RequestTemplate template, HttpConfig config, List<String> fields, Spelling spelling)
+    implements Details {
+
+  private static final int CONCURRENCY = 8;
+
+  @Override
+  public String name() {
+    return template.name();
+  }
+
+  @Override
+  public int batch() {
+    return 1;
+  }
+
+  @Override
+  public int concurrency() {
+    return requireNonNullElse(config.concurrency(), CONCURRENCY);
+  }
+
+  @Override
+  public void fetch(List<ObjectNode> subjects, Fetched into) {
+    Map<String, JsonNode> values = new HashMap<>();
+    for (String field : fields) {
+      JsonNode value = subjects.get(0).path(field);
+      if (value.isMissingNode()) {
+        throw new Failure(
+            "%s: the parent has no field '%s', which {parent.%2$s} names".formatted(name(), field));
+      }
+      // An empty reference has no details, and its address would be that of something else.
+      if (Placeholders.text(value).isBlank() || value.isNull()) {
+        return;
+      }
+      values.put(Placeholders.PARENT + field, value);
+    }
+    try {
+      PageWalk walk = new PageWalk(api, name(), config);
+      into.paged(walk.read(template.fill(values), into::nextPage, element -> into.add(0, element)));
+    } catch (NotFound e) {
+      into.gone(0);
+    }
+  }
+}

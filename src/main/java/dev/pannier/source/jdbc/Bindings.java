@@ -1,0 +1,101 @@
+package dev.pannier.source.jdbc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Cursor;
+import dev.pannier.common.Failure;
+import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Value;
+import dev.pannier.shape.ValueReader;
+import dev.pannier.source.polled.Range;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns cursors and parents' values into what a database compares correctly with its columns. */
+final class Bindings {
+  private Bindings() {}
+
+  /** An end of the range for a query, where the column that it meets is not known. */
+  static Object inQuery(Cursor end, boolean lower, Range range, Link link) {
+    if (end.isTime() && range.format().equals("iso")) {
+      if (link.vendor().comparesInstants()) {
+        return end.instant().atOffset(ZoneOffset.UTC);
+      }
+      // MariaDB's two kinds of time may be an hour apart, so the range is widened to hold both.
+      List<LocalDateTime> readings =
+          List.of(
+              LocalDateTime.ofInstant(end.instant(), link.zone()),
+              LocalDateTime.ofInstant(
+                  end.instant(),
+                  link.vendor() == Vendor.MARIADB ? link.sessionOffset() : link.zone()));
+      return lower ? Collections.min(readings) : Collections.max(readings);
+    }
+    JsonNode written = range.written(end);
+    if (end.isTime() && range.format().equals("date")) {
+      return LocalDate.parse(written.textValue());
+    }
+    return written.isNumber() ? number(written.decimalValue()) : text(written.asText(), link);
+  }
+
+  /** An end of the range for a table's cursor column. */
+  static Object cursor(Cursor end, Range range, SourceColumn column, Link link, String source) {
+    Object value = end.isTime() ? time(end.instant(), column, link) : null;
+    value = value != null ? value : value(range.written(end), column, link);
+    if (value == null) {
+      throw new Failure(
+          "%s: the column '%s' cannot be compared with a %s. Check incremental.initial_value and incremental.format."
+              .formatted(source, column.name(), end.isTime() ? "time" : "number"));
+    }
+    return value;
+  }
+
+  /** A value for a column, or null if the column cannot hold it. */
+  static @Nullable Object value(JsonNode raw, SourceColumn column, Link link) {
+    ValueReader reader = Spelling.json(link.zone()).reader("");
+    return switch (column.kind()) {
+      case WHOLE, DECIMAL, FLOAT, DOUBLE -> {
+        BigDecimal number = reader.declaredNumber(raw);
+        yield number == null ? null : number(number);
+      }
+      case FLAG -> reader.parse(raw) instanceof Value.Flag flag ? flag.value() : null;
+      case DATE, LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> {
+        Cursor time = Cursor.written(raw.asText(), link.zone(), "iso");
+        yield time == null || !time.isTime() ? null : time(time.instant(), column, link);
+      }
+      case BYTES ->
+          raw.asText().matches("([A-Za-z0-9+/]{4})*+([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?")
+              ? Base64.getDecoder().decode(raw.asText())
+              : null;
+      default -> text(raw.asText(), link);
+    };
+  }
+
+  private static @Nullable Object time(Instant time, SourceColumn column, Link link) {
+    return switch (column.kind()) {
+      case DATE -> LocalDate.ofInstant(time, link.zone());
+      case LOCAL_TIME_STAMP -> LocalDateTime.ofInstant(time, link.zone());
+      case SESSION_TIME_STAMP -> LocalDateTime.ofInstant(time, link.sessionOffset());
+      case INSTANT -> time.atOffset(ZoneOffset.UTC);
+      default -> null;
+    };
+  }
+
+  /** A whole number goes as one, since comparing with a decimal would pass over an index. */
+  private static Object number(BigDecimal number) {
+    BigDecimal bare = number.stripTrailingZeros();
+    if (bare.scale() <= 0 && bare.toBigInteger().bitLength() < Long.SIZE) {
+      return bare.longValueExact();
+    }
+    return bare.scale() < 0 ? bare.setScale(0) : bare;
+  }
+
+  private static Object text(String text, Link link) {
+    return link.vendor() == Vendor.POSTGRESQL ? new BoundSql.Untyped(text) : text;
+  }
+}

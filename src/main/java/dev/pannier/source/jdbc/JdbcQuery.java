@@ -1,0 +1,66 @@
+package dev.pannier.source.jdbc;
+
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.Query;
+import dev.pannier.source.polled.Range;
+import dev.pannier.source.polled.RangeUse;
+import dev.pannier.source.polled.Receiver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Streams the rows of a table or query. */
+final class JdbcQuery implements Query {
+  private final Database database;
+  private final Selection selection;
+  private final boolean listsKeys;
+  private volatile Spelling spelling;
+
+  /** In a list of keys, a single column is the key whatever it is called. */
+  JdbcQuery(Database database, Selection selection, boolean listsKeys) {
+    this.database = database;
+    this.selection = selection;
+    this.listsKeys = listsKeys;
+    this.spelling = Spelling.json(database.zone());
+  }
+
+  @Override
+  public String name() {
+    return selection.name();
+  }
+
+  @Override
+  public RangeUse rangeUse() {
+    return selection.rangeUse();
+  }
+
+  @Override
+  public Spelling spelling() {
+    return spelling;
+  }
+
+  @Override
+  public Pass read(Range range, Receiver receiver) {
+    receiver.nextPage();
+    return database.read(
+        name(),
+        link -> {
+          link.query(selection.sql(range, link), result -> stream(result, link, receiver));
+          return Pass.STEADY;
+        });
+  }
+
+  private void stream(ResultSet result, Link link, Receiver receiver) throws SQLException {
+    Rows rows = new Rows(result, link, 0);
+    spelling = rows.spelling();
+    while (result.next()) {
+      RawRecord row = rows.current();
+      if (listsKeys && row.values().size() == 1) {
+        receiver.value(row.values().get(0));
+      } else {
+        receiver.record(row);
+      }
+    }
+  }
+}

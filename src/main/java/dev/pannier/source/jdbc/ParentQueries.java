@@ -1,0 +1,156 @@
+package dev.pannier.source.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.Fetched;
+import dev.pannier.source.polled.Pass;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads the rows of many parents with one statement. The database says whose each row is. */
+final class ParentQueries implements Details {
+  /** Each value is bound twice, and SQL Server takes 2,100 parameters. */
+  private static final int VALUES_IN_A_STATEMENT = 500;
+
+  private static final int CONCURRENCY = 2;
+
+  private final Database database;
+  private final Selection selection;
+  private final Map<String, String> match;
+  private volatile Spelling spelling;
+
+  ParentQueries(Database database, Selection selection, Map<String, String> match) {
+    this.database = database;
+    this.selection = selection;
+    this.match = match;
+    this.spelling = Spelling.json(database.zone());
+  }
+
+  @Override
+  public String name() {
+    return selection.name();
+  }
+
+  @Override
+  public List<String> fields() {
+    return List.copyOf(match.values());
+  }
+
+  @Override
+  public int batch() {
+    return Math.max(1, VALUES_IN_A_STATEMENT / match.size());
+  }
+
+  @Override
+  public int concurrency() {
+    return CONCURRENCY;
+  }
+
+  @Override
+  public Spelling spelling() {
+    return spelling;
+  }
+
+  @Override
+  public void fetch(List<ObjectNode> subjects, Fetched into) {
+    database.read(name(), link -> fetch(link, subjects, into));
+  }
+
+  private Pass fetch(Link link, List<ObjectNode> subjects, Fetched into) throws SQLException {
+    String from = selection.from(link);
+    List<SourceColumn> all = link.columns(from);
+    List<SourceColumn> columns =
+        match.keySet().stream()
+            .map(ours -> SourceColumn.named(ours, all, name(), "parent.match"))
+            .toList();
+    // Parents may share a value, where it is not their key.
+    Map<List<Object>, List<Integer>> parentsByValues = new LinkedHashMap<>();
+    for (int position = 0; position < subjects.size(); position++) {
+      try {
+        List<Object> values = values(subjects.get(position), columns, link);
+        if (!values.isEmpty()) {
+          parentsByValues.computeIfAbsent(values, key -> new ArrayList<>()).add(position);
+        }
+      } catch (Failure e) {
+        into.fail(position, Failure.describe(e));
+      }
+    }
+    if (!parentsByValues.isEmpty()) {
+      List<List<Integer>> owners = List.copyOf(parentsByValues.values());
+      link.query(
+          sql(link, from, columns, parentsByValues.keySet()),
+          result -> {
+            Rows rows = new Rows(result, link, 1);
+            spelling = rows.spelling();
+            while (result.next()) {
+              List<Integer> parents = owners.get(result.getInt(1));
+              ObjectNode row = rows.current().toObject();
+              parents.forEach(parent -> into.add(parent, row));
+            }
+          });
+    }
+    return Pass.STEADY;
+  }
+
+  /** None for a parent with an empty reference, which no row matches. */
+  private List<Object> values(ObjectNode parent, List<SourceColumn> columns, Link link) {
+    List<Object> values = new ArrayList<>();
+    for (String field : match.values()) {
+      JsonNode raw = parent.path(field);
+      SourceColumn column = columns.get(values.size());
+      if (raw.isNull()) {
+        return List.of();
+      }
+      if (raw.isMissingNode()) {
+        throw new Failure(
+            "%s: the parent has no field '%s', which parent.match names".formatted(name(), field));
+      }
+      Object value = Bindings.value(raw, column, link);
+      if (value == null) {
+        throw new Failure(
+            "%s: the parent's '%s' does not fit the column '%s'. Check parent.match."
+                .formatted(name(), field, column.name()));
+      }
+      values.add(value);
+    }
+    return values;
+  }
+
+  private static BoundSql sql(
+      Link link, String from, List<SourceColumn> columns, Set<List<Object>> parents)
+      throws SQLException {
+    List<String> names = new ArrayList<>();
+    for (SourceColumn column : columns) {
+      names.add("t." + link.quote(column.label()));
+    }
+    String equal = names.stream().map(name -> name + " = ?").collect(joining(" and "));
+    String whose =
+        IntStream.range(0, parents.size())
+            .mapToObj(position -> " when " + equal + " then " + position)
+            .collect(joining());
+    String condition =
+        names.size() == 1
+            ? names.get(0)
+                + " in ("
+                + String.join(", ", Collections.nCopies(parents.size(), "?"))
+                + ")"
+            : String.join(" or ", Collections.nCopies(parents.size(), "(" + equal + ")"));
+    List<Object> once = parents.stream().flatMap(List::stream).toList();
+    return new BoundSql(
+        "select case%s end as pannier_parent, t.* from %s t where %s"
+            .formatted(whose, from, condition),
+        Stream.concat(once.stream(), once.stream()).toList());
+  }
+}

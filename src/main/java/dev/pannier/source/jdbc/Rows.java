@@ -1,0 +1,204 @@
+package dev.pannier.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.common.Limits;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.duckdb.DuckDBStruct;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a result's rows as JSON values that keep every digit and instant. */
+final class Rows {
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private final ResultSet result;
+  private final Link link;
+  private final int skipped;
+  private final List<SourceColumn> columns;
+  private final List<String> names;
+
+  /** The first columns are skipped where they are Pannier's own. */
+  Rows(ResultSet result, Link link, int skipped) throws SQLException {
+    this.result = result;
+    this.link = link;
+    this.skipped = skipped;
+    this.columns = SourceColumn.allOf(result.getMetaData(), link).stream().skip(skipped).toList();
+    this.names = columns.stream().map(SourceColumn::name).toList();
+  }
+
+  Spelling spelling() {
+    Map<String, ColumnType> types = new HashMap<>();
+    for (SourceColumn column : columns) {
+      if (column.declared() != null) {
+        types.put(column.name(), column.declared());
+      }
+    }
+    return Spelling.declared(link.zone(), types);
+  }
+
+  RawRecord current() throws SQLException {
+    JsonNode[] values = new JsonNode[columns.size()];
+    for (int index = 0; index < values.length; index++) {
+      JsonNode value = value(columns.get(index), skipped + index + 1);
+      values[index] = result.wasNull() ? NODES.nullNode() : value;
+    }
+    return new RawRecord(names, Arrays.asList(values));
+  }
+
+  private JsonNode value(SourceColumn column, int at) throws SQLException {
+    return switch (column.kind()) {
+      case FLAG -> NODES.booleanNode(result.getBoolean(at));
+      case WHOLE -> NODES.numberNode(result.getLong(at));
+      case DECIMAL -> decimal(result.getString(at));
+      case MONEY -> money(result.getString(at), requireNonNull(column.declared()).scale());
+      case FLOAT -> node(result.getFloat(at));
+      case DOUBLE -> node(result.getDouble(at));
+      case DATE -> node(result.getObject(at, LocalDate.class));
+      case TIME -> node(result.getObject(at, LocalTime.class));
+      case LOCAL_TIME_STAMP -> node(result.getObject(at, LocalDateTime.class));
+      case SESSION_TIME_STAMP -> {
+        LocalDateTime shown = result.getObject(at, LocalDateTime.class);
+        yield node(shown == null ? null : shown.atOffset(link.sessionOffset()));
+      }
+      case INSTANT -> node(result.getObject(at, OffsetDateTime.class));
+      case JSON -> json(result.getString(at), column);
+      case NESTED -> node(result.getObject(at));
+      case BYTES -> node(result.getBytes(at));
+      case TEXT -> node(result.getString(at));
+    };
+  }
+
+  /** PostgreSQL's numeric also holds NaN and Infinity. */
+  private static JsonNode decimal(@Nullable String text) {
+    if (text == null) {
+      return NODES.nullNode();
+    }
+    return text.equals("NaN") || text.endsWith("Infinity")
+        ? NODES.textNode(text)
+        : NODES.numberNode(new BigDecimal(text));
+  }
+
+  /** Money comes as text in the server's locale, with all of its digits. */
+  private static JsonNode money(@Nullable String text, int scale) {
+    if (text == null) {
+      return NODES.nullNode();
+    }
+    BigDecimal amount = new BigDecimal(new BigInteger(text.replaceAll("\\D", "")), scale);
+    return NODES.numberNode(text.contains("-") || text.contains("(") ? amount.negate() : amount);
+  }
+
+  /** Some databases store any text as JSON; such a value is kept as a string. */
+  private static JsonNode json(@Nullable String text, SourceColumn column) {
+    if (text == null) {
+      return NODES.nullNode();
+    }
+    try {
+      JsonNode parsed = Json.MAPPER.readTree(text);
+      return parsed.isMissingNode() ? NODES.textNode(text) : parsed;
+    } catch (StreamConstraintsException e) {
+      throw new Failure(
+          "the column '%s' holds JSON past the limit of 16 MB or of %d levels of nesting. Leave it out with a query."
+              .formatted(column.name(), Limits.NESTING));
+    } catch (JsonProcessingException e) {
+      return NODES.textNode(text);
+    }
+  }
+
+  private static JsonNode node(@Nullable Object value) throws SQLException {
+    if (value == null) {
+      return NODES.nullNode();
+    } else if (value instanceof String text) {
+      return NODES.textNode(text);
+    } else if (value instanceof Boolean flag) {
+      return NODES.booleanNode(flag);
+    } else if (value instanceof Double || value instanceof Float) {
+      // By way of its text, so that the float 0.1 does not become 0.10000000149011612.
+      double number = value instanceof Double exact ? exact : Double.parseDouble(value.toString());
+      return Double.isFinite(number) ? NODES.numberNode(number) : NODES.textNode(value.toString());
+    } else if (value instanceof Number number) {
+      return NODES.numberNode(new BigDecimal(number.toString()));
+    } else if (value instanceof byte[] bytes) {
+      return NODES.textNode(Base64.getEncoder().encodeToString(bytes));
+    } else if (value instanceof Blob blob) {
+      return node(blob.getBytes(1, (int) blob.length()));
+    } else if (value instanceof Array array) {
+      return elements((Object[]) array.getArray(), array.getBaseTypeName());
+    } else if (value instanceof DuckDBStruct struct) {
+      return node(struct.getMap());
+    } else if (value instanceof Map<?, ?> map) {
+      ObjectNode object = Json.object();
+      for (Map.Entry<?, ?> field : map.entrySet()) {
+        object.set(String.valueOf(field.getKey()), node(field.getValue()));
+      }
+      return object;
+    }
+    return NODES.textNode(text(value));
+  }
+
+  private static JsonNode elements(Object[] values, String typeName) throws SQLException {
+    ArrayNode array = Json.array();
+    for (Object value : values) {
+      if (value instanceof Object[] inner) {
+        array.add(elements(inner, typeName));
+      } else if (value instanceof Timestamp time && typeName.equals("timestamptz")) {
+        array.add(time.toInstant().toString());
+      } else if (value != null && typeName.startsWith("json")) {
+        array.add(Json.parse(value.toString()));
+      } else {
+        array.add(node(value));
+      }
+    }
+    return array;
+  }
+
+  private static String text(Object value) {
+    if (value instanceof OffsetDateTime time) {
+      return Math.abs(time.getYear()) > 200_000
+          ? infinity(time.getYear())
+          : time.toInstant().toString();
+    } else if (value instanceof LocalDateTime time) {
+      return Math.abs(time.getYear()) > 200_000
+          ? infinity(time.getYear())
+          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+    } else if (value instanceof LocalDate day && Math.abs(day.getYear()) > 200_000) {
+      return infinity(day.getYear());
+    } else if (value instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof Timestamp time) {
+      return text(time.toLocalDateTime());
+    }
+    return value.toString();
+  }
+
+  /** Drivers give infinity as the furthest date that they can. */
+  private static String infinity(int year) {
+    return year > 0 ? "infinity" : "-infinity";
+  }
+}

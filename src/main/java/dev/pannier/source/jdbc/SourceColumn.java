@@ -1,0 +1,155 @@
+package dev.pannier.source.jdbc;
+
+import dev.pannier.common.Suggestions;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
+import dev.pannier.source.polled.FatalFailure;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a source's result.
+ *
+ * @param label as the database gives it
+ * @param name the label, made distinct where the result has it twice
+ * @param declared null where no warehouse type is sure to hold it, so that it is inferred
+ */
+record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType declared) {
+  /** How the values are read and compared. */
+  enum Kind {
+    FLAG,
+    WHOLE,
+    DECIMAL,
+    MONEY,
+    FLOAT,
+    DOUBLE,
+    DATE,
+    TIME,
+    LOCAL_TIME_STAMP,
+    SESSION_TIME_STAMP,
+    INSTANT,
+    JSON,
+    NESTED,
+    BYTES,
+    TEXT
+  }
+
+  private static final int SQL_SERVER_DATETIMEOFFSET = -155;
+  private static final int ORACLE_TIMESTAMP_WITH_ZONE = -101;
+
+  static List<SourceColumn> allOf(ResultSetMetaData result, Link link) throws SQLException {
+    List<String> labels = new ArrayList<>();
+    for (int column = 1; column <= result.getColumnCount(); column++) {
+      labels.add(result.getColumnLabel(column));
+    }
+    List<SourceColumn> columns = new ArrayList<>();
+    Set<String> taken = new HashSet<>(labels);
+    for (String label : labels) {
+      int column = columns.size() + 1;
+      String name =
+          labels.indexOf(label) == column - 1 ? label : Names.distinct(label, taken::contains);
+      taken.add(name);
+      Kind kind = kind(result, column, link.vendor());
+      columns.add(new SourceColumn(label, name, kind, declared(kind, result, column, link)));
+    }
+    return columns;
+  }
+
+  /** The column that the configuration means by a name. */
+  static SourceColumn named(
+      String written, List<SourceColumn> columns, String source, String option) {
+    return columns.stream()
+        .filter(column -> Names.closeness(written, List.of(column.name)) > 0)
+        .max(Comparator.comparing(column -> Names.closeness(written, List.of(column.name))))
+        .orElseThrow(
+            () ->
+                new FatalFailure(
+                    "%s has no column '%s', which %s names. %s"
+                        .formatted(
+                            source,
+                            written,
+                            option,
+                            Suggestions.nearest(
+                                written, columns.stream().map(SourceColumn::name).toList()))));
+  }
+
+  private static Kind kind(ResultSetMetaData result, int column, Vendor vendor)
+      throws SQLException {
+    String typeName = String.valueOf(result.getColumnTypeName(column)).toLowerCase(Locale.ROOT);
+    if (typeName.endsWith("]") || typeName.matches("(?s)(struct|map)\\(.*")) {
+      return Kind.NESTED;
+    }
+    Kind named =
+        switch (typeName) {
+          case "json", "jsonb" -> Kind.JSON;
+          case "timestamptz", "timestamp with time zone" -> Kind.INSTANT;
+          case "timestamp_s", "timestamp_ms", "timestamp_ns" -> Kind.LOCAL_TIME_STAMP;
+          case "utinyint", "usmallint", "uinteger" -> Kind.WHOLE;
+          case "ubigint", "hugeint", "uhugeint", "bigint unsigned" -> Kind.DECIMAL;
+          case "timestamp" -> vendor == Vendor.MARIADB ? Kind.SESSION_TIME_STAMP : null;
+          case "money" -> vendor == Vendor.POSTGRESQL ? Kind.MONEY : null;
+          case "float" -> vendor == Vendor.DUCKDB ? Kind.FLOAT : null;
+          case "time" -> vendor == Vendor.DUCKDB ? Kind.TIME : null;
+          case "bit" ->
+              vendor.comparesInstants() || result.getPrecision(column) > 1 ? Kind.TEXT : Kind.FLAG;
+          default -> null;
+        };
+    if (named != null) {
+      return named;
+    }
+    return switch (result.getColumnType(column)) {
+      case Types.BOOLEAN, Types.BIT -> Kind.FLAG;
+      case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.WHOLE;
+      case Types.DECIMAL, Types.NUMERIC -> Kind.DECIMAL;
+      case Types.REAL -> Kind.FLOAT;
+      case Types.FLOAT, Types.DOUBLE -> Kind.DOUBLE;
+      case Types.DATE -> Kind.DATE;
+      case Types.TIMESTAMP -> Kind.LOCAL_TIME_STAMP;
+      case Types.TIMESTAMP_WITH_TIMEZONE, SQL_SERVER_DATETIMEOFFSET, ORACLE_TIMESTAMP_WITH_ZONE ->
+          Kind.INSTANT;
+      case Types.ARRAY, Types.STRUCT -> Kind.NESTED;
+      case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Kind.BYTES;
+      default -> Kind.TEXT;
+    };
+  }
+
+  private static @Nullable ColumnType declared(
+      Kind kind, ResultSetMetaData result, int column, Link link) throws SQLException {
+    return switch (kind) {
+      case FLAG -> ColumnType.BOOLEAN;
+      case WHOLE -> ColumnType.BIGINT;
+      case DECIMAL -> decimal(result.getPrecision(column), result.getScale(column));
+      case MONEY -> decimal(19, moneyScale(link));
+      case FLOAT, DOUBLE -> ColumnType.DOUBLE;
+      case DATE -> ColumnType.DATE;
+      case LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> ColumnType.TIMESTAMP;
+      case JSON, NESTED -> ColumnType.JSON;
+      case TIME, BYTES, TEXT -> ColumnType.TEXT;
+    };
+  }
+
+  private static @Nullable ColumnType decimal(int precision, int scale) {
+    boolean fits =
+        precision > 0 && precision <= ColumnType.MAX_PRECISION && scale >= 0 && scale <= precision;
+    return fits ? ColumnType.decimal(precision, scale) : null;
+  }
+
+  /** The digits after the point depend on the server's currency. */
+  private static int moneyScale(Link link) throws SQLException {
+    try (Statement statement = link.connection().createStatement();
+        ResultSet scale = statement.executeQuery("select scale(1::money::numeric)")) {
+      scale.next();
+      return scale.getInt(1);
+    }
+  }
+}

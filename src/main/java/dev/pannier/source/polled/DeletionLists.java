@@ -1,0 +1,192 @@
+package dev.pannier.source.polled;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Cursor;
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Times;
+import dev.pannier.config.Deletes;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.source.Source;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds `deletes.feed` and `deletes.keys` to any source. They are read after its records. */
+public final class DeletionLists implements Source {
+  private static final String FEED_WATERMARK = "feed_watermark";
+
+  /** Makes the query for a listing that stands under this dotted key. */
+  public interface Queries {
+    Query of(Deletes.Listing listing, String key);
+  }
+
+  private record KeyQuery(Query query, String option, Recurring turn) {}
+
+  private final Source records;
+  private final Route route;
+  private final Ranges ranges;
+  private final @Nullable KeyQuery feed;
+  private final @Nullable KeyQuery keys;
+
+  public static Source around(Source records, Route route, Queries queries) {
+    Deletes deletes = route.deletes();
+    return deletes.keys() == null && deletes.feed() == null
+        ? records
+        : new DeletionLists(records, route, queries);
+  }
+
+  private DeletionLists(Source records, Route route, Queries queries) {
+    this.records = records;
+    this.route = route;
+    this.ranges = new Ranges(route);
+    if (route.config().parent() != null) {
+      throw route.error(
+          "deletes",
+          "each fetch is complete for its parent, so this route needs no list. Put keys or feed"
+              + " on the parent route.");
+    }
+    Deletes deletes = route.deletes();
+    this.feed = keyQuery(deletes.feed(), "deletes.feed", null, queries);
+    this.keys = keyQuery(deletes.keys(), "deletes.keys", deletes.every(), queries);
+    if (feed != null) {
+      ranges.checkUse(feed.query.rangeUse(), feed.option);
+    }
+    if (keys != null && keys.query.rangeUse().any()) {
+      throw route.error(
+          keys.option, "the key list must hold every live key, so it cannot use since or until");
+    }
+  }
+
+  private static @Nullable KeyQuery keyQuery(
+      Deletes.@Nullable Listing listing, String option, @Nullable Duration every, Queries queries) {
+    if (listing == null) {
+      return null;
+    }
+    Duration pause = requireNonNullElse(listing.every(), requireNonNullElse(every, Duration.ZERO));
+    return new KeyQuery(queries.of(listing, option), option, new Recurring(option, pause));
+  }
+
+  @Override
+  public void collect(Intake intake) {
+    records.collect(intake);
+    if (feed != null && feed.turn.isDue(intake)) {
+      readFeed(intake, feed);
+    }
+    if (keys != null && keys.turn.isDue(intake)) {
+      try (Extract extract = begin(intake, keys, ExtractMode.FULL)) {
+        read(extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
+      }
+    }
+  }
+
+  /**
+   * The feed follows the route's watermark with a copy of its own, which a failure leaves behind.
+   */
+  private void readFeed(Intake intake, KeyQuery list) {
+    try (Extract extract = begin(intake, list, ExtractMode.DELTA)) {
+      Range range = Range.ALL;
+      if (list.query.rangeUse().any()) {
+        String reached = intake.recall(FEED_WATERMARK);
+        Cursor since = ranges.after(reached == null ? null : Cursor.stored(reached));
+        range = ranges.whole(since, null, extract.startedAt());
+        Cursor watermark = intake.watermark();
+        if (watermark != null) {
+          extract.remember(FEED_WATERMARK, watermark.toString());
+        }
+      }
+      read(extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
+    }
+  }
+
+  private static Extract begin(Intake intake, KeyQuery list, ExtractMode mode) {
+    return intake.begin(
+        new ExtractPlan(name(list), ExtractPlan.Kind.KEYS, mode, null, list.query::spelling));
+  }
+
+  private static String name(KeyQuery list) {
+    return list.option + " (" + list.query.name() + ")";
+  }
+
+  private void read(
+      Extract extract,
+      KeyQuery list,
+      ExtractMode mode,
+      Range range,
+      Function<RawRecord, Entry> entry) {
+    var receiver =
+        new EntryReceiver(extract) {
+          boolean anyElement;
+          boolean anyKey;
+
+          @Override
+          public void record(RawRecord fields) {
+            anyElement = true;
+            anyKey = anyKey || hasKey(fields);
+            add(entry.apply(fields));
+          }
+
+          @Override
+          public void value(JsonNode value) {
+            record(keyOf(value));
+          }
+        };
+    new Coverage(mode, false, false, now -> Stream.of(range))
+        .readInto(extract, list.query, receiver);
+    if (receiver.anyElement && !receiver.anyKey) {
+      throw withoutKeys(list);
+    }
+    list.turn.done(extract);
+    extract.commit();
+  }
+
+  /** A bare value is a key of one field, and an array holds the fields in order. */
+  private RawRecord keyOf(JsonNode value) {
+    List<String> fields = route.config().primaryKey();
+    List<JsonNode> parts = value.isArray() ? value.valueStream().toList() : List.of(value);
+    return parts.size() == fields.size()
+        ? new RawRecord(fields, parts)
+        : new RawRecord(List.of("listed"), List.of(value));
+  }
+
+  private boolean hasKey(RawRecord fields) {
+    return route.config().primaryKey().stream()
+        .noneMatch(field -> Fields.find(fields, field).isMissingNode());
+  }
+
+  private Failure withoutKeys(KeyQuery list) {
+    return new Failure(
+        "%s: nothing in the list has the field(s) %s, which primary_key names. Check %s."
+            .formatted(name(list), String.join(", ", route.config().primaryKey()), list.option));
+  }
+
+  @Override
+  public String check() {
+    StringBuilder found = new StringBuilder(records.check());
+    for (KeyQuery list : Stream.concat(Stream.ofNullable(feed), Stream.ofNullable(keys)).toList()) {
+      Range range = ranges.whole(ranges.initial(), null, Times.now());
+      for (JsonNode first : FirstElements.of(list.query, Stream.of(range), 1)) {
+        if (!hasKey(first instanceof ObjectNode object ? RawRecord.of(object) : keyOf(first))) {
+          throw withoutKeys(list);
+        }
+      }
+      found.append("; ").append(list.option).append(" answers");
+    }
+    return found.toString();
+  }
+
+  @Override
+  public Sample sample(int limit) {
+    return records.sample(limit);
+  }
+}

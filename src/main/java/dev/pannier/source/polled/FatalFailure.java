@@ -1,0 +1,10 @@
+package dev.pannier.source.polled;
+
+import dev.pannier.common.Failure;
+
+/** A failure that every other fetch would meet too, such as refused credentials. */
+public final class FatalFailure extends Failure {
+  public FatalFailure(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,178 @@
+package dev.pannier.source.polled;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.Times;
+import dev.pannier.config.Route;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of each ID or parent of one extract. Failed fetches are held as dead letters and
+ * `changed_field` values are kept, both in the extract's transaction.
+ */
+final class FetchLedger implements AutoCloseable {
+  /** Begins the fingerprint of a failed fetch in `pannier.held`; the scope follows. */
+  static final String PREFIX = "fetch:";
+
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("scope", ColumnType.TEXT),
+          new Column("outcome", ColumnType.TEXT),
+          new Column("marker", ColumnType.TEXT),
+          new Column("reason", ColumnType.TEXT),
+          new Column("record", ColumnType.JSON));
+
+  private final Intake intake;
+  private final boolean coversAll;
+  private final JsonSpool outcomes;
+  private long succeeded;
+  private long gone;
+  private long failed;
+  private long newDeadLetters;
+  private @Nullable String firstNewFailure;
+
+  /** Where the extract covers all subjects, what is kept about any other is forgotten. */
+  FetchLedger(Intake intake, boolean coversAll) {
+    this.intake = intake;
+    this.coversAll = coversAll;
+    this.outcomes = new JsonSpool(intake.scratch());
+  }
+
+  /** SQL that joins a route's failed fetches, dropped ones too, to a scope as `q`. */
+  static String joinHeld(Route route, String scope) {
+    return "join pannier.held q on q.route = %s and q.fingerprint = '%s' || %s"
+        .formatted(Sql.literal(route.name()), PREFIX, scope);
+  }
+
+  void unchanged(String scope) {
+    if (coversAll) {
+      add(scope, "unchanged", null, null, null);
+    }
+  }
+
+  void deleted(String scope) {
+    add(scope, "fetched", null, null, null);
+  }
+
+  /** What is listed but not found keeps no marker, since it may only be late. */
+  void fetched(Subject subject, boolean notFound) {
+    succeeded++;
+    gone += notFound ? 1 : 0;
+    add(subject.scope(), "fetched", notFound ? null : subject.marker(), null, null);
+  }
+
+  void failed(Subject subject, String reason) {
+    failed++;
+    if (firstNewFailure == null && subject.failures() == 0) {
+      firstNewFailure = reason;
+    }
+    ObjectNode shown = subject.gains().isEmpty() ? subject.values() : subject.gains();
+    add(subject.scope(), "failed", null, reason, shown.toString());
+  }
+
+  private void add(
+      String scope,
+      String outcome,
+      @Nullable String marker,
+      @Nullable String reason,
+      @Nullable String record) {
+    outcomes.add(Json.array().add(scope).add(outcome).add(marker).add(reason).add(record));
+  }
+
+  /** Dead letters that only fail again say nothing new about the source. */
+  void requireAnySuccess() {
+    if (succeeded == 0 && firstNewFailure != null) {
+      throw new Failure("every fetch failed (" + failed + "). " + firstNewFailure);
+    }
+  }
+
+  void store(Session session) {
+    try (BulkWriter writer = session.bulk(session.createTemporary("pannier_fetches", COLUMNS))) {
+      for (JsonNode outcome : outcomes) {
+        writer.row(outcome.valueStream().map(JsonNode::textValue).toArray());
+      }
+      writer.finish();
+    }
+    session.analyze(session.dialect().temporary("pannier_fetches"));
+    String route = Sql.literal(intake.route().name());
+    storeHeld(session, route);
+    storeMarkers(session, route);
+  }
+
+  private void storeHeld(Session session, String route) {
+    String failures =
+        "(select '%s' || scope as fingerprint, min(reason) as reason, min(cast(record as text)) as record from pannier_fetches where outcome = 'failed' group by scope)"
+            .formatted(PREFIX);
+    session.execute(
+        """
+        delete from pannier.held h where route = %1$s and fingerprint like '%2$s%%'
+          and not exists (select 1 from %3$s f where f.fingerprint = h.fingerprint)
+          and (%4$s or fingerprint in (select '%2$s' || scope from pannier_fetches))\
+        """
+            .formatted(route, PREFIX, failures, coversAll));
+    if (failed == 0) {
+      return;
+    }
+    session.execute(
+        "update pannier.held h set attempts = attempts + 1, reason = f.reason from %s f where h.route = %s and h.fingerprint = f.fingerprint"
+            .formatted(failures, route));
+    newDeadLetters =
+        session.step(
+            intake.report(),
+            "queue failed fetches",
+            null,
+            """
+            insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
+            select nextval('pannier.queue_ids'), %1$s, 'dead', reason, 1, cast(record as json), fingerprint, %2$s, %3$d
+            from %4$s f
+            where not exists (select 1 from pannier.held h where h.route = %1$s and h.fingerprint = f.fingerprint)\
+            """
+                .formatted(route, Sql.literal(Times.now()), intake.report().runId(), failures));
+  }
+
+  private void storeMarkers(Session session, String route) {
+    session.execute(
+        "delete from pannier.markers m where route = %s and %s (select 1 from pannier_fetches f where f.scope = m.scope%s)"
+            .formatted(
+                route,
+                coversAll ? "not exists" : "exists",
+                coversAll ? " and outcome = 'unchanged'" : ""));
+    session.execute(
+        "insert into pannier.markers select %s, scope, marker from pannier_fetches where marker is not null"
+            .formatted(route));
+  }
+
+  /** Reports what was stored, once it has committed. */
+  void tell(String name) {
+    RunReport report = intake.report();
+    report.add(RunReport.Count.NEW_DEAD_LETTERS, newDeadLetters);
+    if (failed > 0) {
+      report.note(
+          "%d fetch(es) failed, and later runs try them again; see pannier queue. %s"
+              .formatted(failed, requireNonNullElse(firstNewFailure, ""))
+              .strip());
+    }
+    if (gone > 0) {
+      report.note(
+          "%s: %d of %d were not found (HTTP 404 or 410), and count as deleted"
+              .formatted(name, gone, succeeded + failed));
+    }
+  }
+
+  @Override
+  public void close() {
+    outcomes.close();
+  }
+}

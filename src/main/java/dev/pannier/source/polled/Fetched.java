@@ -1,0 +1,108 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.common.Json;
+import dev.pannier.shape.RawRecord;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call of {@link Details#fetch} has found, for subjects that are known by their position.
+ * It waits here until the call has ended, so that a failed fetch adds nothing.
+ */
+public final class Fetched implements AutoCloseable {
+  private final List<Subject> subjects;
+  private final JsonSpool elements;
+  private final Map<Integer, String> failures = new HashMap<>();
+  private final Set<Integer> gone = new HashSet<>();
+  private Pass pass = Pass.STEADY;
+  private int page;
+
+  Fetched(List<Subject> subjects, Path scratch) {
+    this.subjects = subjects;
+    this.elements = new JsonSpool(scratch);
+  }
+
+  public void nextPage() {
+    page++;
+  }
+
+  public void add(int subject, JsonNode element) {
+    elements.add(Json.array().add(subject).add(page).add(element));
+  }
+
+  /** The source says that the subject does not exist. */
+  public void gone(int subject) {
+    gone.add(subject);
+  }
+
+  public void fail(int subject, String reason) {
+    failures.putIfAbsent(subject, reason);
+  }
+
+  public void paged(Pass how) {
+    pass = pass.and(how);
+  }
+
+  Pass pass() {
+    return pass;
+  }
+
+  boolean isGone(int subject) {
+    return gone.contains(subject);
+  }
+
+  @Nullable String failure(int subject) {
+    return failures.get(subject);
+  }
+
+  /** Adds each subject as a scope. No other thread may add to the extract meanwhile. */
+  void addTo(Extract extract) {
+    int lastPage = -1;
+    for (JsonNode stored : elements) {
+      if (stored.get(1).intValue() != lastPage) {
+        lastPage = stored.get(1).intValue();
+        extract.nextPage();
+      }
+      int position = stored.get(0).intValue();
+      if (failure(position) == null) {
+        Subject subject = subjects.get(position);
+        Entry entry =
+            stored.get(2) instanceof ObjectNode record
+                ? new Entry.Received(subject.complete(record), 0)
+                : EntryReceiver.notARecord(stored.get(2));
+        extract.addToScope(subject.scope(), List.of(entry));
+      }
+    }
+    for (int position = 0; position < subjects.size(); position++) {
+      if (failure(position) == null) {
+        extract.completeScope(subjects.get(position).scope());
+      } else {
+        extract.keepScope(subjects.get(position).scope());
+      }
+    }
+  }
+
+  void addTo(List<RawRecord> sample, int limit) {
+    for (Iterator<JsonNode> each = elements.iterator(); each.hasNext() && sample.size() < limit; ) {
+      JsonNode stored = each.next();
+      if (stored.get(2) instanceof ObjectNode record) {
+        sample.add(subjects.get(stored.get(0).intValue()).complete(record));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    elements.close();
+  }
+}

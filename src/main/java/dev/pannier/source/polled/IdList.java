@@ -1,0 +1,95 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.common.Json;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The IDs that a list gave, in scratch space until the warehouse compares them. */
+final class IdList implements Receiver, AutoCloseable {
+  static final String TABLE = "pannier_listed";
+
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("place", ColumnType.BIGINT),
+          new Column("page", ColumnType.BIGINT),
+          new Column("scope", ColumnType.TEXT),
+          new Column("marker", ColumnType.TEXT));
+
+  private final Function<JsonNode, @Nullable Subject> subjects;
+  private final Extract extract;
+  private final JsonSpool listed;
+  private long page;
+  private boolean anyElement;
+  private boolean anyMarker;
+
+  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable Subject> subjects) {
+    this.subjects = subjects;
+    this.extract = extract;
+    this.listed = new JsonSpool(scratch);
+  }
+
+  @Override
+  public void nextPage() {
+    page++;
+  }
+
+  @Override
+  public void record(RawRecord record) {
+    value(record.toObject());
+  }
+
+  @Override
+  public void value(JsonNode element) {
+    anyElement = true;
+    Subject subject = subjects.apply(element);
+    if (subject == null) {
+      String reason = "this element of the list has no ID. Mend it at its source";
+      extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
+    } else {
+      anyMarker |= subject.marker() != null;
+      listed.add(Json.array().add(page).add(subject.toJson()));
+    }
+  }
+
+  boolean lacksIds() {
+    return anyElement && listed.isEmpty();
+  }
+
+  boolean lacksMarkers() {
+    return anyElement && !anyMarker;
+  }
+
+  Subject at(long place) {
+    return Subject.of(listed.get(place).get(1));
+  }
+
+  /** Copies the list into the session's temporary {@link #TABLE}. */
+  void stage(Session session) {
+    TableName table = session.createTemporary(TABLE, COLUMNS);
+    try (BulkWriter writer = session.bulk(table)) {
+      for (long place : listed.places()) {
+        JsonNode stored = listed.get(place);
+        Subject subject = Subject.of(stored.get(1));
+        writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
+      }
+      writer.finish();
+    }
+    session.analyze(table);
+  }
+
+  @Override
+  public void close() {
+    listed.close();
+  }
+}

@@ -1,0 +1,174 @@
+package dev.pannier.source.polled;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.Intake;
+import dev.pannier.collect.RouteState;
+import dev.pannier.common.Json;
+import dev.pannier.config.Parent;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.shape.FieldPath;
+import dev.pannier.shape.Keys;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.Source;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Fetches details for the parent route's records that changed since the last good extract. */
+final class ParentReading implements Reading {
+  private static final String CHECKPOINT = "parent_seq";
+
+  /** Some parents have no details, so a sample looks at more of them than it needs records. */
+  private static final int FEWEST_SAMPLED = 5;
+
+  private final Route route;
+  private final Route parent;
+  private final List<String> parentKey;
+  private final FanOut fanOut;
+  private final Function<Route, Source> sources;
+
+  ParentReading(Route route, Project project, FanOut fanOut, Function<Route, Source> sources) {
+    this.route = route;
+    this.parent = project.route(requireNonNull(route.config().parent()).route());
+    this.fanOut = fanOut;
+    this.sources = sources;
+    if (!parent.hasKey()) {
+      throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
+    }
+    this.parentKey = wholeKey(parent, project);
+  }
+
+  /** A parent that has a parent of its own is unique only together with that one's key. */
+  private static List<String> wholeKey(Route route, Project project) {
+    Parent above = route.config().parent();
+    Stream<String> inherited =
+        above == null
+            ? Stream.empty()
+            : wholeKey(project.route(above.route()), project).stream()
+                .map(ParentReading::gainedName);
+    return Stream.concat(inherited, route.config().primaryKey().stream()).distinct().toList();
+  }
+
+  private static String gainedName(String keyField) {
+    return "parent_" + Names.column(keyField);
+  }
+
+  @Override
+  public String name() {
+    return fanOut.details().name();
+  }
+
+  @Override
+  public RangeUse rangeUse() {
+    return RangeUse.NONE;
+  }
+
+  @Override
+  public Spelling spelling() {
+    return fanOut.details().spelling();
+  }
+
+  @Override
+  public void collect(Intake intake, Extract extract, Coverage coverage) {
+    String stored = intake.recall(CHECKPOINT);
+    long checkpoint = stored == null || coverage.isFull() ? 0 : Long.parseLong(stored);
+    try (JsonSpool wanted = new JsonSpool(intake.scratch());
+        FetchLedger ledger = new FetchLedger(intake, coverage.isFull())) {
+      try (Session session = intake.warehouse().open()) {
+        long lastSeq = new RouteState(session, parent).position().lastSeq();
+        extract.remember(CHECKPOINT, Long.toString(lastSeq));
+        if (lastSeq > 0) {
+          Map<String, Spelling> spellings = new HashMap<>();
+          session.stream(
+              changedOrFailed(checkpoint),
+              row -> {
+                String scope = row.text(2);
+                if (row.flag(3)) {
+                  extract.addScope(scope, List.of());
+                  ledger.deleted(scope);
+                } else {
+                  RawRecord record = RawRecord.of((ObjectNode) Json.parse(row.text(4)));
+                  Spelling spelling = spellings.computeIfAbsent(row.text(5), Spelling::fromJson);
+                  wanted.add(subject(scope, record, spelling).withFailures(row.number(6)).toJson());
+                }
+              });
+        }
+      }
+      fanOut.fetchAndCommit(intake, extract, wanted, ledger);
+    }
+  }
+
+  private String changedOrFailed(long checkpoint) {
+    String newest =
+        """
+        select p._seq, h._key, h._deleted, p._record, e.spelling, q.attempts
+        from %s h join %s p on p._seq = h._seq and p._key = h._key
+        left join pannier.extracts e on e.route = %s and e.extract_id = p._extract\
+        """
+            .formatted(
+                Sql.quote(RouteState.heads(parent)),
+                Sql.quote(parent.psa()),
+                Sql.literal(parent.name()));
+    return """
+    %1$s left %2$s where p._seq > %3$d
+    union all
+    %1$s join pannier.held q on h._key = substr(q.fingerprint, %4$d)
+    where q.route = %5$s and q.fingerprint like '%6$s%%' and q.state <> 'dropped' and p._seq <= %3$d
+    order by 1\
+    """
+        .formatted(
+            newest,
+            FetchLedger.joinHeld(route, "h._key"),
+            checkpoint,
+            FetchLedger.PREFIX.length() + 1,
+            Sql.literal(route.name()),
+            FetchLedger.PREFIX);
+  }
+
+  private Subject subject(String scope, RawRecord record, Spelling spelling) {
+    ObjectNode values = Json.object();
+    for (String field : fanOut.details().fields()) {
+      JsonNode value = valueOf(record, field, spelling);
+      if (!value.isMissingNode()) {
+        values.set(field, value);
+      }
+    }
+    ObjectNode gains = Json.object();
+    parentKey.forEach(field -> gains.set(gainedName(field), valueOf(record, field, spelling)));
+    return new Subject(scope, values, gains, null, 0);
+  }
+
+  /** A file's cell is text in that file's own spelling, which another system does not know. */
+  private static JsonNode valueOf(RawRecord record, String field, Spelling spelling) {
+    FieldPath path = spelling.cells() ? FieldPath.find(field, record) : null;
+    if (path == null) {
+      return Fields.find(record, field);
+    }
+    String text = Keys.part(path.valueIn(record), () -> spelling.reader(path.path().get(0)));
+    if (text == null) {
+      return NullNode.getInstance();
+    }
+    return text.matches("0|-?[1-9]\\d{0,17}") ? Json.parse(text) : TextNode.valueOf(text);
+  }
+
+  @Override
+  public List<RawRecord> sample(Stream<Range> ranges, int limit) {
+    Source.Sample parents = sources.apply(parent).sample(Math.max(limit, FEWEST_SAMPLED));
+    return fanOut.sample(
+        parents.records().stream().map(record -> subject("", record, parents.spelling())).toList(),
+        limit);
+  }
+}

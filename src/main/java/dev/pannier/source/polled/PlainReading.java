@@ -1,0 +1,86 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A query that gives the records themselves. */
+record PlainReading(Query query) implements Reading {
+  @Override
+  public String name() {
+    return query.name();
+  }
+
+  @Override
+  public RangeUse rangeUse() {
+    return query.rangeUse();
+  }
+
+  @Override
+  public Spelling spelling() {
+    return query.spelling();
+  }
+
+  @Override
+  public void collect(Intake intake, Extract extract, Coverage coverage) {
+    var receiver =
+        new EntryReceiver(extract) {
+          long records;
+          long others;
+
+          @Override
+          public void record(RawRecord record) {
+            records++;
+            add(new Entry.Received(record, 0));
+          }
+
+          @Override
+          public void nextWindow() {
+            // Without a key, only a new pass tells a repeated row from a second, identical one.
+            if (!intake.route().hasKey()) {
+              flush();
+              extract.nextPass();
+            }
+          }
+
+          @Override
+          public void value(JsonNode value) {
+            others++;
+            add(notARecord(value));
+          }
+        };
+    coverage.readInto(extract, query, receiver);
+    if (receiver.records == 0 && receiver.others > 0) {
+      throw onlyValues();
+    }
+    extract.commit();
+  }
+
+  @Override
+  public List<RawRecord> sample(Stream<Range> ranges, int limit) {
+    List<JsonNode> elements = FirstElements.of(query, ranges, limit);
+    List<RawRecord> records =
+        elements.stream()
+            .filter(JsonNode::isObject)
+            .map(element -> RawRecord.of((ObjectNode) element))
+            .toList();
+    if (records.isEmpty() && !elements.isEmpty()) {
+      throw onlyValues();
+    }
+    return records;
+  }
+
+  private Failure onlyValues() {
+    return new Failure(
+        name()
+            + ": the list holds values, not objects. Check data_selector; if they are IDs, fetch"
+            + " their records with each.");
+  }
+}

@@ -1,0 +1,206 @@
+package dev.pannier.source.polled;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.collect.CollectOptions;
+import dev.pannier.collect.Cursor;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Times;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Incremental;
+import dev.pannier.config.Route;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.source.Source;
+import dev.pannier.source.SourceContext;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An API or a database: decides what each run asks for, and in how many extracts. */
+public final class PolledSource implements Source {
+  private static final int CHECKED_RECORDS = 1;
+
+  private final Route route;
+  private final Reading reading;
+  private final Ranges ranges;
+  private final @Nullable Recurring fullPass;
+
+  private PolledSource(Route route, Reading reading) {
+    this.route = route;
+    this.reading = reading;
+    this.ranges = new Ranges(route);
+    Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
+    this.fullPass =
+        settings.fullEvery() == null ? null : new Recurring("full_pass", settings.fullEvery());
+    RangeUse use = reading.rangeUse();
+    ranges.checkUse(use, "source");
+    if (use.since() && route.extract() == ExtractMode.FULL) {
+      throw route.error(
+          "extract",
+          "under extract: full, every record from before since would be deleted. Remove it; for a"
+              + " full pass now and then, set incremental.full_every.");
+    }
+    if (settings.step() != null && !(use.since() && use.until())) {
+      throw route.error(
+          "incremental.step", "step needs a source that asks for both since and until");
+    }
+  }
+
+  public static Source of(Route route, Query query) {
+    return new PolledSource(route, new PlainReading(query));
+  }
+
+  /** A route whose query lists IDs, each of which is then fetched. */
+  public static Source ofIdList(
+      Route route, SourceContext context, Query list, Details each, @Nullable String changedField) {
+    refusePartitions(route, "each");
+    return new PolledSource(
+        route, new IdListReading(route, list, changedField, new FanOut(context, each)));
+  }
+
+  /** A route that fetches the details of another route's records. */
+  public static Source ofParent(
+      Route route, SourceContext context, Details details, Function<Route, Source> sources) {
+    refusePartitions(route, "parent");
+    return new PolledSource(
+        route, new ParentReading(route, context.project(), new FanOut(context, details), sources));
+  }
+
+  private static void refusePartitions(Route route, String option) {
+    if (route.extract() == ExtractMode.PARTITION) {
+      throw route.error(
+          "extract",
+          "with " + option + ", each fetch is complete in itself; remove extract: partition");
+    }
+  }
+
+  @Override
+  public void collect(Intake intake) {
+    CollectOptions options = intake.options();
+    if (options.isBackfill() && !(reading instanceof ParentReading)) {
+      backfill(intake, options);
+    } else if (options.full() || isFullPassDue(intake)) {
+      everything(intake);
+    } else {
+      windows(intake, reading.rangeUse().any() ? ranges.after(intake.watermark()) : null, null);
+    }
+  }
+
+  /** A route's first load reads everything anyway, and in windows that can resume. */
+  private boolean isFullPassDue(Intake intake) {
+    return fullPass != null
+        && fullPass.isDue(intake)
+        && (fullPass.wasEverDone(intake) || intake.watermark() != null);
+  }
+
+  private void backfill(Intake intake, CollectOptions options) {
+    RangeUse use = reading.rangeUse();
+    if (options.full()) {
+      throw new UsageFailure("--full reads everything, so it cannot go with --from or --to");
+    }
+    if (options.from() != null ? !use.since() : !use.until()) {
+      throw route.error(
+          "source",
+          "--from and --to need a source that asks for a range: set incremental, and use since and"
+              + " until. To leave this route out, name the others.");
+    }
+    Cursor known = ranges.initial() != null ? ranges.initial() : intake.watermark();
+    Cursor from = ranges.option("--from", options.from(), known);
+    Cursor to = ranges.option("--to", options.to(), from != null ? from : known);
+    if (from != null && to != null && from.compareTo(to) > 0) {
+      throw new UsageFailure("--from is later than --to");
+    }
+    if (to != null && !use.until()) {
+      intake.report().note(reading.name() + " does not use until, so it is read past --to");
+    }
+    windows(intake, from != null ? from : ranges.initial(), to);
+  }
+
+  private void everything(Intake intake) {
+    try (Extract extract = begin(intake, ExtractMode.FULL)) {
+      Cursor initial = ranges.initial();
+      if (initial != null && reading.rangeUse().since()) {
+        extract.coversFrom(initial);
+      }
+      if (fullPass != null) {
+        fullPass.done(extract);
+      }
+      reading.collect(
+          intake, extract, new Coverage(ExtractMode.FULL, true, true, ranges::everything));
+    }
+  }
+
+  private void windows(Intake intake, @Nullable Cursor from, @Nullable Cursor to) {
+    Cursor since = from;
+    boolean stepping = true;
+    for (boolean first = true; ; first = false) {
+      Range window = window(intake, since, to, stepping, first);
+      Cursor end = window.until();
+      if (end == null || !window.closed() || end.equals(to)) {
+        return;
+      }
+      if (end.isTime() || to != null) {
+        since = end;
+        continue;
+      }
+      // Numbers have no present. Each window follows the highest one seen, and after a window
+      // that shows none higher, an open one looks beyond any gap.
+      Cursor highest = intake.watermark();
+      stepping =
+          highest != null
+              && !intake.options().isBackfill()
+              && highest.compareTo(requireNonNull(since)) > 0;
+      if (stepping) {
+        since = Collections.min(List.of(requireNonNull(highest), end));
+      }
+    }
+  }
+
+  private Range window(
+      Intake intake, @Nullable Cursor since, @Nullable Cursor to, boolean stepping, boolean first) {
+    try (Extract extract = begin(intake, route.extract())) {
+      Instant now = extract.startedAt();
+      Range window = stepping ? ranges.window(since, to, now) : ranges.whole(since, to, now);
+      if (window.closed() && window.until() != null && window.until().isTime()) {
+        extract.endsWindowAt(window.until());
+      }
+      if (first
+          && fullPass != null
+          && !intake.options().isBackfill()
+          && !fullPass.wasEverDone(intake)) {
+        fullPass.done(extract);
+      }
+      reading.collect(
+          intake, extract, new Coverage(route.extract(), false, first, later -> Stream.of(window)));
+      return window;
+    }
+  }
+
+  private Extract begin(Intake intake, ExtractMode mode) {
+    return intake.begin(
+        new ExtractPlan(reading.name(), ExtractPlan.Kind.PASS, mode, null, reading::spelling));
+  }
+
+  @Override
+  public String check() {
+    List<RawRecord> first =
+        reading.sample(ranges.everything(Times.now()).limit(1), CHECKED_RECORDS);
+    return reading.name()
+        + (first.isEmpty()
+            ? " gives no record yet"
+            : " gives records of " + first.get(0).names().size() + " field(s)");
+  }
+
+  @Override
+  public Sample sample(int limit) {
+    List<RawRecord> records = reading.sample(ranges.everything(Times.now()), limit);
+    return new Sample(records, reading.spelling());
+  }
+}

@@ -1,0 +1,26 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.shape.RawRecord;
+
+/** Takes what a query gives, one element at a time. */
+public interface Receiver {
+  void nextPage();
+
+  /** Begins another window of the same extract, which may repeat the records at its edge. */
+  default void nextWindow() {}
+
+  void record(RawRecord record);
+
+  /** An element that is not an object, such as a bare ID. */
+  void value(JsonNode value);
+
+  default void element(JsonNode element) {
+    if (element instanceof ObjectNode object) {
+      record(RawRecord.of(object));
+    } else {
+      value(element);
+    }
+  }
+}

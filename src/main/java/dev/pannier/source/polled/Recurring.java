@@ -1,0 +1,28 @@
+package dev.pannier.source.polled;
+
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Times;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Work that is done only every so often. Its last time commits with the extract that did it. */
+record Recurring(String mark, Duration every) {
+  /** A daily schedule starts a little earlier on some days, which must not skip a daily turn. */
+  private static final int SLACK_DIVISOR = 100;
+
+  boolean wasEverDone(Intake intake) {
+    return intake.recall(mark) != null;
+  }
+
+  boolean isDue(Intake intake) {
+    String last = intake.recall(mark);
+    return last == null
+        || !Times.now()
+            .isBefore(Instant.parse(last).plus(every.minus(every.dividedBy(SLACK_DIVISOR))));
+  }
+
+  void done(Extract extract) {
+    extract.remember(mark, extract.startedAt().toString());
+  }
+}
