@@ -73,7 +73,7 @@ public final class JsonRecords {
   }
 
   /** Reads a text that is to be one record and no more. */
-  static JsonNode readOne(JsonParser parser) throws IOException {
+  public static JsonNode readOne(JsonParser parser) throws IOException {
     try {
       JsonNode record = TREES.readTree(parser);
       if (parser.nextToken() != null) {
