@@ -3,6 +3,7 @@ package dev.pannier.cli;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.Route;
+import dev.pannier.routes.CamelFiles;
 import dev.pannier.routes.Engine;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,9 @@ final class CheckCommand extends Subcommand {
     try (Engine engine = pannier().engine()) {
       List<Route> routes = engine.project().select(names);
       engine.checkIdentities(routes);
+      try (CamelFiles own = new CamelFiles(engine)) {
+        own.load();
+      }
       Table table = new Table(pannier().out(), List.of("what", "status", "found"));
       boolean good =
           attempt(

@@ -46,6 +46,8 @@ import picocli.CommandLine.ScopeType;
       QueueCommand.class,
       StatusCommand.class,
       SqlCommand.class,
+      PruneCommand.class,
+      ServeCommand.class,
       CompletionCommand.class
     })
 public final class Pannier {

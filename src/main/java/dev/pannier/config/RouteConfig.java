@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** The contents of a file under `routes/`. */
 public record RouteConfig(
     @Key("Where the records come from.") SourceConfig source,
+    @Key(
+            value =
+                "When serve runs the route: an interval, a cron expression, or one for each half.",
+            otherwise = "{}")
+        Schedule schedule,
     @Key("The field or fields that identify a record.") List<String> primaryKey,
     @Key("Whether an extract holds some records, all of them, or all of some partitions.")
         @Nullable ExtractMode extract,
@@ -19,6 +24,7 @@ public record RouteConfig(
         @Nullable Parent parent,
     @Key("Routes that run before this one.") List<String> after,
     @Key("Fields that are discarded before anything is stored.") List<String> drop,
+    @Key(value = "What is normal for the route.", otherwise = "{}") Expect expect,
     @Key("The tables to load, by name. Without any there is one, named after the route.")
         Map<String, TargetConfig> targets) {
   public RouteConfig {

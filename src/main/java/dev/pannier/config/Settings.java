@@ -1,6 +1,7 @@
 package dev.pannier.config;
 
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 
 /** The contents of `config/pannier.yaml`. */
@@ -11,4 +12,8 @@ public record Settings(
             value = "The zone of schedules, snapshot periods and times that carry none.",
             otherwise = "UTC")
         ZoneId timezone,
-    @Key("Settings that routes share, by name.") Map<String, ConnectionConfig> connections) {}
+    @Key("Settings that routes share, by name.") Map<String, ConnectionConfig> connections,
+    @Key("Where to say that a route has failed, or recovered.") List<AlertConfig> alerts,
+    @Key(value = "How long archived files and the run log are kept.", otherwise = "{}")
+        RetentionConfig retention,
+    @Key(value = "Where serve shows its web page.", otherwise = "{}") ServerConfig server) {}

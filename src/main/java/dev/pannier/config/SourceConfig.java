@@ -4,7 +4,8 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /** Where a route's records come from. */
-public sealed interface SourceConfig permits FileConfig, HttpConfig, JdbcConfig {
+public sealed interface SourceConfig
+    permits FileConfig, HttpConfig, JdbcConfig, KafkaConfig, CamelConfig {
   /** The zone of times that carry none, where it is not the project's. */
   @Nullable ZoneId timezone();
 

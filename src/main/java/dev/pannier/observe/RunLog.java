@@ -37,7 +37,8 @@ public final class RunLog {
                 route);
             runId.set(session.number("select nextval('pannier.run_ids')"));
             session.execute(
-                "insert into pannier.runs values (?, ?, 'running', ?, null, 0, 0, 0, 0, null)",
+                "insert into pannier.runs values (?, ?, 'running', ?, null, 0, 0, 0, 0, null, null,"
+                    + " null)",
                 runId.get(),
                 route,
                 now);
@@ -57,7 +58,17 @@ public final class RunLog {
     }
   }
 
-  public RunResult finish() {
+  /** Says that the process is ending before the run has. */
+  public void interrupt() {
+    try (Session session = warehouse.open()) {
+      session.execute(
+          "update pannier.runs set status = 'interrupted' where run_id = ? and status = 'running'",
+          report.runId());
+    }
+  }
+
+  /** Ends the run. Each argument is null if it had no such half. */
+  public RunResult finish(@Nullable Boolean collectFailed, @Nullable Boolean loadFailed) {
     try (Session session = warehouse.open()) {
       String held =
           "select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead')"
@@ -69,12 +80,20 @@ public final class RunLog {
               .orElseThrow();
       List<String> said = result.errors().isEmpty() ? result.warnings() : result.errors();
       session.transaction(
-          () ->
-              write(
-                  session,
-                  result.status().written(),
-                  Times.now(),
-                  said.isEmpty() ? null : String.join("\n", said).replace('\0', ' ')));
+          () -> {
+            session.execute(
+                "update pannier.runs set collect_failed = "
+                    + collectFailed
+                    + ", load_failed = "
+                    + loadFailed
+                    + " where run_id = "
+                    + report.runId());
+            write(
+                session,
+                result.status().written(),
+                Times.now(),
+                said.isEmpty() ? null : String.join("\n", said).replace('\0', ' '));
+          });
       return result;
     }
   }

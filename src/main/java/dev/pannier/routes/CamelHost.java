@@ -66,6 +66,10 @@ final class CamelHost implements AutoCloseable {
     return main.getCamelContext();
   }
 
+  ClassLoader classes() {
+    return classes;
+  }
+
   @Override
   public synchronized void close() {
     if (main != null) {

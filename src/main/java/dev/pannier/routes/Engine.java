@@ -13,11 +13,15 @@ import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.load.Loader;
 import dev.pannier.load.Queue;
+import dev.pannier.observe.Alerts;
+import dev.pannier.observe.Pruner;
 import dev.pannier.observe.RouteStatus;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
+import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
+import dev.pannier.source.file.DropFolder;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
@@ -29,8 +33,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +51,9 @@ public final class Engine implements AutoCloseable {
   private final Warehouse warehouse;
   private final CamelHost camel;
   private final Loader loader;
+  private final Alerts alerts;
+  private final SourceContext context;
+  private final Set<RouteRun> active = ConcurrentHashMap.newKeySet();
   private final Map<String, Source> sources = new HashMap<>();
 
   /** Checks every source's configuration. Nothing is opened or started yet. */
@@ -53,7 +63,8 @@ public final class Engine implements AutoCloseable {
     this.warehouse = Warehouses.of(project.settings().warehouse(), project.folder());
     this.camel = new CamelHost(project.folder());
     this.loader = new Loader(project, warehouse);
-    SourceContext context = new SourceContext(project, warehouse, camel::context);
+    this.alerts = new Alerts(project, camel::context);
+    this.context = new SourceContext(project, warehouse, camel::context);
     project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
   }
 
@@ -71,6 +82,25 @@ public final class Engine implements AutoCloseable {
 
   public Loader loader() {
     return loader;
+  }
+
+  Alerts alerts() {
+    return alerts;
+  }
+
+  Streams streams() {
+    return Streams.of(context);
+  }
+
+  ClassLoader classes() {
+    return camel.classes();
+  }
+
+  /** Begins listening to a folder or a stream. */
+  Arrivals watch(Route route, Runnable wake) {
+    return Streams.isStream(route)
+        ? streams().source(route, context).watch(wake)
+        : new FolderArrivals(new DropFolder(project.folder(), route));
   }
 
   Progress progress() {
@@ -106,6 +136,9 @@ public final class Engine implements AutoCloseable {
           loadLateLookups(
               routes.stream().filter(route -> !failed.contains(route.name())).toList()));
     }
+    if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
+      Pruner.pruneInPassing(project, warehouse);
+    }
     return results;
   }
 
@@ -120,28 +153,66 @@ public final class Engine implements AutoCloseable {
   }
 
   private RunResult run(Route route, Job job, @Nullable String blocker) {
-    try (RouteRun run = new RouteRun(this, route, job)) {
-      if (blocker != null) {
-        run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
-      } else {
-        try (ProducerTemplate template = camel.context().createProducerTemplate()) {
-          template.sendBody(RunRoute.RUN, run);
-        } catch (IOException | RuntimeException e) {
-          run.report().fail(e);
-        }
-      }
-      return run.finish();
-    } catch (Failure e) {
-      return failedToBegin(route.name(), e);
-    }
+    Ended ended =
+        attempt(route, blocker == null ? job : Job.COLLECT, blocker, () -> true).orElseThrow();
+    alerts.deliver();
+    return ended.result();
   }
 
-  private RunResult failedToBegin(String route, Failure failure) {
-    RunReport report = new RunReport(0, route, Times.now(), progress);
-    try (MDC.MDCCloseable named = MDC.putCloseable("run", route)) {
-      report.fail(failure);
+  /** Runs a route if that is still wanted once its lock is in hand. Its alerts are only noted. */
+  Optional<Ended> runIf(Route route, Job job, BooleanSupplier wanted) {
+    return attempt(route, job, null, wanted);
+  }
+
+  private Optional<Ended> attempt(
+      Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
+    Ended ended;
+    try {
+      Warehouse.Lock lock = RouteRun.lock(warehouse, route);
+      boolean begins = false;
+      try {
+        begins = wanted.getAsBoolean();
+      } finally {
+        if (!begins) {
+          lock.close();
+        }
+      }
+      if (!begins) {
+        return Optional.empty();
+      }
+      try (RouteRun run = new RouteRun(this, route, job, lock)) {
+        ended = carryOut(run, blocker);
+      }
+    } catch (RuntimeException | Error e) {
+      RunReport report = new RunReport(0, route.name(), Times.now(), progress);
+      try (MDC.MDCCloseable named = MDC.putCloseable("run", route.name())) {
+        report.fail(e);
+      }
+      ended = Ended.unlogged(report, job);
     }
-    return RunResult.of(report, 0, 0);
+    alerts.note(route.name(), ended.findings());
+    return Optional.of(ended);
+  }
+
+  private Ended carryOut(RouteRun run, @Nullable String blocker) {
+    if (blocker != null) {
+      run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
+      return run.finish();
+    }
+    active.add(run);
+    try (ProducerTemplate template = camel.context().createProducerTemplate()) {
+      template.sendBody(RunRoute.RUN, run);
+    } catch (IOException | RuntimeException | Error e) {
+      run.report().fail(e);
+    } finally {
+      active.remove(run);
+    }
+    return run.finish();
+  }
+
+  /** Marks the runs in progress as interrupted, for a process that is about to end. */
+  void abandonRuns() {
+    active.forEach(RouteRun::interrupt);
   }
 
   /** Where routes look each other up, a target may have loaded before the one that it needs. */
@@ -174,10 +245,15 @@ public final class Engine implements AutoCloseable {
       } catch (RuntimeException e) {
         runs.values().forEach(run -> run.report().fail(e));
       }
-      runs.values().forEach(run -> results.add(run.finish()));
+      for (RouteRun run : runs.values()) {
+        Ended ended = run.finish();
+        alerts.note(ended.result().route(), ended.findings());
+        results.add(ended.result());
+      }
     } finally {
       runs.values().forEach(RouteRun::close);
     }
+    alerts.deliver();
     List<String> rebuilt = targets.stream().map(Target::name).toList();
     List<String> dependents =
         project.targets().stream()
@@ -199,18 +275,15 @@ public final class Engine implements AutoCloseable {
     Queue queue = new Queue(warehouse);
     List<Route> routes = routesHolding(queue, selection);
     checkIdentities(routes);
-    return routes.stream()
-        .map(
-            route ->
-                run(
-                    route,
-                    new Job(
-                        queue.hasFailedFetches(route.name(), selection),
-                        true,
-                        CollectOptions.NONE,
-                        selection),
-                    null))
-        .toList();
+    return routes.stream().map(route -> run(route, retrying(route, selection), null)).toList();
+  }
+
+  Job retrying(Route route, Queue.Selection selection) {
+    return new Job(
+        new Queue(warehouse).hasFailedFetches(route.name(), selection),
+        true,
+        CollectOptions.NONE,
+        selection);
   }
 
   /** Takes records off the queue, and returns how many. */

@@ -3,17 +3,25 @@ package dev.pannier.routes;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
+import dev.pannier.common.Durations;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
+import dev.pannier.observe.Condition;
+import dev.pannier.observe.Finding;
+import dev.pannier.observe.Freshness;
+import dev.pannier.observe.RowBounds;
 import dev.pannier.observe.RunLog;
 import dev.pannier.observe.RunResult;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -28,13 +36,20 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
   private final Job job;
   private final Warehouse.Lock lock;
   private final RunLog log;
+  private final RowBounds bounds;
+  private int errorsBeforeLoading = Integer.MAX_VALUE;
   private long flushedNanos = System.nanoTime();
 
   RouteRun(Engine engine, Route route, Job job) {
+    this(engine, route, job, lock(engine.warehouse(), route));
+  }
+
+  /** Takes over the route's lock. */
+  RouteRun(Engine engine, Route route, Job job, Warehouse.Lock lock) {
     this.engine = engine;
     this.route = route;
     this.job = job;
-    this.lock = lock(engine.warehouse(), route);
+    this.lock = lock;
     try {
       try (Session session = engine.warehouse().open()) {
         RouteState state = new RouteState(session, route);
@@ -43,10 +58,11 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
       }
       engine.loader().register();
       this.log = RunLog.begin(engine.warehouse(), route.name(), engine.progress());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       lock.close();
       throw e;
     }
+    this.bounds = new RowBounds(route.config().expect(), log.report());
     MDC.put("run", route.name() + " #" + log.report().runId());
   }
 
@@ -76,6 +92,9 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
   }
 
   List<Target> targetsToLoad() {
+    if (job.loads()) {
+      errorsBeforeLoading = report().errors().size();
+    }
     return engine.project().targets().stream()
         .filter(target -> job.loads() && target.route().equals(route.name()))
         .toList();
@@ -86,7 +105,9 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
   }
 
   @Override
-  public void beforeCommit(ExtractPlan plan, long records) {}
+  public void beforeCommit(ExtractPlan plan, long records) {
+    bounds.judge(plan, records);
+  }
 
   @Override
   public void afterCommit() {
@@ -96,21 +117,65 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
     }
   }
 
-  RunResult finish() {
-    long deadLetters = report().count(RunReport.Count.NEW_DEAD_LETTERS);
+  void interrupt() {
+    LOG.warn("run #{} of {} is cut short; the next one carries on", report().runId(), route.name());
+    log.interrupt();
+  }
+
+  Ended finish() {
+    RunReport report = report();
+    long deadLetters = report.count(RunReport.Count.NEW_DEAD_LETTERS);
     if (deadLetters > 0) {
-      report()
-          .warn(
-              deadLetters
-                  + " new dead letter(s). pannier queue list "
-                  + route.name()
-                  + " says why.");
+      report.warn(
+          deadLetters + " new dead letter(s). pannier queue list " + route.name() + " says why.");
     }
+    List<String> errors = report.errors();
+    int split = job.collects() ? Math.min(errorsBeforeLoading, errors.size()) : 0;
+    List<String> collecting = errors.subList(0, split);
+    List<String> loading = errors.subList(split, errors.size());
     try {
-      return log.finish();
+      List<Finding> findings = new ArrayList<>(judgeTimes());
+      RunResult result =
+          log.finish(
+              job.collects() ? !collecting.isEmpty() : null,
+              job.loads() ? !loading.isEmpty() : null);
+      LOG.info("{} in {}", result.status().written(), Durations.format(result.took()));
+      Instant now = Times.now();
+      if (job.collects()) {
+        findings.add(half(Condition.COLLECT, collecting, now));
+      }
+      if (job.loads()) {
+        findings.add(half(Condition.LOAD, loading, now));
+      }
+      findings.add(Finding.of(Condition.WAREHOUSE, null, now));
+      findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
+      findings.addAll(bounds.findings(now));
+      return new Ended(result, findings);
     } catch (WarehouseFailure e) {
-      report().fail(e);
-      return RunResult.of(report(), 0, 0);
+      report.fail(e);
+      return Ended.unlogged(report, job);
+    }
+  }
+
+  private Finding half(Condition half, List<String> errors, Instant now) {
+    return Finding.of(
+        half,
+        errors.isEmpty() ? null : String.join("\n", errors) + " (run #" + report().runId() + ")",
+        now);
+  }
+
+  /** Each half answers for the expectations that it could have met. */
+  private List<Finding> judgeTimes() {
+    try (Session session = engine.warehouse().open()) {
+      Instant now = Times.now();
+      List<Finding> findings =
+          Freshness.read(session, route.name(), report().runId(), now).judge(route, now).stream()
+              .filter(
+                  finding ->
+                      finding.condition() == Condition.WAITING ? job.loads() : job.collects())
+              .toList();
+      findings.stream().map(Finding::problem).filter(Objects::nonNull).forEach(report()::warn);
+      return findings;
     }
   }
 

@@ -25,6 +25,9 @@ final class Sources {
 
   private static Source records(Route route, SourceContext context) {
     SourceConfig config = route.config().source();
+    if (Streams.isStream(route)) {
+      return Streams.of(context).source(route, context);
+    }
     if (config instanceof FileConfig) {
       return new FileSource(route, context);
     }

@@ -10,8 +10,13 @@ import java.nio.file.Path;
 public final class Warehouses {
   private Warehouses() {}
 
+  /** Whether several processes can work in it at once. */
+  static boolean isServer(WarehouseConfig config) {
+    return !config.url().startsWith(WarehouseConfig.DUCKDB);
+  }
+
   public static Warehouse of(WarehouseConfig config, Path projectFolder) {
-    return config.url().startsWith(WarehouseConfig.DUCKDB)
+    return !isServer(config)
         ? new DuckDbWarehouse(
             projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())))
         : new PostgresWarehouse(config);

@@ -35,9 +35,14 @@ create table pannier.held (
   id bigint, route text, target text, state text, reason text, attempts bigint, record json,
   seq bigint, record_key text, fingerprint text, held_at timestamptz, run_id bigint);
 
+-- Whether a half failed is null if the run had no such half, or did not finish.
 create table pannier.runs (
   run_id bigint, route text, status text, started_at timestamptz, finished_at timestamptz,
-  received bigint, changed bigint, deleted bigint, loaded bigint, error text);
+  received bigint, changed bigint, deleted bigint, loaded bigint, error text,
+  collect_failed boolean, load_failed boolean);
+
+-- When each schedule is next due. A time in the past is a missed firing.
+create table pannier.schedules (route text, half text, timing text, due_at timestamptz);
 
 create table pannier.steps (
   run_id bigint, position bigint, step text, target text, affected bigint, millis bigint, statement text);

@@ -1,0 +1,24 @@
+package dev.pannier.cli;
+
+import dev.pannier.observe.Pruner;
+import dev.pannier.routes.Engine;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "prune",
+    description = "Applies retention to archived files and the run log.",
+    footerHeading = "%nExample:%n",
+    footer = "  pannier prune")
+final class PruneCommand extends Subcommand {
+  @Override
+  public Integer call() {
+    try (Engine engine = pannier().engine()) {
+      Pruner.Pruned pruned = Pruner.prune(engine.project(), engine.warehouse());
+      pannier()
+          .out()
+          .println(
+              "Deleted " + pruned.files() + " archived file(s) and " + pruned.runs() + " run(s).");
+      return ExitCode.DONE;
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.pannier.cli;
+
+import dev.pannier.common.Progress;
+import dev.pannier.config.Project;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Service;
+import dev.pannier.web.WebServer;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "serve",
+    description = "Runs schedules, watches folders, listens to streams, and serves the web page.",
+    footerHeading = "%nExample:%n",
+    footer = "  pannier serve      until SIGTERM or Ctrl-C; the page is at http://127.0.0.1:8470")
+final class ServeCommand extends Subcommand {
+  @Override
+  public Integer call() throws InterruptedException {
+    Engine engine =
+        new Engine(
+            Project.read(pannier().projectFolder(), pannier().environment()), Progress.SILENT);
+    Service service = new Service(engine);
+    try (StopSignal stop = new StopSignal()) {
+      try (WebServer web = new WebServer(service)) {
+        service.start();
+        web.start();
+        stop.await();
+      } finally {
+        if (service.stop()) {
+          engine.close();
+        }
+      }
+    }
+    return ExitCode.DONE;
+  }
+}

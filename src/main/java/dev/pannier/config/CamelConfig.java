@@ -1,0 +1,9 @@
+package dev.pannier.config;
+
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Records that the project's own Camel routes send to `pannier:<route>`. */
+@Variant("camel")
+public record CamelConfig(@Key("The zone of times that carry none.") @Nullable ZoneId timezone)
+    implements SourceConfig {}

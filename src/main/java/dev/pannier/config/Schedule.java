@@ -1,0 +1,21 @@
+package dev.pannier.config;
+
+import org.jspecify.annotations.Nullable;
+
+/** When `serve` runs a route. A single value times both halves, as one run. */
+public record Schedule(
+    @Key(
+            "When to collect: an interval or a cron expression. Left out, it is as without a"
+                + " schedule.")
+        @Nullable Timing collect,
+    @Key("When to load. Left out, each collection is loaded at once.") @Nullable Timing load) {
+  public static Schedule parse(String text) {
+    Timing both = Timing.parse(text);
+    return new Schedule(both, both);
+  }
+
+  /** Whether loading has times of its own. */
+  public boolean loadsApart() {
+    return load != null && !load.equals(collect);
+  }
+}

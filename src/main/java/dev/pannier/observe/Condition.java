@@ -1,0 +1,39 @@
+package dev.pannier.observe;
+
+import java.util.Locale;
+
+/** Something that can be wrong with a route for a while. */
+public enum Condition {
+  COLLECT("failed"),
+  LOAD("failed"),
+  /** Nothing is run on schedule, since the warehouse is out of reach. */
+  WAREHOUSE("failed"),
+  DEAD_LETTERS("dead_letters"),
+  MIN_ROWS("expectation"),
+  MAX_ROWS("expectation"),
+  ARRIVES("expectation"),
+  FRESH("expectation"),
+  WAITING("expectation");
+
+  private final String event;
+
+  Condition(String event) {
+    this.event = event;
+  }
+
+  /** The event of the alert that goes out when it begins. */
+  String event() {
+    return event;
+  }
+
+  /**
+   * Conditions with one subject are one alert: it begins with the first and clears with the last.
+   */
+  String subject() {
+    return event.equals("expectation") ? written() : event;
+  }
+
+  public String written() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

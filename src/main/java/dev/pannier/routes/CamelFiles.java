@@ -1,0 +1,126 @@
+package dev.pannier.routes;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Secrets;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.source.camel.PannierComponent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+
+/**
+ * The project's own `routes/*.camel.yaml`. They get a Camel context to themselves, with Camel's
+ * defaults, which can stop taking messages while Pannier's still commits them.
+ */
+public final class CamelFiles implements AutoCloseable {
+  private static final Pattern VARIABLE = Pattern.compile("\\{\\{env:(\\w+)");
+  private static final int STOP_SECONDS = 4;
+
+  private final Engine engine;
+  private final List<Path> files;
+  private @Nullable CamelContext context;
+
+  public CamelFiles(Engine engine) {
+    this.engine = engine;
+    Path folder = engine.project().folder().resolve("routes");
+    try (Stream<Path> all = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
+      files =
+          all.filter(file -> file.getFileName().toString().matches("[^.].*\\.camel\\.ya?ml"))
+              .sorted()
+              .toList();
+    } catch (IOException e) {
+      throw new UsageFailure("cannot list " + folder + ": " + e);
+    }
+  }
+
+  /** Reads the files and finds their endpoints, but starts no route. */
+  public void load() {
+    if (files.isEmpty()) {
+      return;
+    }
+    Thread.currentThread().setContextClassLoader(engine.classes());
+    CamelContext own = new DefaultCamelContext();
+    context = own;
+    own.setApplicationContextClassLoader(engine.classes());
+    own.setAutoStartup(false);
+    own.getShutdownStrategy().setTimeout(STOP_SECONDS);
+    own.getPropertiesComponent()
+        .addInitialProperty("project", engine.project().folder().toString());
+    // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
+    own.getRegistry().bind("log", LoggerFactory.getLogger(CamelFiles.class));
+    own.addComponent("pannier", new PannierComponent(engine.streams().camelSources()));
+    own.start();
+    for (Path file : files) {
+      String name = "routes/" + file.getFileName();
+      try {
+        String text = Files.readString(file);
+        VARIABLE
+            .matcher(text)
+            .results()
+            .map(match -> match.group(1))
+            .filter(Secrets::isSecretName)
+            .forEach(variable -> Secrets.register(requireNonNullElse(System.getenv(variable), "")));
+        PluginHelper.getRoutesLoader(own)
+            .loadRoutes(ResourceHelper.fromString(name.replaceFirst("\\.yml$", ".yaml"), text));
+      } catch (Exception e) {
+        throw new UsageFailure(name + explain(e));
+      }
+    }
+  }
+
+  void start() {
+    if (context != null) {
+      try {
+        context.setAutoStartup(true);
+        for (org.apache.camel.Route route : context.getRoutes()) {
+          if (route.isAutoStartup()) {
+            context.getRouteController().startRoute(route.getId());
+          }
+        }
+      } catch (Exception e) {
+        throw new Failure("a route in routes/*.camel.yaml cannot start" + explain(e), e);
+      }
+    }
+  }
+
+  /** The line, where there is one, and the deepest cause: the outer ones print the whole route. */
+  private static String explain(Throwable thrown) {
+    String line = "";
+    String reason = "";
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      reason = requireNonNullElse(cause.getMessage(), cause.toString());
+      if (cause instanceof MarkedYamlEngineException marked) {
+        line =
+            marked
+                .getProblemMark()
+                .map(Mark::getLine)
+                .map(number -> ":" + (number + 1))
+                .orElse(line);
+        reason = marked.getProblem();
+      } else if (cause instanceof org.apache.camel.NoSuchEndpointException) {
+        reason += " A component's jars go into lib/.";
+      }
+    }
+    return line + ": " + reason;
+  }
+
+  @Override
+  public void close() {
+    if (context != null) {
+      context.stop();
+    }
+  }
+}

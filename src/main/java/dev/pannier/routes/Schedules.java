@@ -1,0 +1,193 @@
+package dev.pannier.routes;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Times;
+import dev.pannier.config.Route;
+import dev.pannier.config.Timing;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.JobBuilder;
+import org.quartz.JobExecutionContext;
+import org.quartz.JobKey;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.TriggerKey;
+import org.quartz.impl.matchers.GroupMatcher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Fires routes through Quartz. `pannier.schedules` keeps when each is next due, so that a firing
+ * which no process was up for is made at the next start.
+ */
+final class Schedules {
+  private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
+
+  private final Engine engine;
+  private final Runner runner;
+  private final ZoneId zone;
+  private final Map<JobKey, Slot> slots = new LinkedHashMap<>();
+  private @Nullable Scheduler scheduler;
+
+  private record Slot(Route route, String half, Job job, Timing timing) {}
+
+  /** A job store names this class, and never runs two of one job at once. */
+  @DisallowConcurrentExecution
+  private record Firing(Schedules schedules) implements org.quartz.Job {
+    @Override
+    public void execute(JobExecutionContext firing) {
+      schedules.fire(firing);
+    }
+  }
+
+  Schedules(Engine engine, Runner runner) {
+    this.engine = engine;
+    this.runner = runner;
+    this.zone = engine.project().settings().timezone();
+    for (Route route : engine.project().routes()) {
+      Timetable timetable = Timetable.of(route);
+      add(route, "collect", timetable.collecting(), timetable.collectsAt());
+      add(route, "load", Job.LOAD, timetable.loadsAt());
+    }
+  }
+
+  private void add(Route route, String half, Job job, @Nullable Timing timing) {
+    if (timing != null) {
+      slots.put(new JobKey(route.name(), half), new Slot(route, half, job, timing));
+    }
+  }
+
+  boolean isStarted() {
+    return scheduler != null;
+  }
+
+  /** Throws while the warehouse is out of reach, and can then be called again. */
+  void start() {
+    Warehouse warehouse = engine.warehouse();
+    try {
+      Scheduler starting =
+          Warehouses.isServer(engine.project().settings().warehouse())
+              ? Schedulers.clustered(slots.size(), warehouse)
+              : Schedulers.local(slots.size());
+      try (Warehouse.Lock lock = warehouse.lock(".schedules", () -> {});
+          Session session = warehouse.open()) {
+        starting.setJobFactory((fired, any) -> new Firing(this));
+        register(starting, session);
+        starting.start();
+      } catch (SchedulerException | RuntimeException e) {
+        starting.shutdown();
+        throw e;
+      }
+      scheduler = starting;
+    } catch (SchedulerException e) {
+      throw new Failure("cannot start the schedules: " + e.getMessage(), e);
+    }
+  }
+
+  private void register(Scheduler quartz, Session session) throws SchedulerException {
+    for (JobKey stored : quartz.getJobKeys(GroupMatcher.anyJobGroup())) {
+      if (!slots.containsKey(stored)) {
+        quartz.deleteJob(stored);
+      }
+    }
+    for (JobKey stored :
+        session.list(
+            "select route, half from pannier.schedules",
+            row -> new JobKey(row.text(1), row.text(2)))) {
+      if (!slots.containsKey(stored)) {
+        forget(session, stored);
+      }
+    }
+    for (Map.Entry<JobKey, Slot> entry : slots.entrySet()) {
+      JobKey key = entry.getKey();
+      Timing timing = entry.getValue().timing();
+      TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
+      Instant due = dueAt(session, key, timing);
+      if (!(quartz.getTrigger(name) instanceof TimingTrigger stored
+          && stored.follows(timing, zone))) {
+        TimingTrigger trigger = new TimingTrigger(timing, zone, due);
+        trigger.setKey(name);
+        quartz.scheduleJob(
+            JobBuilder.newJob(Firing.class).withIdentity(key).requestRecovery().build(),
+            Set.of(trigger),
+            true);
+      }
+    }
+  }
+
+  /** An interval that is new begins at once, and a cron expression at its next time. */
+  private Instant dueAt(Session session, JobKey key, Timing timing) {
+    String written = timing + " " + zone;
+    Optional<Instant> kept =
+        session.first(
+            "select due_at from pannier.schedules where route = ? and half = ? and timing = ?",
+            row -> row.time(1),
+            key.getName(),
+            key.getGroup(),
+            written);
+    if (kept.isPresent()) {
+      return kept.get();
+    }
+    Instant due = timing instanceof Timing.Every ? Times.now() : timing.after(Times.now(), zone);
+    forget(session, key);
+    session.execute(
+        "insert into pannier.schedules values (?, ?, ?, ?)",
+        key.getName(),
+        key.getGroup(),
+        written,
+        due);
+    return due;
+  }
+
+  private static void forget(Session session, JobKey key) {
+    session.execute(
+        "delete from pannier.schedules where route = ? and half = ?",
+        key.getName(),
+        key.getGroup());
+  }
+
+  private void fire(JobExecutionContext firing) {
+    Slot slot = slots.get(firing.getJobDetail().getKey());
+    if (slot == null) {
+      LOG.warn(
+          "another serve has scheduled {}, which this one has not. Give all the same project.",
+          firing.getJobDetail().getKey().getName());
+      return;
+    }
+    if (runner.isPausing(slot.route(), slot.job())) {
+      return;
+    }
+    runner.run(slot.route(), slot.job(), () -> true);
+    if (firing.getNextFireTime() != null) {
+      try (Session session = engine.warehouse().open()) {
+        session.execute(
+            "update pannier.schedules set due_at = ? where route = ? and half = ?",
+            firing.getNextFireTime().toInstant(),
+            slot.route().name(),
+            slot.half());
+      } catch (WarehouseFailure e) {
+        LOG.debug("this firing is not on record, so the next start may make it again", e);
+      }
+    }
+  }
+
+  /** Fires no more, and waits for the firings that have begun. */
+  void stop() {
+    try {
+      if (scheduler != null) {
+        scheduler.shutdown(true);
+      }
+    } catch (SchedulerException e) {
+      throw new Failure("cannot stop the schedules: " + e.getMessage(), e);
+    }
+  }
+}

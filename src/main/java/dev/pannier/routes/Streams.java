@@ -1,0 +1,46 @@
+package dev.pannier.routes;
+
+import dev.pannier.config.CamelConfig;
+import dev.pannier.config.KafkaConfig;
+import dev.pannier.config.Route;
+import dev.pannier.source.SourceContext;
+import dev.pannier.source.Watched;
+import dev.pannier.source.camel.CamelSource;
+import dev.pannier.source.kafka.KafkaSource;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The project's stream sources, which `serve` must reach whatever is wrapped around them. */
+final class Streams {
+  private final Map<String, Watched> sources = new ConcurrentHashMap<>();
+
+  static Streams of(SourceContext context) {
+    return context.shared(Streams.class, Streams::new);
+  }
+
+  static boolean isStream(Route route) {
+    return route.config().source() instanceof KafkaConfig
+        || route.config().source() instanceof CamelConfig;
+  }
+
+  Watched source(Route route, SourceContext context) {
+    return sources.computeIfAbsent(
+        route.name(),
+        name ->
+            route.config().source() instanceof KafkaConfig
+                ? new KafkaSource(route, context)
+                : new CamelSource(route));
+  }
+
+  Map<String, CamelSource> camelSources() {
+    Map<String, CamelSource> found = new TreeMap<>();
+    sources.forEach(
+        (name, source) -> {
+          if (source instanceof CamelSource camel) {
+            found.put(name, camel);
+          }
+        });
+    return found;
+  }
+}

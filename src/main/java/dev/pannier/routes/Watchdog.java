@@ -1,0 +1,102 @@
+package dev.pannier.routes;
+
+import dev.pannier.common.Times;
+import dev.pannier.config.Route;
+import dev.pannier.observe.Condition;
+import dev.pannier.observe.Finding;
+import dev.pannier.observe.Overview;
+import dev.pannier.observe.RouteHealth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices what no run would: expectations that time alone breaks, and a warehouse that is gone. It
+ * works out from its last look when to look again, so an idle DuckDB file stays closed.
+ */
+final class Watchdog {
+  private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(5);
+  private static final Duration LOOK_AT_A_FILE = Duration.ofMinutes(1);
+
+  private final Engine engine;
+  private final Overview overview;
+  private final FollowUps followUps;
+  private final Duration period;
+  private Instant lookedAt = Instant.EPOCH;
+  private boolean changed;
+  private Set<String> missed = Set.of();
+  private int failedLooks;
+
+  Watchdog(Engine engine, Overview overview, FollowUps followUps) {
+    this.engine = engine;
+    this.overview = overview;
+    this.followUps = followUps;
+    this.period =
+        Warehouses.isServer(engine.project().settings().warehouse()) ? LOOK_AGAIN : LOOK_AT_A_FILE;
+  }
+
+  void step() {
+    Instant now = Times.now();
+    changed |= overview.isOutdated();
+    boolean due = !lookedAt.plus(changed || failedLooks > 0 ? LOOK_AGAIN : period).isAfter(now);
+    if (!due && (failedLooks > 0 || missed.containsAll(misses(overview.last(), now).keySet()))) {
+      return;
+    }
+    Overview.Snapshot snapshot = overview.read(Duration.ZERO);
+    if (snapshot.readAt().isBefore(now)) {
+      return;
+    }
+    lookedAt = snapshot.readAt();
+    changed = false;
+    if (snapshot.trouble() != null) {
+      cutOff(snapshot.trouble());
+      return;
+    }
+    failedLooks = 0;
+    Map<String, String> misses = misses(snapshot, lookedAt);
+    misses.forEach(
+        (key, problem) -> {
+          if (!missed.contains(key)) {
+            LOG.warn(problem);
+          }
+        });
+    missed = misses.keySet();
+    snapshot
+        .routes()
+        .forEach(health -> engine.alerts().note(health.route().name(), health.findings(lookedAt)));
+    followUps.catchUp(snapshot);
+  }
+
+  /** A shared schedule cannot fire without the warehouse, so no run would fail and say so. */
+  private void cutOff(String trouble) {
+    if (++failedLooks == 1) {
+      LOG.error(trouble);
+      return;
+    }
+    for (Route route : engine.project().routes()) {
+      if (Timetable.of(route).isScheduled()) {
+        engine
+            .alerts()
+            .note(route.name(), List.of(Finding.of(Condition.WAREHOUSE, trouble, lookedAt)));
+      }
+    }
+  }
+
+  private static Map<String, String> misses(Overview.Snapshot snapshot, Instant now) {
+    Map<String, String> misses = new LinkedHashMap<>();
+    for (RouteHealth health : snapshot.routes()) {
+      String route = health.route().name();
+      health
+          .misses(now)
+          .forEach(
+              miss -> misses.put(route + "/" + miss.condition(), route + ": " + miss.problem()));
+    }
+    return misses;
+  }
+}

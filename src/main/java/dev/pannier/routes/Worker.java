@@ -1,0 +1,144 @@
+package dev.pannier.routes;
+
+import dev.pannier.common.Failure;
+import dev.pannier.config.Route;
+import dev.pannier.observe.Condition;
+import dev.pannier.observe.RunStatus;
+import dev.pannier.source.Arrivals;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts those of one route's runs that no schedule does: on arrival, after others, and by hand.
+ */
+final class Worker {
+  private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+  /** Stands for arrivals that cannot be seen. A run then finds the reason, and reports it. */
+  private static final List<?> UNSEEN = List.of("unseen");
+
+  private final Timetable timetable;
+  private final Route route;
+  private final Runner runner;
+  private final Loop loop;
+  private final Arrivals arrivals;
+  private final Set<Job> asked = new CopyOnWriteArraySet<>();
+  private final Set<Job> owed = new CopyOnWriteArraySet<>();
+  private List<?> tried = List.of();
+
+  /**
+   * Whether the source or the warehouse was out of reach, so that only a run can show them back.
+   */
+  private boolean cutOff;
+
+  private volatile boolean failing;
+
+  Worker(Engine engine, Route route, Runner runner) {
+    this.timetable = Timetable.of(route);
+    this.route = route;
+    this.runner = runner;
+    this.loop = new Loop("route " + route.name());
+    // While runs fail, a caller that tries again at once gets one run a tick, not a run a call.
+    Runnable wake =
+        () -> {
+          if (!failing) {
+            loop.wake();
+          }
+        };
+    this.arrivals = timetable.watches() ? engine.watch(route, wake) : Arrivals.NONE;
+  }
+
+  Timetable timetable() {
+    return timetable;
+  }
+
+  Loop loop() {
+    return loop;
+  }
+
+  void start() {
+    loop.start(this::step, arrivals::close);
+  }
+
+  void refuseArrivals() {
+    arrivals.refuse("Pannier is stopping");
+  }
+
+  /** A person's request, which is tried once and at once. */
+  void ask(Job job) {
+    asked.add(job);
+    loop.wake();
+  }
+
+  /** A run that is needed, which is tried until it succeeds. */
+  void owe(Job job) {
+    owed.add(job);
+    loop.wake();
+  }
+
+  boolean isBusy() {
+    return runner.isBusy(route) || !asked.isEmpty();
+  }
+
+  private void step() {
+    for (Job job : asked) {
+      asked.remove(job);
+      runner.run(route, job, () -> !loop.isStopping());
+    }
+    collectArrivals();
+    for (Job job : owed) {
+      if (!runner.isPausing(route, job) && owed.remove(job)) {
+        runner
+            .run(route, job, () -> !loop.isStopping())
+            .filter(ended -> ended.result().status() == RunStatus.FAILED)
+            .ifPresent(failed -> owed.add(job));
+      }
+    }
+  }
+
+  private void collectArrivals() {
+    Job job = timetable.collecting();
+    List<?> waiting = look();
+    if ((waiting.isEmpty() && !cutOff) || (waiting.equals(tried) && runner.isPausing(route, job))) {
+      return;
+    }
+    tried = waiting;
+    boolean regardless = cutOff || waiting.equals(UNSEEN);
+    Ended ended =
+        runner
+            .run(route, job, () -> !loop.isStopping() && (regardless || stillWaiting()))
+            .orElse(null);
+    if (ended == null) {
+      return;
+    }
+    boolean begun = ended.result().runId() != 0;
+    failing = ended.result().status() == RunStatus.FAILED;
+    cutOff = !begun || (ended.has(Condition.COLLECT) && look().equals(UNSEEN));
+    if (!begun) {
+      arrivals.refuse(String.join("\n", ended.result().errors()));
+    }
+    if (ended.has(Condition.LOAD)) {
+      owed.add(Job.LOAD);
+    }
+  }
+
+  private List<?> look() {
+    try {
+      return arrivals.waiting();
+    } catch (Failure e) {
+      LOG.debug("{} cannot be watched: {}", route.name(), Failure.describe(e));
+      return UNSEEN;
+    }
+  }
+
+  private boolean stillWaiting() {
+    try {
+      return arrivals.stillWaiting();
+    } catch (Failure e) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.pannier.source.camel;
+
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Limits;
+import dev.pannier.common.Times;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Route;
+import dev.pannier.config.Schedule;
+import dev.pannier.format.Malformed;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.Arrivals;
+import dev.pannier.source.Messages;
+import dev.pannier.source.Watched;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each call to `pannier:<route>` is an extract, and returns when that has committed. Calls that
+ * follow closely share a run, and with it one load.
+ */
+public final class CamelSource implements Watched, Arrivals {
+  private static final Duration NEXT_CALL = Duration.ofMillis(200);
+  private static final Duration LONGEST_RUN = Duration.ofSeconds(3);
+
+  private final Route route;
+  private final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
+  private @Nullable Runnable wake;
+
+  /** A message's first bytes, which for all but a large array are all of them. */
+  private record Call(byte[] head, InputStream rest, CompletableFuture<Boolean> committed) {
+    boolean isWhole() {
+      return head.length <= Limits.RECORD_BYTES;
+    }
+  }
+
+  public CamelSource(Route route) {
+    this.route = route;
+    Schedule schedule = route.config().schedule();
+    if (schedule.collect() != null && !schedule.collect().equals(schedule.load())) {
+      throw route.error(
+          "schedule.collect",
+          "a camel route collects whenever it is called, so only its load can be scheduled");
+    }
+  }
+
+  /** Returns once the message's records are committed, and throws if they are not. */
+  void deliver(InputStream message) throws IOException {
+    Call call =
+        new Call(message.readNBytes(Limits.RECORD_BYTES + 1), message, new CompletableFuture<>());
+    Runnable listener;
+    synchronized (this) {
+      listener = wake;
+      if (listener == null) {
+        throw new Failure("pannier:" + route.name() + " stored nothing, since Pannier is stopping");
+      }
+      calls.add(call);
+    }
+    listener.run();
+    try {
+      call.committed().join();
+    } catch (CompletionException e) {
+      throw new Failure("pannier:" + route.name() + " stored nothing: " + Failure.describe(e), e);
+    }
+  }
+
+  @Override
+  public void collect(Intake intake) {
+    long start = System.nanoTime();
+    Call call = calls.poll();
+    while (call != null) {
+      try {
+        store(intake, call);
+        call.committed().complete(true);
+      } catch (RuntimeException | Error e) {
+        call.committed().completeExceptionally(e);
+        throw e;
+      }
+      call = Times.millisSince(start) < LONGEST_RUN.toMillis() ? next() : null;
+    }
+  }
+
+  private @Nullable Call next() {
+    try {
+      return calls.poll(NEXT_CALL.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return null;
+    }
+  }
+
+  private void store(Intake intake, Call call) {
+    if (!call.isWhole() && Messages.firstByte(call.head()) != '[') {
+      throw new Failure(
+          "a message's record is larger than the limit of 16 MB. Split it, or send an array.");
+    }
+    List<Entry> entries = call.isWhole() ? Messages.read(call.head(), "") : List.of();
+    // An array is a page, in which two records with one key conflict. But a page's keyless records
+    // would not count again, and a lone record without its key would fail instead of being queued.
+    boolean page = route.hasKey() && entries.size() != 1;
+    Spelling spelling = Spelling.json(route.zone());
+    ExtractPlan plan =
+        new ExtractPlan(
+            "message",
+            page ? ExtractPlan.Kind.PASS : ExtractPlan.Kind.STREAM,
+            route.extract(),
+            null,
+            () -> spelling);
+    try (Extract extract = intake.begin(plan)) {
+      entries.forEach(entry -> Messages.add(extract, entry));
+      if (!call.isWhole()) {
+        InputStream array =
+            new SequenceInputStream(new ByteArrayInputStream(call.head()), call.rest());
+        Messages.readArray(array, "", entry -> Messages.add(extract, entry));
+      }
+      extract.commit();
+    } catch (Malformed e) {
+      throw e.in("message");
+    } catch (IOException e) {
+      throw new Failure("a message broke off while it was read: " + e, e);
+    }
+  }
+
+  @Override
+  public String check() {
+    return "takes what is sent to pannier:" + route.name() + " under serve";
+  }
+
+  @Override
+  public Sample sample(int limit) {
+    throw new UsageFailure(
+        route.name()
+            + " is sent its records under pannier serve, so there is nothing to preview. What it"
+            + " has received is in "
+            + route.psa()
+            + ".");
+  }
+
+  @Override
+  public synchronized Arrivals watch(Runnable wake) {
+    this.wake = wake;
+    return this;
+  }
+
+  @Override
+  public List<?> waiting() {
+    return calls.stream().map(Call::committed).toList();
+  }
+
+  @Override
+  public void refuse(String reason) {
+    for (Call call = calls.poll(); call != null; call = calls.poll()) {
+      call.committed().completeExceptionally(new Failure(reason));
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    wake = null;
+    refuse("Pannier is stopping");
+  }
+}

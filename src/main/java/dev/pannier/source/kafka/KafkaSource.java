@@ -1,0 +1,53 @@
+package dev.pannier.source.kafka;
+
+import dev.pannier.collect.Intake;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.Arrivals;
+import dev.pannier.source.SourceContext;
+import dev.pannier.source.Watched;
+import org.jspecify.annotations.Nullable;
+
+/** A Kafka topic as a source. Kafka's client is loaded only when the topic is used. */
+public final class KafkaSource implements Watched {
+  private final Route route;
+  private final SourceContext context;
+  private @Nullable TopicCollector collector;
+
+  public KafkaSource(Route route, SourceContext context) {
+    this.route = route;
+    this.context = context;
+    if (route.extract() != ExtractMode.DELTA) {
+      throw route.error(
+          "extract", "a batch of a topic holds only some records, so extract can only be delta");
+    }
+  }
+
+  private synchronized TopicCollector collector() {
+    if (collector == null) {
+      collector = new TopicCollector(route);
+    }
+    return collector;
+  }
+
+  @Override
+  public void collect(Intake intake) {
+    collector().collect(intake);
+  }
+
+  @Override
+  public String check() {
+    return collector().check();
+  }
+
+  @Override
+  public Sample sample(int limit) {
+    return new Sample(collector().sample(limit), Spelling.json(route.zone()));
+  }
+
+  @Override
+  public Arrivals watch(Runnable wake) {
+    return collector().watch(context.warehouse());
+  }
+}

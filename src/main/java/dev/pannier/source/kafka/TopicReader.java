@@ -1,0 +1,116 @@
+package dev.pannier.source.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads every partition from given offsets to where it ends now. */
+final class TopicReader implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  private final Topic topic;
+  private final Topic.Layout layout;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private final Map<TopicPartition, Long> ends = new HashMap<>();
+
+  /** Messages that the brokers deleted before they were read. */
+  record Gap(int partition, long first, long last) {}
+
+  TopicReader(Topic topic) {
+    this.topic = topic;
+    this.layout = topic.layout();
+    this.consumer = topic.reader();
+  }
+
+  /** Notes where the topic ends, and returns how many offsets it holds. */
+  long open() {
+    consumer.assign(layout.partitions());
+    ends.putAll(consumer.endOffsets(layout.partitions()));
+    return consumer.beginningOffsets(layout.partitions()).entrySet().stream()
+        .mapToLong(beginning -> end(beginning.getKey()) - beginning.getValue())
+        .sum();
+  }
+
+  /** Whether the offsets were counted in this very topic. */
+  boolean continues(Offsets stored) {
+    return stored.equals(Offsets.NONE)
+        || (stored.topicId().equals(layout.id())
+            && layout.partitions().stream()
+                .allMatch(part -> stored.of(part.partition()) <= end(part)));
+  }
+
+  List<Gap> seek(Offsets stored) {
+    List<Gap> gaps = new ArrayList<>();
+    consumer
+        .beginningOffsets(layout.partitions())
+        .forEach(
+            (part, beginning) -> {
+              long next = stored.of(part.partition());
+              if (next < beginning && !stored.equals(Offsets.NONE)) {
+                gaps.add(new Gap(part.partition(), next, beginning - 1));
+              }
+              consumer.seek(part, Math.max(next, beginning));
+            });
+    return gaps;
+  }
+
+  /** Hands over messages until about so many are read, or the end is reached. */
+  void read(int limit, Consumer<ConsumerRecord<byte[], byte[]>> messages) {
+    long movedNanos = System.nanoTime();
+    for (int count = 0; count < limit && !isAtEnd(); ) {
+      Offsets before = position();
+      consumer.pause(layout.partitions().stream().filter(this::isAtEnd).toList());
+      for (ConsumerRecord<byte[], byte[]> message : consumer.poll(POLL)) {
+        messages.accept(message);
+        count++;
+      }
+      if (!position().equals(before)) {
+        movedNanos = System.nanoTime();
+      } else if (Times.millisSince(movedNanos) > topic.patience().toMillis()) {
+        throw new Failure(
+            "Kafka stopped sending the topic "
+                + topic.name()
+                + ". Check the brokers; the next run carries on.");
+      }
+    }
+  }
+
+  boolean isAtEnd() {
+    return layout.partitions().stream().allMatch(this::isAtEnd);
+  }
+
+  private boolean isAtEnd(TopicPartition part) {
+    return consumer.position(part) >= end(part);
+  }
+
+  private long end(TopicPartition part) {
+    return requireNonNull(ends.get(part));
+  }
+
+  Offsets position() {
+    return new Offsets(
+        layout.id(),
+        layout.partitions().stream()
+            .collect(Collectors.toMap(TopicPartition::partition, consumer::position)));
+  }
+
+  void publish() {
+    topic.publish(consumer, position());
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.pannier.source.kafka;
+
+import dev.pannier.common.Failure;
+import dev.pannier.source.Arrivals;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Listens as a member of the consumer group, which gives each partition to one process. It only
+ * looks at where partitions end: messages are read under the route's lock, from the stored offsets.
+ */
+final class TopicWatch implements Arrivals {
+  private final Topic topic;
+  private final Supplier<Offsets> known;
+  private final Runnable recall;
+  private @Nullable KafkaConsumer<byte[], byte[]> member;
+  private Offsets published = Offsets.NONE;
+
+  /**
+   * @param known the stored offsets, as this process last saw them
+   * @param recall reads them from the warehouse again
+   */
+  TopicWatch(Topic topic, Supplier<Offsets> known, Runnable recall) {
+    this.topic = topic;
+    this.known = known;
+    this.recall = recall;
+  }
+
+  @Override
+  public List<?> waiting() {
+    try {
+      KafkaConsumer<byte[], byte[]> consumer = member();
+      consumer.pause(consumer.assignment());
+      consumer.poll(Duration.ofMillis(100));
+      Offsets stored = known.get();
+      // Asking after every partition shows brokers that are gone, also to a member that has none.
+      List<TopicPartition> all =
+          consumer.partitionsFor(topic.name()).stream()
+              .map(part -> new TopicPartition(part.topic(), part.partition()))
+              .toList();
+      if (all.isEmpty()) {
+        throw new Failure("there is no topic " + topic.name());
+      }
+      boolean behind =
+          consumer.endOffsets(all).entrySet().stream()
+              .anyMatch(
+                  end ->
+                      consumer.assignment().contains(end.getKey())
+                          && end.getValue() != stored.of(end.getKey().partition()));
+      if (!stored.equals(published) && !consumer.assignment().isEmpty()) {
+        topic.publish(consumer, stored);
+        published = stored;
+      }
+      return behind ? List.of(topic.name()) : List.of();
+    } catch (KafkaException e) {
+      close();
+      throw topic.failure(e);
+    }
+  }
+
+  private KafkaConsumer<byte[], byte[]> member() {
+    if (member == null) {
+      member = topic.member();
+      member.subscribe(List.of(topic.name()));
+    }
+    return member;
+  }
+
+  @Override
+  public boolean stillWaiting() {
+    recall.run();
+    return !waiting().isEmpty();
+  }
+
+  @Override
+  public void close() {
+    KafkaConsumer<byte[], byte[]> leaving = member;
+    member = null;
+    if (leaving != null) {
+      leaving.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(2)));
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package dev.pannier.web;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.Times;
+import dev.pannier.config.Route;
+import dev.pannier.observe.LoggedRun;
+import dev.pannier.observe.Overview;
+import dev.pannier.observe.RouteHealth;
+import dev.pannier.observe.RouteStatus;
+import dev.pannier.routes.Service;
+import dev.pannier.routes.Timetable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The pages of all routes, and of one. */
+final class RoutePages {
+  private static final int LATEST_RUNS = 8;
+
+  private final Service service;
+
+  RoutePages(Service service) {
+    this.service = service;
+  }
+
+  Html all(Overview.Snapshot snapshot) {
+    List<RouteHealth> routes = snapshot.routes();
+    long failing = routes.stream().filter(route -> route.failure().isPresent()).count();
+    long late = routes.stream().filter(route -> !route.misses(Times.now()).isEmpty()).count();
+    long waiting = routes.stream().mapToLong(route -> route.status().waiting()).sum();
+    long dead = routes.stream().mapToLong(route -> route.status().dead()).sum();
+    List<LoggedRun> latest =
+        routes.stream()
+            .flatMap(route -> route.runs().stream())
+            .sorted(Comparator.comparing(LoggedRun::id).reversed())
+            .limit(LATEST_RUNS)
+            .toList();
+    return Html.of(
+        "%s<div class=\"tiles\">%s%s%s%s%s</div><h2>Routes</h2>%s<h2>Latest runs</h2>%s",
+        trouble(snapshot),
+        Parts.tile(
+            "routes healthy",
+            routes.stream().filter(route -> health(route).equals("ok")).count()
+                + " of "
+                + routes.size(),
+            ""),
+        Parts.tile("failing", failing, failing > 0 ? "failed" : ""),
+        Parts.tile("late", late, late > 0 ? "warning" : ""),
+        Parts.tile("records waiting", Parts.count(waiting), ""),
+        Parts.tile("dead letters", Parts.count(dead), dead > 0 ? "warning" : ""),
+        Parts.table(
+            List.of(
+                "Route",
+                "Health",
+                "Records per run",
+                "Last extract",
+                "Last change",
+                "Next run",
+                "#Pending",
+                "#Waiting",
+                "#Dead",
+                ""),
+            Html.each(routes, this::row)),
+        Parts.runs(latest));
+  }
+
+  private Html row(RouteHealth route) {
+    String name = route.route().name();
+    List<Html> problems = problems(route);
+    return Html.of(
+        "<tr><td>%s<small>%s</small></td><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td>%s%s%s<td"
+            + " class=\"number\">%s</td></tr>%s",
+        Parts.routeLink(name),
+        Timetable.of(route.route()).describe(),
+        Parts.badge(health(route)),
+        Chart.small(route.runs()),
+        Parts.time(route.freshness().arrivedAt()),
+        Parts.time(route.freshness().changedAt()),
+        next(route),
+        Parts.numberCell(route.status().pending()),
+        queued(name, route.status().waiting()),
+        queued(name, route.status().dead()),
+        runNow(route),
+        problems.isEmpty()
+            ? Html.NONE
+            : Html.of(
+                "<tr class=\"note\"><td colspan=\"10\">%s</td></tr>",
+                Html.each(problems, Function.identity())));
+  }
+
+  Html one(Overview.Snapshot snapshot, Route wanted) {
+    RouteHealth route =
+        snapshot.routes().stream()
+            .filter(each -> each.route().name().equals(wanted.name()))
+            .findFirst()
+            .orElse(null);
+    if (route == null) {
+      return trouble(snapshot);
+    }
+    RouteStatus status = route.status();
+    return Html.of(
+        """
+        %s<div class="title"><h1>%s</h1>%s%s</div><p class="dim">Runs %s. Loads %s.%s</p>%s
+        <div class="tiles">%s%s%s%s%s</div>%s<h2>Runs</h2>%s\
+        """,
+        trouble(snapshot),
+        wanted.name(),
+        Parts.badge(health(route)),
+        runNow(route),
+        Timetable.of(wanted).describe(),
+        wanted.targets().stream()
+            .map(target -> target.name() + " (" + target.strategy().written() + ")")
+            .collect(joining(", ")),
+        status.watermark() == null ? "" : " The watermark is " + status.watermark() + ".",
+        Html.each(problems(route), Function.identity()),
+        Parts.tile("last extract", Parts.time(route.freshness().arrivedAt()), ""),
+        Parts.tile("last change", Parts.time(route.freshness().changedAt()), ""),
+        Parts.tile("pending", Parts.count(status.pending()), ""),
+        Parts.tile("waiting", queueLink(wanted.name(), status.waiting()), ""),
+        Parts.tile(
+            "dead letters",
+            queueLink(wanted.name(), status.dead()),
+            status.dead() > 0 ? "warning" : ""),
+        Chart.rowsAndDuration(route.runs()),
+        Parts.runs(route.runs()));
+  }
+
+  private static String health(RouteHealth route) {
+    if (route.failure().isPresent()) {
+      return "failed";
+    }
+    if (!route.misses(Times.now()).isEmpty()) {
+      return "late";
+    }
+    if (route.status().dead() > 0 || warned(route).isPresent()) {
+      return "warning";
+    }
+    return route.runs().isEmpty() ? "new" : "ok";
+  }
+
+  /** The last run, if it ended with a warning that is not being shown as a miss anyway. */
+  private static Optional<LoggedRun> warned(RouteHealth route) {
+    return route.runs().stream()
+        .filter(run -> run.finishedAt() != null)
+        .findFirst()
+        .filter(run -> run.status().equals("warning") && route.misses(Times.now()).isEmpty());
+  }
+
+  private static List<Html> problems(RouteHealth route) {
+    List<Html> problems = new ArrayList<>();
+    route
+        .failure()
+        .or(() -> warned(route))
+        .ifPresent(
+            run ->
+                problems.add(
+                    Html.of(
+                        "<p class=\"problem %s\"><a href=\"/run?id=%s\">#%s</a> %s</p>",
+                        run.status(), run.id(), run.id(), run.error())));
+    route
+        .misses(Times.now())
+        .forEach(
+            miss -> problems.add(Html.of("<p class=\"problem warning\">%s</p>", miss.problem())));
+    return problems;
+  }
+
+  private Html next(RouteHealth route) {
+    if (service.isBusy(route.route()) || "running".equals(route.status().status())) {
+      return Parts.badge("running");
+    }
+    return route
+        .dueAt()
+        .map(due -> due.isAfter(Instant.now()) ? Parts.time(due) : Html.of("due"))
+        .orElse(Html.of("<span class=\"dim\">–</span>"));
+  }
+
+  private static Html runNow(RouteHealth route) {
+    return Parts.button(Parts.address("/run", route.route().name()), "Run now");
+  }
+
+  private static Html queued(String route, long count) {
+    return count == 0
+        ? Parts.numberCell(0)
+        : Html.of("<td class=\"number\">%s</td>", queueLink(route, count));
+  }
+
+  private static Html queueLink(String route, long count) {
+    return Html.of("<a href=\"%s\">%s</a>", Parts.address("/queue", route), Parts.count(count));
+  }
+
+  private static Html trouble(Overview.Snapshot snapshot) {
+    return snapshot.trouble() == null
+        ? Html.NONE
+        : Html.of("<p class=\"banner\">%s</p>", snapshot.trouble());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.pannier.web;
+
+import dev.pannier.common.Durations;
+import dev.pannier.common.RunReport;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.observe.LoggedRun;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** One run, step by step. */
+final class RunPage {
+  private static final int STEPS_SHOWN = 1000;
+
+  private RunPage() {}
+
+  static Html of(Warehouse warehouse, long id) {
+    try (Session session = warehouse.open()) {
+      LoggedRun run =
+          LoggedRun.withId(session, id)
+              .orElseThrow(() -> new UsageFailure("the run log has no run " + id + "."));
+      List<RunReport.Step> steps = run.steps(session, STEPS_SHOWN);
+      return Html.of(
+          """
+          <div class="title"><h1>Run #%s of %s</h1>%s</div><p class="dim">Began at %s.</p>%s
+          <div class="tiles">%s%s%s%s%s</div><h2>Steps</h2>%s%s\
+          """,
+          id,
+          Parts.routeLink(run.route()),
+          Parts.badge(run.status()),
+          run.startedAt().truncatedTo(ChronoUnit.SECONDS),
+          run.error() == null
+              ? Html.NONE
+              : Html.of("<p class=\"problem %s\">%s</p>", run.status(), run.error()),
+          Parts.tile("took", run.finishedAt() == null ? "–" : Durations.format(run.took()), ""),
+          Parts.tile("received", Parts.count(run.received()), ""),
+          Parts.tile("changed", Parts.count(run.changed()), ""),
+          Parts.tile("deleted", Parts.count(run.deleted()), ""),
+          Parts.tile("loaded", Parts.count(run.loaded()), ""),
+          Parts.table(List.of("Step", "Target", "#Rows", "#Took"), Html.each(steps, RunPage::row)),
+          steps.size() < STEPS_SHOWN
+              ? Html.NONE
+              : Html.of("<p class=\"dim\">The table pannier.steps has the rest.</p>"));
+    }
+  }
+
+  private static Html row(RunReport.Step step) {
+    return Html.of(
+        "<tr><td class=\"wide\">%s</td><td>%s</td>%s<td class=\"number\">%s</td></tr>",
+        step.statement() == null
+            ? step.step()
+            : Html.of(
+                "<details><summary>%s</summary><pre>%s</pre></details>",
+                step.step(), step.statement()),
+        step.target(),
+        Parts.numberCell(step.affected()),
+        Durations.format(Duration.ofMillis(step.millis())));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.pannier.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Route;
+import dev.pannier.observe.Metrics;
+import dev.pannier.observe.Overview;
+import dev.pannier.routes.Service;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What each address shows or does. */
+final class Site {
+  private static final Duration MAX_AGE = Duration.ofSeconds(3);
+
+  private final Service service;
+  private final RoutePages routes;
+
+  Site(Service service) {
+    this.service = service;
+    this.routes = new RoutePages(service);
+  }
+
+  Reply answer(String method, String path, Map<String, String> query) {
+    try {
+      return switch (method) {
+        case "GET", "HEAD" -> show(path, query);
+        case "POST" -> act(path, query);
+        default ->
+            Reply.text(405, "Only GET and POST are answered.").with("Allow", "GET, HEAD, POST");
+      };
+    } catch (UsageFailure e) {
+      return page(
+          404, "Not found", Html.of("<p class=\"card empty\">Not found: %s</p>", e.getMessage()));
+    } catch (WarehouseFailure e) {
+      return page(503, "Warehouse", Html.of("<p class=\"banner\">%s</p>", Failure.describe(e)));
+    }
+  }
+
+  private Reply show(String path, Map<String, String> query) {
+    return switch (path) {
+      case "/" -> {
+        Overview.Snapshot snapshot = service.overview().read(MAX_AGE);
+        long failing =
+            snapshot.routes().stream().filter(route -> route.failure().isPresent()).count();
+        yield page(200, failing == 0 ? "Routes" : failing + " failing", routes.all(snapshot));
+      }
+      case "/route" ->
+          page(
+              200, route(query).name(), routes.one(service.overview().read(MAX_AGE), route(query)));
+      case "/run" -> page(200, "Run " + id(query), RunPage.of(service.warehouse(), id(query)));
+      case "/queue" ->
+          page(
+              200,
+              "Queue",
+              QueuePage.of(
+                  service.warehouse(), query.containsKey("route") ? route(query).name() : null));
+      case "/health" -> health();
+      case "/metrics" ->
+          new Reply(
+              200,
+              "text/plain; version=0.0.4",
+              Metrics.of(service.project(), service.overview().read(MAX_AGE), service.totals()),
+              Map.of());
+      case "/page.css" -> resource("page.css", "text/css");
+      case "/page.js" -> resource("page.js", "text/javascript");
+      default -> throw new UsageFailure("there is no such page.");
+    };
+  }
+
+  private Reply act(String path, Map<String, String> query) {
+    switch (path) {
+      case "/run" -> service.runNow(route(query));
+      case "/retry" ->
+          service.retry(route(query), query.containsKey("id") ? List.of(id(query)) : List.of());
+      default -> throw new UsageFailure("there is no such action.");
+    }
+    return Reply.text(303, "Started.")
+        .with("Location", Parts.address("/route", route(query).name()));
+  }
+
+  /** A failing route is for alerts and metrics: restarting Pannier would not mend it. */
+  private Reply health() {
+    boolean up = service.overview().last().trouble() == null;
+    return new Reply(
+        up ? 200 : 503,
+        "application/json",
+        Json.object().put("status", up ? "ok" : "warehouse unreachable") + "\n",
+        Map.of());
+  }
+
+  private Route route(Map<String, String> query) {
+    return service.project().route(query.getOrDefault("route", ""));
+  }
+
+  private static long id(Map<String, String> query) {
+    String id = query.getOrDefault("id", "");
+    if (!id.matches("\\d{1,18}")) {
+      throw new UsageFailure("an id is a number.");
+    }
+    return Long.parseLong(id);
+  }
+
+  private Reply page(int status, String title, Html body) {
+    return new Reply(
+        status,
+        "text/html",
+        Parts.page(title, String.valueOf(service.project().folder().getFileName()), body).markup(),
+        Map.of());
+  }
+
+  private static Reply resource(String name, String type) {
+    try (InputStream resource = requireNonNull(Site.class.getResourceAsStream(name))) {
+      return new Reply(200, type, new String(resource.readAllBytes(), UTF_8), Map.of());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.pannier.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.pannier.common.Failure;
+import dev.pannier.common.UsageFailure;
+import dev.pannier.config.ServerConfig;
+import dev.pannier.routes.Service;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves the site. The port is taken at once, so that a clash shows before anything has run. */
+public final class WebServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+  private static final String POLICY =
+      "default-src 'self'; img-src 'self' data:; form-action 'self'; frame-ancestors 'none';"
+          + " base-uri 'none'";
+
+  private final ServerConfig config;
+  private final Gate gate;
+  private final Site site;
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+
+  public WebServer(Service service) {
+    config = service.project().settings().server();
+    gate = new Gate(config.token());
+    site = new Site(service);
+    try {
+      server =
+          HttpServer.create(
+              new InetSocketAddress(InetAddress.getByName(config.host()), config.port()), 0);
+    } catch (IOException e) {
+      throw new UsageFailure(
+          "cannot listen on %s:%d: %s. Stop what is using it, or change server.host or server.port in config/pannier.yaml."
+              .formatted(config.host(), config.port(), e.getMessage()));
+    }
+    server.setExecutor(threads);
+    server.createContext("/", this::handle);
+  }
+
+  public void start() {
+    server.start();
+    LOG.info("the web page is at http://{}:{}/", config.host(), config.port());
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Reply reply = reply(exchange);
+      byte[] body = reply.body().getBytes(UTF_8);
+      Headers headers = exchange.getResponseHeaders();
+      reply.headers().forEach(headers::set);
+      headers.set("Content-Type", reply.type() + "; charset=utf-8");
+      headers.set("Content-Security-Policy", POLICY);
+      headers.set("X-Content-Type-Options", "nosniff");
+      headers.set("Referrer-Policy", "same-origin");
+      headers.set("Cache-Control", "no-store");
+      if (exchange.getRequestMethod().equals("HEAD")) {
+        exchange.sendResponseHeaders(reply.status(), -1);
+      } else {
+        exchange.sendResponseHeaders(reply.status(), body.length);
+        exchange.getResponseBody().write(body);
+      }
+    }
+  }
+
+  private Reply reply(HttpExchange exchange) {
+    String method = exchange.getRequestMethod();
+    URI address = exchange.getRequestURI();
+    try {
+      return gate.refusal(method, address.getPath(), exchange.getRequestHeaders())
+          .orElseGet(() -> site.answer(method, address.getPath(), query(address)));
+    } catch (RuntimeException e) {
+      LOG.error("the web page failed: " + Failure.describe(e), e);
+      return Reply.text(500, "This page failed. The log says why.");
+    }
+  }
+
+  private static Map<String, String> query(URI address) {
+    return Stream.of(requireNonNullElse(address.getRawQuery(), "").split("&", -1))
+        .map(pair -> pair.split("=", 2))
+        .filter(pair -> pair.length == 2)
+        .collect(
+            Collectors.toMap(
+                pair -> pair[0],
+                pair -> URLDecoder.decode(pair[1], UTF_8),
+                (first, later) -> first));
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdown();
+  }
+}
