@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class JsonRecords {
   private static final ObjectReader TREES = Json.MAPPER.readerFor(JsonNode.class);
 
-  private final JsonParser parser;
+  private final MeteredParser parser;
   private final MeteredInput meter;
   private final ObjLongConsumer<JsonNode> records;
   private final List<String> found = new ArrayList<>();
   private long envelopeSize;
 
   private JsonRecords(JsonParser parser, MeteredInput meter, ObjLongConsumer<JsonNode> records) {
-    this.parser = parser;
+    this.parser = new MeteredParser(parser);
     this.meter = meter;
     this.records = records;
   }
@@ -75,7 +75,7 @@ public final class JsonRecords {
   /** Reads a text that is to be one record and no more. */
   public static JsonNode readOne(JsonParser parser) throws IOException {
     try {
-      JsonNode record = TREES.readTree(parser);
+      JsonNode record = TREES.readTree(new MeteredParser(parser));
       if (parser.nextToken() != null) {
         throw new Malformed(0, "more follows the end of the JSON record");
       }
@@ -227,6 +227,7 @@ public final class JsonRecords {
     JsonNode record = TREES.readTree(parser);
     checkNesting(record, line);
     meter.restart();
+    parser.restart();
     records.accept(record, line);
   }
 

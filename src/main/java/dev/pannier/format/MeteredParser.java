@@ -1,0 +1,40 @@
+package dev.pannier.format;
+
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+/**
+ * Stops a JSON tree from filling the heap. Small objects take twenty times the room of their text,
+ * so a record that is past the size limit could otherwise exhaust a small heap before it gets there.
+ */
+final class MeteredParser extends JsonParserDelegate {
+  private static final long MAX_TREE_BYTES = Runtime.getRuntime().maxMemory() / 3;
+  private static final int CONTAINER_BYTES = 160;
+  private static final int TOKEN_BYTES = 32;
+
+  private long treeBytes;
+
+  MeteredParser(JsonParser parser) {
+    super(parser);
+  }
+
+  /** Counts from here, for the next record. */
+  void restart() {
+    treeBytes = 0;
+  }
+
+  @Override
+  public @Nullable JsonToken nextToken() throws IOException {
+    JsonToken token = delegate.nextToken();
+    treeBytes += token != null && token.isStructStart() ? CONTAINER_BYTES : TOKEN_BYTES;
+    if (treeBytes > MAX_TREE_BYTES) {
+      long line = currentLocation().getLineNr();
+      throw new Malformed(
+          line,
+          Malformed.tooLarge(line).getMessage() + ", or has more parts than the heap holds; -Xmx in JAVA_OPTS sets its size");
+    }
+    return token;
+  }
+}
