@@ -2,6 +2,7 @@ package dev.pannier.config;
 
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a file, where the file itself does not settle it. */
@@ -36,10 +37,26 @@ public record ReadOptions(
         "delimiter",
         "delimiter is a character such as \";\", or tab; not a quote or a line end");
     InvalidKey.unless(headerRow == null || headerRow > 0, "header_row", "header_row counts from 1");
+    onlyFor(format, delimiter, "delimiter", Format.CSV, Format.TSV);
+    onlyFor(format, encoding, "encoding", Format.CSV, Format.TSV, Format.JSON, Format.JSONL);
+    onlyFor(format, headerRow, "header_row", Format.CSV, Format.TSV, Format.XLSX);
+    onlyFor(format, skipFooter, "skip_footer", Format.CSV, Format.TSV, Format.XLSX);
+    onlyFor(format, sheet, "sheet", Format.XLSX);
+    onlyFor(format, dataSelector, "data_selector", Format.JSON, Format.JSONL);
     InvalidKey.unlessTimePattern(dateFormat, "date_format");
     InvalidKey.unless(
         decimalMark == null || decimalMark.equals(".") || decimalMark.equals(","),
         "decimal_mark",
         "decimal_mark is \".\" or \",\"");
+  }
+
+  private static void onlyFor(
+      @Nullable Format format, @Nullable Object value, String key, Format... formats) {
+    if (format != null && value != null) {
+      InvalidKey.unless(
+          List.of(formats).contains(format),
+          key,
+          key + " does not apply to format: " + format.name().toLowerCase(Locale.ROOT));
+    }
   }
 }

@@ -1,13 +1,15 @@
 package dev.pannier.format;
 
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Stops a JSON tree from filling the heap. Small objects take twenty times the room of their text,
- * so a record that is past the size limit could otherwise exhaust a small heap before it gets there.
+ * so a record that is past the size limit could otherwise exhaust a small heap before it gets
+ * there.
  */
 final class MeteredParser extends JsonParserDelegate {
   private static final long MAX_TREE_BYTES = Runtime.getRuntime().maxMemory() / 3;
@@ -33,7 +35,8 @@ final class MeteredParser extends JsonParserDelegate {
       long line = currentLocation().getLineNr();
       throw new Malformed(
           line,
-          Malformed.tooLarge(line).getMessage() + ", or has more parts than the heap holds; -Xmx in JAVA_OPTS sets its size");
+          Malformed.tooLarge(line).getMessage()
+              + ", or has more parts than the heap holds; -Xmx in JAVA_OPTS sets its size");
     }
     return token;
   }

@@ -66,6 +66,8 @@ final class Survey {
     List<Column> columns = IntStream.range(0, values.length).mapToObj(this::column).toList();
     Set<DateOrder> orders =
         shown(columns, Content.DATES, column -> column.slashed.shown(), DateOrder.UNKNOWN);
+    Set<DateOrder> dottedOrders =
+        shown(columns, Content.DATES, column -> column.dotted.shown(), DateOrder.UNKNOWN);
     Set<DecimalMark> marks =
         shown(columns, Content.NUMBERS, ColumnSurvey::shownMark, DecimalMark.UNKNOWN);
     Set<DateOrder> earlierOrders = earlier(Content.DATES, Style::order, DateOrder.UNKNOWN);
@@ -78,7 +80,7 @@ final class Survey {
           new Style(
               column.content(),
               order(column, orders, earlierOrders),
-              dottedOrder(column),
+              dottedOrder(column, dottedOrders),
               mark(column, marks, earlierMarks));
       String loose = Names.loose(column.header());
       styles.remove(column.header());
@@ -144,13 +146,20 @@ final class Survey {
     return order;
   }
 
-  /** Dates with dots are day first wherever they are in use. */
-  private DateOrder dottedOrder(Column column) {
+  /**
+   * Dates with dots are day first unless something says otherwise, as they are nearly everywhere.
+   */
+  private DateOrder dottedOrder(Column column, Set<DateOrder> inFile) {
     if (column.expected() == Content.DATES) {
       refuseIfMixed(column, column.values().dotted);
     }
+    boolean stated = requireNonNullElse(reading.options().dateFormat(), "").contains("d.");
     return firstKnown(
-        DateOrder.UNKNOWN, column.values().dotted.shown(), column.earlier().dottedOrder());
+        DateOrder.UNKNOWN,
+        stated ? statedOrder : DateOrder.UNKNOWN,
+        column.values().dotted.shown(),
+        only(inFile, DateOrder.UNKNOWN),
+        column.earlier().dottedOrder());
   }
 
   private static void refuseIfMixed(Column column, ColumnSurvey.Orders dates) {

@@ -27,6 +27,13 @@ class SurveyTest {
   }
 
   @Test
+  void datesWithDotsAreDayFirstUnlessTheFileShowsOtherwise() {
+    assertThat(reader.csv("a\n03.04.2026\n")).containsExactly("a=2026-04-03");
+    assertThat(reader.csv("a,b\n03.04.2026,04.13.2026\n"))
+        .containsExactly("a=2026-03-04 b=2026-04-13");
+  }
+
+  @Test
   void earlierFilesSettleWhatAFileDoesNot() {
     assertThatThrownBy(() -> reader.csv("a\n01/01/2026\n03/04/2026\n"))
         .hasMessageContainingAll("t.csv:3", "'a'", "date_format");

@@ -1,0 +1,49 @@
+package dev.pannier.source.file;
+
+import dev.pannier.testing.TestProject;
+import dev.pannier.testing.TestWarehouse;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ResavedFilesTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void aFileSavedAnotherWayOpensNoVersion(TestWarehouse warehouse) {
+    TestProject project = new TestProject(folder, warehouse);
+    project.fileRoute(
+        "sales", "primary_key: [id, sold]\nextract: full\ntargets: {sales: {strategy: scd2}}");
+    project.drop(
+        "sales",
+        "1.csv",
+        "id,sold,amount,paid\n1200,2026-01-31,1234.5,true\n7,2026-02-03,20,false\n");
+    project.drop(
+        "sales",
+        "2.csv",
+        "Sales\n\n"
+            + "PAID;Amount;Sold;ID;\n"
+            + "TRUE;1.234,50;31.01.2026;1.200;\n"
+            + "FALSE;20,0;03.02.2026;7;\n");
+    project.drop(
+        "sales",
+        "3.tsv",
+        "id\tsold\tamount\tpaid\n1200.0\t1/31/26\t1.2345E3\tTrue\n7.0\t2/3/26\t20\tFalse\n");
+    project.drop(
+        "sales",
+        "4.jsonl",
+        """
+        {"id": 1200, "sold": "2026-01-31", "amount": 1234.50, "paid": true}
+        {"id": "7", "sold": "2026-02-03", "amount": 21, "paid": false}
+        """);
+    project.run();
+
+    project.assertRows(
+        "select id, sold, amount, paid, _version from sales order by 1, 5",
+        "7|2026-02-03|20|false|1",
+        "7|2026-02-03|21|false|2",
+        "1200|2026-01-31|1234.5|true|1");
+  }
+}
