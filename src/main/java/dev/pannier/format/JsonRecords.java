@@ -1,5 +1,6 @@
 package dev.pannier.format;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -176,7 +177,7 @@ public final class JsonRecords {
   private ObjectNode object(@Nullable String selector) throws IOException {
     ObjectNode envelope = Json.object();
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      JsonToken token = parser.nextToken();
+      JsonToken token = requireNonNull(parser.nextToken());
       if (selector == null
           ? token == JsonToken.START_ARRAY
           : selector.equals(name) && token.isStructStart()) {

@@ -112,7 +112,7 @@ public final class Numbers {
     if (byPoint == null || byComma == null) {
       return byPoint == null ? byComma : byPoint;
     }
-    return byPoint.equals(byComma) ? byPoint : null;
+    return byPoint.compareTo(byComma) == 0 ? byPoint : null;
   }
 
   private static @Nullable BigDecimal scan(String text, char mark, boolean padded) {

@@ -1,7 +1,6 @@
 package dev.pannier.shape;
 
 import dev.pannier.shape.Style.DateOrder;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
@@ -92,7 +91,7 @@ public record WrittenDate(
     ZoneOffset fixed = offset == null && zone instanceof ZoneOffset constant ? constant : offset;
     return new Value.Moment(
         fixed != null
-            ? Instant.ofEpochSecond(day.toEpochSecond(time, fixed), time.getNano())
+            ? day.atTime(time).toInstant(fixed)
             : ZonedDateTime.of(day, time, zone).toInstant());
   }
 

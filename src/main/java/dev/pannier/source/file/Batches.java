@@ -75,7 +75,7 @@ final class Batches implements Iterator<List<Entry>> {
 
   private static long weigh(JsonNode value) {
     if (!value.isContainerNode()) {
-      return NODE_WEIGHT + (value.isTextual() ? value.textValue().length() : 0);
+      return NODE_WEIGHT + (value.isTextual() ? value.textValue().length() : 0L);
     }
     long sum = NODE_WEIGHT;
     for (JsonNode child : value) {

@@ -2,7 +2,6 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.collect.Entry;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -50,7 +49,7 @@ final class FileRoutes extends RouteBuilder {
         .split(body())
         .streaming()
         .stopOnException()
-        .process(exchange -> drain().add((List<Entry>) exchange.getMessage().getBody()))
+        .process(exchange -> drain().add(exchange.getMessage().getMandatoryBody(List.class)))
         .end()
         .process(exchange -> drain().commit());
 
@@ -64,7 +63,7 @@ final class FileRoutes extends RouteBuilder {
   void poll(Drain current) {
     drain = current;
     try {
-      ((ScheduledPollConsumer) getContext().getRoute(id).getConsumer()).run();
+      ((ScheduledPollConsumer) requireNonNull(getContext().getRoute(id)).getConsumer()).run();
     } finally {
       current.closeDelivery();
       drain = null;
@@ -102,12 +101,13 @@ final class FileRoutes extends RouteBuilder {
 
   private static String name(Exchange exchange) {
     GenericFile<?> file = exchange.getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class);
-    return ((File) file.getFile()).getName();
+    return ((File) requireNonNull(file).getFile()).getName();
   }
 
   /** The splitter wraps what a batch threw. */
   private static Throwable cause(Exchange exchange) {
-    Throwable caught = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+    Throwable caught =
+        requireNonNull(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
     return caught instanceof CamelExchangeException && caught.getCause() != null
         ? caught.getCause()
         : caught;
