@@ -32,6 +32,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Kafka's test broker would otherwise bring an older launcher than the rest of JUnit. -->
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.4</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
