@@ -23,6 +23,9 @@ record Envelope(JsonNode document) {
       Pattern.compile(
           "(odata)?count|total(count|results|records|items|elements|size|entries|rows)?");
   private static final Pattern PAGES = Pattern.compile("(total|num)?pages|pagecount|lastpage");
+  private static final Pattern RECORD_ID =
+      Pattern.compile(
+          "(?!(?i:_?(request|trace|correlation|error|query|search|scroll)))(id|.+(_id|Id|ID))");
   private static final Pattern NO_ERROR = Pattern.compile("(?i)|0|200|false|null|ok|none|success");
   private static final Pattern FAILED = Pattern.compile("(?i)error|fail|failed|failure");
 
@@ -58,8 +61,8 @@ record Envelope(JsonNode document) {
             case "error", "errors", "fault" ->
                 !selected && (isError(value) || (selector == null && value.isArray()));
             case "ok", "success" -> value.isBoolean() && !value.booleanValue();
-            // A status beside an ID describes a record, such as a parent.
-            case "status" -> FAILED.matcher(value.asText()).matches() && !document.has("id");
+
+            case "status" -> FAILED.matcher(value.asText()).matches() && !describesRecord();
             default -> false;
           };
       if (reports) {
@@ -68,6 +71,11 @@ record Envelope(JsonNode document) {
                 .formatted(name, field.getKey()));
       }
     }
+  }
+
+  /** Beside an ID, a total or a status is that of a record, such as the parent of some lines. */
+  private boolean describesRecord() {
+    return document.propertyStream().anyMatch(field -> RECORD_ID.matcher(field.getKey()).matches());
   }
 
   private static boolean isError(JsonNode value) {
@@ -98,7 +106,7 @@ record Envelope(JsonNode document) {
         denied |= !name.matches(".*truncated|incomplete.*");
       } else if ((NEXT.matcher(name).matches() && isSet(value))
           || (name.equals("rel") && value.asText().equals("next"))
-          || (TOTAL.matcher(name).matches() && count(value) > received && !document.has("id"))
+          || (TOTAL.matcher(name).matches() && count(value) > received && !describesRecord())
           || (PAGES.matcher(name).matches() && count(value) > pages)) {
         weakSign = requireNonNullElse(weakSign, path.replace('\n', '.'));
       }

@@ -19,7 +19,8 @@ final class RequestRoute extends RouteBuilder {
             .logExhausted(false)
             .logRetryAttempted(false));
     // Camel keeps the first exception's policy for later ones, so the predicate tells them apart.
-    onException(Transient.class).retryWhile(exchange -> exchange.getException() instanceof Transient)
+    onException(Transient.class)
+        .retryWhile(exchange -> exchange.getException() instanceof Transient)
         .logExhausted(false)
         .logRetryAttempted(false);
 

@@ -44,7 +44,11 @@ final class Bindings {
   }
 
   /** An end of the range for a table's cursor column. */
-  static Object cursor(Cursor end, Range range, SourceColumn column, Link link, String source) {
+  static Object cursor(
+      Cursor end, boolean lower, Range range, SourceColumn column, Link link, String source) {
+    if (column.kind() == SourceColumn.Kind.TEXT) {
+      return text(sortableText(end, lower, range, column, source), link);
+    }
     Object value = end.isTime() ? time(end.instant(), column, link) : null;
     value = value != null ? value : value(range.written(end), column, link);
     if (value == null) {
@@ -55,11 +59,26 @@ final class Bindings {
     return value;
   }
 
+  /** Text is compared letter by letter, which is the cursor's order only for year-first times. */
+  private static String sortableText(
+      Cursor end, boolean lower, Range range, SourceColumn column, String source) {
+    if (end.isTime() && range.format().equals("iso")) {
+      // Whole days, with one to spare, hold the range under any separator and offset.
+      return LocalDate.ofInstant(end.instant(), ZoneOffset.UTC).plusDays(lower ? -1 : 2).toString();
+    }
+    if (end.isTime() && range.format().matches("date|epoch_.*|(yyyy|uuuu)\\W?MM\\W?dd.*")) {
+      return range.written(end).asText();
+    }
+    throw new Failure(
+        "%s: the cursor column '%s' is text, which does not sort as its values do. Write a query that casts it, with :since."
+            .formatted(source, column.name()));
+  }
+
   /** A value for a column, or null if the column cannot hold it. */
   static @Nullable Object value(JsonNode raw, SourceColumn column, Link link) {
     ValueReader reader = Spelling.json(link.zone()).reader("");
     return switch (column.kind()) {
-      case WHOLE, DECIMAL, FLOAT, DOUBLE -> {
+      case WHOLE, DECIMAL, FLOATING -> {
         BigDecimal number = reader.declaredNumber(raw);
         yield number == null ? null : number(number);
       }

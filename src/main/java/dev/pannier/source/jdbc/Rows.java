@@ -75,11 +75,10 @@ final class Rows {
   private JsonNode value(SourceColumn column, int at) throws SQLException {
     return switch (column.kind()) {
       case FLAG -> NODES.booleanNode(result.getBoolean(at));
-      case WHOLE -> NODES.numberNode(result.getLong(at));
+      case WHOLE, FLOATING, NESTED -> node(result.getObject(at));
       case DECIMAL -> decimal(result.getString(at));
       case MONEY -> money(result.getString(at), requireNonNull(column.declared()).scale());
-      case FLOAT -> node(result.getFloat(at));
-      case DOUBLE -> node(result.getDouble(at));
+
       case DATE -> node(result.getObject(at, LocalDate.class));
       case TIME -> node(result.getObject(at, LocalTime.class));
       case LOCAL_TIME_STAMP -> node(result.getObject(at, LocalDateTime.class));
@@ -89,7 +88,7 @@ final class Rows {
       }
       case INSTANT -> node(result.getObject(at, OffsetDateTime.class));
       case JSON -> json(result.getString(at), column);
-      case NESTED -> node(result.getObject(at));
+
       case BYTES -> node(result.getBytes(at));
       case TEXT -> node(result.getString(at));
     };
@@ -136,6 +135,8 @@ final class Rows {
       return NODES.nullNode();
     } else if (value instanceof String text) {
       return NODES.textNode(text);
+    } else if (value instanceof Long || value instanceof Integer) {
+      return NODES.numberNode(((Number) value).longValue());
     } else if (value instanceof Boolean flag) {
       return NODES.booleanNode(flag);
     } else if (value instanceof Double || value instanceof Float) {

@@ -103,11 +103,12 @@ sealed interface Selection {
       if (range.since() != null) {
         // A row without a cursor is in no range, so the open one takes it.
         conditions.add(column + " >= ?" + (range.closed() ? "" : " or " + column + " is null"));
-        values.add(Bindings.cursor(range.since(), range, cursor, link, name()));
+        values.add(Bindings.cursor(range.since(), true, range, cursor, link, name()));
       }
       if (range.closed()) {
         conditions.add(column + " <= ?");
-        values.add(Bindings.cursor(requireNonNull(range.until()), range, cursor, link, name()));
+        values.add(
+            Bindings.cursor(requireNonNull(range.until()), false, range, cursor, link, name()));
       }
       return new BoundSql(
           select + (values.isEmpty() ? "" : " where " + String.join(" and ", conditions)), values);

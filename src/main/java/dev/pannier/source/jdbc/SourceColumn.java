@@ -31,8 +31,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
     WHOLE,
     DECIMAL,
     MONEY,
-    FLOAT,
-    DOUBLE,
+    FLOATING,
     DATE,
     TIME,
     LOCAL_TIME_STAMP,
@@ -98,7 +97,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
           case "ubigint", "hugeint", "uhugeint", "bigint unsigned" -> Kind.DECIMAL;
           case "timestamp" -> vendor == Vendor.MARIADB ? Kind.SESSION_TIME_STAMP : null;
           case "money" -> vendor == Vendor.POSTGRESQL ? Kind.MONEY : null;
-          case "float" -> vendor == Vendor.DUCKDB ? Kind.FLOAT : null;
+
           case "time" -> vendor == Vendor.DUCKDB ? Kind.TIME : null;
           case "bit" ->
               vendor.comparesInstants() || result.getPrecision(column) > 1 ? Kind.TEXT : Kind.FLAG;
@@ -111,8 +110,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       case Types.BOOLEAN, Types.BIT -> Kind.FLAG;
       case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.WHOLE;
       case Types.DECIMAL, Types.NUMERIC -> Kind.DECIMAL;
-      case Types.REAL -> Kind.FLOAT;
-      case Types.FLOAT, Types.DOUBLE -> Kind.DOUBLE;
+      case Types.REAL, Types.FLOAT, Types.DOUBLE -> Kind.FLOATING;
       case Types.DATE -> Kind.DATE;
       case Types.TIMESTAMP -> Kind.LOCAL_TIME_STAMP;
       case Types.TIMESTAMP_WITH_TIMEZONE, SQL_SERVER_DATETIMEOFFSET, ORACLE_TIMESTAMP_WITH_ZONE ->
@@ -130,7 +128,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       case WHOLE -> ColumnType.BIGINT;
       case DECIMAL -> decimal(result.getPrecision(column), result.getScale(column));
       case MONEY -> decimal(19, moneyScale(link));
-      case FLOAT, DOUBLE -> ColumnType.DOUBLE;
+      case FLOATING -> ColumnType.DOUBLE;
       case DATE -> ColumnType.DATE;
       case LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> ColumnType.TIMESTAMP;
       case JSON, NESTED -> ColumnType.JSON;

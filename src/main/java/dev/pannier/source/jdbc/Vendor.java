@@ -47,7 +47,7 @@ enum Vendor {
               ? "set time zone interval '" + offset + "' hour to minute"
               : "set time zone " + Sql.literal(zone.getId());
       case DUCKDB ->
-          "set TimeZone = "
+          "set session TimeZone = "
               + Sql.literal(!fixed ? zone.getId() : "GMT" + offset.replace("+00:00", ""));
       // Named zones need tables that many servers lack.
       case MARIADB -> "set time_zone = '" + offset + "'";

@@ -1,0 +1,120 @@
+package dev.pannier.source.http;
+
+import static dev.pannier.testing.TestApi.json;
+import static dev.pannier.testing.TestApi.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pannier.testing.ApiFixture;
+import dev.pannier.testing.TestApi;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class CredentialsTest extends ApiFixture {
+  @Test
+  void credentialsReachTheirOriginAndNoOther() {
+    try (TestApi other = new TestApi()) {
+      other.on("/", r -> json("[{'id': 1}]"));
+      api.on(
+          "/",
+          r ->
+              status(302, "").with("Location", other.url() + r.target()).with("Set-Cookie", "s=1"));
+      keyed("a_bearer", "auth: {type: bearer, token: hush-1}");
+      keyed("b_basic", "auth: {type: basic, username: me, password: hush-2}");
+      keyed(
+          "c_header",
+          "auth: {type: api_key, name: X-Key, api_key: hush-3}, headers: {X-Own: 'hush-4, x'}");
+      keyed("d_query", "auth: {type: api_key, name: k, api_key: hush-5&, location: query}");
+
+      assertThat(project.expect(0, "collect", "--verbose")).doesNotContain("hush");
+
+      List<TestApi.Asked> own = api.take();
+      assertThat(own.get(0).header("Authorization")).isEqualTo("Bearer hush-1");
+      assertThat(own.get(1).header("Authorization")).isEqualTo("Basic bWU6aHVzaC0y");
+      assertThat(own.get(2).header("X-Key") + own.get(2).header("X-Own"))
+          .isEqualTo("hush-3hush-4, x");
+      assertThat(own.get(3).query()).containsEntry("k", "hush-5&");
+      assertThat(other.take())
+          .hasSize(4)
+          .allSatisfy(
+              r ->
+                  assertThat(r.target() + r.headers().entrySet())
+                      .doesNotContain("hush", "Authorization", "Cookie"));
+    }
+  }
+
+  @Test
+  void aConnectionsRoutesShareOneTokenWhichIsRenewedWhenRefused() {
+    AtomicInteger issued = new AtomicInteger();
+    AtomicInteger revoked = new AtomicInteger();
+    api.on(
+        "/token",
+        r ->
+            json(
+                "{'access_token': 'hush-%d', 'refresh_token': 'again-%1$d', 'expires_in': 3600}",
+                issued.incrementAndGet()));
+    api.on(
+        "/v1/",
+        r -> {
+          int token =
+              Integer.parseInt(r.header("Authorization").substring("Bearer hush-".length()));
+          if (token <= revoked.get()) {
+            return status(401, "");
+          }
+          if (r.path().endsWith("/b")) {
+            revoked.set(token);
+          }
+          return json("[{'id': 1}]");
+        });
+    project.configure(
+        "connections: {shop: {base_url: '%s/v1', rate_limit: 50/s, auth: {type: oauth2, token_url: '%1$s/token', client_id: me, client_secret: a&b=c, refresh_token: again-0, scopes: [x, y]}}}"
+            .formatted(api.url()));
+    for (String name : List.of("a", "b", "c")) {
+      route(name, "source: {http: {connection: shop, url: /" + name + "}}\nprimary_key: id");
+    }
+
+    project.expect(0, "collect");
+
+    List<TestApi.Asked> asked = api.take();
+    assertThat(asked)
+        .extracting(TestApi.Asked::path)
+        .containsExactly("/token", "/v1/a", "/v1/b", "/v1/c", "/token", "/v1/c");
+    assertThat(TestApi.form(asked.get(4).body()))
+        .isEqualTo(
+            Map.of(
+                "grant_type",
+                "refresh_token",
+                "refresh_token",
+                "again-1",
+                "scope",
+                "x y",
+                "client_id",
+                "me",
+                "client_secret",
+                "a&b=c"));
+
+    revoked.set(Integer.MAX_VALUE);
+    assertThat(project.expect(1, "collect", "a", "--verbose"))
+        .contains("401")
+        .doesNotContain("hush");
+    assertThat(api.takePaths()).containsExactly("/token", "/v1/a", "/token", "/v1/a");
+  }
+
+  @Test
+  void aRefusedClientFailsWithTheServersCode() {
+    api.on("/token", r -> status(400, "{\"error\": \"invalid_client\"}"));
+    keyed(
+        "t",
+        "auth: {type: oauth2, token_url: 'API/token', client_id: me, client_secret: hush-2,"
+            + " client_auth: basic}");
+    assertThat(project.expect(1, "collect")).contains("400 (invalid_client)");
+    assertThat(api.take())
+        .singleElement()
+        .satisfies(
+            r -> {
+              assertThat(r.header("Authorization")).isEqualTo("Basic bWU6aHVzaC0y");
+              assertThat(r.body()).isEqualTo("grant_type=client_credentials");
+            });
+  }
+}

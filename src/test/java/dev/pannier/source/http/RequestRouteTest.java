@@ -1,0 +1,104 @@
+package dev.pannier.source.http;
+
+import static dev.pannier.testing.TestApi.json;
+import static dev.pannier.testing.TestApi.status;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pannier.config.Retry;
+import dev.pannier.testing.TestApi;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.test.junit5.CamelTestSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RequestRouteTest extends CamelTestSupport {
+  private final TestApi api = new TestApi();
+  @TempDir Path scratch;
+
+  @Override
+  protected RouteBuilder createRouteBuilder() {
+    return new RequestRoute();
+  }
+
+  @AfterEach
+  void stopApi() {
+    api.close();
+  }
+
+  private Call call(String target, Duration backoff) {
+    Retry retry = new Retry(3, backoff, Duration.ofMinutes(5));
+    return new Call(
+        "the request",
+        new Call.Terms(Duration.ofSeconds(30), retry, scratch, List.of()),
+        () -> new Request("GET", Urls.parse(api.url() + target), Map.of(), null));
+  }
+
+  private int statusOf(String target) {
+    try (Reply reply = RequestRoute.send(template, call(target, Duration.ofMillis(1)))) {
+      return reply.status();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {403, 408, 429, 503})
+  void aPassingFailureIsTriedAgain(int status) {
+    AtomicInteger requests = new AtomicInteger();
+    api.on(
+        "/",
+        r ->
+            requests.incrementAndGet() < 3
+                ? status(status, "").with("Retry-After", "0")
+                : json("[]"));
+    assertThat(statusOf("/")).isEqualTo(200);
+    assertThat(requests).hasValue(3);
+  }
+
+  @Test
+  void attemptsEndAndARefusalIsNotRepeated() {
+    api.on("/down", r -> status(500, ""));
+    api.on("/forbidden", r -> status(403, ""));
+    assertThatThrownBy(() -> statusOf("/down")).hasMessageContaining("HTTP 500, after 3 attempt");
+    assertThat(statusOf("/forbidden")).isEqualTo(403);
+    assertThat(api.takePaths()).containsExactly("/down", "/down", "/down", "/forbidden");
+  }
+
+  @Test
+  void aRetryAfterDateIsReadByTheServersClock() {
+    String later =
+        DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.parse("2099-11-11T00:00:00Z"));
+    api.on("/", r -> status(429, "").with("Retry-After", later));
+    assertThatThrownBy(() -> statusOf("/")).hasMessageContaining("retry.max_wait");
+    assertThat(api.take()).hasSize(1);
+  }
+
+  @Test
+  void thePauseDoublesButIsNeverShorterThanTheServerAsks() {
+    Call call = call("/", Duration.ofSeconds(1));
+    call.begin();
+    assertThat(call.pauseAfter(new Transient("down", null))).hasSeconds(1);
+    call.begin();
+    assertThat(call.pauseAfter(new Transient("down", Duration.ZERO))).hasSeconds(2);
+    assertThat(call.pauseAfter(new Transient("down", Duration.ofSeconds(9)))).hasSeconds(9);
+  }
+
+  @Test
+  void anAddressIsSentAsItIs() {
+    api.on("/", r -> json("[]"));
+    String target = "/a%2Fb/~%24%7Bbody%7D?httpMethod=POST&x=RAW(1)&y=a+b%2B&y=";
+    assertThat(statusOf(target)).isEqualTo(200);
+    assertThat(api.take())
+        .extracting(r -> r.method() + " " + r.target())
+        .containsExactly("GET " + target);
+  }
+}
