@@ -23,10 +23,13 @@ class ResavedFilesTest {
     project.drop(
         "sales",
         "2.csv",
-        "Sales\n\n"
-            + "PAID;Amount;Sold;ID;\n"
-            + "TRUE;1.234,50;31.01.2026;1.200;\n"
-            + "FALSE;20,0;03.02.2026;7;\n");
+        """
+        Sales
+
+        PAID;Amount;Sold;ID;
+        TRUE;1.234,50;31.01.2026;1.200;
+        FALSE;20,0;03.02.2026;7;
+        """);
     project.drop(
         "sales",
         "3.tsv",
