@@ -206,13 +206,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- Kafka's test kit brings an older one, which JUnit's engine refuses. -->
-      <groupId>org.junit.platform</groupId>
-      <artifactId>junit-platform-launcher</artifactId>
-      <version>1.14.4</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
