@@ -2,7 +2,6 @@ package dev.pannier.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.DroppedFields;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.Route;
@@ -13,6 +12,7 @@ import dev.pannier.routes.Engine;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
 import dev.pannier.source.Source;
 import java.io.PrintWriter;
@@ -40,8 +40,7 @@ final class PreviewCommand extends Subcommand {
       Route route = engine.project().route(name);
       Source.Sample sample = engine.source(route).sample(RECORDS_READ);
       DroppedFields dropped = new DroppedFields(route.config().drop());
-      List<ObjectNode> records =
-          sample.records().stream().map(record -> dropped.from(record).toObject()).toList();
+      List<RawRecord> records = sample.records().stream().map(dropped::from).toList();
       PrintWriter out = pannier().out();
       if (records.isEmpty()) {
         out.println("The source has no records now.");
@@ -51,7 +50,9 @@ final class PreviewCommand extends Subcommand {
       records.stream()
           .limit(RECORDS_SHOWN)
           .forEach(
-              record -> out.println("  " + Table.printable(Secrets.hide(record.toString()), 400)));
+              record ->
+                  out.println(
+                      "  " + Table.printable(Secrets.hide(record.toObject().toString()), 400)));
       for (Target target : route.targets()) {
         out.printf(
             "%n%s (%s), typed from %d record(s):%n",

@@ -3,7 +3,6 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.RunReport;
-import dev.pannier.common.Spool;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
@@ -42,12 +41,13 @@ final class Comparison {
   private final RunReport report;
   private final Route route;
   private final ExtractSummary extract;
-  private final Spool spool;
+  private final ExtractSpool spool;
   private final long extractId;
   private final String heads;
   private final String incoming;
 
-  Comparison(Session session, Intake intake, ExtractSummary extract, Spool spool, long extractId) {
+  Comparison(
+      Session session, Intake intake, ExtractSummary extract, ExtractSpool spool, long extractId) {
     this.session = session;
     this.report = intake.report();
     this.route = intake.route();
@@ -65,11 +65,9 @@ final class Comparison {
         && extract.plan().kind() != ExtractPlan.Kind.PASS;
   }
 
-  private void eachSpooled(BiConsumer<Long, Incoming> action) {
-    for (long place = 0;
-        place < spool.size() && !extract.kinds().isEmpty();
-        place = spool.next(place)) {
-      action.accept(place, Incoming.decode(spool.read(place)));
+  private void eachSpooled(ExtractSpool.Reader reader) {
+    if (!extract.kinds().isEmpty()) {
+      spool.each(reader);
     }
   }
 
@@ -175,7 +173,7 @@ final class Comparison {
                 Head.COLUMNS,
                 order),
         row -> {
-          Incoming entry = Incoming.decode(spool.read(row.number(1)));
+          Incoming entry = spool.at(row.number(1));
           action.accept(
               new Candidate(
                   route.hasKey() ? entry.key() : row.text(2),

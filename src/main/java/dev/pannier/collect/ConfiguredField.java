@@ -8,6 +8,7 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Suggestions;
 import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Keys;
+import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.ValueReader;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ConfiguredField {
   private final String written;
   private final Function<String, ValueReader> readers;
+  private final boolean mayBeNested;
   private List<String> names = List.of();
   private @Nullable FieldPath path;
   private @Nullable ValueReader reader;
@@ -26,12 +28,13 @@ final class ConfiguredField {
   ConfiguredField(String written, Function<String, ValueReader> readers) {
     this.written = written;
     this.readers = readers;
+    this.mayBeNested = Names.mayBeNested(written);
   }
 
   /** The field's value, or a missing node. */
   JsonNode in(RawRecord record) {
-    boolean sameNames = record.names().equals(names);
-    boolean mayBeNested = written.contains(".") || written.contains("__");
+    boolean sameNames = record.hasNames(names);
+
     if (!sameNames || (path == null ? mayBeNested : path.valueIn(record).isMissingNode())) {
       names = record.names();
       path = FieldPath.find(written, record);

@@ -20,14 +20,14 @@ public final class DroppedFields {
 
   public DroppedFields(List<String> written) {
     this.written = written;
-    this.nested = written.stream().anyMatch(name -> name.contains(".") || name.contains("__"));
+    this.nested = written.stream().anyMatch(Names::mayBeNested);
   }
 
   public RawRecord from(RawRecord record) {
     if (written.isEmpty()) {
       return record;
     }
-    if (!record.names().equals(names)) {
+    if (!record.hasNames(names)) {
       names = record.names();
       kept =
           IntStream.range(0, names.size())

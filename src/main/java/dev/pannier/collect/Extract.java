@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
-import dev.pannier.common.Spool;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.warehouse.Session;
@@ -31,7 +30,7 @@ public final class Extract implements AutoCloseable {
   private final ExtractPlan plan;
   private final Instant startedAt = Times.now();
   private final long startNanos = System.nanoTime();
-  private final Spool spool;
+  private final ExtractSpool spool;
   private final RecordEncoder encoder;
   private final Map<String, String> marks = new LinkedHashMap<>();
   private final List<Consumer<Session>> alongside = new ArrayList<>();
@@ -50,8 +49,8 @@ public final class Extract implements AutoCloseable {
   Extract(Intake intake, ExtractPlan plan) {
     this.intake = intake;
     this.plan = plan;
-    this.spool = new Spool(intake.scratch());
-    this.encoder = new RecordEncoder(intake.route(), plan);
+    this.spool = new ExtractSpool(intake.scratch());
+    this.encoder = new RecordEncoder(intake.route(), plan, spool);
     this.movesWatermark =
         intake.route().config().incremental() != null
             && plan.kind() != ExtractPlan.Kind.KEYS
@@ -116,7 +115,7 @@ public final class Extract implements AutoCloseable {
 
   private void append(Incoming incoming) {
     kinds.add(incoming.kind());
-    spool.append(incoming.encode());
+    spool.add(incoming);
   }
 
   /** Two different records with one key are a conflict within a page, but a change across pages. */

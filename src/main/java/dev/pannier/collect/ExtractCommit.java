@@ -2,7 +2,6 @@ package dev.pannier.collect;
 
 import dev.pannier.common.Durations;
 import dev.pannier.common.RunReport;
-import dev.pannier.common.Spool;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
@@ -38,12 +37,12 @@ final class ExtractCommit {
   private final RunReport report;
   private final ExtractSummary extract;
   private final Spelling spelling;
-  private final Spool spool;
+  private final ExtractSpool spool;
   private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
 
-  ExtractCommit(Intake intake, ExtractSummary extract, Spelling spelling, Spool spool) {
+  ExtractCommit(Intake intake, ExtractSummary extract, Spelling spelling, ExtractSpool spool) {
     this.intake = intake;
     this.route = intake.route();
     this.report = intake.report();
@@ -55,7 +54,7 @@ final class ExtractCommit {
   Extract.Outcome run(Consumer<Session> alongside) {
     try (Session reader = intake.warehouse().open();
         Session writer = intake.warehouse().open();
-        Rejects rejects = new Rejects(intake, extract.plan())) {
+        Rejects rejects = new Rejects(intake, extract.plan(), spool)) {
       RouteState state = new RouteState(writer, route);
       RouteState.Position position = state.position();
       Comparison comparison =
@@ -84,7 +83,7 @@ final class ExtractCommit {
     Versions versions;
     long gainedBeforeAbsences;
     try (BulkWriter psa = writer.bulk(route.psa())) {
-      versions = new Versions(extract, position, report.runId(), psa, rejects::add);
+      versions = new Versions(extract, position, report.runId(), spool, psa, rejects::add);
       comparison.eachCandidate(versions::accept);
       gainedBeforeAbsences = versions.liveGained();
       comparison.eachAbsent(versions::absent);

@@ -34,13 +34,13 @@ public final class KeyText {
     if (storable == text.length() && storable <= LONGEST) {
       return text;
     }
+    HashValue128 hash = Hashing.murmur3_128().hashCharsTo128Bits(text);
     return text.substring(0, Math.min(storable, KEPT_OF_LONG))
         + "…"
-        + hex(Hashing.murmur3_128().hashCharsTo128Bits(text));
+        + hex(hash.getMostSignificantBits(), hash.getLeastSignificantBits());
   }
 
-  static String hex(HashValue128 hash) {
-    return HexFormat.of().toHexDigits(hash.getMostSignificantBits())
-        + HexFormat.of().toHexDigits(hash.getLeastSignificantBits());
+  static String hex(long high, long low) {
+    return HexFormat.of().toHexDigits(high) + HexFormat.of().toHexDigits(low);
   }
 }

@@ -4,15 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
 import dev.pannier.config.Deletes;
 import dev.pannier.config.Incremental;
@@ -21,9 +16,6 @@ import dev.pannier.shape.Keys;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Value;
 import dev.pannier.shape.ValueReader;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -38,32 +30,31 @@ final class RecordEncoder {
   private final ExtractPlan plan;
   private final DroppedFields dropped;
   private final ContentHash contentHash;
+
+  /** Without a key the hash identifies a record among all others, which takes more than 64 bits. */
+  private final ContentHash secondHash;
+
   private final List<ConfiguredField> keyFields;
   private final List<ConfiguredField> partitionFields;
   private final @Nullable ConfiguredField cursorField;
   private final @Nullable ConfiguredField flagField;
   private final String cursorFormat;
-  private final Buffer buffer = new Buffer();
-  private final JsonGenerator generator;
-  private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
+  private final RecordJson json = new RecordJson();
+  private final ExtractSpool spool;
   private @Nullable Cursor highest;
   private boolean unreadableCursor;
   private long records;
 
-  private static final class Buffer extends ByteArrayOutputStream {
-    ByteBuffer contents() {
-      return ByteBuffer.wrap(buf, 0, count);
-    }
-  }
-
-  RecordEncoder(Route route, ExtractPlan plan) {
+  RecordEncoder(Route route, ExtractPlan plan, ExtractSpool spool) {
+    this.spool = spool;
     this.route = route;
     this.plan = plan;
     Incremental incremental = route.config().incremental();
     Deletes.Flag flag = route.deletes().flag();
     Function<String, ValueReader> readers = field -> plan.spelling().get().reader(field);
     dropped = new DroppedFields(route.config().drop());
-    contentHash = new ContentHash(plan.kind() == ExtractPlan.Kind.FILE);
+    contentHash = new ContentHash(0, plan.kind() == ExtractPlan.Kind.FILE);
+    secondHash = new ContentHash(1, plan.kind() == ExtractPlan.Kind.FILE);
     keyFields =
         route.config().primaryKey().stream()
             .map(name -> new ConfiguredField(name, readers))
@@ -80,18 +71,9 @@ final class RecordEncoder {
             : new ConfiguredField(
                 route.cursorField(), field -> Cursor.reader(plan.spelling().get(), field, format));
     flagField = flag == null ? null : new ConfiguredField(flag.field(), readers);
-    try {
-      generator =
-          Json.FACTORY
-              .createGenerator(buffer)
-              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
-              .setRootValueSeparator(null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
-  /** The result's text holds until the next call. */
+  /** Puts the entry's JSON in the spool, and returns the rest. */
   Incoming encode(Entry entry, String scope, int pass, int page) {
     if (entry instanceof Entry.Received received) {
       return record(received, scope, pass, page);
@@ -112,7 +94,7 @@ final class RecordEncoder {
           pass,
           page,
           unreadable.line(),
-          UTF_8.encode(TextNode.valueOf(kept).toString()));
+          spool.addText(UTF_8.encode(TextNode.valueOf(kept).toString())));
     }
     RawRecord fields =
         entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();
@@ -143,8 +125,8 @@ final class RecordEncoder {
     if (cursor != null && (highest == null || cursor.compareTo(highest) > 0)) {
       highest = cursor;
     }
-    HashValue128 hash = contentHash.of(record);
-    String key = route.hasKey() ? key(record, scope) : KeyText.hex(hash);
+    long hash = contentHash.of(record);
+    String key = route.hasKey() ? key(record, scope) : KeyText.hex(hash, secondHash.of(record));
     if (key == null) {
       return withoutKey(record, scope, received.line());
     }
@@ -154,7 +136,7 @@ final class RecordEncoder {
         kind,
         key,
         scope,
-        hash.getAsLong(),
+        hash,
         cursor == null ? null : cursor.position(),
         pass,
         page,
@@ -173,7 +155,7 @@ final class RecordEncoder {
         Incoming.Kind.REJECTED,
         reason,
         scope,
-        contentHash.of(record).getAsLong(),
+        contentHash.of(record),
         null,
         0,
         0,
@@ -238,26 +220,15 @@ final class RecordEncoder {
         || number.compareTo(BigDecimal.valueOf(1_000_000_000)) >= 0;
   }
 
-  private ByteBuffer json(RawRecord record, long line) {
-    buffer.reset();
-    try {
-      generator.writeStartObject();
-      for (int position = 0; position < record.names().size(); position++) {
-        generator.writeFieldName(record.names().get(position));
-        record.values().get(position).serialize(generator, serializers);
-      }
-      generator.writeEndObject();
-      generator.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    if (buffer.size() > Limits.RECORD_BYTES) {
+  private long json(RawRecord record, long line) {
+    ByteBuffer text = json.of(record);
+    if (text.remaining() > Limits.RECORD_BYTES) {
       throw new Failure(
           Extract.place(plan, line)
               + ": a record is larger than the limit of 16 MB. Leave its large fields out with"
               + " drop.");
     }
-    return buffer.contents();
+    return spool.addText(text);
   }
 
   /**

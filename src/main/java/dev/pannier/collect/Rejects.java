@@ -1,6 +1,5 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.Spool;
 import dev.pannier.common.Times;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -20,32 +19,36 @@ final class Rejects implements AutoCloseable {
 
   private final Intake intake;
   private final ExtractPlan plan;
-  private final Spool spool;
+  private final ExtractSpool extract;
+  private final ExtractSpool rejected;
 
-  Rejects(Intake intake, ExtractPlan plan) {
+  Rejects(Intake intake, ExtractPlan plan, ExtractSpool extract) {
     this.intake = intake;
     this.plan = plan;
-    this.spool = new Spool(intake.scratch());
+    this.extract = extract;
+    this.rejected = new ExtractSpool(intake.scratch());
   }
 
   void add(Incoming entry, String reason) {
     String placed = Extract.place(plan, entry.line()) + ": " + reason;
-    spool.append(
-        new Incoming(Incoming.Kind.REJECTED, placed, "", entry.hash(), null, 0, 0, 0, entry.text())
-            .encode());
+    rejected.add(
+        new Incoming(
+            Incoming.Kind.REJECTED, placed, "", entry.hash(), null, 0, 0, 0, entry.text()));
   }
 
   /** Adds them to the queue, and returns how many were new. */
   long store(Session session) {
-    if (spool.size() == 0) {
+    if (rejected.isEmpty()) {
       return 0;
     }
     try (BulkWriter writer = session.bulk(session.createTemporary("pannier_rejects", COLUMNS))) {
-      for (long place = 0; place < spool.size(); place = spool.next(place)) {
-        Incoming entry = Incoming.decode(spool.read(place));
-        writer.row(
-            place, Long.toHexString(entry.hash()), entry.key().replace('\0', ' '), entry.json());
-      }
+      rejected.each(
+          (place, entry) ->
+              writer.row(
+                  place,
+                  Long.toHexString(entry.hash()),
+                  entry.key().replace('\0', ' '),
+                  extract.text(entry)));
       writer.finish();
     }
     return session.step(
@@ -68,6 +71,6 @@ final class Rejects implements AutoCloseable {
 
   @Override
   public void close() {
-    spool.close();
+    rejected.close();
   }
 }

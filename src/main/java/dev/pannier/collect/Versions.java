@@ -18,6 +18,7 @@ final class Versions {
   private final ExtractSummary extract;
   private final long extractId;
   private final long runId;
+  private final ExtractSpool spool;
   private final BulkWriter psa;
   private final BiConsumer<Incoming, String> deadLetters;
   private final long[] counts = new long[Change.values().length];
@@ -35,6 +36,7 @@ final class Versions {
       ExtractSummary extract,
       RouteState.Position position,
       long runId,
+      ExtractSpool spool,
       BulkWriter psa,
       BiConsumer<Incoming, String> deadLetters) {
     this.extract = extract;
@@ -42,6 +44,7 @@ final class Versions {
     this.lastSeq = position.lastSeq();
     this.runId = runId;
     this.psa = psa;
+    this.spool = spool;
     this.deadLetters = deadLetters;
   }
 
@@ -191,7 +194,7 @@ final class Versions {
     psa.row(
         version.seq(),
         key,
-        entry == null ? null : entry.json(),
+        entry == null ? null : spool.text(entry),
         version.deleted(),
         extract.startedAt(),
         runId,

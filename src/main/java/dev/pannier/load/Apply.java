@@ -29,6 +29,15 @@ record Apply(
     return "_loaded_at = " + Sql.literal(now) + ", _run_id = " + statements.report().runId();
   }
 
+  /**
+   * Whether a changed row is updated, rather than deleted and inserted again. Only an update keeps
+   * a user's own columns and foreign keys; unnested rows have no key to be found by.
+   */
+  boolean updatesInPlace() {
+    return plan.target().config().unnest() == null
+        && (statements.session().dialect().updatesCheaply() || !plan.foreignColumns().isEmpty());
+  }
+
   /** Inserts the live staged rows that meet a condition. */
   void insert(String condition) {
     statements.run(

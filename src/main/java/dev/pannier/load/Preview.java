@@ -1,9 +1,9 @@
 package dev.pannier.load;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
 import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Map;
 public record Preview(
     List<FieldCatalog.Slot> slots, List<Shaper.Shaped> rows, List<String> unmatched) {
   public static Preview of(
-      Project project, Target target, List<ObjectNode> records, Spelling spelling) {
+      Project project, Target target, List<RawRecord> records, Spelling spelling) {
     FieldCatalog catalog =
         new FieldCatalog(Mentions.fieldRules(project, target, Map.of()), List.of(), false);
     while (true) {

@@ -3,18 +3,18 @@ package dev.pannier.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Change;
-import dev.pannier.common.Json;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.RecordParser;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Row;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -45,6 +45,7 @@ final class Stage {
   private static final int FIRST_LOOK = 2000;
 
   private static final int SPELLINGS_AT_ONCE = 500;
+  private static final byte[] NEW = Change.NEW.stored().getBytes(UTF_8);
 
   /**
    * What was staged.
@@ -90,10 +91,16 @@ final class Stage {
     }
   }
 
-  private String query(String condition) {
+  private String query(Dialect dialect, String condition) {
     String taken = plan.target().strategy() == Strategy.APPEND ? "" : " and _change <> 'older'";
-    return "select _seq, _key, _first_seq, _change, _version_at, _extract, _deleted, _record from %s where %s%s order by _seq"
-        .formatted(Sql.quote(plan.route().psa()), condition, taken);
+    return "select _seq, %s, _first_seq, %s, _version_at, _extract, _deleted, %s from %s where %s%s order by _seq"
+        .formatted(
+            dialect.asUtf8("_key"),
+            dialect.asUtf8("_change"),
+            dialect.asUtf8("_record"),
+            Sql.quote(plan.route().psa()),
+            condition,
+            taken);
   }
 
   private Spelling spelling(long extract) {
@@ -118,6 +125,7 @@ final class Stage {
     private final String table;
     private final List<FieldCatalog.Slot> slots = catalog.slots();
     private final long revision = catalog.revision();
+    private final RecordParser parser = new RecordParser();
     private final Shaper shaper;
     private final @Nullable Object[] staged = new Object[VERSION.size() + slots.size()];
     private long extract;
@@ -147,11 +155,12 @@ final class Stage {
                           : slot.type().stored())));
       try (BulkWriter bulk = writer.bulk(writer.createTemporary(table, columns))) {
         if (plan.retried() != null) {
-          reader.stream(query("_seq in (" + plan.retried() + ")"), row -> take(row, bulk));
+          reader.stream(
+              query(reader.dialect(), "_seq in (" + plan.retried() + ")"), row -> take(row, bulk));
         }
         if (lastSeq > plan.afterSeq()) {
           reader.stream(
-              query("_seq between " + (plan.afterSeq() + 1) + " and " + lastSeq),
+              query(reader.dialect(), "_seq between " + (plan.afterSeq() + 1) + " and " + lastSeq),
               row -> take(row, bulk));
         }
         bulk.finish();
@@ -159,14 +168,14 @@ final class Stage {
     }
 
     private void take(Row row, BulkWriter bulk) {
-      String change = row.text(4);
-      onlyNewKeys &= change.equals(Change.NEW.stored());
+      byte[] change = row.utf8(4);
+      onlyNewKeys &= Arrays.equals(change, NEW);
       if (row.number(6) != extract) {
         extract = row.number(6);
         shaper.enter(extract, spelling(extract));
       }
       List<Shaper.Shaped> shaped =
-          row.flag(7) ? List.of() : shaper.shape((ObjectNode) Json.parse(row.text(8)));
+          row.flag(7) ? List.of() : shaper.shape(parser.parse(row.utf8(8)));
       if (++rows % 4096 == 0) {
         report.progress("loading " + plan.target().name(), rows);
       }
@@ -174,7 +183,7 @@ final class Stage {
         return;
       }
       staged[0] = row.number(1);
-      staged[1] = row.text(2);
+      staged[1] = row.utf8(2);
       staged[2] = row.number(3);
       staged[3] = change;
       staged[4] = row.time(5);

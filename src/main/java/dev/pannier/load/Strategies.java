@@ -70,8 +70,13 @@ final class Strategies {
 
   private static void upsert(Apply apply) {
     apply.keepOnly("max", "not _deleted");
-    update(apply, "_deleted_at = null, ");
-    apply.insertMissingKeys();
+    if (apply.updatesInPlace()) {
+      update(apply, "_deleted_at = null, ");
+      apply.insertMissingKeys();
+    } else {
+      delete(apply, "not _deleted");
+      apply.insert("true");
+    }
     if (!apply.onlyNewKeys()) {
       apply
           .statements()
@@ -90,12 +95,19 @@ final class Strategies {
     }
   }
 
-  /**
-   * Rows are updated in place where they can be, so that a user's foreign keys and columns hold.
-   */
   private static void mirror(Apply apply) {
     apply.keepOnly("max", "true");
-    boolean unnested = apply.plan().target().config().unnest() != null;
+    if (apply.updatesInPlace()) {
+      delete(apply, "_deleted");
+      update(apply, "");
+      apply.insertMissingKeys();
+    } else {
+      delete(apply, "true");
+      apply.insert("true");
+    }
+  }
+
+  private static void delete(Apply apply, String condition) {
     if (!apply.onlyNewKeys()) {
       apply
           .statements()
@@ -104,12 +116,8 @@ final class Strategies {
               "delete from %s where _key in (select _key from %s where %s)",
               apply.table(),
               apply.changes(),
-              unnested ? "true" : "_deleted");
+              condition);
     }
-    if (!unnested) {
-      update(apply, "");
-    }
-    apply.insertMissingKeys();
   }
 
   private static void update(Apply apply, String more) {

@@ -3,7 +3,6 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Limits;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -151,21 +151,20 @@ public final class FieldCatalog {
   }
 
   /** The known field that a header means, if it is that field's name in another case or spacing. */
-  String knownSpelling(String header, JsonNode row) {
+  String knownSpelling(String header, List<String> headers) {
     if (byPath.containsKey(List.of(header))) {
       return header;
     }
     String loose = Names.loose(header);
     Optional<String> rival =
-        row.propertyStream()
-            .map(Map.Entry::getKey)
+        headers.stream()
             .filter(name -> !byPath.containsKey(List.of(name)) && Names.loose(name).equals(loose))
             .findFirst();
     return byPath.keySet().stream()
         .filter(
             path ->
                 path.size() == 1
-                    && !row.has(path.get(0))
+                    && !headers.contains(path.get(0))
                     && Names.loose(path.get(0)).equals(loose)
                     && rival.equals(Optional.of(header)))
         .map(path -> path.get(0))
@@ -174,12 +173,12 @@ public final class FieldCatalog {
   }
 
   /** Adds a field that a record has just shown, unless new columns are to be ignored. */
-  @Nullable Typing add(List<String> path, JsonNode holder, long extract) {
+  @Nullable Typing add(List<String> path, Predicate<String> isSibling, long extract) {
     firstExtract = firstExtract == 0 ? extract : firstExtract;
     String natural = Names.column(path);
     String own = path.get(path.size() - 1);
     // Of userId and user_id, the one that is spelled like the column gets it.
-    boolean yields = !own.equals(Names.snake(own)) && holder.has(Names.snake(own));
+    boolean yields = !own.equals(Names.snake(own)) && isSibling.test(Names.snake(own));
     Set<String> plainNames =
         byPath.values().stream()
             .map(typing -> typing.field().plainColumn())

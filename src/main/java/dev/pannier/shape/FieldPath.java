@@ -12,7 +12,7 @@ public record FieldPath(int position, List<String> path) {
   /** The field that the name means most closely, at any depth, or null. */
   public static @Nullable FieldPath find(String written, RawRecord record) {
     List<FieldPath> fields = new ArrayList<>();
-    boolean nested = written.contains(".") || written.contains("__");
+    boolean nested = Names.mayBeNested(written);
     for (int position = 0; position < record.names().size(); position++) {
       list(
           position,

@@ -42,6 +42,11 @@ public final class Names {
     return column(List.of(LEVEL.split(written, -1)));
   }
 
+  /** Whether a name in configuration can mean a field inside another. */
+  public static boolean mayBeNested(String written) {
+    return LEVEL.matcher(written).find();
+  }
+
   /** What is left of a header when letter case and spacing are set aside. */
   public static String loose(String field) {
     String bare = SPACING.matcher(composed(field)).replaceAll("");

@@ -24,6 +24,12 @@ public record RawRecord(List<String> names, List<JsonNode> values) {
     return new RawRecord(names, values);
   }
 
+  /** Whether the record has just these names, in this order. Shared lists answer at once. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean hasNames(List<String> others) {
+    return names == others || names.equals(others);
+  }
+
   public ObjectNode toObject() {
     ObjectNode object = Json.object();
     for (int index = 0; index < names.size(); index++) {

@@ -8,7 +8,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,9 @@ public final class Shaper {
 
   private Spelling spelling = Spelling.json(ZoneOffset.UTC);
   private long extract;
+  private List<String> names = List.of();
+  private Place[] places = {};
+  private Predicate<String> siblings = name -> false;
   private @Nullable Object[] values = {};
   private @Nullable String problem;
 
@@ -74,15 +79,17 @@ public final class Shaper {
   public void enter(long newExtract, Spelling newSpelling) {
     if (newExtract != extract && (newSpelling.cells() || !newSpelling.equals(spelling))) {
       top.clear();
+      names = List.of();
+      places = new Place[0];
     }
     extract = newExtract;
     spelling = newSpelling;
   }
 
   /** A record's one row, or a row for each element of the unnested array. */
-  public List<Shaped> shape(ObjectNode record) {
+  public List<Shaped> shape(RawRecord record) {
     String unnest = catalog.rules().unnest();
-    return unnest == null ? List.of(row(record, -1)) : elements(RawRecord.of(record), unnest);
+    return unnest == null ? List.of(row(record, -1)) : elements(record, unnest);
   }
 
   private List<Shaped> elements(RawRecord record, String unnest) {
@@ -134,40 +141,43 @@ public final class Shaper {
       } else {
         row.set("value", element);
       }
-      rows.add(row(row, rows.size()));
+      rows.add(row(RawRecord.of(row), rows.size()));
     }
     return rows;
   }
 
-  private Shaped row(ObjectNode record, int index) {
+  private Shaped row(RawRecord record, int index) {
+    if (!record.hasNames(names)) {
+      names = record.names();
+      places =
+          names.stream()
+              .map(name -> top.computeIfAbsent(name, this::topPlace))
+              .toArray(Place[]::new);
+      siblings = Set.copyOf(names)::contains;
+    }
     values = new Object[catalog.width()];
     problem = null;
-    for (Map.Entry<String, JsonNode> field : record.properties()) {
-      Place place = top.get(field.getKey());
-      if (place == null) {
-        place = topPlace(field.getKey(), record);
-        top.put(field.getKey(), place);
-      }
-      visit(place, field.getValue(), record);
+    for (int position = 0; position < places.length; position++) {
+      visit(places[position], record.values().get(position), siblings);
     }
     return new Shaped(values, index, problem);
   }
 
-  private Place topPlace(String name, ObjectNode record) {
+  private Place topPlace(String name) {
     String origin = catalog.rules().unnest() == null ? name : origins.get(name);
     if (origin == null) {
       return new Place(List.of(name), Spelling.json(spelling.zone()).reader(name), false);
     }
     Place place =
         new Place(
-            List.of(spelling.cells() ? catalog.knownSpelling(name, record) : name),
+            List.of(spelling.cells() ? catalog.knownSpelling(name, names) : name),
             spelling.reader(origin),
             spelling.cells());
     place.sourceType = spelling.declaredType(origin);
     return place;
   }
 
-  private void visit(Place place, JsonNode raw, JsonNode holder) {
+  private void visit(Place place, JsonNode raw, Predicate<String> isSibling) {
     if (raw.isObject()) {
       if (!place.objectSeen) {
         meetObject(place);
@@ -181,12 +191,12 @@ public final class Shaper {
                           place.children.computeIfAbsent(
                               field.getKey(), name -> child(place, name)),
                           field.getValue(),
-                          raw));
+                          raw::has));
         }
         return;
       }
     }
-    if (!place.valueSeen && !meetValue(place, raw, holder)) {
+    if (!place.valueSeen && !meetValue(place, raw, isSibling)) {
       return;
     }
     Typing typing = place.typing;
@@ -211,7 +221,7 @@ public final class Shaper {
   }
 
   /** Finds or makes the field's column. A null where an object stands at other times makes none. */
-  private boolean meetValue(Place place, JsonNode raw, JsonNode holder) {
+  private boolean meetValue(Place place, JsonNode raw, Predicate<String> isSibling) {
     Typing typing = catalog.find(place.path);
     if (typing == null
         && raw.isNull()
@@ -219,7 +229,7 @@ public final class Shaper {
       return false;
     }
     place.valueSeen = true;
-    place.typing = typing != null ? typing : catalog.add(place.path, holder, extract);
+    place.typing = typing != null ? typing : catalog.add(place.path, isSibling, extract);
     if (place.typing != null && place.sourceType != null) {
       place.typing.declareBySource(place.sourceType);
     }

@@ -2,11 +2,14 @@ package dev.pannier.warehouse;
 
 import org.jspecify.annotations.Nullable;
 
-/** Adds many rows to a table by the warehouse's fastest way. */
+/**
+ * Adds many rows to a table by the warehouse's fastest way. Its session can do nothing else
+ * meanwhile.
+ */
 public interface BulkWriter extends AutoCloseable {
   /**
-   * Adds a value for each of the table's columns: null, String, Long, BigDecimal at the column's
-   * scale, Double, Boolean, LocalDate or Instant. The array is not kept.
+   * Adds a value for each of the table's columns: null, text as a String or as UTF-8 bytes, Long,
+   * BigDecimal at the column's scale, Double, Boolean, LocalDate or Instant. The array is not kept.
    */
   void row(@Nullable Object... values);
 

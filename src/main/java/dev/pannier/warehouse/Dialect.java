@@ -28,6 +28,12 @@ public interface Dialect {
 
   BulkWriter bulk(Session session, TableName table);
 
+  /** SQL for a text or JSON value that {@link Row#utf8} is to read, which spares decoding it. */
+  String asUtf8(String value);
+
+  /** Whether changing rows in place costs no more than deleting them and inserting them again. */
+  boolean updatesCheaply();
+
   /** The statements that make sure of an index, where one would help. */
   List<String> index(TableName table, List<Column> columns, boolean unique);
 

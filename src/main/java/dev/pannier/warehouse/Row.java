@@ -31,6 +31,15 @@ public final class Row {
     }
   }
 
+  /** A value that was selected through {@link Dialect#asUtf8}, and is not null. */
+  public byte[] utf8(int column) {
+    try {
+      return result.getBytes(column);
+    } catch (SQLException e) {
+      throw session.failure(e);
+    }
+  }
+
   /** A whole number, or 0 for null. */
   public long number(int column) {
     try {

@@ -140,8 +140,6 @@ public final class Session implements AutoCloseable {
     try {
       connection.setAutoCommit(false);
       inTransaction = true;
-      // A DuckDB appender that is the first thing in a transaction would commit by itself.
-      execute("select 1");
       work.run();
     } catch (SQLException e) {
       throw failure(e);

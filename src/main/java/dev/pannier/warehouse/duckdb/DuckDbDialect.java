@@ -65,6 +65,10 @@ final class DuckDbDialect implements Dialect {
     if (session.number("select count(*) from duckdb_tables()" + OF_TABLE, place(table)) == 0) {
       return List.of();
     }
+    return describe(session, table);
+  }
+
+  private List<Column> describe(Session session, TableName table) {
     return session.list(
         "describe " + Sql.quote(table),
         row -> new Column(row.text(1).toLowerCase(Locale.ROOT), typeOf(row.text(2))));
@@ -72,8 +76,18 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public BulkWriter bulk(Session session, TableName table) {
-    Object[] place = place(table);
-    return new Appending(session, (String) place[0], (String) place[1], table.table());
+    return new Feed(session, table, describe(session, table));
+  }
+
+  @Override
+  public String asUtf8(String value) {
+    return "encode(cast(" + value + " as text))";
+  }
+
+  /** An update makes the next checkpoint compress each column of each touched row group again. */
+  @Override
+  public boolean updatesCheaply() {
+    return false;
   }
 
   /** Joins here hash and scan columns. An index would only slow the writes. */

@@ -109,6 +109,7 @@ public final class DuckDbWarehouse implements Warehouse {
     DuckDBConnection root = null;
     try {
       root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", settings());
+      FeedFunction.register(root);
       attach(root);
       try (Session session = session(root, () -> {})) {
         session.execute("set global TimeZone = 'UTC'");

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
-/** Bulk writes through COPY. Until {@link #finish}, the session can do nothing else. */
+/** Bulk writes through COPY. */
 final class Copying implements BulkWriter {
   private static final int SEND_CHARACTERS = 1 << 16;
 
@@ -35,6 +35,8 @@ final class Copying implements BulkWriter {
         text.append("\\N");
       } else if (value instanceof String string) {
         escape(string);
+      } else if (value instanceof byte[] utf8) {
+        escape(new String(utf8, UTF_8));
       } else if (value instanceof Long number) {
         text.append(number.longValue());
       } else if (value instanceof Instant time) {

@@ -80,6 +80,16 @@ final class PostgresDialect implements Dialect {
     return new Copying(session, table);
   }
 
+  @Override
+  public String asUtf8(String value) {
+    return value;
+  }
+
+  @Override
+  public boolean updatesCheaply() {
+    return true;
+  }
+
   /** A B-tree refuses long values, so a user's text gets a hash index. Pannier's keys are short. */
   @Override
   public List<String> index(TableName table, List<Column> columns, boolean unique) {

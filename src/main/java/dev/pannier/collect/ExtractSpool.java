@@ -1,0 +1,115 @@
+package dev.pannier.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pannier.common.Spool;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+
+/**
+ * Where an extract's entries wait for its commit. Their JSON is kept apart from the rest, since it
+ * is most of the bytes and is read again only for records that have changed.
+ */
+final class ExtractSpool implements AutoCloseable {
+  private static final Incoming.Kind[] KINDS = Incoming.Kind.values();
+  private static final byte[] NONE = {};
+  private static final int FIXED_BYTES = 1 + 3 * Long.BYTES + 5 * Integer.BYTES;
+
+  interface Reader {
+    /**
+     * @param place where {@link #at} finds the entry again; it grows in the order of arrival
+     */
+    void accept(long place, Incoming entry);
+  }
+
+  private final Spool entries;
+  private final Spool texts;
+
+  ExtractSpool(Path folder) {
+    entries = new Spool(folder);
+    texts = new Spool(folder);
+  }
+
+  long addText(ByteBuffer json) {
+    return texts.append(json);
+  }
+
+  /** An entry's JSON, as UTF-8. */
+  byte[] text(Incoming entry) {
+    ByteBuffer stored = texts.read(entry.text());
+    byte[] text = new byte[stored.remaining()];
+    stored.get(text);
+    return text;
+  }
+
+  void add(Incoming entry) {
+    byte[] key = entry.key().getBytes(UTF_8);
+    byte[] scope = entry.scope().isEmpty() ? NONE : entry.scope().getBytes(UTF_8);
+    byte[] cursor = entry.cursor() == null ? NONE : entry.cursor().unscaledValue().toByteArray();
+    ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES + key.length + scope.length + cursor.length);
+    out.put((byte) entry.kind().ordinal())
+        .putLong(entry.hash())
+        .putInt(entry.pass())
+        .putInt(entry.page())
+        .putLong(entry.line())
+        .putLong(entry.text());
+    entries.append(
+        out.putInt(key.length)
+            .put(key)
+            .putInt(scope.length)
+            .put(scope)
+            .putInt(cursor.length)
+            .put(cursor)
+            .flip());
+  }
+
+  Incoming at(long place) {
+    return decode(entries.read(place));
+  }
+
+  void each(Reader reader) {
+    for (long place = 0; place < entries.size(); place = entries.next(place)) {
+      reader.accept(place, at(place));
+    }
+  }
+
+  boolean isEmpty() {
+    return entries.size() == 0;
+  }
+
+  private static Incoming decode(ByteBuffer in) {
+    Incoming.Kind kind = KINDS[in.get()];
+    long hash = in.getLong();
+    int pass = in.getInt();
+    int page = in.getInt();
+    long line = in.getLong();
+    long text = in.getLong();
+    String key = string(in);
+    String scope = string(in);
+    int length = in.getInt();
+    BigDecimal cursor =
+        length == 0
+            ? null
+            : new BigDecimal(
+                new BigInteger(in.array(), in.arrayOffset() + in.position(), length),
+                Cursor.TYPE.scale());
+    return new Incoming(kind, key, scope, hash, cursor, pass, page, line, text);
+  }
+
+  private static String string(ByteBuffer in) {
+    int length = in.getInt();
+    String text =
+        length == 0 ? "" : new String(in.array(), in.arrayOffset() + in.position(), length, UTF_8);
+    in.position(in.position() + length);
+    return text;
+  }
+
+  @Override
+  public void close() {
+    try (texts) {
+      entries.close();
+    }
+  }
+}

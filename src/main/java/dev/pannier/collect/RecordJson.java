@@ -1,0 +1,66 @@
+package dev.pannier.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import dev.pannier.common.Json;
+import dev.pannier.shape.RawRecord;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Writes record after record as JSON, into one buffer. */
+final class RecordJson {
+  private final Buffer buffer = new Buffer();
+  private final JsonGenerator generator;
+  private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
+  private List<String> names = List.of();
+  private SerializedString[] encodedNames = {};
+
+  private static final class Buffer extends ByteArrayOutputStream {
+    ByteBuffer contents() {
+      return ByteBuffer.wrap(buf, 0, count);
+    }
+  }
+
+  RecordJson() {
+    try {
+      generator =
+          Json.FACTORY
+              .createGenerator(buffer)
+              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
+              .setRootValueSeparator(null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The bytes hold until the next call. */
+  ByteBuffer of(RawRecord record) {
+    if (!record.hasNames(names)) {
+      names = record.names();
+      encodedNames =
+          names.stream()
+              .map(name -> new SerializedString(new String(name.getBytes(UTF_8), UTF_8)))
+              .toArray(SerializedString[]::new);
+    }
+    buffer.reset();
+    try {
+      generator.writeStartObject();
+      for (int position = 0; position < encodedNames.length; position++) {
+        generator.writeFieldName(encodedNames[position]);
+        record.values().get(position).serialize(generator, serializers);
+      }
+      generator.writeEndObject();
+      generator.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return buffer.contents();
+  }
+}

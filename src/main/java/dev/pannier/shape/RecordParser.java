@@ -1,0 +1,54 @@
+package dev.pannier.shape;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.common.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the PSA's records back. Those with the same fields in the same order share their names. */
+public final class RecordParser {
+  private static final ObjectReader TREES = Json.MAPPER.readerFor(JsonNode.class);
+
+  private List<String> names = List.of();
+
+  public RawRecord parse(byte[] json) {
+    List<JsonNode> values = new ArrayList<>(names.size());
+    List<String> differing = null;
+    try (JsonParser parser = Json.FACTORY.createParser(json)) {
+      parser.nextToken();
+      for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+        if (differing == null
+            && (values.size() == names.size() || !name.equals(names.get(values.size())))) {
+          differing = new ArrayList<>(names.subList(0, values.size()));
+        }
+        if (differing != null) {
+          differing.add(name);
+        }
+        values.add(value(parser));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (differing != null || values.size() < names.size()) {
+      names = List.copyOf(differing != null ? differing : names.subList(0, values.size()));
+    }
+    return new RawRecord(names, values);
+  }
+
+  /** Asking Jackson for a tree costs more than most single values do. */
+  private static JsonNode value(JsonParser parser) throws IOException {
+    return switch (parser.nextToken()) {
+      case VALUE_STRING -> TextNode.valueOf(parser.getText());
+      case VALUE_NULL -> NullNode.getInstance();
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> DecimalNode.valueOf(parser.getDecimalValue());
+      default -> TREES.readTree(parser);
+    };
+  }
+}
