@@ -39,6 +39,7 @@ public final class Extract implements AutoCloseable {
   private int page;
   private long received;
   private long unreadable;
+  private long keptScopes;
   private boolean incomplete;
   private boolean movesWatermark;
   private @Nullable Cursor windowEnd;
@@ -87,7 +88,7 @@ public final class Extract implements AutoCloseable {
    */
   public synchronized void addToScope(String scope, List<? extends Entry> some) {
     if (spoolAll(some, scope) > 0) {
-      keepScope(scope);
+      append(Incoming.ofScope(Incoming.Kind.KEPT_SCOPE, scope));
     }
   }
 
@@ -97,6 +98,7 @@ public final class Extract implements AutoCloseable {
 
   /** Says that a listed ID or parent exists but was not read: its stored records stay. */
   public synchronized void keepScope(String scope) {
+    keptScopes++;
     append(Incoming.ofScope(Incoming.Kind.KEPT_SCOPE, scope));
   }
 
@@ -185,7 +187,7 @@ public final class Extract implements AutoCloseable {
     RunReport report = intake.report();
     if (!repeatedFile) {
       encoder.checkShape();
-      intake.observer().beforeCommit(plan, pass == 0 ? received : received / (pass + 1));
+      intake.observer().beforeCommit(plan, received / (pass + 1) + keptScopes);
     }
     ExtractSummary summary = summary();
     report.step(

@@ -42,7 +42,11 @@ class FanOutTest extends ApiFixture {
   void onlyChangedAndFailedIdsAreFetched() {
     List.of("a/b?c", "${body}", "{{x}}", "down", "gone", "unlisted")
         .forEach(id -> revisions.put(id, 1));
-    keyed("t", "each: {url: 'item/{id}', changed_field: rev}", "targets: {t: {strategy: mirror}}");
+    keyed(
+        "t",
+        "each: {url: 'item/{id}', changed_field: rev}",
+        "expect: {min_rows: 4}",
+        "targets: {t: {strategy: mirror}}");
     project.run();
     api.take();
 
