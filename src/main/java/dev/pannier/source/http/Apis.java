@@ -31,6 +31,6 @@ final class Apis {
     String origin = Urls.origin(Urls.parse(client.tokenUrl()));
     return tokens.computeIfAbsent(
         client,
-        key -> new OAuthTokens(client, new Api(origin, Credentials.NONE, null, unpaced, routes)));
+        key -> new OAuthTokens(client, new Api(origin, Credentials.none(), null, unpaced, routes)));
   }
 }

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Signs the requests of one API. */
 sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
-  Credentials NONE = new Fixed(request -> request);
+  static Credentials none() {
+    return new Fixed(request -> request);
+  }
 
   Request sign(Request request);
 
@@ -41,7 +43,7 @@ sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
           ? header(key.name(), key.apiKey())
           : new Fixed(request -> request.withParameter(key.name(), TextNode.valueOf(key.apiKey())));
     }
-    return auth instanceof Auth.OAuth2 oauth ? tokens.apply(oauth) : NONE;
+    return auth instanceof Auth.OAuth2 oauth ? tokens.apply(oauth) : none();
   }
 
   static String basic(String username, String password) {

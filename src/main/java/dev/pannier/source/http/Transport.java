@@ -1,6 +1,7 @@
 package dev.pannier.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
@@ -144,7 +145,11 @@ final class Transport extends HttpProducer {
 
   @Override
   protected HttpUriRequest createMethod(Exchange exchange) {
-    return exchange.getProperty(ATTEMPT, Attempt.class).request();
+    return attemptOf(exchange).request();
+  }
+
+  private static Attempt attemptOf(Exchange exchange) {
+    return requireNonNull(exchange.getProperty(ATTEMPT, Attempt.class));
   }
 
   @Override
@@ -155,7 +160,7 @@ final class Transport extends HttpProducer {
       HeaderFilterStrategy filter,
       int status)
       throws IOException {
-    Attempt attempt = exchange.getProperty(ATTEMPT, Attempt.class);
+    Attempt attempt = attemptOf(exchange);
     Call call = attempt.call();
     Reply reply;
     try {

@@ -21,6 +21,7 @@ import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -64,14 +65,16 @@ final class Database {
 
   /** Does the work in a transaction that is rolled back, so that reading changes nothing. */
   <T> T read(String name, Work<T> work) {
+    // Asking for Camel also puts the drivers of the lib folder in reach.
+    CamelContext camel = context.camel();
     try {
       if (url == null || isWarehouseFile(url)) {
         try (Session session = context.warehouse().open()) {
-          return read(session.connection(), Vendor.of(warehouseUrl()), work);
+          return read(camel, session.connection(), Vendor.of(warehouseUrl()), work);
         }
       }
       try (Connection connection = connect(name, url)) {
-        return read(connection, Vendor.of(url), work);
+        return read(camel, connection, Vendor.of(url), work);
       }
     } catch (SQLException e) {
       throw new Failure(
@@ -79,7 +82,8 @@ final class Database {
     }
   }
 
-  private <T> T read(Connection connection, Vendor vendor, Work<T> work) throws SQLException {
+  private <T> T read(CamelContext camel, Connection connection, Vendor vendor, Work<T> work)
+      throws SQLException {
     // PostgreSQL streams a result only inside a transaction.
     connection.setAutoCommit(false);
     ZoneOffset offset = zone.getRules().getOffset(Instant.now());
@@ -90,7 +94,7 @@ final class Database {
       }
     }
     try {
-      return work.on(new Link(context.camel(), connection, vendor, zone, offset));
+      return work.on(new Link(camel, connection, vendor, zone, offset));
     } finally {
       rollBack(connection);
     }

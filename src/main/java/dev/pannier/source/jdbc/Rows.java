@@ -75,8 +75,8 @@ final class Rows {
   private JsonNode value(SourceColumn column, int at) throws SQLException {
     return switch (column.kind()) {
       case FLAG -> NODES.booleanNode(result.getBoolean(at));
-      case WHOLE, FLOATING, NESTED -> node(result.getObject(at));
-      case DECIMAL -> decimal(result.getString(at));
+      case WHOLE, DECIMAL, FLOATING, NESTED -> node(result.getObject(at));
+
       case MONEY -> money(result.getString(at), requireNonNull(column.declared()).scale());
 
       case DATE -> node(result.getObject(at, LocalDate.class));
@@ -92,16 +92,6 @@ final class Rows {
       case BYTES -> node(result.getBytes(at));
       case TEXT -> node(result.getString(at));
     };
-  }
-
-  /** PostgreSQL's numeric also holds NaN and Infinity. */
-  private static JsonNode decimal(@Nullable String text) {
-    if (text == null) {
-      return NODES.nullNode();
-    }
-    return text.equals("NaN") || text.endsWith("Infinity")
-        ? NODES.textNode(text)
-        : NODES.numberNode(new BigDecimal(text));
   }
 
   /** Money comes as text in the server's locale, with all of its digits. */
@@ -144,7 +134,8 @@ final class Rows {
       double number = value instanceof Double exact ? exact : Double.parseDouble(value.toString());
       return Double.isFinite(number) ? NODES.numberNode(number) : NODES.textNode(value.toString());
     } else if (value instanceof Number number) {
-      return NODES.numberNode(new BigDecimal(number.toString()));
+      return NODES.numberNode(
+          number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()));
     } else if (value instanceof byte[] bytes) {
       return NODES.textNode(Base64.getEncoder().encodeToString(bytes));
     } else if (value instanceof Blob blob) {

@@ -3,6 +3,7 @@ package dev.pannier.source.polled;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.common.Failure;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -35,7 +36,13 @@ public final class FanOutRoute extends RouteBuilder {
    */
   static void run(ProducerTemplate camel, Iterator<Runnable> tasks, int concurrency) {
     Admission admission = new Admission(tasks, concurrency);
-    camel.sendBody("direct:" + ID, admission);
+    Exception stopped =
+        camel.send("direct:" + ID, exchange -> exchange.getIn().setBody(admission)).getException();
+    // Whatever ended the Splitter early, the IDs that it left out must not count as absent.
+    if (stopped != null || admission.room.availablePermits() < concurrency || admission.hasNext()) {
+      admission.failure.compareAndSet(
+          null, new Failure("stopped before every fetch was made", stopped));
+    }
     Throwable failure = admission.failure.get();
     if (failure instanceof Error error) {
       throw error;

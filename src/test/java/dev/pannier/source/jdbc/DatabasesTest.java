@@ -75,6 +75,18 @@ class DatabasesTest {
   }
 
   @Test
+  void aValueThatNoColumnHoldsIsADeadLetterOrNull() throws SQLException {
+    postgres(
+        "create table t (id int, amount numeric(5,2), ends timestamptz); insert into t values (1,"
+            + " 'NaN', null), (2, 1, 'infinity')");
+    project.route("t", "source: {jdbc: {connection: erp, table: t}}\nprimary_key: id");
+    project.expect(3, "run");
+    project.assertRows("select id, amount from t", "1|null");
+    project.assertRows(
+        "select record from pannier.queue", "{\"id\":2,\"amount\":1.00,\"ends\":\"infinity\"}");
+  }
+
+  @Test
   void aTableAndAQueryGiveDeltasInTheSourcesZone() throws SQLException {
     postgres(
         "create table item (id int, changed_at timestamp); insert into item values (1, '2025-01-01"
