@@ -97,6 +97,7 @@ public final class TestApi implements AutoCloseable {
   }
 
   /** A 200 with formatted JSON, in which single quotes stand for double ones. */
+  @SuppressWarnings("AnnotateFormatMethod")
   public static Answer json(String template, Object... arguments) {
     return status(200, template.formatted(arguments).replace('\'', '"'));
   }

@@ -57,8 +57,10 @@ class DatabasesTest {
         """);
     project.route(
         "t",
-        "source: {jdbc: {connection: erp, table: Odd Things, timezone: Europe/Berlin}}\n"
-            + "primary_key: id");
+        """
+        source: {jdbc: {connection: erp, table: Odd Things, timezone: Europe/Berlin}}
+        primary_key: id
+        """);
     project.route(
         "twice",
         "source: {jdbc: {connection: erp, query: 'select 1 as a, 2 as a, ''{}''::jsonb ? ''x'' as"
@@ -136,13 +138,17 @@ class DatabasesTest {
     project.route("head", "source: {jdbc: {connection: erp, table: head}}\nprimary_key: id");
     project.route(
         "line",
-        "source: {jdbc: {connection: erp, table: line}}\n"
-            + "primary_key: n\n"
-            + "parent: {route: head, match: {head_id: id}}");
+        """
+        source: {jdbc: {connection: erp, table: line}}
+        primary_key: n
+        parent: {route: head, match: {head_id: id}}
+        """);
     project.route(
         "pair",
-        "source: {jdbc: {connection: erp, query: 'select * from line; -- all'}}\n"
-            + "parent: {route: head, match: {head_id: id, site: site}}");
+        """
+        source: {jdbc: {connection: erp, query: 'select * from line; -- all'}}
+        parent: {route: head, match: {head_id: id, site: site}}
+        """);
     project.run();
     execute(
         "delete from head where id = md5('1')::uuid; update head set v = 2 where id ="
@@ -164,19 +170,23 @@ class DatabasesTest {
         """);
     project.route(
         "t",
-        "source: {jdbc: {connection: erp, table: item, timezone: '+05:30'}}\n"
-            + "primary_key: id\n"
-            + "incremental: {cursor_field: at}");
+        """
+        source: {jdbc: {connection: erp, table: item, timezone: '+05:30'}}
+        primary_key: id
+        incremental: {cursor_field: at}
+        """);
     project.route(
         "q",
-        "source: {jdbc: {connection: erp, query: 'select id, local from item where local >="
-            + " :since', timezone: '+05:30'}}\n"
-            + "incremental: {cursor_field: local, initial_value: '2024-12-31T23:30:00Z'}");
+        """
+        source: {jdbc: {connection: erp, query: 'select id, local from item where local >= :since', timezone: '+05:30'}}
+        incremental: {cursor_field: local, initial_value: '2024-12-31T23:30:00Z'}
+        """);
     project.route(
         "none",
-        "source: {jdbc: {connection: erp, query: 'select id from item where local >= :since',"
-            + " timezone: '+05:30'}}\n"
-            + "incremental: {initial_value: '2024-12-31T23:31:00Z'}");
+        """
+        source: {jdbc: {connection: erp, query: 'select id from item where local >= :since', timezone: '+05:30'}}
+        incremental: {initial_value: '2024-12-31T23:31:00Z'}
+        """);
     project.run();
     project.run();
     project.assertRows(
