@@ -6,13 +6,17 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.source.camel.PannierComponent;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.component.file.FileComponent;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -32,6 +36,21 @@ public final class CamelFiles implements AutoCloseable {
   private final Engine engine;
   private final List<Path> files;
   private @Nullable CamelContext context;
+
+  /** Camel's `file:`, with relative paths starting at the project folder as all others do. */
+  private static final class ProjectFiles extends FileComponent {
+    private final Path folder;
+
+    ProjectFiles(Path folder) {
+      this.folder = folder;
+    }
+
+    @Override
+    protected GenericFileEndpoint<File> buildFileEndpoint(
+        String uri, String path, Map<String, Object> options) throws Exception {
+      return super.buildFileEndpoint(uri, folder.resolve(path).toString(), options);
+    }
+  }
 
   public CamelFiles(Engine engine) {
     this.engine = engine;
@@ -58,7 +77,8 @@ public final class CamelFiles implements AutoCloseable {
     own.setAutoStartup(false);
     own.getShutdownStrategy().setTimeout(STOP_SECONDS);
     own.getPropertiesComponent()
-        .addInitialProperty("project", engine.project().folder().toString());
+        .addInitialProperty("camel.main.yamlDslCompactNotationWarn", "false");
+    own.addComponent("file", new ProjectFiles(engine.project().folder()));
     // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
     own.getRegistry().bind("log", LoggerFactory.getLogger(CamelFiles.class));
     own.addComponent("pannier", new PannierComponent(engine.streams().camelSources()));

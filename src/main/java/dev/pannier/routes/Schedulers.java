@@ -42,6 +42,9 @@ final class Schedulers {
     properties.setProperty(
         "org.quartz.jobStore.driverDelegateClass",
         "org.quartz.impl.jdbcjobstore.PostgreSQLDelegate");
+    properties.setProperty(
+        "org.quartz.jobStore.driverDelegateInitString",
+        "triggerPersistenceDelegateClasses=" + TimingTriggerStore.class.getName());
     properties.setProperty("org.quartz.jobStore.dataSource", NAME);
     properties.setProperty("org.quartz.jobStore.tablePrefix", "pannier_quartz.qrtz_");
     properties.setProperty("org.quartz.jobStore.isClustered", "true");

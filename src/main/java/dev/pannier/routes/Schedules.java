@@ -112,9 +112,11 @@ final class Schedules {
       Timing timing = entry.getValue().timing();
       TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
       Instant due = dueAt(session, key, timing);
+      TimingTrigger trigger = new TimingTrigger(timing.toString(), zone.getId());
       if (!(quartz.getTrigger(name) instanceof TimingTrigger stored
-          && stored.follows(timing, zone))) {
-        TimingTrigger trigger = new TimingTrigger(timing, zone, due);
+          && stored.timing().equals(trigger.timing())
+          && stored.zone().equals(trigger.zone()))) {
+        trigger.beginAt(due);
         trigger.setKey(name);
         quartz.scheduleJob(
             JobBuilder.newJob(Firing.class).withIdentity(key).requestRecovery().build(),

@@ -9,23 +9,31 @@ import org.quartz.impl.triggers.SimpleTriggerImpl;
 
 /**
  * A Quartz trigger that follows a {@link Timing}, and fires once for any number of missed firings.
- * A clustered store keeps it serialized, so its name and fields are part of the warehouse's format.
  */
+@SuppressWarnings("JavaUtilDate") // Quartz speaks in dates.
 final class TimingTrigger extends SimpleTriggerImpl {
   private static final long serialVersionUID = 1;
 
   private final String timing;
   private final String zone;
 
-  TimingTrigger(Timing timing, ZoneId zone, Instant first) {
-    this.timing = timing.toString();
-    this.zone = zone.getId();
-    setStartTime(Date.from(first));
+  /** Takes both as they are written, which is how a job store keeps them. */
+  TimingTrigger(String timing, String zone) {
+    this.timing = timing;
+    this.zone = zone;
     setMisfireInstruction(MISFIRE_INSTRUCTION_IGNORE_MISFIRE_POLICY);
   }
 
-  boolean follows(Timing other, ZoneId otherZone) {
-    return timing.equals(other.toString()) && zone.equals(otherZone.getId());
+  String timing() {
+    return timing;
+  }
+
+  String zone() {
+    return zone;
+  }
+
+  void beginAt(Instant first) {
+    setStartTime(Date.from(first));
   }
 
   @Override
@@ -36,7 +44,7 @@ final class TimingTrigger extends SimpleTriggerImpl {
     return Date.from(next.isAfter(now) ? next : times.after(now, ZoneId.of(zone)));
   }
 
-  /** Makes the store keep this object, rather than a simple trigger's columns. */
+  /** Keeps a job store from taking this for a simple trigger. */
   @Override
   public boolean hasAdditionalProperties() {
     return true;

@@ -1,0 +1,70 @@
+package dev.pannier.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pannier.cli.Pannier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A command in a process of its own, which can be killed. */
+public final class PannierProcess implements AutoCloseable {
+  private final Process process;
+  private final Path log;
+
+  public PannierProcess(TestProject project, String... arguments) throws IOException {
+    // A killed process leaves DuckDB's native library behind, so each has a folder that is removed.
+    Path scratch = Files.createTempDirectory(project.folder(), "process");
+    log = scratch.resolve("log");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + scratch,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Pannier.class.getName(),
+                "-C",
+                project.folder().toString()));
+    command.addAll(List.of(arguments));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().putAll(project.environment());
+    builder.environment().put("PORT", String.valueOf(Serving.freePort()));
+    process = builder.start();
+  }
+
+  public String log() throws IOException {
+    return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Sends SIGTERM, and returns the exit code. */
+  public int terminate() throws InterruptedException {
+    process.destroy();
+    assertThat(process.waitFor(1, TimeUnit.MINUTES)).as("ended after SIGTERM").isTrue();
+    return process.exitValue();
+  }
+
+  /** Sends SIGKILL. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() throws IOException {
+    kill();
+    System.out.println(log());
+    org.apache.commons.io.FileUtils.deleteDirectory(log.getParent().toFile());
+  }
+}

@@ -1,0 +1,22 @@
+package dev.pannier.testing;
+
+import java.io.IOException;
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+
+/** Waits for what another thread or process is to bring about. */
+public final class Waiting {
+  private Waiting() {}
+
+  public static void until(ThrowingRunnable assertion) {
+    Awaitility.await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(250))
+        .atMost(Duration.ofSeconds(90))
+        .ignoreException(IOException.class)
+        .ignoreException(java.net.ConnectException.class)
+        .untilAsserted(assertion);
+  }
+}
