@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
     footer = "  pannier serve      until SIGTERM or Ctrl-C; the page is at http://127.0.0.1:8470")
 final class ServeCommand extends Subcommand {
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() throws InterruptedException, ReflectiveOperationException {
     Engine engine =
         new Engine(
             Project.read(pannier().projectFolder(), pannier().environment()), Progress.SILENT);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.Main;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** Camel Main, started when it is first needed, with the project's `lib/*.jar` in reach. */
@@ -58,6 +59,8 @@ final class CamelHost implements AutoCloseable {
           .withStreamCachingEnabled(false)
           .withShutdownTimeout(10)
           .addRoutesBuilder(new RunRoute());
+      // Camel's own strategy stops it on SIGTERM beneath a run, which would then blame its source.
+      starting.setShutdownStrategy(new SimpleMainShutdownStrategy());
       starting.init();
       starting.getCamelContext().setApplicationContextClassLoader(classes);
       starting.start();
