@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.component.file.FileComponent;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -130,7 +131,7 @@ public final class CamelFiles implements AutoCloseable {
                 .map(number -> ":" + (number + 1))
                 .orElse(line);
         reason = marked.getProblem();
-      } else if (cause instanceof org.apache.camel.NoSuchEndpointException) {
+      } else if (cause instanceof NoSuchEndpointException) {
         reason += " A component's jars go into lib/.";
       }
     }

@@ -1,5 +1,7 @@
 package dev.pannier.routes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.config.Target;
 import org.apache.camel.Exchange;
 import org.apache.camel.LoggingLevel;
@@ -36,7 +38,7 @@ final class RunRoute extends RouteBuilder {
         .routeId("pannier-load")
         .split()
         .exchange(exchange -> run(exchange).targetsToLoad())
-        .process(exchange -> run(exchange).load(exchange.getIn().getBody(Target.class)));
+        .process(exchange -> run(exchange).load(exchange.getIn().getMandatoryBody(Target.class)));
 
     from(FAILED)
         .routeId("pannier-failed")
@@ -44,10 +46,12 @@ final class RunRoute extends RouteBuilder {
             exchange ->
                 run(exchange)
                     .report()
-                    .fail(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
+                    .fail(
+                        requireNonNull(
+                            exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class))));
   }
 
   private static RouteRun run(Exchange exchange) {
-    return exchange.getProperty(CURRENT_RUN, RouteRun.class);
+    return requireNonNull(exchange.getProperty(CURRENT_RUN, RouteRun.class));
   }
 }

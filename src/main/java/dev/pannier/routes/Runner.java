@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -25,6 +26,8 @@ final class Runner {
   private static final int RUNS_AT_ONCE = 8;
 
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+
+  private static final Duration FIRING_TOGETHER = Duration.ofMillis(250);
 
   private final Engine engine;
   private final BiConsumer<Job, RunResult> afterRun;
@@ -62,9 +65,30 @@ final class Runner {
 
   /** Runs the route if that is still wanted once its lock is in hand. */
   Optional<Ended> run(Route route, Job job, BooleanSupplier wanted) {
+    return run(route, job, wanted, () -> {});
+  }
+
+  /** Runs a firing after the routes that it comes after, if they are running or fire with it. */
+  void fire(Route route, Job job) {
+    var unused = run(route, job, () -> true, () -> awaitPrerequisites(route));
+  }
+
+  private void awaitPrerequisites(Route route) {
+    if (!route.prerequisites().isEmpty()) {
+      LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
+    }
+    for (String name : route.prerequisites()) {
+      Semaphore turn = lane(engine.project().route(name)).turn();
+      turn.acquireUninterruptibly();
+      turn.release();
+    }
+  }
+
+  private Optional<Ended> run(Route route, Job job, BooleanSupplier wanted, Runnable first) {
     Lane lane = lane(route);
     Optional<Ended> ended;
     lane.turn().acquireUninterruptibly();
+    first.run();
     slots.acquireUninterruptibly();
     try {
       ended = engine.runIf(route, job, wanted);

@@ -118,6 +118,8 @@ final class Schedules {
           && stored.zone().equals(trigger.zone()))) {
         trigger.beginAt(due);
         trigger.setKey(name);
+        // Of firings at one time, those of earlier routes are made first.
+        trigger.setPriority(-engine.project().routes().indexOf(entry.getValue().route()));
         quartz.scheduleJob(
             JobBuilder.newJob(Firing.class).withIdentity(key).requestRecovery().build(),
             Set.of(trigger),
@@ -168,7 +170,7 @@ final class Schedules {
     if (runner.isPausing(slot.route(), slot.job())) {
       return;
     }
-    runner.run(slot.route(), slot.job(), () -> true);
+    runner.fire(slot.route(), slot.job());
     if (firing.getNextFireTime() != null) {
       try (Session session = engine.warehouse().open()) {
         session.execute(

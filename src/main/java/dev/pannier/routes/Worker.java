@@ -84,12 +84,12 @@ final class Worker {
   }
 
   private void step() {
-    for (Job job : asked) {
+    for (Job job : List.copyOf(asked)) {
       asked.remove(job);
       runner.run(route, job, () -> !loop.isStopping());
     }
     collectArrivals();
-    for (Job job : owed) {
+    for (Job job : List.copyOf(owed)) {
       if (!runner.isPausing(route, job) && owed.remove(job)) {
         runner
             .run(route, job, () -> !loop.isStopping())

@@ -68,9 +68,9 @@ class CrashTest {
                 + " set synchronous_commit = on");
       }
 
-      for (int day = 0; day < KILLS; day++) {
+      for (int day = 0, kills = 0; kills < KILLS; day++) {
         deliver(day, List.of(disturbed, calm), broker);
-        disturb(disturbed, warehouse == TestWarehouse.POSTGRES && day % 3 == 1);
+        kills += disturb(disturbed, warehouse == TestWarehouse.POSTGRES && day % 3 == 1) ? 1 : 0;
       }
 
       api.answer(this::page);
@@ -149,12 +149,16 @@ class CrashTest {
     broker.send("clicks", clicks.toArray(String[]::new));
   }
 
-  /** Counting lines of the log puts the kill amid the work, however fast the machine is. */
-  private void disturb(TestProject project, boolean crashWarehouse) throws Exception {
+  /**
+   * Returns whether there was still a process to kill. Counting lines of its log puts the kill amid
+   * the work, however fast the machine is.
+   */
+  private boolean disturb(TestProject project, boolean crashWarehouse) throws Exception {
     String command = random.nextBoolean() ? "run" : "serve";
-    int lines = 1 + random.nextInt(command.equals("run") ? 90 : 50);
+    int lines = 1 + random.nextInt(120);
     int millis = random.nextInt(30);
     ProcessHandle server = crashWarehouse ? checkpointer(project) : null;
+    boolean killed;
     try (PannierProcess process = new PannierProcess(project, command, "--verbose")) {
       while (process.isAlive()
           && process.log().lines().filter(line -> line.contains("Z [")).count() < lines) {
@@ -165,8 +169,10 @@ class CrashTest {
         server.destroyForcibly();
         Thread.sleep(1500);
       }
+      killed = process.isAlive();
     }
     until(() -> project.assertRows("select 1", "1"));
+    return killed;
   }
 
   /**

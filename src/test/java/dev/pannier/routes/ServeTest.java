@@ -8,6 +8,8 @@ import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +88,23 @@ class ServeTest {
       until(() -> project.assertRows(due, "1"));
     }
     project.assertRows("select count(*) from pannier.runs where route = 'hourly'", "2");
+  }
+
+  @Test
+  void routesThatFireTogetherKeepTheirOrder() {
+    TestProject project = project(TestWarehouse.DUCKDB);
+    api.answer(
+        query ->
+            CompletableFuture.supplyAsync(
+                    () -> "[{\"id\": 1}]", CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS))
+                .join());
+    project.route("slow", api.asSource() + "schedule: 1d");
+    project.route(
+        "a_total",
+        "schedule: 1d\nafter: slow\nsource: {jdbc: {query: 'select count(*) as n from slow'}}");
+    try (Serving serving = new Serving(project)) {
+      until(() -> project.assertRows("select n from a_total", "1"));
+    }
   }
 
   @Test

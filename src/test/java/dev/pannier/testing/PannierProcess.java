@@ -1,15 +1,19 @@
 package dev.pannier.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.cli.Pannier;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** A command in a process of its own, which can be killed. */
 public final class PannierProcess implements AutoCloseable {
@@ -29,7 +33,7 @@ public final class PannierProcess implements AutoCloseable {
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + scratch,
                 "-cp",
-                System.getProperty("java.class.path"),
+                classPath(project),
                 Pannier.class.getName(),
                 "-C",
                 project.folder().toString()));
@@ -39,6 +43,16 @@ public final class PannierProcess implements AutoCloseable {
     builder.environment().putAll(project.environment());
     builder.environment().put("PORT", String.valueOf(Serving.freePort()));
     process = builder.start();
+  }
+
+  /** The tests' own, less the jars that the project is to bring in its `lib`. */
+  private static String classPath(TestProject project) {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(
+            entry ->
+                !Files.exists(
+                    project.folder().resolve("lib").resolve(Path.of(entry).getFileName())))
+        .collect(joining(File.pathSeparator));
   }
 
   public String log() throws IOException {
@@ -65,6 +79,6 @@ public final class PannierProcess implements AutoCloseable {
   public void close() throws IOException {
     kill();
     System.out.println(log());
-    org.apache.commons.io.FileUtils.deleteDirectory(log.getParent().toFile());
+    FileUtils.deleteDirectory(log.getParent().toFile());
   }
 }

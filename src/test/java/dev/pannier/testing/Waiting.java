@@ -1,6 +1,7 @@
 package dev.pannier.testing;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
@@ -16,7 +17,7 @@ public final class Waiting {
         .pollInterval(Duration.ofMillis(250))
         .atMost(Duration.ofSeconds(90))
         .ignoreException(IOException.class)
-        .ignoreException(java.net.ConnectException.class)
+        .ignoreException(ConnectException.class)
         .untilAsserted(assertion);
   }
 }

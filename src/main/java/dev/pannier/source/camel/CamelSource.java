@@ -41,6 +41,7 @@ public final class CamelSource implements Watched, Arrivals {
   private @Nullable Runnable wake;
 
   /** A message's first bytes, which for all but a large array are all of them. */
+  @SuppressWarnings("ArrayRecordComponent") // Calls are never compared.
   private record Call(byte[] head, InputStream rest, CompletableFuture<Boolean> committed) {
     boolean isWhole() {
       return head.length <= Limits.RECORD_BYTES;

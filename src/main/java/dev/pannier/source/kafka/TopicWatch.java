@@ -5,6 +5,7 @@ import dev.pannier.source.Arrivals;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -82,7 +83,7 @@ final class TopicWatch implements Arrivals {
     KafkaConsumer<byte[], byte[]> leaving = member;
     member = null;
     if (leaving != null) {
-      leaving.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ofSeconds(2)));
+      leaving.close(CloseOptions.timeout(Duration.ofSeconds(2)));
     }
   }
 }
