@@ -27,6 +27,9 @@ final class Bindings {
       if (link.vendor().comparesInstants()) {
         return end.instant().atOffset(ZoneOffset.UTC);
       }
+      if (link.vendor() == Vendor.SQLITE) {
+        return dayBeyond(end, lower);
+      }
       // MariaDB's two kinds of time may be an hour apart, so the range is widened to hold both.
       List<LocalDateTime> readings =
           List.of(
@@ -46,7 +49,7 @@ final class Bindings {
   /** An end of the range for a table's cursor column. */
   static Object cursor(
       Cursor end, boolean lower, Range range, SourceColumn column, Link link, String source) {
-    if (column.kind() == SourceColumn.Kind.TEXT) {
+    if (column.kind() == SourceColumn.Kind.TEXT || column.kind() == SourceColumn.Kind.STORED_TIME) {
       return text(sortableText(end, lower, range, column, source), link);
     }
     Object value = end.isTime() ? time(end.instant(), column, link) : null;
@@ -63,8 +66,7 @@ final class Bindings {
   private static String sortableText(
       Cursor end, boolean lower, Range range, SourceColumn column, String source) {
     if (end.isTime() && range.format().equals("iso")) {
-      // Whole days, with one to spare, hold the range under any separator and offset.
-      return LocalDate.ofInstant(end.instant(), ZoneOffset.UTC).plusDays(lower ? -1 : 2).toString();
+      return dayBeyond(end, lower);
     }
     if (end.isTime() && range.format().matches("date|epoch_.*|(yyyy|uuuu)\\W?MM\\W?dd.*")) {
       return range.written(end).asText();
@@ -72,6 +74,11 @@ final class Bindings {
     throw new Failure(
         "%s: the cursor column '%s' is text, which does not sort as its values do. Write a query that casts it, with :since."
             .formatted(source, column.name()));
+  }
+
+  /** Whole days, with one to spare, hold the range in ISO text of any separator and offset. */
+  private static String dayBeyond(Cursor end, boolean lower) {
+    return LocalDate.ofInstant(end.instant(), ZoneOffset.UTC).plusDays(lower ? -1 : 2).toString();
   }
 
   /** A value for a column, or null if the column cannot hold it. */

@@ -75,7 +75,7 @@ final class Rows {
   private JsonNode value(SourceColumn column, int at) throws SQLException {
     return switch (column.kind()) {
       case FLAG -> NODES.booleanNode(result.getBoolean(at));
-      case WHOLE, DECIMAL, FLOATING, NESTED -> node(result.getObject(at));
+      case WHOLE, DECIMAL, FLOATING, NESTED, STORED_TIME -> node(result.getObject(at));
 
       case MONEY -> money(result.getString(at), requireNonNull(column.declared()).scale());
 

@@ -40,7 +40,9 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
     JSON,
     NESTED,
     BYTES,
-    TEXT
+    TEXT,
+    /** A time as its writer happened to store it. */
+    STORED_TIME
   }
 
   private static final int SQL_SERVER_DATETIMEOFFSET = -155;
@@ -88,6 +90,9 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
     if (typeName.endsWith("]") || typeName.matches("(?s)(struct|map)\\(.*")) {
       return Kind.NESTED;
     }
+    if (vendor == Vendor.SQLITE && typeName.matches(".*(date|time).*")) {
+      return Kind.STORED_TIME;
+    }
     Kind named =
         switch (typeName) {
           case "json", "jsonb" -> Kind.JSON;
@@ -133,6 +138,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       case LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> ColumnType.TIMESTAMP;
       case JSON, NESTED -> ColumnType.JSON;
       case TIME, BYTES, TEXT -> ColumnType.TEXT;
+      case STORED_TIME -> null;
     };
   }
 

@@ -11,6 +11,8 @@ enum Vendor {
   POSTGRESQL,
   DUCKDB,
   MARIADB,
+  /** Keeps times as text or numbers, whatever a column is declared as. */
+  SQLITE,
   OTHER;
 
   static Vendor of(String url) {
@@ -18,6 +20,7 @@ enum Vendor {
       case "postgresql" -> POSTGRESQL;
       case "duckdb" -> DUCKDB;
       case "mariadb", "mysql" -> MARIADB;
+      case "sqlite" -> SQLITE;
       default -> OTHER;
     };
   }
@@ -28,7 +31,7 @@ enum Vendor {
       case DUCKDB -> Map.of("jdbc_stream_results", "true", "autoinstall_known_extensions", "false");
       // The driver would otherwise make a 2 in tinyint(1) true, and a year a date.
       case MARIADB -> Map.of("tinyInt1isBit", "false", "yearIsDateType", "false");
-      case OTHER -> Map.of();
+      case SQLITE, OTHER -> Map.of();
     };
   }
 
@@ -51,7 +54,7 @@ enum Vendor {
               + Sql.literal(!fixed ? zone.getId() : "GMT" + offset.replace("+00:00", ""));
       // Named zones need tables that many servers lack.
       case MARIADB -> "set time_zone = '" + offset + "'";
-      case OTHER -> null;
+      case SQLITE, OTHER -> null;
     };
   }
 }
