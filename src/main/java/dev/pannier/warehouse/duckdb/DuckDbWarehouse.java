@@ -13,6 +13,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -58,7 +60,10 @@ public final class DuckDbWarehouse implements Warehouse {
   private record Held(DuckDBConnection root, Lock claim, long sinceNanos) {}
 
   private @Nullable Held held;
-  private int sessions;
+
+  /** For each open session, the thread that opened it. */
+  private final List<Thread> sessions = new ArrayList<>();
+
   private long closedSessions;
 
   public DuckDbWarehouse(Path file) {
@@ -69,23 +74,43 @@ public final class DuckDbWarehouse implements Warehouse {
   @Override
   public synchronized Session open() {
     try {
-      if (held != null
-          && sessions == 0
-          && Times.millisSince(held.sinceNanos) > TURN.toMillis()
-          && locks.isTaken(".next")) {
-        release();
-      }
+      giveWay();
       if (held == null) {
         held = acquire();
       }
-      Session session = session(held.root, this::sessionClosed);
-      sessions++;
+      Thread opener = Thread.currentThread();
+      Session session = session(held.root, () -> sessionClosed(opener));
+      sessions.add(opener);
       return session;
     } catch (SQLException e) {
-      if (sessions == 0) {
+      if (sessions.isEmpty()) {
         release();
       }
       throw new WarehouseFailure("cannot open " + describe() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * Hands the file to a process that waits. Runs that overlap would never leave it free, so a new
+   * session holds back for the others to end; but not for long, as they may be waiting for it.
+   */
+  private synchronized void giveWay() {
+    long start = System.nanoTime();
+    while (held != null
+        && !sessions.contains(Thread.currentThread())
+        && Times.millisSince(held.sinceNanos) > TURN.toMillis()
+        && Times.millisSince(start) < 2 * TURN.toMillis()
+        && locks.isTaken(".next")) {
+      if (sessions.isEmpty()) {
+        release();
+        return;
+      }
+      try {
+        wait(TURN.toMillis());
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return;
+      }
     }
   }
 
@@ -163,10 +188,11 @@ public final class DuckDbWarehouse implements Warehouse {
     }
   }
 
-  private synchronized void sessionClosed() {
-    sessions--;
+  private synchronized void sessionClosed(Thread opener) {
+    sessions.remove(opener);
+    notifyAll();
     long closed = ++closedSessions;
-    if (sessions == 0 && !closer.isShutdown()) {
+    if (sessions.isEmpty() && !closer.isShutdown()) {
       var unused =
           closer.schedule(
               () -> releaseIfIdleSince(closed), LINGER.toMillis(), TimeUnit.MILLISECONDS);
@@ -174,7 +200,7 @@ public final class DuckDbWarehouse implements Warehouse {
   }
 
   private synchronized void releaseIfIdleSince(long closed) {
-    if (sessions == 0 && closedSessions == closed) {
+    if (sessions.isEmpty() && closedSessions == closed) {
       release();
     }
   }

@@ -71,6 +71,27 @@ class CamelSourceTest {
   }
 
   @Test
+  void streamsThatNeverPauseLeaveRoomForOtherCommandsAndStopWithoutAGap() {
+    for (String route : List.of("a", "b", "c", "d")) {
+      project.route(route, "source: camel");
+      project.write(
+          "routes/" + route + "-feed.camel.yaml",
+"""
+- from:
+    uri: "timer:%1$s?delay=0&period=1&includeMetadata=true"
+    steps:
+      - setBody: {simple: '{"n": ${exchangeProperty.CamelTimerCounter} }'}
+      - to: pannier:%1$s
+"""
+              .formatted(route));
+    }
+    try (Serving serving = new Serving(project)) {
+      until(() -> project.assertRows("select count(*) > 10 from psa.a", "true"));
+    }
+    project.assertRows("select count(*) = max(n) from a", "true");
+  }
+
+  @Test
   void anArrayLargerThanAnyRecordIsStreamed() {
     feed("t", "");
     String record = "{\"v\": \"" + "x".repeat(1 << 20) + "\"}";
