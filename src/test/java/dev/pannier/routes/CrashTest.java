@@ -18,9 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Kills Pannier at random moments while files, an unreliable API and Kafka keep delivering, and
@@ -46,9 +45,17 @@ class CrashTest {
   private final Random random = new Random(SEED);
   private final Map<Integer, Integer> items = new ConcurrentSkipListMap<>();
 
-  @ParameterizedTest
-  @EnumSource
-  void killsChangeNothing(TestWarehouse warehouse, @TempDir Path folder) throws Exception {
+  @Test
+  void onDuckDb(@TempDir Path folder) throws Exception {
+    killsChangeNothing(TestWarehouse.DUCKDB, folder);
+  }
+
+  @Test
+  void onPostgres(@TempDir Path folder) throws Exception {
+    killsChangeNothing(TestWarehouse.POSTGRES, folder);
+  }
+
+  private void killsChangeNothing(TestWarehouse warehouse, Path folder) throws Exception {
     TestProject disturbed = new TestProject(folder.resolve("disturbed"), warehouse);
     TestProject calm = new TestProject(folder.resolve("calm"), warehouse);
     try (Broker broker = new Broker();
