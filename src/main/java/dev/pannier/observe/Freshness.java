@@ -11,6 +11,8 @@ import dev.pannier.warehouse.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,49 +62,53 @@ public record Freshness(
   /** How `arrives`, `fresh` and `waiting` stand at an instant. */
   public List<Finding> judge(Route route, Instant now) {
     Expect expect = route.config().expect();
-    return List.of(
-        judge(
-            Condition.ARRIVES,
-            expect.arrives(),
-            requireNonNullElse(arrivedAt, knownSince),
-            now,
-            "no extract has arrived for %s",
-            "Check the source."),
-        judge(
-            Condition.FRESH,
-            expect.fresh(),
-            requireNonNullElse(changedAt, knownSince),
-            now,
-            "no record has changed for %s",
-            "Check the source."),
-        judge(
-            Condition.WAITING,
-            expect.waiting(),
-            requireNonNullElse(waitingSince, now),
-            now,
-            "a record has waited for %s",
-            "pannier queue list " + route.name() + " says for what."));
+    return Stream.of(
+            judge(
+                Condition.ARRIVES,
+                expect.arrives(),
+                arrivedAt,
+                now,
+                "no extract has arrived for %s",
+                "Check the source."),
+            judge(
+                Condition.FRESH,
+                expect.fresh(),
+                changedAt,
+                now,
+                "no record has changed for %s",
+                "Check the source."),
+            judge(
+                Condition.WAITING,
+                expect.waiting(),
+                requireNonNullElse(waitingSince, now),
+                now,
+                "a record has waited for %s",
+                "pannier queue list " + route.name() + " says for what."))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
-  private static Finding judge(
+  private Optional<Finding> judge(
       Condition condition,
       @Nullable Duration limit,
-      Instant since,
+      @Nullable Instant last,
       Instant now,
       String fact,
       String advice) {
-    Duration age = Duration.between(since, now);
+    Duration age = Duration.between(requireNonNullElse(last, knownSince), now);
     if (limit == null || age.compareTo(limit) <= 0) {
-      return Finding.of(condition, null, now);
+      // A restart begins the count anew, which is no recovery while there has never been any news.
+      return limit != null && last == null
+          ? Optional.empty()
+          : Optional.of(Finding.of(condition, null, now));
     }
-    return Finding.of(
-        condition,
+    String problem =
         "%s, and expect.%s is %s. %s"
             .formatted(
                 fact.formatted(Durations.format(age)),
                 condition.written(),
                 Durations.format(limit),
-                advice),
-        now);
+                advice);
+    return Optional.of(Finding.of(condition, problem, now));
   }
 }

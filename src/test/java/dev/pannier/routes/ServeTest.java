@@ -149,6 +149,8 @@ class ServeTest {
     try (Serving serving = new Serving(project)) {
       until(() -> assertThat(hook.alerts()).containsExactly("t expectation arrives"));
       project.assertRows("select count(*) from pannier.runs", "0");
+      project.call("run");
+      assertThat(hook.alerts()).containsExactly("t expectation arrives");
       project.drop("t", "1.csv", "id\n1\n");
       until(
           () ->
