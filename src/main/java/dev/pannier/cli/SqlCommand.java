@@ -3,6 +3,7 @@ package dev.pannier.cli;
 import dev.pannier.common.Failure;
 import dev.pannier.config.Project;
 import dev.pannier.routes.Warehouses;
+import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.io.PrintWriter;
@@ -11,6 +12,9 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -25,6 +29,9 @@ import picocli.CommandLine.Parameters;
     })
 final class SqlCommand extends Subcommand {
   private static final int FETCH_ROWS = 2000;
+
+  private static final Pattern STATEMENT =
+      Pattern.compile("(?s)(?:'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?\\*/|[^;])++");
 
   /** PostgreSQL's word for a statement, such as VACUUM, that cannot be in a transaction. */
   private static final String NOT_IN_TRANSACTION = "25001";
@@ -57,7 +64,8 @@ final class SqlCommand extends Subcommand {
         execute(connection, session.dialect().streamsOnlyInTransaction(), query, format, out);
       } catch (SQLException e) {
         if (!NOT_IN_TRANSACTION.equals(e.getSQLState())) {
-          throw e;
+          throw MaskedErrors.reveal(
+              e, connection, () -> execute(connection, false, lastStatement(query), format, out));
         }
         connection.rollback();
         execute(connection, false, query, format, out);
@@ -65,6 +73,17 @@ final class SqlCommand extends Subcommand {
     } catch (SQLException e) {
       throw new Failure(String.valueOf(e.getMessage()).replaceFirst("^ERROR: ", ""), e);
     }
+  }
+
+  private static String lastStatement(String query) {
+    List<String> statements =
+        STATEMENT
+            .matcher(query)
+            .results()
+            .map(MatchResult::group)
+            .filter(text -> !text.isBlank())
+            .toList();
+    return statements.get(statements.size() - 1);
   }
 
   private static void execute(

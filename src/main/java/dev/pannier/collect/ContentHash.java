@@ -5,9 +5,14 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Value;
+import dev.pannier.shape.ValueReader;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A record's hash, which tells whether it changed. It is a sum over the fields, so their order does
@@ -16,16 +21,18 @@ import java.util.Set;
  */
 final class ContentHash {
   private final Hasher64 hasher;
-  private final boolean headers;
+  private final @Nullable Function<String, ValueReader> fileReaders;
   private List<String> names = List.of();
   private long[] nameHashes = {};
+  private @Nullable ValueReader[] readers = {};
 
   /**
-   * @param headers whether names are a file's headers, whose case and spacing do not count either
+   * @param fileReaders for a file, the reader of each field. The case and spacing of its headers do
+   *     not count, but which way it means a cell like 03/04/2026 does
    */
-  ContentHash(long seed, boolean headers) {
+  ContentHash(long seed, @Nullable Function<String, ValueReader> fileReaders) {
     this.hasher = Hashing.komihash5_0(seed);
-    this.headers = headers;
+    this.fileReaders = fileReaders;
   }
 
   long of(RawRecord record) {
@@ -34,14 +41,37 @@ final class ContentHash {
     }
     long sum = 0;
     for (int position = 0; position < nameHashes.length; position++) {
-      sum += field(nameHashes[position], record.values().get(position));
+      JsonNode value = record.values().get(position);
+      sum += field(nameHashes[position], value);
+      if (fileReaders != null
+          && value.isTextual()
+          && ValueReader.hasTwoReadings(value.textValue())) {
+        sum +=
+            hasher.hashLongLongToLong(nameHashes[position], meaning(position, value, fileReaders));
+      }
     }
     return sum;
   }
 
+  private long meaning(int position, JsonNode cell, Function<String, ValueReader> readerOf) {
+    ValueReader reader =
+        readers[position] == null ? readerOf.apply(names.get(position)) : readers[position];
+    readers[position] = reader;
+    Value value = reader.infer(cell);
+    if (value instanceof Value.Numeric number) {
+      return number.value().movePointRight(3).longValue();
+    }
+    if (value instanceof Value.Moment moment) {
+      return LocalDate.ofInstant(moment.value(), reader.zone()).toEpochDay();
+    }
+    return value instanceof Value.Day day ? day.value().toEpochDay() : 0;
+  }
+
   private void learn(List<String> newNames) {
-    List<String> loose = headers ? newNames.stream().map(Names::loose).toList() : newNames;
+    List<String> loose =
+        fileReaders != null ? newNames.stream().map(Names::loose).toList() : newNames;
     names = newNames;
+    readers = new ValueReader[names.size()];
     nameHashes =
         (Set.copyOf(loose).size() == loose.size() ? loose : newNames)
             .stream().mapToLong(hasher::hashCharsToLong).toArray();

@@ -55,6 +55,7 @@ final class ExtractCommit {
     try (Session reader = intake.warehouse().open();
         Session writer = intake.warehouse().open();
         Rejects rejects = new Rejects(intake, extract.plan(), spool)) {
+      writer.dialect().makeRoomFor(writer, spool.largestText());
       RouteState state = new RouteState(writer, route);
       RouteState.Position position = state.position();
       Comparison comparison =
@@ -188,7 +189,7 @@ final class ExtractCommit {
   private void log(Session writer, long extractId, long lastSeq) {
     ExtractPlan plan = extract.plan();
     writer.execute(
-        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         route.name(),
         extractId,
         report.runId(),
@@ -201,7 +202,8 @@ final class ExtractCommit {
         extract.received(),
         outcome.changed(),
         outcome.deleted(),
-        spelling.toJson());
+        spelling.toJson(),
+        spool.largestText());
     if (extract.sha256() != null) {
       writer.execute(
           "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?)",

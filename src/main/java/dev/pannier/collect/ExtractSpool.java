@@ -26,6 +26,7 @@ final class ExtractSpool implements AutoCloseable {
 
   private final Spool entries;
   private final Spool texts;
+  private long largestText;
 
   ExtractSpool(Path folder) {
     entries = new Spool(folder);
@@ -33,7 +34,12 @@ final class ExtractSpool implements AutoCloseable {
   }
 
   long addText(ByteBuffer json) {
+    largestText = Math.max(largestText, json.remaining());
     return texts.append(json);
+  }
+
+  long largestText() {
+    return largestText;
   }
 
   /** An entry's JSON, as UTF-8. */

@@ -52,9 +52,11 @@ final class RecordEncoder {
     Incremental incremental = route.config().incremental();
     Deletes.Flag flag = route.deletes().flag();
     Function<String, ValueReader> readers = field -> plan.spelling().get().reader(field);
+    Function<String, ValueReader> fileReaders =
+        plan.kind() == ExtractPlan.Kind.FILE ? readers : null;
     dropped = new DroppedFields(route.config().drop());
-    contentHash = new ContentHash(0, plan.kind() == ExtractPlan.Kind.FILE);
-    secondHash = new ContentHash(1, plan.kind() == ExtractPlan.Kind.FILE);
+    contentHash = new ContentHash(0, fileReaders);
+    secondHash = new ContentHash(1, fileReaders);
     keyFields =
         route.config().primaryKey().stream()
             .map(name -> new ConfiguredField(name, readers))

@@ -44,6 +44,12 @@ final class Stage {
   /** A first look at this many records usually finds every type, and spares a whole second pass. */
   private static final int FIRST_LOOK = 2000;
 
+  /** A driver holds some two thousand rows of a stream, which must fit in a small heap. */
+  private static final int SMALL_RECORD = 16 << 10;
+
+  private static final int BYTES_AT_ONCE = 16 << 20;
+  private static final int ROWS_AT_ONCE = 250_000;
+
   private static final int SPELLINGS_AT_ONCE = 500;
   private static final byte[] NEW = Change.NEW.stored().getBytes(UTF_8);
 
@@ -64,6 +70,7 @@ final class Stage {
   private final Warehouse warehouse;
   private final RunReport report;
   private final Map<Long, String> spellings = new HashMap<>();
+  private long largestRecord;
 
   Stage(LoadPlan plan, FieldCatalog catalog, Warehouse warehouse, RunReport report) {
     this.plan = plan;
@@ -74,6 +81,12 @@ final class Stage {
 
   Staged fill(Session writer, String table) {
     long start = System.nanoTime();
+    largestRecord =
+        writer.number(
+            "select max(largest_record) from pannier.extracts where route = ? and last_seq > ?",
+            plan.route().name(),
+            plan.retried() == null ? plan.afterSeq() : 0);
+    writer.dialect().makeRoomFor(writer, largestRecord);
     try (Session reader = warehouse.open()) {
       if (plan.afterSeq() == 0 && plan.upTo().lastSeq() > FIRST_LOOK) {
         new Pass(writer, table).over(reader, FIRST_LOOK);
@@ -101,6 +114,21 @@ final class Stage {
             Sql.quote(plan.route().psa()),
             condition,
             taken);
+  }
+
+  /**
+   * Cuts PSA rows into parts that are cheap to sort and fit in memory, and gives each one's end.
+   */
+  private List<Long> ends(Session reader, String condition) {
+    String part =
+        largestRecord <= SMALL_RECORD
+            ? "_seq / " + ROWS_AT_ONCE
+            : "sum(coalesce(bit_length(cast(_record as text)) / 8, 0)) over (order by _seq) / "
+                + BYTES_AT_ONCE;
+    return reader.list(
+        "select max(_seq) from (select _seq, floor(%s) as part from %s where %s) parts group by part order by 1"
+            .formatted(part, Sql.quote(plan.route().psa()), condition),
+        row -> row.number(1));
   }
 
   private Spelling spelling(long extract) {
@@ -155,15 +183,22 @@ final class Stage {
                           : slot.type().stored())));
       try (BulkWriter bulk = writer.bulk(writer.createTemporary(table, columns))) {
         if (plan.retried() != null) {
-          reader.stream(
-              query(reader.dialect(), "_seq in (" + plan.retried() + ")"), row -> take(row, bulk));
+          read(reader, "_seq in (" + plan.retried() + ")", bulk);
         }
         if (lastSeq > plan.afterSeq()) {
-          reader.stream(
-              query(reader.dialect(), "_seq between " + (plan.afterSeq() + 1) + " and " + lastSeq),
-              row -> take(row, bulk));
+          read(reader, "_seq between " + (plan.afterSeq() + 1) + " and " + lastSeq, bulk);
         }
         bulk.finish();
+      }
+    }
+
+    private void read(Session reader, String condition, BulkWriter bulk) {
+      long after = 0;
+      for (long last : ends(reader, condition)) {
+        reader.stream(
+            query(reader.dialect(), condition + " and _seq > " + after + " and _seq <= " + last),
+            row -> take(row, bulk));
+        after = last;
       }
     }
 

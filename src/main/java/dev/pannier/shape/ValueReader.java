@@ -35,6 +35,31 @@ public final class ValueReader {
     this.forced = forced;
   }
 
+  /**
+   * Whether a cell means one thing in one file and another in the next, as 03/04/26 and 6,718 do.
+   */
+  public static boolean hasTwoReadings(String cell) {
+    int start = cell.startsWith("-") ? 1 : 0;
+    int mark = start;
+    while (mark < cell.length() && mark < start + 4 && Words.isDigit(cell.charAt(mark))) {
+      mark++;
+    }
+    if (mark == start || mark == start + 4 || cell.length() < mark + 4) {
+      return false;
+    }
+    char separator = cell.charAt(mark);
+    if (cell.length() == mark + 4) {
+      return (separator == '.' || separator == ',')
+          && cell.charAt(start) != '0'
+          && Numbers.read(cell, DecimalMark.POINT) != null;
+    }
+    WrittenDate date =
+        cell.charAt(mark + 2) == separator || cell.charAt(mark + 3) == separator
+            ? WrittenDate.scan(cell)
+            : null;
+    return date != null && date.isAmbiguous();
+  }
+
   /** What a value is by itself. Nothing is lost: 00501 and +4930 are text. */
   public Value infer(JsonNode raw) {
     String text = raw.textValue();
@@ -73,7 +98,7 @@ public final class ValueReader {
     return number == null ? null : Numbers.normal(number);
   }
 
-  ZoneId zone() {
+  public ZoneId zone() {
     return zone;
   }
 

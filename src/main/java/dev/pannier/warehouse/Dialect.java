@@ -31,6 +31,9 @@ public interface Dialect {
   /** SQL for a text or JSON value that {@link Row#utf8} is to read, which spares decoding it. */
   String asUtf8(String value);
 
+  /** Lets the warehouse work on rows that hold records of up to this size. */
+  void makeRoomFor(Session session, long recordBytes);
+
   /** Whether changing rows in place costs no more than deleting them and inserting them again. */
   boolean updatesCheaply();
 

@@ -106,7 +106,10 @@ public final class Session implements AutoCloseable {
         reader.accept(row);
       }
     } catch (SQLException e) {
-      throw failure(e);
+      throw failure(
+          inTransaction
+              ? e
+              : MaskedErrors.reveal(e, connection, () -> send(sql, parameters, 0).close()));
     }
   }
 

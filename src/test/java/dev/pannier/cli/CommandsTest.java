@@ -70,6 +70,21 @@ class CommandsTest {
   }
 
   @Test
+  void aQueryThatFailsWhileRunningSaysWhyAndRepeatsNothing() {
+    String failing =
+        "select cast(case when range = 0 then ';x' else '1' end as int) as n from range(2)";
+    assertThat(
+            project.expect(
+                1,
+                "sql",
+                "create table once (a int); insert into once values (1); " + failing + ";"))
+        .contains("Could not convert");
+    project.assertRows("select count(*) from once", "1");
+    project.route("summary", "source: {jdbc: {query: \"" + failing + "\"}}");
+    assertThat(project.expect(1, "run", "summary")).contains("Could not convert");
+  }
+
+  @Test
   void sqlNeedsNoneOfTheSourcesVariables() {
     project.configure("connections: {api: {base_url: '${UNSET}'}}");
     project.assertRows("select 1; select 2", "2");

@@ -50,6 +50,16 @@ interface CollectingContract extends Contract {
   }
 
   @Test
+  default void theSameTextWithAnotherMeaningIsAChange() {
+    route("primary_key: id");
+    drop("1.csv", "id;day;n", "1;03/04/2026;", "2;31/01/2026;0,5", "3;;1.250");
+    drop("2.csv", "id;day;n", "1;03/04/2026;", "2;01/31/2026;0.5", "3;;1.250");
+    run();
+    assertRows(
+        "select day, n from t order by id", "2026-03-04|null", "2026-01-31|0.5", "null|1.25");
+  }
+
+  @Test
   default void veryLongKeysStayApart() {
     String start =
         new Random(1).ints(7000, 'a', 'z').mapToObj(Character::toString).collect(joining());

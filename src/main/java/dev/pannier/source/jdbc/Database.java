@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.common.Failure;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -93,8 +94,11 @@ final class Database {
         statement.execute(setting);
       }
     }
+    Link link = new Link(camel, connection, vendor, zone, offset);
     try {
-      return work.on(new Link(camel, connection, vendor, zone, offset));
+      return work.on(link);
+    } catch (SQLException e) {
+      throw MaskedErrors.reveal(e, connection, () -> work.on(link));
     } finally {
       rollBack(connection);
     }

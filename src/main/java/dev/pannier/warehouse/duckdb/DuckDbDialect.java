@@ -2,6 +2,7 @@ package dev.pannier.warehouse.duckdb;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -9,6 +10,7 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +22,8 @@ final class DuckDbDialect implements Dialect {
   /** Selects a table's rows in the catalog functions. Names there keep the case they were given. */
   private static final String OF_TABLE =
       " where database_name = ? and lower(schema_name) = ? and lower(table_name) = ?";
+
+  private long memoryLimit = 1_000_000_000;
 
   @Override
   public String typeName(ColumnType type) {
@@ -82,6 +86,23 @@ final class DuckDbDialect implements Dialect {
   @Override
   public String asUtf8(String value) {
     return "encode(cast(" + value + " as text))";
+  }
+
+  /** DuckDB works on 2,048 rows at a time, however large, and holds a few copies of them. */
+  @Override
+  public synchronized void makeRoomFor(Session session, long recordBytes) {
+    long wanted = 8 * 2048 * recordBytes;
+    if (wanted > memoryLimit) {
+      long machine =
+          ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+              .getTotalMemorySize();
+      memoryLimit = Math.max(memoryLimit, Math.min(wanted, machine / 2));
+      session.execute("set global memory_limit = '" + memoryLimit() + "'");
+    }
+  }
+
+  synchronized String memoryLimit() {
+    return memoryLimit + "B";
   }
 
   /** An update makes the next checkpoint compress each column of each touched row group again. */

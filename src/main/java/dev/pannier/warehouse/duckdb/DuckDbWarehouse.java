@@ -1,7 +1,6 @@
 package dev.pannier.warehouse.duckdb;
 
 import dev.pannier.common.Times;
-import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -47,7 +46,7 @@ public final class DuckDbWarehouse implements Warehouse {
 
   private final Path file;
   private final FileLocks locks;
-  private final Dialect dialect = new DuckDbDialect();
+  private final DuckDbDialect dialect = new DuckDbDialect();
   private final ScheduledExecutorService closer =
       Executors.newSingleThreadScheduledExecutor(
           work -> {
@@ -156,7 +155,7 @@ public final class DuckDbWarehouse implements Warehouse {
   private Properties settings() {
     Properties settings = new Properties();
     settings.setProperty("jdbc_stream_results", "true");
-    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty("memory_limit", dialect.memoryLimit());
     settings.setProperty("temp_directory", file + ".tmp");
     settings.setProperty("autoinstall_known_extensions", "false");
     return settings;

@@ -10,10 +10,11 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,8 @@ final class Feed implements BulkWriter {
   private final Session session;
   private final TableName table;
   private final List<Column> columns;
-  private final BlockingQueue<Batch> ready = new ArrayBlockingQueue<>(BATCHES_AHEAD);
+  private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
+  private final Semaphore room = new Semaphore(BATCHES_AHEAD);
   private @Nullable Object[][] values;
   private int rows;
   private long bytes;
@@ -71,6 +73,9 @@ final class Feed implements BulkWriter {
                 this::insert, work -> new Thread(work, "bulk-insert").start());
       }
       send(new Batch(values, rows));
+      if (bytes > 2L * BATCH_BYTES) {
+        awaitRoom();
+      }
       values = new Object[columns.size()][BATCH_ROWS];
       rows = 0;
       bytes = 0;
@@ -83,11 +88,21 @@ final class Feed implements BulkWriter {
   }
 
   private void send(Batch batch) {
+    reserve(1);
+    ready.add(batch);
+  }
+
+  /** A batch with a very large record is taken before the next is made. */
+  private void awaitRoom() {
+    reserve(BATCHES_AHEAD);
+    room.release(BATCHES_AHEAD);
+  }
+
+  private void reserve(int batches) {
     try {
-      while (!ready.offer(batch, 50, TimeUnit.MILLISECONDS)) {
+      while (!room.tryAcquire(batches, 50, TimeUnit.MILLISECONDS)) {
         if (requireNonNull(insert).isDone()) {
           awaitInsert();
-          return;
         }
       }
     } catch (InterruptedException e) {
@@ -98,7 +113,9 @@ final class Feed implements BulkWriter {
 
   /** Called by DuckDB. */
   Batch take() throws InterruptedException {
-    return ready.take();
+    Batch batch = ready.take();
+    room.release();
+    return batch;
   }
 
   @Override

@@ -85,6 +85,10 @@ final class PostgresDialect implements Dialect {
     return value;
   }
 
+  /** The server works a row at a time. */
+  @Override
+  public void makeRoomFor(Session session, long recordBytes) {}
+
   @Override
   public boolean updatesCheaply() {
     return true;
