@@ -1,6 +1,7 @@
 package dev.pannier.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.UsageFailure;
@@ -115,7 +116,11 @@ public final class Pannier {
       boolean interactive) {
     try (Terminal terminal = new Terminal(err, interactive)) {
       Pannier pannier = new Pannier(environment, out, terminal);
-      return new CommandLine(pannier)
+      CommandLine commands = new CommandLine(pannier);
+      // A query may begin with a comment, which looks like an option.
+      requireNonNull(commands.getSubcommands().get("sql"))
+          .setUnmatchedOptionsArePositionalParams(true);
+      return commands
           .setOut(out)
           .setErr(err)
           .setExpandAtFiles(false)

@@ -1,7 +1,9 @@
 package dev.pannier.cli;
 
 import dev.pannier.common.Failure;
+import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Project;
+import dev.pannier.load.Loader;
 import dev.pannier.routes.Warehouses;
 import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
@@ -13,8 +15,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,9 +56,21 @@ final class SqlCommand extends Subcommand {
     Path folder = pannier().projectFolder();
     try (Warehouse warehouse =
         Warehouses.of(Project.readWarehouse(folder, pannier().environment()), folder)) {
+      if (query.toLowerCase(Locale.ROOT).contains("load_status")) {
+        listTargets(folder, warehouse);
+      }
       run(warehouse, query, format, pannier().out());
     }
     return ExitCode.DONE;
+  }
+
+  private void listTargets(Path folder, Warehouse warehouse) {
+    try {
+      new Loader(Project.read(folder, pannier().environment()), warehouse).register();
+    } catch (UsageFailure e) {
+      LoggerFactory.getLogger(SqlCommand.class)
+          .info("load_status lists the targets as of the last run, since {}", e.getMessage());
+    }
   }
 
   static void run(Warehouse warehouse, String query, ResultPrinter.Format format, PrintWriter out) {

@@ -138,7 +138,7 @@ final class Comparison {
     }
     // A stream's order is the order of events. Elsewhere the cursor gives it, and among equals the
     // last comes first, since it wins.
-    String order = extract.isStream() ? "place" : "incoming_cursor nulls first, place desc";
+    String order = extract.isStream() ? "place" : "incoming_cursor nulls last, place desc";
     session.step(
         report,
         "compare",
@@ -213,7 +213,7 @@ final class Comparison {
   private Optional<String> absences() {
     String inScope = "exists (select 1 from " + incoming + " s where s._scope = h._scope";
     String scope;
-    if (!extract.whole()) {
+    if (!extract.whole() || extract.repeated()) {
       return Optional.empty();
     } else if (extract.isFull()) {
       scope =

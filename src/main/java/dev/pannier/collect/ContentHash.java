@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Value;
@@ -12,6 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +26,20 @@ import org.jspecify.annotations.Nullable;
 final class ContentHash {
   private final Hasher64 hasher;
   private final @Nullable Function<String, ValueReader> fileReaders;
+  private final List<String> keyFields;
   private List<String> names = List.of();
+  private int[] counted = {};
   private long[] nameHashes = {};
   private @Nullable ValueReader[] readers = {};
 
   /**
    * @param fileReaders for a file, the reader of each field. The case and spacing of its headers do
    *     not count, but which way it means a cell like 03/04/2026 does
+   * @param keyFields are left out, as a key is the same however it is spelled
    */
-  ContentHash(long seed, @Nullable Function<String, ValueReader> fileReaders) {
+  ContentHash(
+      long seed, @Nullable Function<String, ValueReader> fileReaders, List<String> keyFields) {
+    this.keyFields = keyFields;
     this.hasher = Hashing.komihash5_0(seed);
     this.fileReaders = fileReaders;
   }
@@ -38,9 +47,17 @@ final class ContentHash {
   long of(RawRecord record) {
     if (!record.hasNames(names)) {
       learn(record.names());
+      Set<Integer> keys =
+          keyFields.stream()
+              .flatMap(field -> Stream.ofNullable(FieldPath.find(field, record)))
+              .filter(field -> field.path().size() == 1)
+              .map(FieldPath::position)
+              .collect(Collectors.toSet());
+      counted =
+          IntStream.range(0, names.size()).filter(position -> !keys.contains(position)).toArray();
     }
     long sum = 0;
-    for (int position = 0; position < nameHashes.length; position++) {
+    for (int position : counted) {
       JsonNode value = record.values().get(position);
       sum += field(nameHashes[position], value);
       if (fileReaders != null

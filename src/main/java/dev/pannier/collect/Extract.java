@@ -173,6 +173,7 @@ public final class Extract implements AutoCloseable {
   /** Commits a file that equals the last one of its name: whatever was added is set aside. */
   public synchronized Outcome commitAsRepeated() {
     repeatedFile = true;
+    incomplete = !intake.files().wasWhole(plan.name());
     movesWatermark = false;
     return commit();
   }
@@ -202,12 +203,12 @@ public final class Extract implements AutoCloseable {
                   marks.forEach(state::remember);
                   alongside.forEach(work -> work.accept(session));
                 });
-    if (unreadable > 0
-        && !repeatedFile
+    if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(Incoming.Kind.COMPLETE_SCOPE))) {
       report.warn(
-          "%s has %d record(s) whose key cannot be read, so nothing was deleted by absence. See pannier queue."
-              .formatted(plan.name(), unreadable));
+          plan.name()
+              + " has records that cannot be read or have no key, so nothing was deleted by"
+              + " absence. See pannier queue.");
     }
     intake.observer().afterCommit();
     return outcome;
@@ -223,7 +224,8 @@ public final class Extract implements AutoCloseable {
         datedAt,
         received,
         repeatedFile ? Set.of() : Set.copyOf(kinds),
-        !incomplete && !repeatedFile,
+        !incomplete,
+        repeatedFile,
         highest != null && highest.isTime(),
         coversFrom,
         sha256);

@@ -189,7 +189,7 @@ final class ExtractCommit {
   private void log(Session writer, long extractId, long lastSeq) {
     ExtractPlan plan = extract.plan();
     writer.execute(
-        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         route.name(),
         extractId,
         report.runId(),
@@ -203,7 +203,8 @@ final class ExtractCommit {
         outcome.changed(),
         outcome.deleted(),
         spelling.toJson(),
-        spool.largestText());
+        spool.largestText(),
+        extract.whole());
     if (extract.sha256() != null) {
       writer.execute(
           "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?)",

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kinds the kinds of entry in its spool; none if the spool is to be ignored
  * @param whole whether every key could be read, without which absence proves nothing
+ * @param repeated whether it is a file that was loaded as it is, and changes nothing
  * @param coversFrom the earliest cursor that a full extract asked for
  */
 record ExtractSummary(
@@ -19,6 +20,7 @@ record ExtractSummary(
     long received,
     Set<Incoming.Kind> kinds,
     boolean whole,
+    boolean repeated,
     boolean cursorIsTime,
     @Nullable Cursor coversFrom,
     @Nullable String sha256) {

@@ -30,6 +30,21 @@ public final class FileLedger {
     }
   }
 
+  /** Whether every key of the last file under this name could be read. */
+  boolean wasWhole(String name) {
+    try (Session session = warehouse.open()) {
+      return session
+          .first(
+              "select whole from pannier.extracts where route = ? and extract_id = (select"
+                  + " max(extract_id) from pannier.files where route = ? and name = ?)",
+              row -> row.flag(1),
+              route,
+              route,
+              name)
+          .orElse(true);
+    }
+  }
+
   /** The latest date of any loaded file. */
   public Optional<Instant> newestDate() {
     try (Session session = warehouse.open()) {

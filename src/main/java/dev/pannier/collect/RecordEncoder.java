@@ -31,7 +31,9 @@ final class RecordEncoder {
   private final DroppedFields dropped;
   private final ContentHash contentHash;
 
-  /** Without a key the hash identifies a record among all others, which takes more than 64 bits. */
+  /**
+   * For what has no key. With the first it tells a record from all others, which takes 128 bits.
+   */
   private final ContentHash secondHash;
 
   private final List<ConfiguredField> keyFields;
@@ -55,8 +57,8 @@ final class RecordEncoder {
     Function<String, ValueReader> fileReaders =
         plan.kind() == ExtractPlan.Kind.FILE ? readers : null;
     dropped = new DroppedFields(route.config().drop());
-    contentHash = new ContentHash(0, fileReaders);
-    secondHash = new ContentHash(1, fileReaders);
+    contentHash = new ContentHash(0, fileReaders, route.config().primaryKey());
+    secondHash = new ContentHash(1, fileReaders, List.of());
     keyFields =
         route.config().primaryKey().stream()
             .map(name -> new ConfiguredField(name, readers))
@@ -96,7 +98,7 @@ final class RecordEncoder {
           pass,
           page,
           unreadable.line(),
-          spool.addText(UTF_8.encode(TextNode.valueOf(kept).toString())));
+          spool.addText(quoted(kept)));
     }
     RawRecord fields =
         entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();
@@ -132,6 +134,16 @@ final class RecordEncoder {
     if (key == null) {
       return withoutKey(record, scope, received.line());
     }
+    ByteBuffer text = json(record, received.line());
+    if (RecordJson.hasHalfCharacter(text)) {
+      return rejected(
+          record,
+          text,
+          "a text holds half of a Unicode character, which no warehouse can store. Mend the record"
+              + " at its source",
+          scope,
+          received.line());
+    }
     Incoming.Kind kind =
         isFlagged(received.record()) ? Incoming.Kind.FLAGGED : Incoming.Kind.RECORD;
     return new Incoming(
@@ -143,7 +155,7 @@ final class RecordEncoder {
         pass,
         page,
         received.line(),
-        json(record, received.line()));
+        spool.addText(text));
   }
 
   private Incoming withoutKey(RawRecord record, String scope, long line) {
@@ -153,16 +165,27 @@ final class RecordEncoder {
             .map(ConfiguredField::written)
             .collect(joining(", "));
     String reason = "the key field " + empty + " is empty. Mend the record at its source";
+    return rejected(record, json(record, line), reason, scope, line);
+  }
+
+  private Incoming rejected(
+      RawRecord record, ByteBuffer text, String reason, String scope, long line) {
+    ByteBuffer storable =
+        RecordJson.hasHalfCharacter(text) ? quoted(UTF_8.decode(text).toString()) : text;
     return new Incoming(
         Incoming.Kind.REJECTED,
         reason,
         scope,
-        contentHash.of(record),
+        secondHash.of(record),
         null,
         0,
         0,
         line,
-        json(record, line));
+        spool.addText(storable));
+  }
+
+  private static ByteBuffer quoted(String text) {
+    return UTF_8.encode(TextNode.valueOf(text).toString());
   }
 
   private @Nullable String key(RawRecord record, String scope) {
@@ -222,7 +245,7 @@ final class RecordEncoder {
         || number.compareTo(BigDecimal.valueOf(1_000_000_000)) >= 0;
   }
 
-  private long json(RawRecord record, long line) {
+  private ByteBuffer json(RawRecord record, long line) {
     ByteBuffer text = json.of(record);
     if (text.remaining() > Limits.RECORD_BYTES) {
       throw new Failure(
@@ -230,7 +253,7 @@ final class RecordEncoder {
               + ": a record is larger than the limit of 16 MB. Leave its large fields out with"
               + " drop.");
     }
-    return spool.addText(text);
+    return text;
   }
 
   /**

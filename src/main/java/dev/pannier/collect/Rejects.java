@@ -1,5 +1,6 @@
 package dev.pannier.collect;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.pannier.common.Times;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -30,10 +31,14 @@ final class Rejects implements AutoCloseable {
   }
 
   void add(Incoming entry, String reason) {
+    // A record's hash leaves out its key.
+    long fingerprint =
+        entry.kind() == Incoming.Kind.REJECTED
+            ? entry.hash()
+            : entry.hash() ^ Hashing.murmur3_128().hashCharsToLong(entry.key());
     String placed = Extract.place(plan, entry.line()) + ": " + reason;
     rejected.add(
-        new Incoming(
-            Incoming.Kind.REJECTED, placed, "", entry.hash(), null, 0, 0, 0, entry.text()));
+        new Incoming(Incoming.Kind.REJECTED, placed, "", fingerprint, null, 0, 0, 0, entry.text()));
   }
 
   /** Adds them to the queue, and returns how many were new. */

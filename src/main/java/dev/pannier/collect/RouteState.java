@@ -47,7 +47,7 @@ public final class RouteState {
               create table %s (
                 _seq bigint, _key text, _record json, _deleted boolean, _collected_at timestamptz, _run_id bigint,
                 _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
-                _hash bigint, _cursor decimal(38,9), _scope text)\
+                _hash bigint, _cursor decimal(38,9), _cursor_at timestamptz, _scope text)\
               """
                   .formatted(Sql.quote(route.psa())));
           session.execute(

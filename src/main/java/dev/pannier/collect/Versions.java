@@ -92,6 +92,11 @@ final class Versions {
       overtaken(entry, previous, alreadyStored);
       return;
     }
+    if (previous != null && !extract.isStream() && entry.cursor() == null) {
+      // Beside a version that has a cursor, one without must not win anew with each delivery.
+      older(entry, alreadyStored);
+      return;
+    }
     boolean flagged = entry.kind() == Incoming.Kind.FLAGGED;
     if (head == null) {
       write(flagged ? Change.DELETED : Change.NEW, entry, entry.cursor());
@@ -205,6 +210,7 @@ final class Versions {
         previousSeq,
         version.hash(),
         version.cursor(),
+        entry == null || version.deleted() ? null : cursorTime(entry.cursor()),
         version.scope().isEmpty() ? null : version.scope());
   }
 

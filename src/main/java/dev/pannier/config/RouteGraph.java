@@ -3,6 +3,7 @@ package dev.pannier.config;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.Suggestions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,6 +44,7 @@ final class RouteGraph {
       }
     }
     all.forEach(this::checkReferences);
+    all.forEach(route -> checkOverlaps(route, all));
   }
 
   private static TableName psa(Route route) {
@@ -50,6 +52,34 @@ final class RouteGraph {
       return route.psa();
     } catch (IllegalArgumentException e) {
       throw route.error("", "rename this file: " + e.getMessage());
+    }
+  }
+
+  private void checkOverlaps(Route route, List<Route> all) {
+    for (Route other : all.subList(0, all.indexOf(route))) {
+      if (route.config().source() instanceof FileConfig ours
+          && other.config().source() instanceof FileConfig theirs
+          && Path.of(ours.dir()).normalize().equals(Path.of(theirs.dir()).normalize())
+          && (ours.include() == null
+              || theirs.include() == null
+              || ours.include().equals(theirs.include()))) {
+        throw route.error(
+            "source.file.dir",
+            "the route '"
+                + other.name()
+                + "' would take the same files. Give each route its own dir or include, or one"
+                + " route several targets.");
+      }
+    }
+    for (Target target : route.targets()) {
+      Target base = targets.get(target.name().replaceFirst("^(main|public)\\.", ""));
+      Target viewed = targets.get(target.name().replaceFirst("_latest$", ""));
+      if ((base != null && !base.equals(target))
+          || (viewed != null && !viewed.equals(target) && viewed.strategy() == Strategy.APPEND)) {
+        throw route.error(
+            "targets." + target.name(),
+            target.name() + " may be the table or the view of another target; rename it");
+      }
     }
   }
 

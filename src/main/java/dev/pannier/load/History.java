@@ -10,24 +10,28 @@ final class History {
   static void apply(Apply apply) {
     TableLayout layout = apply.layout();
     Statements statements = apply.statements();
-    // The current row takes the place 0, before any staged version.
+    // A key's current row, or the end of its last, takes the place 0, before any staged version.
     statements.create(
         "find versions",
         "pannier_spans",
         """
         with events as (
-          select _key, _seq, _deleted, _version_at%4$s from %1$s s
+          select _key, _seq, _deleted, _version_at, _cursor_at%4$s from %1$s s
           union all
-          select _key, 0, false, _valid_from%5$s from %2$s t where _is_current and _key in (select _key from %1$s)),
+          select _key, 0, false, _valid_from, null%5$s from %2$s t where _is_current and _key in (select _key from %1$s)
+          union all
+          select _key, 0, true, max(_valid_to), null%6$s from %2$s t where _key in (select _key from %1$s) group by _key having not bool_or(_is_current)),
         marked as (
-          select _key, _seq, _deleted, _version_at,
+          select _key, _seq, _deleted, _version_at, _cursor_at,
             case when lag(_deleted) over w = _deleted and (_deleted or (%3$s)) then 0 else 1 end as opens
           from events window w as (partition by _key order by _seq)),
         spans as (
-          select _key, _deleted, min(_seq) as first_seq, max(_seq) as last_seq, min(_version_at) as valid_from
+          select _key, _deleted, min(_seq) as first_seq, max(_seq) as last_seq,
+            max(_version_at) filter (where opens = 1) as valid_from, max(_cursor_at) filter (where opens = 1) as cursor_at
           from (select *, sum(opens) over (partition by _key order by _seq) as span from marked) numbered
           group by _key, span, _deleted)
-        select *, lead(valid_from) over w as valid_to, count(*) filter (where not _deleted and first_seq > 0) over w as later_versions
+        select *, lead(valid_from) over w as valid_to,
+          count(*) filter (where not _deleted and first_seq > 0) over w as later_versions
         from spans window w as (partition by _key order by first_seq)\
         """
             .formatted(
@@ -35,7 +39,11 @@ final class History {
                 apply.table(),
                 layout.sameAsPrevious(),
                 layout.tracked(true),
-                layout.tracked(false)));
+                layout.tracked(false),
+                layout.trackedAsNull()));
+    if (!apply.onlyNewKeys() && apply.plan().route().cursorField() != null) {
+      dateByCursors(statements);
+    }
     if (!apply.onlyNewKeys()) {
       statements.run(
           "update current rows",
@@ -70,5 +78,27 @@ final class History {
         layout.values(),
         apply.stamp(),
         apply.changes());
+  }
+
+  /**
+   * The PSA dates a version by its extract where its cursor is no later than the key's last change.
+   * If that change opened no version here, the cursor counts after all, and then so may the next.
+   */
+  private static void dateByCursors(Statements statements) {
+    String neighbours =
+        "(select _key, first_seq, lag(valid_from) over w as previous, lead(valid_from) over w as"
+            + " following from pannier_spans window w as (partition by _key order by first_seq)) n"
+            + " where n._key = v._key and n.first_seq = v.first_seq";
+    while (statements.run(
+            "date by cursor",
+            "update pannier_spans as v set valid_from = cursor_at from %s and cursor_at <"
+                + " valid_from and cursor_at > previous",
+            neighbours)
+        > 0) {
+      statements.run(
+          "end by cursor",
+          "update pannier_spans as v set valid_to = following from %s and valid_to <> following",
+          neighbours);
+    }
   }
 }

@@ -28,6 +28,14 @@ final class Holding {
     if (!plan.before().route().equals(plan.route().name())) {
       session.execute("delete from pannier.held h where " + ofTarget);
     }
+    if (plan.refill()) {
+      statements.run(
+          "keep dead letters out",
+          "delete from %s where _seq in (select seq from pannier.held h where %s and %s)",
+          changes,
+          ofTarget,
+          plan.keptOut());
+    }
     if (!anyVerdict
         && session.number(
                 "select count(*) from pannier.held h where " + ofTarget + " and state <> 'dropped'")
@@ -61,7 +69,7 @@ final class Holding {
         "judge",
         "pannier_verdicts",
         """
-        select seq, record_key, older, held_state, coalesce(held_state = 'dropped', false) as superseded,
+        select seq, record_key, older, held_state, false as superseded,
           case when expired then 'dead' else split_part(verdict, ':', 1) end as state,
           substr(verdict, strpos(verdict, ':') + 1) || case when expired then %s else '' end as reason
         from (

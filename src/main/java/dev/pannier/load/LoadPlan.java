@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param existing the table's columns now; none if there is no table
  * @param refill whether the table is emptied and loaded from the PSA's beginning
  * @param retried a query for the held PSA rows to try again, if there are any
+ * @param keptOut the condition on `pannier.held` for what even a refill does not try again
  */
 record LoadPlan(
     Route route,
@@ -31,7 +32,9 @@ record LoadPlan(
     RouteState.Position upTo,
     List<Column> existing,
     boolean refill,
-    @Nullable String retried) {
+    @Nullable String retried,
+    List<TypeChange> typeChanges,
+    String keptOut) {
   static LoadPlan of(
       Session session,
       Route route,
@@ -41,14 +44,18 @@ record LoadPlan(
     TargetState before = TargetState.read(session, target.name()).orElseThrow();
     List<Column> existing = session.columns(target.table());
     TargetModel model = before.model();
-    boolean refill = rebuild || (model != null && needsRefill(target, before, model, existing));
+    boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
+    List<TypeChange> typeChanges =
+        redefined || model == null ? List.of() : TypeChange.of(target, model);
+    boolean refill =
+        redefined
+            || (model != null
+                && !model.adopted()
+                && typeChanges.stream().anyMatch(TypeChange::needsOriginals));
+    String chosen = deadLetters == null ? String.valueOf(rebuild) : deadLetters.condition();
     String held =
-        "from pannier.held where target = "
-            + Sql.literal(target.name())
-            + " and (state = 'waiting'"
-            + (deadLetters == null
-                ? ")"
-                : " or (state = 'dead' and " + deadLetters.condition() + "))");
+        "from pannier.held where target = %s and (state = 'waiting' or (state = 'dead' and %s))"
+            .formatted(Sql.literal(target.name()), chosen);
     boolean anyHeld = !refill && session.number("select count(*) " + held) > 0;
     return new LoadPlan(
         route,
@@ -57,7 +64,9 @@ record LoadPlan(
         new RouteState(session, route).position(),
         existing,
         refill,
-        anyHeld ? "select seq " + held : null);
+        anyHeld ? "select seq " + held : null,
+        typeChanges,
+        "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))");
   }
 
   /** Rows loaded under another definition would be silently wrong, so they are loaded again. */

@@ -109,16 +109,49 @@ record Lookup(
       return "cast(null as bigint)";
     }
     String key = "d." + Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey())));
-    String from = Sql.quote(dimension.table()) + " d where " + matches(input);
-    return switch (dimension.strategy()) {
-      case SCD2 ->
-          "coalesce((select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s))"
-              .formatted(key, time(input), from);
-      case UPSERT ->
-          "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"
-              .formatted(key, from);
-      default -> "(select max(%s) from %s)".formatted(key, from);
-    };
+    List<String> tries = new ArrayList<>();
+    for (String match : matches(input)) {
+      String from = Sql.quote(dimension.table()) + " d where " + match;
+      tries.add(
+          switch (dimension.strategy()) {
+            case SCD2 ->
+                "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s)"
+                    .formatted(key, time(input), from);
+            case UPSERT ->
+                "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"
+                    .formatted(key, from);
+            default -> "(select max(%s) from %s)".formatted(key, from);
+          });
+    }
+    return "coalesce(" + String.join(", ", tries) + ")";
+  }
+
+  /** What the table holds for the same reference, which may since have left the other target. */
+  Optional<String> loadedValue(LoadPlan plan, Function<String, Column> input) {
+    TargetModel model = plan.before().model();
+    List<Column> kept =
+        ours.stream().flatMap(name -> TableLayout.input(plan.existing(), name).stream()).toList();
+    if (model == null
+        || !model.hasSameLookup(column, plan.target())
+        || kept.size() < ours.size()
+        || TableLayout.find(plan.existing(), column).isEmpty()) {
+      return Optional.empty();
+    }
+    String same =
+        IntStream.range(0, kept.size())
+            .mapToObj(index -> equal(input.apply(ours.get(index)), kept.get(index)))
+            .collect(joining(" and "));
+    return Optional.of(
+        "(select max(d.%s) from %s d where %s)".formatted(Sql.quote(column), plan.table(), same));
+  }
+
+  String hasChangedSince(Instant time, Function<String, Column> input) {
+    return matches(input).stream()
+        .map(
+            match ->
+                "exists (select 1 from %s d where %s and d._loaded_at > %s)"
+                    .formatted(Sql.quote(dimension.table()), match, Sql.literal(time)))
+        .collect(joining(" or "));
   }
 
   /**
@@ -143,7 +176,7 @@ record Lookup(
                 : Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey()))));
     return Optional.of(
         "(select count(distinct %s) from %s d where %s and %s) > 1"
-            .formatted(record, Sql.quote(dimension.table()), matches(input), live));
+            .formatted(record, Sql.quote(dimension.table()), matches(input).get(0), live));
   }
 
   String hasReference(Function<String, Column> input) {
@@ -157,10 +190,22 @@ record Lookup(
         .collect(joining(" and "));
   }
 
-  String matches(Function<String, Column> input) {
-    return IntStream.range(0, theirs.size())
-        .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
-        .collect(joining(" and "));
+  /** The ways to match, best first: by the columns, and a text key also however it is spelled. */
+  private List<String> matches(Function<String, Column> input) {
+    String exact =
+        IntStream.range(0, theirs.size())
+            .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
+            .collect(joining(" and "));
+    Column our = input.apply(ours.get(0));
+    if (!byKey
+        || ours.size() > 1
+        || Stream.of(our, theirs.get(0)).noneMatch(side -> side.type().equals(ColumnType.TEXT))) {
+      return List.of(exact);
+    }
+    return List.of(
+        exact,
+        "d._key = regexp_replace(trim(cast(s.%s as text)), '^(-?[0-9]+)[.]0+$', '\\1')"
+            .formatted(Sql.quote(our.name())));
   }
 
   private static String equal(Column our, Column their) {
@@ -185,13 +230,11 @@ record Lookup(
           "the lookup %s takes its time from %s, which holds numbers. Declare it under columns as epoch_seconds, epoch_millis or date."
               .formatted(column, at));
     }
+    String value =
+        (given.type().equals(ColumnType.TEXT) ? "nullif(trim(s.%s), '')" : "s.%s")
+            .replace("%s", Sql.quote(given.name()));
     return "coalesce(%s, s._version_at)"
         .formatted(
-            TargetTable.cast(
-                "s." + Sql.quote(given.name()),
-                given.type(),
-                ColumnType.TIMESTAMP,
-                "timestamptz",
-                zone));
+            TargetTable.cast(value, given.type(), ColumnType.TIMESTAMP, "timestamptz", zone));
   }
 }

@@ -2,94 +2,91 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.config.Project;
-import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.FieldRules;
-import dev.pannier.shape.Names;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import dev.pannier.shape.Field;
+import dev.pannier.warehouse.Sql;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which names a target's SQL uses. */
+/** The names in a target's SQL. */
 final class Mentions {
+  /** A string, which is skipped, or a name in quotes, or a bare one. */
   private static final Pattern WORD =
       Pattern.compile("'(?:[^']|'')*+'|\"((?:[^\"]|\"\")++)\"|([\\p{L}_][\\p{L}\\p{M}\\p{N}_]*)");
+
+  private static final Pattern BEFORE_NO_COLUMN = Pattern.compile("(?is).*(\\.|::|\\bas|')\\s*");
+  private static final Pattern AFTER_NO_COLUMN = Pattern.compile("(?i)\\s*([.(']|from\\b|zone\\b)");
+  private static final Set<String> KEYWORDS =
+      Set.of(
+          "and", "or", "not", "in", "is", "like", "case", "when", "then", "else", "end", "from",
+          "to", "for", "at", "zone", "null", "true", "false");
 
   private Mentions() {}
 
   /** Every identifier in an expression. Keywords and functions among them do no harm. */
   static Set<String> in(@Nullable String sql) {
-    Set<String> names = new LinkedHashSet<>();
-    Matcher word = WORD.matcher(requireNonNullElse(sql, ""));
-    while (word.find()) {
-      if (word.group(1) != null) {
-        names.add(word.group(1).replace("\"\"", "\""));
-      } else if (word.group(2) != null) {
-        names.add(word.group(2).toLowerCase(Locale.ROOT));
-      }
-    }
-    return names;
+    return WORD.matcher(requireNonNullElse(sql, ""))
+        .results()
+        .map(Mentions::identifier)
+        .flatMap(Optional::stream)
+        .collect(Collectors.toSet());
+  }
+
+  private static Optional<String> identifier(MatchResult word) {
+    return Optional.ofNullable(word.group(1))
+        .map(quoted -> quoted.replace("\"\"", "\""))
+        .or(() -> Optional.ofNullable(word.group(2)).map(bare -> bare.toLowerCase(Locale.ROOT)));
   }
 
   static Set<String> inRules(TargetConfig config) {
-    Set<String> names = new LinkedHashSet<>();
-    Stream.of(
+    return Stream.of(
             config.derive().values().stream(),
             config.check().stream(),
             Stream.ofNullable(config.where()),
             Stream.ofNullable(config.require()))
         .flatMap(Function.identity())
-        .forEach(sql -> names.addAll(in(sql)));
-    return names;
+        .flatMap(sql -> in(sql).stream())
+        .collect(Collectors.toSet());
   }
 
-  /** What shaping needs to know of a target. */
-  static FieldRules fieldRules(Project project, Target target, Map<String, ColumnType> existing) {
-    TargetConfig config = target.config();
-    Set<String> mentioned = inRules(config);
-    config
-        .lookups()
-        .values()
-        .forEach(
-            lookup -> {
-              mentioned.addAll(lookup.match().keySet());
-              Stream.ofNullable(lookup.at()).forEach(mentioned::add);
-            });
-    Set<String> reserved = new HashSet<>();
-    // A derived column that uses its own name takes that field's place.
-    config
-        .derive()
-        .forEach(
-            (name, sql) -> {
-              if (!in(sql).contains(Names.column(name))) {
-                reserved.add(Names.column(name));
-              }
-            });
-    Stream.concat(config.lookups().keySet().stream(), Stream.ofNullable(config.surrogateKey()))
-        .map(Names::column)
-        .forEach(reserved::add);
-    Map<String, ColumnType> declared = new LinkedHashMap<>(config.columns());
-    config.derive().keySet().forEach(declared::remove);
-    return new FieldRules(
-        declared,
-        config.select(),
-        config.exclude(),
-        config.rename(),
-        project.keyFields(project.route(target.route())),
-        config.unnest(),
-        config.newColumns(),
-        mentioned,
-        reserved,
-        existing);
+  /**
+   * A user's expression as the warehouse can run it. A field in the source's spelling becomes its
+   * column, and one without a type yet becomes a plain null, which fits any use. An expression with
+   * a subquery is left alone, since there a name may be another table's.
+   *
+   * @param derived the names of columns that come from no field
+   */
+  static String resolve(String sql, List<Field> fields, Set<String> derived) {
+    if (in(sql).contains("select")) {
+      return Sql.expression(sql);
+    }
+    return Sql.expression(
+        WORD.matcher(sql)
+            .replaceAll(
+                word -> {
+                  boolean isColumn =
+                      (word.group(2) == null
+                              || !KEYWORDS.contains(word.group(2).toLowerCase(Locale.ROOT)))
+                          && !BEFORE_NO_COLUMN.matcher(sql).region(0, word.start()).matches()
+                          && !AFTER_NO_COLUMN
+                              .matcher(sql)
+                              .region(word.end(), sql.length())
+                              .lookingAt();
+                  return Matcher.quoteReplacement(
+                      identifier(word)
+                          .filter(name -> isColumn && !derived.contains(name))
+                          .flatMap(name -> Field.called(name, fields))
+                          .map(field -> field.type() == null ? "null" : Sql.quote(field.column()))
+                          .orElse(word.group()));
+                }));
   }
 }

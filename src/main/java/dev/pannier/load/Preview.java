@@ -8,6 +8,7 @@ import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What some records would become in a target, worked out without the warehouse. */
 public record Preview(
@@ -15,7 +16,7 @@ public record Preview(
   public static Preview of(
       Project project, Target target, List<RawRecord> records, Spelling spelling) {
     FieldCatalog catalog =
-        new FieldCatalog(Mentions.fieldRules(project, target, Map.of()), List.of(), false);
+        new FieldCatalog(TargetFields.of(project, target, Map.of(), Set.of()), List.of(), false);
     while (true) {
       long revision = catalog.revision();
       Shaper shaper = new Shaper(catalog, text -> null);

@@ -7,6 +7,7 @@ import dev.pannier.common.Suggestions;
 import dev.pannier.config.TableName;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Names;
 import dev.pannier.warehouse.Column;
@@ -15,8 +16,10 @@ import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -33,9 +36,11 @@ final class Rules {
   private final Stage.Staged staged;
   private final Statements statements;
   private final Session session;
-  private int culprits;
+  private final List<Field> fields;
+  private final Set<Long> culprits = new HashSet<>();
 
-  Rules(LoadPlan plan, Stage.Staged staged, Statements statements) {
+  Rules(LoadPlan plan, Stage.Staged staged, List<Field> fields, Statements statements) {
+    this.fields = fields;
     this.plan = plan;
     this.config = plan.target().config();
     this.staged = staged;
@@ -54,7 +59,17 @@ final class Rules {
   /** Makes a table of the staged rows with their extra columns and their verdicts. */
   String apply(List<Lookup> lookups) {
     String table = staged.table() + "_judged";
-    statements.create("apply rules", table, query(lookups, "true"));
+    try {
+      statements.create("apply rules", table, query(lookups, "true"));
+    } catch (WarehouseFailure e) {
+      if (!String.valueOf(e.getMessage()).matches("(?s).*column .* (not found|does not exist).*")) {
+        throw e;
+      }
+      throw new Failure(
+          e.getMessage()
+              + " Mend the rule, or if the field is yet to come, declare it under columns.",
+          e);
+    }
     return table;
   }
 
@@ -72,24 +87,34 @@ final class Rules {
         .dialect()
         .index(session.dialect().temporary(staged.table()), List.of(Stage.VERSION.get(0)), false)
         .forEach(session::execute);
-    int before = culprits;
+    int before = culprits.size();
     isolate(
         lookups,
         session.number("select min(_seq) from " + staged.table()),
         session.number("select max(_seq) from " + staged.table()));
-    return culprits > before && culprits <= MOST_CULPRITS;
+    return culprits.size() > before && culprits.size() <= MOST_CULPRITS;
   }
 
   private void isolate(List<Lookup> lookups, long first, long last) {
-    WarehouseFailure failure = culprits > MOST_CULPRITS ? null : failure(lookups, first, last);
+    WarehouseFailure failure =
+        culprits.size() > MOST_CULPRITS ? null : failure(lookups, first, last);
     if (failure != null && first == last) {
-      culprits++;
+      culprits.add(first);
       String reason =
           "the target's SQL fails on this record: "
               + failure.detail().lines().findFirst().orElse("")
               + ". Mend the expression, and run pannier queue retry";
+      // A warehouse may work out a subquery even for rows that have no use for it.
+      String emptied =
+          staged.slots().stream()
+              .map(slot -> ", " + Sql.quote(slot.name()) + " = null")
+              .collect(joining());
       session.execute(
-          "update " + staged.table() + " set _verdict = ? where _seq = ?",
+          "update "
+              + staged.table()
+              + " set _verdict = coalesce(_verdict, ?), _filterable = false"
+              + emptied
+              + " where _seq = ?",
           Verdicts.DEAD + reason,
           first);
     } else if (failure != null) {
@@ -122,7 +147,12 @@ final class Rules {
         Collections.disjoint(
             Mentions.in(config.where()),
             config.derive().keySet().stream().map(Names::column).toList());
-    if (filterFirst) {
+    if (filterFirst && config.where() != null) {
+      layers.set(
+          "_verdict",
+          "case when _filterable then case when "
+              + expression(config.where(), layers)
+              + " is true then _verdict end else _verdict end");
       filter(layers);
     }
     config
@@ -132,9 +162,9 @@ final class Rules {
               ColumnType declared = config.columns().get(name);
               String value =
                   declared == null
-                      ? Sql.expression(sql)
+                      ? expression(sql, layers)
                       : "cast("
-                          + Sql.expression(sql)
+                          + expression(sql, layers)
                           + " as "
                           + session.dialect().typeName(declared)
                           + ")";
@@ -145,19 +175,43 @@ final class Rules {
     }
     Function<String, Column> input =
         lookups.isEmpty() ? name -> new Column(name, ColumnType.TEXT) : inputs(layers);
-    lookups.forEach(
-        lookup ->
-            layers.set(lookup.column(), "case when _live then " + lookup.value(input) + " end"));
+    for (Lookup lookup : lookups) {
+      Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
+      String value =
+          loaded
+              .map(
+                  kept ->
+                      "coalesce(%s, case when s._seq <= %d then %s end)"
+                          .formatted(lookup.value(input), plan.before().lastSeq(), kept))
+              .orElseGet(() -> lookup.value(input));
+      layers.set(lookup.column(), "case when _live then " + value + " end");
+    }
     layers.set("_deleted", "_deleted or (_verdict is null and not _live)");
-    layers.set("_verdict", "case when not _live then _verdict" + verdicts(lookups, input) + " end");
+    layers.set(
+        "_verdict",
+        "case when not _live then _verdict" + verdicts(lookups, input, layers) + " end");
     return layers.sql();
+  }
+
+  private String expression(String sql, Layers layers) {
+    return Mentions.resolve(sql, fields, layers.added);
+  }
+
+  /** A refill does not make a record wait for what was true when it first loaded. */
+  private String unlessLoadedBefore() {
+    TargetModel model = plan.before().model();
+    if (!plan.refill() || model == null || !model.require().equals(config.require())) {
+      return "";
+    }
+    return " and (s._seq > %d or s._seq in (select seq from pannier.held where target = %s))"
+        .formatted(plan.before().lastSeq(), Sql.literal(plan.target().name()));
   }
 
   private void filter(Layers layers) {
     if (config.where() != null) {
       layers.set(
           "_live",
-          "case when _live then " + Sql.expression(config.where()) + " is true else false end");
+          "case when _live then " + expression(config.where(), layers) + " is true else false end");
     }
   }
 
@@ -184,7 +238,7 @@ final class Rules {
                                         .toList()))));
   }
 
-  private String verdicts(List<Lookup> lookups, Function<String, Column> input) {
+  private String verdicts(List<Lookup> lookups, Function<String, Column> input, Layers layers) {
     StringBuilder cases = new StringBuilder();
     BiConsumer<String, String> add =
         (condition, verdict) ->
@@ -198,7 +252,7 @@ final class Rules {
         .forEach(
             check ->
                 add.accept(
-                    Sql.expression(check) + " is false",
+                    expression(check, layers) + " is false",
                     Verdicts.DEAD
                         + "the check "
                         + check
@@ -225,7 +279,7 @@ final class Rules {
     }
     if (config.require() != null) {
       add.accept(
-          Sql.expression(config.require()) + " is not true",
+          expression(config.require(), layers) + " is not true" + unlessLoadedBefore(),
           Verdicts.WAITING + "require: " + config.require() + " is not true yet");
     }
     return cases.toString();
@@ -234,6 +288,7 @@ final class Rules {
   /** A chain of queries, each adding or replacing one column. */
   private final class Layers {
     private final Set<String> columns = new LinkedHashSet<>();
+    final Set<String> added = new HashSet<>(Set.of("_file", "_as_of"));
     private final List<String> queries = new ArrayList<>();
 
     Layers(String rows) {
@@ -250,11 +305,27 @@ final class Rules {
         columns.addAll(List.of("_file", "_as_of"));
       }
       queries.add(first + from + " where " + rows);
+      // DuckDB multiplies two small decimals within 18 digits, and fails on what would fit in 38.
+      Set<String> mentioned = Mentions.inRules(config);
+      for (Field field : fields) {
+        ColumnType type = field.type();
+        if (type != null
+            && type.precision() > 0
+            && columns.contains(field.column())
+            && mentioned.stream().anyMatch(field::isCalled)) {
+          set(
+              field.column(),
+              "cast(%s as decimal(%d,%d))"
+                  .formatted(Sql.quote(field.column()), ColumnType.MAX_PRECISION, type.scale()));
+          added.remove(field.column());
+        }
+      }
     }
 
     void set(String column, String value) {
       String kept = columns.remove(column) ? Sql.quoteAll(columns) : "s.*";
       columns.add(column);
+      added.add(column);
       queries.add(
           "select %s, %s as %s from layer_%d s"
               .formatted(kept, value, Sql.quote(column), queries.size() - 1));

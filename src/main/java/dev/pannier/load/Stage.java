@@ -8,6 +8,7 @@ import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.RecordParser;
 import dev.pannier.shape.Shaper;
@@ -39,7 +40,9 @@ final class Stage {
           new Column("_extract", ColumnType.BIGINT),
           new Column("_index", ColumnType.BIGINT),
           new Column("_deleted", ColumnType.BOOLEAN),
-          new Column("_verdict", ColumnType.TEXT));
+          new Column("_verdict", ColumnType.TEXT),
+          new Column("_cursor_at", ColumnType.TIMESTAMP),
+          new Column("_filterable", ColumnType.BOOLEAN));
 
   /** A first look at this many records usually finds every type, and spares a whole second pass. */
   private static final int FIRST_LOOK = 2000;
@@ -51,6 +54,7 @@ final class Stage {
   private static final int ROWS_AT_ONCE = 250_000;
 
   private static final int SPELLINGS_AT_ONCE = 500;
+  private static final Object[] NO_VALUES = {};
   private static final byte[] NEW = Change.NEW.stored().getBytes(UTF_8);
 
   /**
@@ -106,7 +110,7 @@ final class Stage {
 
   private String query(Dialect dialect, String condition) {
     String taken = plan.target().strategy() == Strategy.APPEND ? "" : " and _change <> 'older'";
-    return "select _seq, %s, _first_seq, %s, _version_at, _extract, _deleted, %s from %s where %s%s order by _seq"
+    return "select _seq, %s, _first_seq, %s, _version_at, _extract, _deleted, %s, _cursor_at from %s where %s%s order by _seq"
         .formatted(
             dialect.asUtf8("_key"),
             dialect.asUtf8("_change"),
@@ -153,6 +157,7 @@ final class Stage {
     private final String table;
     private final List<FieldCatalog.Slot> slots = catalog.slots();
     private final long revision = catalog.revision();
+    private final Bounds bounds = new Bounds(plan, slots);
     private final RecordParser parser = new RecordParser();
     private final Shaper shaper;
     private final @Nullable Object[] staged = new Object[VERSION.size() + slots.size()];
@@ -223,6 +228,7 @@ final class Stage {
       staged[3] = change;
       staged[4] = row.time(5);
       staged[5] = extract;
+      staged[9] = row.timeOrNull(9);
       if (shaped.isEmpty()) {
         write(null, bulk);
       }
@@ -233,12 +239,14 @@ final class Stage {
 
     /** Without a shaped row the key has none: it is deleted, or its array is empty. */
     private void write(Shaper.@Nullable Shaped shaped, BulkWriter bulk) {
+      @Nullable Object[] values = shaped == null ? NO_VALUES : shaped.values();
+      String unstorable = writer.dialect().objectionTo(values);
       String problem =
           shaped == null
               ? null
               : shaped.problem() != null
                   ? shaped.problem()
-                  : writer.dialect().objectionTo(shaped.values());
+                  : unstorable != null ? unstorable : bounds.objectionTo(values);
       anyProblem |= problem != null;
       staged[6] = shaped == null || shaped.index() < 0 ? null : (Object) (long) shaped.index();
       staged[7] = shaped == null;
@@ -247,10 +255,22 @@ final class Stage {
               ? null
               : Verdicts.DEAD + UTF_8.decode(UTF_8.encode(problem.replace('\0', ' ')));
       Arrays.fill(staged, VERSION.size(), staged.length, null);
-      if (shaped != null && problem == null) {
-        System.arraycopy(shaped.values(), 0, staged, VERSION.size(), shaped.values().length);
+      if (unstorable == null) {
+        System.arraycopy(values, 0, staged, VERSION.size(), values.length);
       }
+      // A record that `where` leaves out need not fit, if its good values are enough to tell.
+      staged[10] =
+          problem == null
+              ? null
+              : (Object)
+                  (unstorable == null
+                      && values.length > 0
+                      && requireNonNull(shaped).misfits().stream().noneMatch(this::decidesWhere));
       bulk.row(staged);
+    }
+
+    private boolean decidesWhere(Field field) {
+      return Mentions.in(plan.target().config().where()).stream().anyMatch(field::isCalled);
     }
   }
 }

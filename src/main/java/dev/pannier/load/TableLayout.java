@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -50,7 +51,7 @@ record TableLayout(List<Filled> data, List<Column> system) {
   }
 
   /** The name under which a table keeps a lookup's input that it would otherwise leave out. */
-  static String hidden(String input) {
+  private static String hidden(String input) {
     return Names.fit("_lookup_" + input);
   }
 
@@ -65,7 +66,13 @@ record TableLayout(List<Filled> data, List<Column> system) {
       List<Lookup> lookups) {
     TargetConfig config = plan.target().config();
     Set<String> untracked = new HashSet<>();
-    Stream.concat(config.ignore().stream(), Stream.ofNullable(plan.route().cursorField()))
+    Stream.of(
+            config.ignore().stream(),
+            Stream.ofNullable(plan.route().cursorField()),
+            config.unnest() == null
+                ? plan.route().config().primaryKey().stream()
+                : Stream.<String>empty())
+        .flatMap(Function.identity())
         .forEach(
             written -> {
               untracked.add(Field.columnCalled(written, fields));
@@ -112,14 +119,19 @@ record TableLayout(List<Filled> data, List<Column> system) {
                   .ifPresent(
                       column ->
                           add.accept(
-                              stated == null ? column : new Column(name, stated.stored()), name));
+                              new Column(name, stated == null ? column.type() : stated.stored()),
+                              name));
             });
     for (Lookup lookup : lookups) {
       // A version's own time is that of the change which opened it, not of a later, ignored one.
       boolean atOpening =
           plan.target().strategy() == Strategy.SCD2
               && lookup.at() == null
-              && Collections.disjoint(lookup.ours(), untracked);
+              && Collections.disjoint(
+                  lookup.ours(),
+                  config.ignore().stream()
+                      .map(written -> Field.columnCalled(written, fields))
+                      .toList());
       data.put(
           lookup.column(),
           new Filled(
@@ -189,6 +201,11 @@ record TableLayout(List<Filled> data, List<Column> system) {
     return columns.stream().filter(column -> column.name().equals(name)).findFirst();
   }
 
+  /** The column in which a table has a lookup's input. */
+  static Optional<Column> input(List<Column> columns, String name) {
+    return find(columns, hidden(name)).or(() -> find(columns, name));
+  }
+
   List<Column> columns() {
     return Stream.concat(data.stream().map(Filled::column), system.stream()).toList();
   }
@@ -229,5 +246,9 @@ record TableLayout(List<Filled> data, List<Column> system) {
                     + " as "
                     + filled.name())
         .collect(joining());
+  }
+
+  String trackedAsNull() {
+    return ", null".repeat((int) data.stream().filter(Filled::tracked).count());
   }
 }

@@ -71,37 +71,19 @@ final class TargetLoad {
     List<Field> known = model != null && sameRecords ? model.fields() : List.of();
     catalog =
         new FieldCatalog(
-            Mentions.fieldRules(project, target, plan.foreignColumns()), known, plan.refill());
-    if (!plan.refill()) {
-      checkReadable(known);
-    }
+            TargetFields.of(
+                project, target, plan.foreignColumns(), session.dialect().forbiddenColumns()),
+            known,
+            plan.refill());
+    plan.typeChanges().forEach(change -> change.check(session, plan));
+    checkAdoptable();
     staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
-    rules = new Rules(plan, staged, statements);
+    rules = new Rules(plan, staged, catalog.fields(), statements);
   }
 
-  /** Some changes to `columns` cannot be made by ALTER, since the values must be read again. */
-  private void checkReadable(List<Field> known) {
-    List<Field> now = catalog.fields();
-    for (int index = 0; index < known.size(); index++) {
-      Field field = known.get(index);
-      ColumnType from = field.type();
-      ColumnType to = now.get(index).type();
-      if (from != null
-          && to != null
-          && !from.equals(to)
-          && !from.equals(from.stored())
-          && !to.equals(to.stored())) {
-        throw TargetTable.cannotAlter(field.column(), from, to, target, null);
-      }
-      for (String written : target.config().columns().keySet()) {
-        if (field.isWithin(written) && !field.isCalled(written)) {
-          throw new Failure(
-              "%s was flattened into columns, and is now declared whole. Run pannier rebuild %s to read it again from the PSA."
-                  .formatted(written, target.name()));
-        }
-      }
-    }
+  private void checkAdoptable() {
     if (plan.before().model() == null
+        && !plan.refill()
         && plan.adopted()
         && target.config().surrogateKey() != null
         && session.number("select count(*) from " + plan.table()) > 0) {
@@ -156,8 +138,9 @@ final class TargetLoad {
     TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
     TargetTable table = new TargetTable(plan, statements);
     List<String> ownColumns = table.reconcile(layout);
+    long emptied = 0;
     if (plan.refill()) {
-      statements.run("empty", "delete from %s", plan.table());
+      emptied = statements.run("empty", "delete from %s", plan.table());
     } else {
       lookups.forEach(lookup -> resolveAgain(lookup, layout, now));
     }
@@ -179,6 +162,15 @@ final class TargetLoad {
           new Apply(
               plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
     }
+    if (plan.refill()
+        && plan.typeChanges().stream().anyMatch(change -> !change.to().equals(ColumnType.TEXT))
+        && (newlyDead > 0 || session.number("select count(*) from " + plan.table()) < emptied)) {
+      throw plan.typeChanges().stream()
+          .filter(change -> !change.to().equals(ColumnType.TEXT))
+          .findFirst()
+          .orElseThrow()
+          .refusal(target, null);
+    }
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
       table.index(layout, keyColumns, lookups);
     }
@@ -192,6 +184,7 @@ final class TargetLoad {
             target.strategy(),
             TargetModel.definitionOf(target),
             TargetModel.declaredBy(target),
+            requireNonNullElse(target.config().require(), ""),
             catalog.fields(),
             ownColumns,
             plan.adopted(),
@@ -214,24 +207,19 @@ final class TargetLoad {
       return;
     }
     Function<String, Column> input =
-        name ->
-            TableLayout.find(layout.columns(), name)
-                .or(() -> TableLayout.find(layout.columns(), TableLayout.hidden(name)))
-                .orElseThrow();
+        name -> TableLayout.input(layout.columns(), name).orElseThrow();
     statements.run(
         "resolve again",
         """
         update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
-        where exists (select 1 from %6$s d where %7$s and d._loaded_at > %8$s) and s.%2$s is distinct from %3$s\
+        where (%6$s) and s.%2$s is distinct from %3$s\
         """,
         plan.table(),
         Sql.quote(lookup.column()),
         lookup.value(input),
         Sql.literal(now),
         statements.report().runId(),
-        Sql.quote(lookup.dimension().table()),
-        lookup.matches(input),
-        Sql.literal(requireNonNullElse(seen, Instant.EPOCH)));
+        lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), input));
   }
 
   /** Rows that a user's table came with are found by their key's columns, and carried on. */

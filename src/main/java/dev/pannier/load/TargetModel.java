@@ -11,11 +11,13 @@ import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
+import dev.pannier.shape.Names;
 import dev.pannier.shape.NewColumns;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -23,6 +25,7 @@ import java.util.TreeMap;
  *
  * @param definition the configuration on which loaded rows depend
  * @param declared the declared types, whose change needs only an ALTER
+ * @param require the condition that the loaded rows met, or empty
  * @param ownColumns the columns that Pannier added, and so may alter or drop
  * @param adopted whether the table was there before Pannier
  * @param dimensions for each target that is looked up, the load of it that our rows have seen
@@ -31,6 +34,7 @@ record TargetModel(
     Strategy strategy,
     String definition,
     String declared,
+    String require,
     List<Field> fields,
     List<String> ownColumns,
     boolean adopted,
@@ -42,7 +46,14 @@ record TargetModel(
     config.exclude().stream().sorted().forEach(definition.putArray("exclude")::add);
     config.ignore().stream().sorted().forEach(definition.putArray("ignore")::add);
     new TreeMap<>(config.rename()).forEach(definition.putObject("rename")::put);
-    new TreeMap<>(config.derive()).forEach(definition.putObject("derive")::put);
+    ObjectNode derive = definition.putObject("derive");
+    new TreeMap<>(config.derive())
+        .forEach(
+            (column, sql) ->
+                derive
+                    .putArray(column)
+                    .add(sql)
+                    .add(Objects.toString(config.columns().get(column), null)));
     ObjectNode lookups = definition.putObject("lookups");
     new TreeMap<>(config.lookups())
         .forEach(
@@ -64,6 +75,17 @@ record TargetModel(
         .toString();
   }
 
+  boolean hasSameLookup(String column, Target target) {
+    JsonNode loaded = Json.parse(definition).path("lookups");
+    JsonNode configured = Json.parse(definitionOf(target)).path("lookups");
+    return configured
+        .propertyStream()
+        .anyMatch(
+            lookup ->
+                Names.column(lookup.getKey()).equals(column)
+                    && lookup.getValue().equals(loaded.get(lookup.getKey())));
+  }
+
   static String declaredBy(Target target) {
     return new TreeMap<>(target.config().columns()).toString();
   }
@@ -74,6 +96,7 @@ record TargetModel(
             .put("strategy", strategy.name())
             .put("definition", definition)
             .put("declared", declared)
+            .put("require", require)
             .put("adopted", adopted);
     ownColumns.forEach(json.putArray("own_columns")::add);
     ObjectNode seen = json.putObject("dimensions");
@@ -111,6 +134,7 @@ record TargetModel(
         Strategy.valueOf(json.path("strategy").asText()),
         json.path("definition").asText(),
         json.path("declared").asText(),
+        json.path("require").asText(),
         json.path("fields").valueStream().map(TargetModel::field).toList(),
         texts(json.path("own_columns")),
         json.path("adopted").asBoolean(),

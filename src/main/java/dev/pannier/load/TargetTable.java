@@ -1,11 +1,9 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.TableName;
-import dev.pannier.config.Target;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
 import dev.pannier.warehouse.Column;
@@ -20,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a target's table, or brings it to the columns that a load needs, without losing a value.
@@ -147,19 +144,11 @@ final class TargetTable {
             .formatted(value, session.dialect().typeName(column.type()), Sql.quote(column.name()));
     try {
       if (session.number("select count(*) from " + plan.table() + " where " + differs) > 0) {
-        throw cannotAlter(column.name(), column.type(), wanted, plan.target(), null);
+        throw new TypeChange(column.name(), column.type(), wanted).refusal(plan.target(), null);
       }
     } catch (WarehouseFailure e) {
-      throw cannotAlter(column.name(), column.type(), wanted, plan.target(), e);
+      throw new TypeChange(column.name(), column.type(), wanted).refusal(plan.target(), e);
     }
-  }
-
-  static Failure cannotAlter(
-      String column, ColumnType from, ColumnType to, Target target, @Nullable Throwable cause) {
-    return new Failure(
-        "the column %s cannot go from %s to %s without changing its values. Run pannier rebuild %s to read them again from the PSA."
-            .formatted(column, from, to, target.name()),
-        cause);
   }
 
   /** PostgreSQL fixes a view's columns when it is made, so it is made again as the table grows. */
@@ -181,11 +170,7 @@ final class TargetTable {
         names -> {
           List<Column> present =
               names.stream()
-                  .flatMap(
-                      column ->
-                          TableLayout.find(columns, column)
-                              .or(() -> TableLayout.find(columns, TableLayout.hidden(column)))
-                              .stream())
+                  .flatMap(column -> TableLayout.input(columns, column).stream())
                   .filter(column -> !column.type().equals(ColumnType.JSON))
                   .toList();
           if (!present.isEmpty()) {

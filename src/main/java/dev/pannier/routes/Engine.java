@@ -240,6 +240,7 @@ public final class Engine implements AutoCloseable {
     List<RunResult> results = new ArrayList<>();
     try {
       routes.forEach(route -> runs.put(route.name(), new RouteRun(this, route, Job.LOAD)));
+      MDC.put("run", "rebuild");
       try {
         loader.rebuild(targets, route -> requireNonNull(runs.get(route)).report());
       } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package dev.pannier.shape;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,13 @@ public record Field(
 
   /** The column that configuration means by a name, among these fields or else by itself. */
   public static String columnCalled(String written, List<Field> fields) {
+    return called(written, fields).map(Field::column).orElseGet(() -> Names.column(written));
+  }
+
+  public static Optional<Field> called(String written, List<Field> fields) {
     return Stream.concat(
             fields.stream().filter(field -> field.column.equals(written)),
             fields.stream().filter(field -> field.isCalled(written)))
-        .map(Field::column)
-        .findFirst()
-        .orElseGet(() -> Names.column(written));
+        .findFirst();
   }
 }

@@ -25,8 +25,10 @@ public final class Shaper {
    * @param values one for each of the catalog's fields with a slot
    * @param index the element's place in its array, or -1
    * @param problem why the record is a dead letter, if it is one
+   * @param misfits the fields whose values were left out for that
    */
-  public record Shaped(@Nullable Object[] values, int index, @Nullable String problem) {}
+  public record Shaped(
+      @Nullable Object[] values, int index, @Nullable String problem, List<Field> misfits) {}
 
   /** A place in the records of one extract, with what has been worked out about it. */
   private static final class Place {
@@ -62,6 +64,7 @@ public final class Shaper {
   private Predicate<String> siblings = name -> false;
   private @Nullable Object[] values = {};
   private @Nullable String problem;
+  private List<Field> misfits = List.of();
 
   /**
    * @param objections why the warehouse cannot hold a text, or null if it can
@@ -116,7 +119,7 @@ public final class Shaper {
           unnest + " is not an array. Point unnest at one, with a dotted path if it is nested";
     }
     if (refusal != null) {
-      return List.of(new Shaped(new Object[0], -1, refusal));
+      return List.of(new Shaped(new Object[0], -1, refusal, List.of()));
     }
     ObjectNode parent = Json.object();
     for (String key : catalog.rules().key()) {
@@ -157,10 +160,11 @@ public final class Shaper {
     }
     values = new Object[catalog.width()];
     problem = null;
+    misfits = List.of();
     for (int position = 0; position < places.length; position++) {
       visit(places[position], record.values().get(position), siblings);
     }
-    return new Shaped(values, index, problem);
+    return new Shaped(values, index, problem, misfits);
   }
 
   private Place topPlace(String name) {
@@ -237,8 +241,9 @@ public final class Shaper {
   }
 
   private void store(Typing typing, @Nullable Object value, JsonNode raw) {
-    String objection = value instanceof String text ? objectionTo(text) : null;
+    String objection = value instanceof String text ? objections.apply(text) : null;
     if (value == Conversions.MISFIT || objection != null) {
+      misfits = Stream.concat(misfits.stream(), Stream.of(typing.field())).toList();
       if (problem == null) {
         problem =
             objection == null
@@ -252,18 +257,5 @@ public final class Shaper {
     } else if (typing.slot < values.length) {
       values[typing.slot] = value;
     }
-  }
-
-  private @Nullable String objectionTo(String text) {
-    for (int index = 0; index < text.length(); index++) {
-      char unit = text.charAt(index);
-      if (Character.isSurrogate(unit)
-          && !(Character.isHighSurrogate(unit)
-              && ++index < text.length()
-              && Character.isLowSurrogate(text.charAt(index)))) {
-        return "holds half of a Unicode character, which no warehouse can store";
-      }
-    }
-    return objections.apply(text);
   }
 }

@@ -55,7 +55,7 @@ final class Typing {
     ColumnType.Kind kind = type == null ? null : type.kind();
     if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.NATIVE) {
       // An N/A from before the column had a type was loaded as null, and must be so in a rebuild.
-      return extract < typedIn && reader.infer(raw) == Value.Plain.NOT_AVAILABLE
+      return extract < typedIn && !key && reader.infer(raw) == Value.Plain.NOT_AVAILABLE
           ? null
           : Conversions.text(raw);
     }
@@ -65,7 +65,7 @@ final class Typing {
     }
     Value value = deciding ? reader.infer(raw) : reader.parse(raw);
     if (value == Value.Plain.NULL || value == Value.Plain.NOT_AVAILABLE) {
-      return null;
+      return key ? Conversions.MISFIT : null;
     }
     Object converted =
         type == null ? Conversions.MISFIT : Conversions.convert(value, type, reader.zone());
@@ -151,6 +151,6 @@ final class Typing {
     String value = Conversions.text(raw);
     String shown = value.length() > 60 ? value.substring(0, 60) + "…" : value;
     return "the value '%s' does not fit the column %s (%s). Mend it at the source, or set columns: {%2$s: text} or another type, and run pannier queue retry"
-        .formatted(shown, field.column(), type);
+        .formatted(shown, field.column(), requireNonNullElse(type, "part of the key"));
   }
 }

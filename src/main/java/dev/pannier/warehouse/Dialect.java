@@ -4,6 +4,7 @@ import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The little that differs between warehouses. All other SQL is shared. */
@@ -19,6 +20,9 @@ public interface Dialect {
 
   /** The type that the warehouse's own name for one stands for. */
   ColumnType typeOf(String typeName);
+
+  /** The names that no column may have. */
+  Set<String> forbiddenColumns();
 
   /** A temporary table's full name. It lives as long as its session. */
   TableName temporary(String name);

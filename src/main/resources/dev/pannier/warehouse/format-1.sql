@@ -20,7 +20,7 @@ create table pannier.markers (route text, scope text, marker text);
 create table pannier.extracts (
   route text, extract_id bigint, run_id bigint, run_started_at timestamptz, kind text, name text,
   started_at timestamptz, dated_at timestamptz, last_seq bigint,
-  received bigint, changed bigint, deleted bigint, spelling text, largest_record bigint);
+  received bigint, changed bigint, deleted bigint, spelling text, largest_record bigint, whole boolean);
 
 create table pannier.files (
   route text, name text, sha256 text, records bigint, run_id bigint, extract_id bigint, dated_at timestamptz);

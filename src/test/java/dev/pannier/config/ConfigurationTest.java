@@ -24,7 +24,8 @@ class ConfigurationTest {
     Files.createDirectories(folder.resolve("routes"));
     for (int index = 0; index < namesAndTexts.length; index += 2) {
       Files.writeString(
-          folder.resolve("routes/" + namesAndTexts[index] + ".yaml"), namesAndTexts[index + 1]);
+          folder.resolve("routes/" + namesAndTexts[index] + ".yaml"),
+          namesAndTexts[index + 1].replace("dir: in", "dir: in/" + index));
     }
     return Project.read(folder, environment);
   }
@@ -110,6 +111,19 @@ class ConfigurationTest {
     assertThatThrownBy(() -> read(Map.of(), "a", FILE, "b", FILE + "targets: {A: {}}"))
         .hasMessageContaining("routes/b.yaml")
         .hasMessageContaining("'a' loads a too");
+  }
+
+  @Test
+  void twoRoutesCannotTakeTheSameFiles() {
+    assertThatThrownBy(
+            () ->
+                read(
+                    Map.of(),
+                    "a",
+                    "source: {file: {dir: x}}",
+                    "b",
+                    "source: {file: {dir: ./x, include: '*.csv'}}"))
+        .hasMessageContaining("'a' would take the same files");
   }
 
   @Test

@@ -169,7 +169,7 @@ interface CollectingContract extends Contract {
     route("primary_key: id\nextract: full\ntargets: {t: {strategy: mirror}}");
     drop("1.csv", "id,v", "1,a", "2,b");
     run();
-    for (String name : List.of("2.csv", "3.csv")) {
+    for (String name : List.of("2.csv", "3.csv", "3.csv")) {
       drop(name, "id,v", "1,a", ",b");
       assertThat(run(3)).contains("nothing was deleted");
     }
@@ -213,5 +213,45 @@ interface CollectingContract extends Contract {
     route("primary_key: id");
     sql("update pannier.format set version = 999");
     assertThat(run(1)).contains("format 999", "Upgrade");
+  }
+
+  @Test
+  default void aRespelledKeyIsNoChangeAndNoConflict() {
+    route("primary_key: id");
+    drop("1.jsonl", "{\"id\": \"7\", \"v\": 1}", "{\"id\": 7, \"v\": 1}");
+    drop("2.jsonl", "{\"id\": \" 7.0\", \"v\": 1}");
+    run();
+    assertRows(CHANGES, "7|new");
+  }
+
+  @Test
+  default void duplicatesOfDifferentKeysAreDifferentDeadLetters() {
+    route("primary_key: id");
+    drop("1.csv", "id,v", "1,a", "1,b", "2,a", "2,b");
+    run(3);
+    assertRows("select count(*) from pannier.queue", "2");
+  }
+
+  @Test
+  default void aVersionWithoutACursorBesideADatedOneIsStoredOnce() {
+    route("primary_key: id\nincremental: {cursor_field: rev}");
+    for (int delivery = 0; delivery < 3; delivery++) {
+      drop(delivery + ".csv", "id,v,rev", "1,a,", "1,b,5");
+    }
+    run();
+    assertRows(CHANGES, "1|new", "1|older");
+  }
+
+  @Test
+  default void halfACharacterIsADeadLetter() {
+    route("primary_key: id");
+    drop(
+        "1.jsonl",
+        "{\"id\": 1, \"t\": \"cut \\ud83d\"}",
+        "{\"id\": 2, \"t\": \"\\\\uD83D \\ud83d\\ude00\"}",
+        "{\"id\": 3, \"t\": \"\\ud83dx\"}");
+    run(3);
+    assertRows("select id, t.t from t", "2|\\uD83D 😀");
+    assertRows("select count(*) from pannier.queue", "2");
   }
 }

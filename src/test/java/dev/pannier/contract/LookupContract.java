@@ -106,4 +106,38 @@ interface LookupContract extends Contract {
         .startsWith("a|2|null")
         .endsWith("c|3|null");
   }
+
+  @Test
+  default void aRebuildKeepsRowsWhoseConditionsNoLongerHold() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {require: 'ref in (select id from dim)', lookups: {sk: {target: dim,"
+            + " match: {ref: id}}}}}");
+    String dimension =
+        "primary_key: id\nextract: full\ntargets: {dim: {strategy: mirror, surrogate_key: sk}}";
+    dimension(dimension, "1.csv", "id", "1", "2");
+    drop("1.csv", "id,ref", "1,1", "2,2");
+    run();
+    dimension(dimension, "2.csv", "id", "1");
+    run();
+    project().expect(0, "rebuild", "t");
+    assertRows("select id, sk from t order by 1", "1|1", "2|2");
+  }
+
+  @Test
+  default void aTextKeyIsFoundHoweverItIsSpelledAndABadTimeBlocksNoOther() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {lookups: {sk: {target: dim, match: {ref: id}, at: sold}}}}");
+    dimension(
+        "primary_key: id\nextract: delta\ntargets: {dim: {strategy: scd2, surrogate_key: sk}}",
+        "1.json",
+        "[{\"id\": \" A1 \"}, {\"id\": \"7\"}]");
+    drop(
+        "1.json",
+        "[{\"id\": 1, \"ref\": \"A1\", \"sold\": \"2025-01-05\"}, {\"id\": 2, \"ref\": \"7.0\","
+            + " \"sold\": \"\"}, {\"id\": 3, \"ref\": \"7\", \"sold\": \"soon\"}]");
+    run(3);
+    assertRows("select id, sk from t order by 1", "1|1", "2|2");
+  }
 }

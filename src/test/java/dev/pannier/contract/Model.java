@@ -30,7 +30,8 @@ final class Model {
   }
 
   /** A deletion has no line. */
-  private record Version(int id, Line line, int time, int extractDay, boolean older) {
+  private record Version(
+      int id, Line line, Integer cursor, int time, int extractDay, boolean older) {
     boolean isGood() {
       return line == null || line.isGood();
     }
@@ -67,7 +68,7 @@ final class Model {
                   || (line.changed == last.changed && isDeleted && !full && !line.gone));
       if (stale) {
         if (!seen.contains(line) && !line.gone) {
-          versions.add(new Version(line.id, line, line.changed, day, true));
+          versions.add(new Version(line.id, line, line.changed, line.changed, day, true));
         }
         if (full && isDeleted) {
           add(last.id, last, null, day);
@@ -89,7 +90,7 @@ final class Model {
     int boundary = boundaries.getOrDefault(id, -1);
     int time = cursor != null && cursor > boundary ? cursor : Math.max(day, boundary);
     boundaries.put(id, time);
-    versions.add(new Version(id, line, time, day, false));
+    versions.add(new Version(id, line, cursor, time, day, false));
     if (line == null) {
       deleted.add(id);
     } else {
@@ -166,6 +167,7 @@ final class Model {
     }
     List<String> rows = new ArrayList<>();
     Map<Integer, Open> current = new HashMap<>();
+    Map<Integer, Integer> boundaries = new HashMap<>();
     Map<Integer, Integer> counts = new HashMap<>();
     for (Version version : good()) {
       Open open = current.remove(version.id);
@@ -176,13 +178,18 @@ final class Model {
         current.put(version.id, new Open(version.line, open.from, open.number));
         continue;
       }
+      Integer boundary = boundaries.get(version.id);
+      boolean byCursor = version.cursor != null && boundary != null && version.cursor > boundary;
+      int time = byCursor ? version.cursor : version.time;
+      if (open != null || version.line != null) {
+        boundaries.put(version.id, time);
+      }
       if (open != null) {
-        rows.add(open.closed(version.time));
+        rows.add(open.closed(time));
       }
       if (version.line != null) {
         current.put(
-            version.id,
-            new Open(version.line, version.time, counts.merge(version.id, 1, Integer::sum)));
+            version.id, new Open(version.line, time, counts.merge(version.id, 1, Integer::sum)));
       }
     }
     current.values().forEach(open -> rows.add(open.closed(null)));

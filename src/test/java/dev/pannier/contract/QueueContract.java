@@ -78,6 +78,8 @@ interface QueueContract extends Contract {
         .singleElement()
         .satisfies(held -> assertThat(held.at("/record/v").asText()).isEqualTo("3"));
     project().expect(2, "queue", "drop", "--id", ids.get(0));
+    project().expect(0, "rebuild", "t");
+    assertRows("select v from t order by 1", "2", "3");
   }
 
   @Test

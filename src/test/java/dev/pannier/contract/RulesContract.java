@@ -96,4 +96,31 @@ interface RulesContract extends Contract {
     assertRows("select nr, d from t_latest", "2|12");
     assertThat(columns("t")).containsExactlyInAnyOrder("nr", "n", "d");
   }
+
+  @Test
+  default void rulesTakeSourceSpellingsAndColumnsWithoutAType() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {check: ['discount >= 0', 'unitPrice > 0'], derive: {net: 'unitPrice *"
+            + " \"FX Rate\" - coalesce(discount, 0)'}}}");
+    drop("1.csv", "id,unitPrice,FX Rate,discount", "1,1234567.891234,1.2345678,");
+    run();
+    drop("2.csv", "id,unitPrice,FX Rate,discount", "2,2,1,0.5");
+    run();
+    assertRows("select net from t order by id", "1524157.7654313986652", "1.5");
+  }
+
+  @Test
+  default void aRecordThatWhereLeavesOutNeedNotFit() {
+    route(
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "targets: {sales: {strategy: mirror, where: kind = 'sale'}, large: {where: n is not"
+            + " null}}");
+    drop("1.csv", "id,kind,n", "1,sale,5");
+    drop("2.csv", "id,kind,n", "1,void,x", "2,sale,y");
+    run(3);
+    assertRows("select id from sales");
+    assertRows("select target, dead from pannier.load_status order by 1", "large|2", "sales|1");
+  }
 }

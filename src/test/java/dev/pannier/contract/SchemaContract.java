@@ -2,6 +2,7 @@ package dev.pannier.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Tables that change as their source and their configuration do. */
@@ -83,5 +84,23 @@ interface SchemaContract extends Contract {
     route("primary_key: id\ntargets: {a: {}, b: {where: missing > 0}}");
     project().expect(1, "rebuild", "a", "b");
     assertRows("select (select count(*) from a), (select count(*) from b)", "1|2");
+  }
+
+  @Test
+  default void aColumnThatBecomesTextHasItsValuesAsTheyWereWritten() {
+    route("primary_key: id\ntargets: {t: {columns: {zip: bigint}}}");
+    drop("1.csv", "id,zip,price", "1,00501,1.5", "2,10,2.25", "3,x,10");
+    run(3);
+    route("primary_key: id\ntargets: {t: {columns: {zip: text, price: text}}}");
+    run();
+    assertRows("select zip, price from t order by id", "00501|1.5", "10|2.25");
+    project().expect(0, "queue", "retry");
+    route("primary_key: id\ntargets: {t: {columns: {zip: text, price: 'decimal(9,3)'}}}");
+    run();
+    assertRows("select sum(price) from t", "13.75");
+    for (String lossy : List.of("zip: bigint", "zip: date")) {
+      route("primary_key: id\ntargets: {t: {columns: {" + lossy + "}}}");
+      assertThat(run(1)).contains("zip", "pannier rebuild t");
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.pannier.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -170,5 +171,17 @@ interface ShapingContract extends Contract {
     route("primary_key: id\ntargets: {t: {exclude: [wide]}}");
     run();
     assertThat(columns("t")).containsExactly("id");
+  }
+
+  @Test
+  default void aMarkerIsNoKey() {
+    route("primary_key: id");
+    drop("1.csv", "id,xmin", "N/A,1", "1,2");
+    run(3);
+    assertThat(project().records("select * from t"))
+        .singleElement()
+        .satisfies(
+            row ->
+                assertThat(row.valueStream().limit(2).map(JsonNode::asInt)).containsExactly(1, 2));
   }
 }

@@ -23,8 +23,8 @@ interface StrategyContract extends Contract {
     run();
     assertRows(
         "select _version, v, seen, t.at, _valid_from, _valid_to, _is_current from t order by 1",
-        "1|a|2|2025-07-01|2025-06-01T00:00:00Z|2026-01-03T00:00:00Z|false",
-        "2|b|3|2025-08-01|2026-01-03T00:00:00Z|null|true");
+        "1|a|2|2025-07-01|2025-06-01T00:00:00Z|2025-07-01T00:00:00Z|false",
+        "2|b|3|2025-08-01|2025-07-01T00:00:00Z|null|true");
   }
 
   @Test
@@ -149,5 +149,33 @@ interface StrategyContract extends Contract {
     drop("2.json", "[{\"id\": 1, \"n\": 2}]");
     run();
     assertRows("select id + 1, twice from t", "2|4");
+  }
+
+  @Test
+  default void anIgnoredChangeDoesNotDelayLaterVersions() {
+    route(
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "incremental: {cursor_field: changed}\n"
+            + "targets: {t: {strategy: scd2, ignore: [seen]}}");
+    drop("1.csv", "id,v,seen,changed", "1,a,1,2025-01-01");
+    drop("2.csv", "id,v,seen,changed", "1,a,2,2025-01-01");
+    drop("3.csv", "id,v,seen,changed", "1,b,2,2025-02-01", "1,c,2,2025-03-01");
+    run();
+    assertRows(
+        "select v, cast(_valid_from as date), cast(_valid_to as date) from t order by 1",
+        "a|2025-01-01|2025-02-01",
+        "b|2025-02-01|2025-03-01",
+        "c|2025-03-01|null");
+  }
+
+  @Test
+  default void whatAnExistingColumnCannotHoldIsADeadLetter() {
+    route("primary_key: id");
+    sql("create table t (id bigint, n integer not null, seen timestamp(3))");
+    drop("1.csv", "id,n,seen", "1,-2147483648,2026-01-15T10:00:00+02:00", "2,3000000000,", "3,,");
+    run(3);
+    assertRows("select id, seen from t", "1|2026-01-15T08:00:00Z");
+    assertRows("select count(*) from pannier.queue where reason like '%column n %'", "2");
   }
 }

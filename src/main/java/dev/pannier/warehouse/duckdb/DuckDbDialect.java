@@ -14,6 +14,7 @@ import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,19 @@ final class DuckDbDialect implements Dialect {
       case "tinyint", "smallint", "integer", "utinyint", "usmallint", "uinteger" ->
           ColumnType.BIGINT;
       case "hugeint", "ubigint" -> ColumnType.decimal(ColumnType.MAX_PRECISION, 0);
-      case "timestamp with time zone", "timestamp_ns" -> ColumnType.TIMESTAMP;
+      case "timestamp with time zone", "timestamp_s", "timestamp_ms", "timestamp_ns" ->
+          ColumnType.TIMESTAMP;
       case "bigint", "double", "boolean", "date", "timestamp", "json" -> ColumnType.parse(name);
       default ->
           name.matches("decimal\\([\\d,]+\\)")
               ? ColumnType.parse(name)
               : ColumnType.passedThrough(typeName);
     };
+  }
+
+  @Override
+  public Set<String> forbiddenColumns() {
+    return Set.of();
   }
 
   @Override
@@ -75,7 +82,12 @@ final class DuckDbDialect implements Dialect {
   private List<Column> describe(Session session, TableName table) {
     return session.list(
         "describe " + Sql.quote(table),
-        row -> new Column(row.text(1).toLowerCase(Locale.ROOT), typeOf(row.text(2))));
+        row ->
+            new Column(
+                row.text(1).toLowerCase(Locale.ROOT),
+                typeOf(row.text(2)),
+                Column.boundOf(row.text(2)),
+                row.text(3).equals("NO")));
   }
 
   @Override

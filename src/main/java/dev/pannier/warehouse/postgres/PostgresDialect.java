@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +49,7 @@ final class PostgresDialect implements Dialect {
           : ColumnType.decimal(
               Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)));
     }
-    return switch (typeName.replaceFirst("(?<=varying|character)\\(\\d+\\)|\\(6\\)", "")) {
+    return switch (typeName.replaceFirst("(?<=varying|character|timestamp)\\(\\d+\\)", "")) {
       case "text", "character varying", "character" -> ColumnType.TEXT;
       case "smallint", "integer", "bigint" -> ColumnType.BIGINT;
       case "double precision" -> ColumnType.DOUBLE;
@@ -61,6 +62,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public Set<String> forbiddenColumns() {
+    return Set.of("xmin", "xmax", "cmin", "cmax", "ctid", "tableoid");
+  }
+
+  @Override
   public TableName temporary(String name) {
     return new TableName("pg_temp", name);
   }
@@ -68,10 +74,11 @@ final class PostgresDialect implements Dialect {
   @Override
   public List<Column> columns(Session session, TableName table) {
     return session.list(
-        "select attname, format_type(atttypid, atttypmod) from pg_attribute join pg_class c on"
-            + " c.oid = attrelid where attrelid = to_regclass(?) and relkind in ('r', 'p') and"
-            + " attnum > 0 and not attisdropped order by attnum",
-        row -> new Column(row.text(1), typeOf(row.text(2))),
+        "select attname, format_type(atttypid, atttypmod), attnotnull from pg_attribute join"
+            + " pg_class c on c.oid = attrelid where attrelid = to_regclass(?) and relkind in ('r',"
+            + " 'p') and attnum > 0 and not attisdropped order by attnum",
+        row ->
+            new Column(row.text(1), typeOf(row.text(2)), Column.boundOf(row.text(2)), row.flag(3)),
         Sql.quote(table));
   }
 
