@@ -38,8 +38,10 @@ public final class Extract implements AutoCloseable {
   private int pass;
   private int page;
   private long received;
+  private long receivedInEarlierPass;
   private long unreadable;
   private long keptScopes;
+  private long heldInEarlierPass;
   private boolean incomplete;
   private boolean movesWatermark;
   private @Nullable Cursor windowEnd;
@@ -127,8 +129,25 @@ public final class Extract implements AutoCloseable {
 
   /** Begins reading the source once more. The records of both passes count, each once. */
   public synchronized void nextPass() {
+    receivedInEarlierPass = receivedInFullestPass();
+    heldInEarlierPass = heldInFullestPass();
+    received = 0;
+    keptScopes = 0;
+    nextWindow();
+  }
+
+  /** Begins another range of the same pass, which may repeat records at its edge. */
+  public synchronized void nextWindow() {
     pass++;
     page++;
+  }
+
+  private long receivedInFullestPass() {
+    return Math.max(received, receivedInEarlierPass);
+  }
+
+  private long heldInFullestPass() {
+    return Math.max(received + keptScopes, heldInEarlierPass);
   }
 
   /** Whether what was added so far has a key on two pages, or would delete anything by absence. */
@@ -188,12 +207,12 @@ public final class Extract implements AutoCloseable {
     RunReport report = intake.report();
     if (!repeatedFile) {
       encoder.checkShape();
-      intake.observer().beforeCommit(plan, received / (pass + 1) + keptScopes);
+      intake.observer().beforeCommit(plan, heldInFullestPass());
     }
     ExtractSummary summary = summary();
     report.step(
         new RunReport.Step(
-            "read " + plan.name(), null, received, Times.millisSince(startNanos), null));
+            "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
     Outcome outcome =
         new ExtractCommit(intake, summary, plan.spelling().get(), spool)
             .run(
@@ -222,7 +241,7 @@ public final class Extract implements AutoCloseable {
         plan,
         startedAt,
         datedAt,
-        received,
+        receivedInFullestPass(),
         repeatedFile ? Set.of() : Set.copyOf(kinds),
         !incomplete,
         repeatedFile,

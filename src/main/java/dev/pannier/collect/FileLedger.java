@@ -13,7 +13,7 @@ public final class FileLedger {
   private final Warehouse warehouse;
   private final String route;
 
-  FileLedger(Warehouse warehouse, String route) {
+  public FileLedger(Warehouse warehouse, String route) {
     this.warehouse = warehouse;
     this.route = route;
   }

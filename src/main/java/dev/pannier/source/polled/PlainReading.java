@@ -43,10 +43,10 @@ record PlainReading(Query query) implements Reading {
 
           @Override
           public void nextWindow() {
-            // Without a key, only a new pass tells a repeated row from a second, identical one.
+            // Without a key, only a new window tells a repeated row from a second, identical one.
             if (!intake.route().hasKey()) {
               flush();
-              extract.nextPass();
+              extract.nextWindow();
             }
           }
 
