@@ -46,16 +46,6 @@ record Access(
     Access below = config.connection() == null ? this : connection(config, key, route, context);
     String url = below.absolute(config.url(), key + ".url", route);
     String ownOrigin = Urls.origin(Urls.parse(url));
-    if (config.auth() == null
-        && config.connection() != null
-        && below.auth != null
-        && below.origin != null
-        && !below.origin.equals(ownOrigin)) {
-      throw route.error(
-          key + ".url",
-          "the connection's credentials go only to %s. Write url as it continues base_url, or give this request an auth of its own."
-              .formatted(below.origin));
-    }
     // Headers that are set here are meant for this address, and those from below are not.
     boolean moves =
         below.origin == null

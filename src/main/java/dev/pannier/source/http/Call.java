@@ -23,7 +23,11 @@ final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
 
   /** What the request needs from its API. */
-  record Terms(Duration timeout, Retry retry, Path scratch, List<Pace> paces) {}
+  record Terms(Duration timeout, Retry retry, Path scratch, List<Pace> paces, Outage outage) {
+    Terms(Duration timeout, Retry retry, Path scratch, List<Pace> paces) {
+      this(timeout, retry, scratch, paces, new Outage(timeout));
+    }
+  }
 
   private final String name;
   private final Terms terms;
@@ -70,7 +74,8 @@ final class Call {
           "%s: %s, with a Retry-After or reset of %s, which is longer than retry.max_wait. Run again later, or lower rate_limit."
               .formatted(name, failure.getMessage(), Durations.format(asked)));
     }
-    if (attempts >= retry.attempts()) {
+    if (attempts >= retry.attempts() || (!failure.isRateLimit() && terms.outage().isUnderWay())) {
+      terms.outage().gaveUp();
       throw new Failure(
           "%s: %s, after %d attempt(s). If this is passing, raise retry.attempts or retry.backoff."
               .formatted(name, failure.getMessage(), attempts));

@@ -1,6 +1,7 @@
 package dev.pannier.source.http;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -31,7 +32,7 @@ final class OAuthTokens implements Credentials {
   private final Auth.OAuth2 client;
   private final Api issuer;
   private final String name;
-  private @Nullable String refreshToken;
+  private final @Nullable RefreshTokenFile refreshTokens;
   private @Nullable String authorization;
   private @Nullable String lastAccepted;
   private @Nullable FatalFailure refusal;
@@ -41,7 +42,11 @@ final class OAuthTokens implements Credentials {
     this.client = client;
     this.issuer = issuer;
     this.name = "the token request to " + Urls.withoutQuery(client.tokenUrl());
-    this.refreshToken = client.refreshToken();
+    String configured = client.refreshToken();
+    this.refreshTokens =
+        configured == null
+            ? null
+            : new RefreshTokenFile(issuer.terms().scratch(), client, configured);
   }
 
   @Override
@@ -78,9 +83,18 @@ final class OAuthTokens implements Credentials {
   }
 
   private void renew() {
+    if (refreshTokens == null) {
+      exchange(null);
+    } else {
+      refreshTokens.use(newest -> requireNonNullElse(exchange(newest), newest));
+    }
+  }
+
+  /** Takes a new access token, and returns the refresh token that came with it, if any. */
+  private @Nullable String exchange(@Nullable String refreshToken) {
     Instant asked = Instant.now();
     JsonNode granted;
-    try (Reply reply = issuer.follow(name, request())) {
+    try (Reply reply = issuer.follow(name, request(refreshToken))) {
       if (reply.status() / 100 != 2) {
         Matcher code = ERROR_CODE.matcher(reply.opening());
         throw new Failure(
@@ -97,15 +111,14 @@ final class OAuthTokens implements Credentials {
     authorization = "Bearer " + token;
     String rotated = granted.path("refresh_token").asText("");
     Secrets.register(rotated);
-    if (refreshToken != null && !rotated.isEmpty()) {
-      refreshToken = rotated;
-    }
+
     Duration life = Duration.ofSeconds(granted.path("expires_in").asInt(0));
     Duration margin = Collections.min(List.of(life.dividedBy(5), LONGEST_MARGIN));
     renewAt = life.toSeconds() <= 0 ? Instant.MAX : asked.plus(life).minus(margin);
+    return rotated.isEmpty() ? null : rotated;
   }
 
-  private Request request() {
+  private Request request(@Nullable String refreshToken) {
     ObjectNode form = Json.object();
     form.put("grant_type", refreshToken == null ? "client_credentials" : "refresh_token");
     if (refreshToken != null) {

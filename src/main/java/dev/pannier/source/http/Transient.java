@@ -12,10 +12,21 @@ import org.jspecify.annotations.Nullable;
 /** A failure that may pass, so that the request is worth making again. */
 final class Transient extends RuntimeException {
   private final @Nullable Duration askedWait;
+  private final boolean rateLimit;
 
   Transient(String cause, @Nullable Duration askedWait) {
+    this(cause, askedWait, false);
+  }
+
+  private Transient(String cause, @Nullable Duration askedWait, boolean rateLimit) {
     super(cause);
     this.askedWait = askedWait;
+    this.rateLimit = rateLimit;
+  }
+
+  /** Whether the server is up, and asks for patience. */
+  boolean isRateLimit() {
+    return rateLimit || askedWait != null;
   }
 
   @Nullable Duration askedWait() {
@@ -26,10 +37,10 @@ final class Transient extends RuntimeException {
   static @Nullable Transient in(Reply reply) {
     int status = reply.status();
     if (status == 408 || status == 429 || status >= 500) {
-      return new Transient("HTTP " + status, waitAskedBy(reply));
+      return new Transient("HTTP " + status, waitAskedBy(reply), status == 429);
     }
     if (status == 403 && signalsRateLimit(reply)) {
-      return new Transient("HTTP 403, for a rate limit", waitAskedBy(reply));
+      return new Transient("HTTP 403, for a rate limit", waitAskedBy(reply), true);
     }
     String damage = status / 100 == 2 && !reply.hasNoContent() ? reply.damage() : null;
     return damage == null ? null : new Transient("the reply (HTTP " + status + ") " + damage, null);

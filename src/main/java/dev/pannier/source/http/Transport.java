@@ -176,6 +176,7 @@ final class Transport extends HttpProducer {
       reply.close();
       throw failure;
     }
+    call.terms().outage().answered();
     exchange.getIn().setBody(reply);
   }
 }

@@ -2,13 +2,18 @@ package dev.pannier.source.http;
 
 import static dev.pannier.testing.TestApi.json;
 import static dev.pannier.testing.TestApi.status;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.testing.ApiFixture;
 import dev.pannier.testing.TestApi;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CredentialsTest extends ApiFixture {
@@ -116,5 +121,52 @@ class CredentialsTest extends ApiFixture {
               assertThat(r.header("Authorization")).isEqualTo("Basic bWU6aHVzaC0y");
               assertThat(r.body()).isEqualTo("grant_type=client_credentials");
             });
+  }
+
+  @Test
+  void aReplacedRefreshTokenServesTheNextRunAndIsNotReadable() throws IOException {
+    AtomicInteger valid = new AtomicInteger();
+    api.on(
+        "/token",
+        r ->
+            TestApi.form(r.body()).get("refresh_token").equals("again-" + valid.get())
+                ? json(
+                    "{'access_token': 'hush', 'refresh_token': 'again-%d'}",
+                    valid.incrementAndGet())
+                : status(400, ""));
+    api.on("/t", r -> json("[{'id': 1}]"));
+    String auth =
+        "auth: {type: oauth2, token_url: 'API/token', client_id: me, client_secret: hush-2,"
+            + " refresh_token: again-%d}";
+    keyed("t", auth.formatted(0));
+    project.expect(0, "check");
+    project.run();
+    project.run();
+    assertThat(valid).hasValue(3);
+
+    valid.set(7);
+    keyed("t", auth.formatted(7));
+    project.run();
+    try (Stream<Path> files = Files.list(project.folder().resolve("data/tokens"))) {
+      assertThat(files)
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain("again"));
+    }
+  }
+
+  @Test
+  void aRouteAtAnotherOriginIsReadWithoutItsConnectionsCredentials() {
+    try (TestApi other = new TestApi()) {
+      other.on("/", r -> json("[{'id': 1}]"));
+      project.configure(
+          "connections: {shop: {base_url: '%s', headers: {X-Own: hush-1}, auth: {type: bearer, token: hush-2}}}"
+              .formatted(api.url()));
+      route("t", "source: {http: {connection: shop, url: '" + other.url() + "/t'}}");
+      project.run();
+      project.assertRows("select id from t", "1");
+      assertThat(other.take())
+          .singleElement()
+          .satisfies(r -> assertThat(r.headers().entrySet().toString()).doesNotContain("hush"));
+    }
   }
 }

@@ -185,4 +185,45 @@ class FanOutTest extends ApiFixture {
     project.assertRows(joined, "1|2", "3|9", "4|7");
     project.assertRows("select count(*) from pannier.queue", "0");
   }
+
+  @Test
+  void duringAnOutageEachIdIsTriedOnceAndAnAnswerBringsBackTheRetries() {
+    api.on("/many", r -> json(TestApi.records(1, 51)));
+    api.on("/one/", r -> r.path().equals("/one/49") ? json("{'id': 49}") : status(503, ""));
+    keyed("many", "each: {url: 'one/{id}', concurrency: 1}");
+
+    project.expect(3, "run");
+
+    project.assertRows("select id, (select count(*) from pannier.queue) held from many", "49|49");
+    assertThat(api.takePaths())
+        .filteredOn(path -> path.matches("/one/(32|33|48|50)"))
+        .containsExactly("/one/32", "/one/32", "/one/33", "/one/48", "/one/50", "/one/50");
+  }
+
+  @Test
+  void aParentThatIsReadTwiceCountsOnce() {
+    AtomicBoolean shifted = new AtomicBoolean();
+    api.on("/head", r -> json(TestApi.records(1, 4)));
+    api.on(
+        "/lines/",
+        r ->
+            json(
+                "{'total': %d, 'lines': %s}",
+                r.path().endsWith("/1") && !shifted.getAndSet(true) ? 3 : 2,
+                r.number("offset") < 2 ? "[{'n': " + r.number("offset") + "}]" : "[]"));
+    keyed("head", "");
+    route(
+        "lines",
+"""
+source: {http: {url: 'API/lines/{parent.id}', paginator: {type: offset, limit: 1, total_path: total}}}
+parent: head
+primary_key: n
+expect: {min_rows: 6, max_rows: 6}
+""");
+
+    project.run();
+
+    assertThat(api.takePaths()).filteredOn("/lines/1"::equals).hasSize(4);
+    project.assertRows("select received from pannier.runs where route = 'lines'", "6");
+  }
 }

@@ -1,0 +1,38 @@
+package dev.pannier.source.http;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * Notices that an API is down altogether, so that thousands of fetches do not each wait out their
+ * backoff. Every one is still made, since those that failed so far may be the only bad ones.
+ */
+final class Outage {
+  private static final int FAILURES_IN_A_ROW = 32;
+
+  /** Longer than the gap between two requests of one run, beyond their time-out. */
+  private static final Duration MARGIN = Duration.ofSeconds(10);
+
+  private final Duration memory;
+  private int failures;
+  private Instant forgottenAt = Instant.MIN;
+
+  Outage(Duration timeout) {
+    this.memory = timeout.plus(MARGIN);
+  }
+
+  synchronized boolean isUnderWay() {
+    return failures >= FAILURES_IN_A_ROW && Instant.now().isBefore(forgottenAt);
+  }
+
+  /** A request has used up its attempts. */
+  synchronized void gaveUp() {
+    Instant now = Instant.now();
+    failures = now.isBefore(forgottenAt) ? failures + 1 : 1;
+    forgottenAt = now.plus(memory);
+  }
+
+  synchronized void answered() {
+    failures = 0;
+  }
+}
