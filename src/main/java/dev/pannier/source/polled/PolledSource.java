@@ -12,6 +12,7 @@ import dev.pannier.common.Times;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
+import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.Source;
@@ -84,13 +85,21 @@ public final class PolledSource implements Source {
   @Override
   public void collect(Intake intake) {
     CollectOptions options = intake.options();
-    if (options.isBackfill() && !(reading instanceof ParentReading)) {
+    if (options.isBackfill() && !followsOtherRoutes()) {
       backfill(intake, options);
     } else if (options.full() || isFullPassDue(intake)) {
       everything(intake);
     } else {
       windows(intake, reading.rangeUse().any() ? ranges.after(intake.watermark()) : null, null);
     }
+  }
+
+  /** Details and summaries have no range of their own, and take in what a backfill has brought. */
+  private boolean followsOtherRoutes() {
+    return reading instanceof ParentReading
+        || (route.config().source() instanceof JdbcConfig jdbc
+            && jdbc.readsWarehouse()
+            && !reading.rangeUse().any());
   }
 
   /** A route's first load reads everything anyway, and in windows that can resume. */

@@ -161,4 +161,28 @@ class RangesTest extends ApiFixture {
         .contains("--from and --to need");
     assertThat(api.take()).isEmpty();
   }
+
+  @Test
+  void aBackfillRefreshesASummary() {
+    api.on("/t", r -> json("[{'id': 1}, {'id': 2}]"));
+    keyed("t", "params: {from: '{since}'}", "incremental: {}");
+    route("summary", "after: [t]\nsource: {jdbc: {query: 'select count(*) n from t'}}");
+    project.expect(0, "run", "--from", "2025-01-01");
+    project.assertRows("select n from summary", "2");
+  }
+
+  @Test
+  void theWindowsOfAFullPassWithoutAKeyAddUp() {
+    api.on("/t", r -> json("[{'start': '%s'}]", r.query().get("from")));
+    route(
+        "t",
+"""
+source: {http: {url: 'API/t', params: {from: '{since}', to: '{until}'}}}
+incremental: {initial_value: '%s', step: 1d}
+expect: {min_rows: 3, max_rows: 3}
+"""
+            .formatted(Instant.now().minus(Duration.ofHours(60))));
+    project.expect(0, "run", "--full");
+    project.assertRows("select received from pannier.runs", "3");
+  }
 }
