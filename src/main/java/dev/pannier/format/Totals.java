@@ -12,33 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Notices a totals row at the end of a table. */
 final class Totals {
-  private static final Pattern LABEL =
-      Pattern.compile(
-          "(?iu)((grand |sub[ -]?)?total(s|e|es|t|"
-              + " général)?|totaal|sum|summe|gesamt(summe|ergebnis)?)( ?\\(.*\\))? ?:?");
+  private static final String WORD =
+      "(grand |sub[ -]?)?total(s|e|es|t| général)?|totaal|sum|summe|gesamt(summe|ergebnis)?";
+  private static final Pattern LABEL = Pattern.compile("(?iu)(" + WORD + ")( ?\\(.*\\))? ?:?");
+  private static final Pattern MENTION = Pattern.compile("(?iu)\\b(" + WORD + ")\\b");
   private static final int LONGEST_LABEL = 40;
 
   /** Adding up is slow, and reports with a totals row are short. */
   private static final int MAX_ROWS_SUMMED = 10_000;
 
-  /** Null where a row without a label is caught anyway, by its empty key. */
-  private final BigDecimal @Nullable [] sums;
+  private final BigDecimal[] sums;
+
+  /** With a key, a row without a label is caught anyway, by its empty key. */
+  private final boolean hasKey;
 
   private long rows;
   private long line;
 
   Totals(int columns, boolean hasKey) {
-    sums = hasKey ? null : Collections.nCopies(columns, BigDecimal.ZERO).toArray(BigDecimal[]::new);
+    this.hasKey = hasKey;
+    sums = Collections.nCopies(columns, BigDecimal.ZERO).toArray(BigDecimal[]::new);
   }
 
   /** Takes each row of data, with one cell for each column. */
   void add(Row row) {
-    if (rows > 0 && (isLabelled(row) || repeatsSums(row))) {
+    if (rows > 0 && (isLabelled(row) || addsUp(row))) {
       line = row.line();
     } else if (line > 0 && row.filled() > 1) {
       line = 0;
     }
-    if (++rows <= MAX_ROWS_SUMMED && sums != null) {
+    if (++rows <= MAX_ROWS_SUMMED) {
       for (int column = 0; column < sums.length; column++) {
         sums[column] = sums[column].add(requireNonNullElse(number(row, column), BigDecimal.ZERO));
       }
@@ -73,19 +76,35 @@ final class Totals {
                         || text.chars().noneMatch(Character::isLetter));
   }
 
-  private boolean repeatsSums(Row row) {
-    if (sums == null || rows < 2 || rows > MAX_ROWS_SUMMED || !row.cells().get(0).isNull()) {
-      return false;
-    }
-    boolean repeats = false;
-    for (int column = 0; column < sums.length; column++) {
-      BigDecimal number = number(row, column);
-      if (number == null && !row.text(column).isEmpty()) {
-        return false;
-      }
-      repeats |= number != null && number.signum() != 0 && number.compareTo(sums[column]) == 0;
-    }
-    return repeats;
+  private boolean addsUp(Row row) {
+    return rows >= 2
+        && rows <= MAX_ROWS_SUMMED
+        && (isBare(row) || mentionsTotal(row))
+        && repeatsASum(row);
+  }
+
+  private static boolean mentionsTotal(Row row) {
+    return IntStream.range(0, row.size())
+        .mapToObj(row::text)
+        .anyMatch(text -> text.length() <= LONGEST_LABEL && MENTION.matcher(text).find());
+  }
+
+  /** Whether the row holds only numbers, after an empty first cell. */
+  private boolean isBare(Row row) {
+    return !hasKey
+        && row.cells().get(0).isNull()
+        && IntStream.range(0, sums.length)
+            .allMatch(column -> row.text(column).isEmpty() || number(row, column) != null);
+  }
+
+  /** Whether a cell is the sum of its column. */
+  private boolean repeatsASum(Row row) {
+    return IntStream.range(0, sums.length)
+        .anyMatch(
+            column -> {
+              BigDecimal number = number(row, column);
+              return number != null && number.signum() != 0 && number.compareTo(sums[column]) == 0;
+            });
   }
 
   private static @Nullable BigDecimal number(Row row, int column) {

@@ -1,6 +1,7 @@
 package dev.pannier.source.file;
 
 import dev.pannier.collect.Entry;
+import dev.pannier.collect.FileLedger;
 import dev.pannier.collect.Intake;
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
@@ -152,6 +153,13 @@ public final class FileSource implements Source {
     return folder.files().size() + " file(s) in " + folder.config().dir();
   }
 
+  /** Opening the warehouse would create it, so it is asked only once a file has been loaded. */
+  private Optional<Spelling> earlierSpelling() {
+    return new Shelves(folder.path(), folder.config().archive()).holdAnyLoadedFile()
+        ? new FileLedger(context.warehouse(), route.name()).lastSpelling()
+        : Optional.empty();
+  }
+
   /** Reads all of the oldest file, since any row may settle how the first ones are spelled. */
   @Override
   public Sample sample(int limit) {
@@ -164,7 +172,8 @@ public final class FileSource implements Source {
     List<RawRecord> records = new ArrayList<>();
     Reading reading =
         readings.after(
-            none, remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
+            earlierSpelling().orElse(none),
+            remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
     try {
       Spelling spelling =
           new DataFile(file.path(), reading)

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.config.FileConfig;
 import dev.pannier.shape.Names;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -82,6 +83,15 @@ final class Shelves {
       } catch (FileAlreadyExistsException taken) {
         target = stamped.apply(STAMP.format(time));
       }
+    }
+  }
+
+  boolean holdAnyLoadedFile() {
+    try {
+      return Files.isDirectory(folder.resolve("archive"))
+          || list(folder).stream().anyMatch(file -> file.toString().endsWith(IMPORTED));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

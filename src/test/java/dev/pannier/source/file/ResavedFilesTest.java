@@ -1,8 +1,11 @@
 package dev.pannier.source.file;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,5 +51,29 @@ class ResavedFilesTest {
         "7|2026-02-03|20|false|1",
         "7|2026-02-03|21|false|2",
         "1200|2026-01-31|1234.5|true|1");
+  }
+
+  @Test
+  void aPreviewReadsDatesAsTheEarlierFilesSettledThem() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.fileRoute("sales", "primary_key: id");
+    project.drop("sales", "1.csv", "id,sold\n1,31/01/2026\n");
+    project.run();
+    project.drop("sales", "2.csv", "id,sold\n2,03/04/2026\n");
+
+    assertThat(project.expect(0, "preview", "sales")).contains("2026-04-03");
+  }
+
+  @Test
+  void aTotalsRowAmongWordsIsKnownByItsSum() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.fileRoute("sales", "primary_key: item");
+    String rows = "item,currency,amount\ntea,EUR,2.5\nmilk,EUR,4\n";
+    project.drop("sales", "1.csv", rows + "Total,EUR,6.5\n");
+    project.drop("sales", "2.csv", rows + "all,Total sales,6.50\n");
+    project.drop("sales", "3.csv", rows + "Total Care,EUR,3\n");
+
+    assertThat(project.expect(1, "run")).contains("1.csv:4", "2.csv:4", "skip_footer");
+    project.assertRows("select item from sales order by amount", "tea", "Total Care", "milk");
   }
 }
