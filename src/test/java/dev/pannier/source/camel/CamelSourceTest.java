@@ -128,8 +128,8 @@ class CamelSourceTest {
         "routes/x.camel.yaml", "- from:\n    uri: timer:x\n    steps:\n      - too: pannier:t\n");
     assertThat(project.expect(2, "check")).contains("routes/x.camel.yaml:4", "too");
     project.write(
-        "routes/x.camel.yaml", "- from:\n    uri: sftp:x\n    steps:\n      - to: pannier:t\n");
-    assertThat(project.expect(2, "check")).contains("sftp", "lib/");
+        "routes/x.camel.yaml", "- from:\n    uri: amqp:x\n    steps:\n      - to: pannier:t\n");
+    assertThat(project.expect(2, "check")).contains("amqp", "lib/");
   }
 
   @Test
