@@ -42,18 +42,22 @@ final class Comparison {
   private final Route route;
   private final ExtractSummary extract;
   private final ExtractSpool spool;
-  private final long extractId;
+  private final RouteState.Position stored;
   private final String heads;
   private final String incoming;
 
   Comparison(
-      Session session, Intake intake, ExtractSummary extract, ExtractSpool spool, long extractId) {
+      Session session,
+      Intake intake,
+      ExtractSummary extract,
+      ExtractSpool spool,
+      RouteState.Position stored) {
     this.session = session;
     this.report = intake.report();
     this.route = intake.route();
     this.extract = extract;
     this.spool = spool;
-    this.extractId = extractId;
+    this.stored = stored;
     this.heads = Sql.quote(RouteState.heads(route));
     this.incoming = allNew() ? "" : stage();
   }
@@ -63,6 +67,16 @@ final class Comparison {
     return !route.hasKey()
         && extract.plan().mode() == ExtractMode.DELTA
         && extract.plan().kind() != ExtractPlan.Kind.PASS;
+  }
+
+  /** With nothing stored and no key twice, a comparison could only give back every entry. */
+  private boolean isFirstAndDistinct() {
+    return route.hasKey()
+        && stored.lastSeq() == 0
+        && session.number(
+                "select 1 from pannier_incoming where _key is not null group by _key having"
+                    + " count(*) > 1 limit 1")
+            == 0;
   }
 
   private void eachSpooled(ExtractSpool.Reader reader) {
@@ -125,13 +139,26 @@ final class Comparison {
   }
 
   void eachCandidate(Consumer<Candidate> action) {
+    if (isFirstAndDistinct()) {
+      eachSpooled(
+          (place, entry) -> {
+            if (entry.kind() != Incoming.Kind.REJECTED && !entry.key().isEmpty()) {
+              action.accept(new Candidate(entry.key(), entry, null, false));
+            }
+          });
+      return;
+    }
     if (allNew()) {
       AtomicLong rows = new AtomicLong();
       eachSpooled(
           (place, entry) -> {
             if (entry.kind() == Incoming.Kind.RECORD) {
               action.accept(
-                  new Candidate(extractId + "#" + rows.incrementAndGet(), entry, null, false));
+                  new Candidate(
+                      (stored.lastExtract() + 1) + "#" + rows.incrementAndGet(),
+                      entry,
+                      null,
+                      false));
             }
           });
       return;
@@ -162,14 +189,14 @@ final class Comparison {
                 is(Incoming.Kind.LISTED)));
     boolean anyOlder =
         session.number("select count(*) from pannier_candidates where may_be_older") > 0;
-    String stored =
+    String known =
         "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
             .formatted(Sql.quote(route.psa()));
     session.stream(
         "select place, %s, %s, %s from pannier_candidates h order by first_place, %s"
             .formatted(
                 route.hasKey() ? "null" : "incoming_key",
-                anyOlder ? stored : "false",
+                anyOlder ? known : "false",
                 Head.COLUMNS,
                 order),
         row -> {
@@ -213,7 +240,7 @@ final class Comparison {
   private Optional<String> absences() {
     String inScope = "exists (select 1 from " + incoming + " s where s._scope = h._scope";
     String scope;
-    if (!extract.whole() || extract.repeated()) {
+    if (!extract.whole() || extract.repeated() || stored.lastSeq() == 0) {
       return Optional.empty();
     } else if (extract.isFull()) {
       scope =

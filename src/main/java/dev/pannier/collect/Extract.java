@@ -153,7 +153,13 @@ public final class Extract implements AutoCloseable {
   /** Whether what was added so far has a key on two pages, or would delete anything by absence. */
   public synchronized boolean mayHaveMissedRecords() {
     try (Session session = intake.warehouse().open()) {
-      Comparison comparison = new Comparison(session, intake, summary(), spool, 0);
+      Comparison comparison =
+          new Comparison(
+              session,
+              intake,
+              summary(),
+              spool,
+              new RouteState(session, intake.route()).position());
       return comparison.hasKeyOnTwoPages() || comparison.hasAbsences();
     }
   }

@@ -58,8 +58,7 @@ final class ExtractCommit {
       writer.dialect().makeRoomFor(writer, spool.largestText());
       RouteState state = new RouteState(writer, route);
       RouteState.Position position = state.position();
-      Comparison comparison =
-          new Comparison(reader, intake, extract, spool, position.lastExtract() + 1);
+      Comparison comparison = new Comparison(reader, intake, extract, spool, position);
       comparison.eachRejected(entry -> rejects.add(entry, entry.key()));
       writer.transaction(
           () -> {

@@ -45,18 +45,18 @@ public final class RouteState {
           session.execute(
               """
               create table %s (
-                _seq bigint, _key text, _record json, _deleted boolean, _collected_at timestamptz, _run_id bigint,
+                _seq bigint, _key %s, _record json, _deleted boolean, _collected_at timestamptz, _run_id bigint,
                 _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
                 _hash bigint, _cursor decimal(38,9), _cursor_at timestamptz, _scope text)\
               """
-                  .formatted(Sql.quote(route.psa())));
+                  .formatted(Sql.quote(route.psa()), session.dialect().keyType()));
           session.execute(
               """
               create table %s (
-                _key text, _seq bigint, _first_seq bigint, _hash bigint, _cursor decimal(38,9), _scope text,
+                _key %s, _seq bigint, _first_seq bigint, _hash bigint, _cursor decimal(38,9), _scope text,
                 _deleted boolean, _flagged boolean, _version_at timestamptz)\
               """
-                  .formatted(Sql.quote(heads(route))));
+                  .formatted(Sql.quote(heads(route)), session.dialect().keyType()));
           session.execute(
               "insert into pannier.routes values (?, ?, 0, 0)", route.name(), identity());
         });

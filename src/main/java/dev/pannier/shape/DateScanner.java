@@ -248,7 +248,9 @@ final class DateScanner {
   }
 
   private boolean take(String expected) {
-    boolean found = text.regionMatches(true, position, expected, 0, expected.length());
+    boolean found =
+        (peek() | 0x20) == (expected.charAt(0) | 0x20)
+            && text.regionMatches(true, position, expected, 0, expected.length());
     position += found ? expected.length() : 0;
     return found;
   }

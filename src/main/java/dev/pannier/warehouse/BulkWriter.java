@@ -13,7 +13,10 @@ public interface BulkWriter extends AutoCloseable {
    */
   void row(@Nullable Object... values);
 
-  /** Sends what is left. Rows are not certain to be in the table before this returns. */
+  /**
+   * Sends what is left, and ends the writing. Rows are not certain to be in the table before this
+   * returns.
+   */
   void finish();
 
   @Override

@@ -35,6 +35,12 @@ public interface Dialect {
   /** SQL for a text or JSON value that {@link Row#utf8} is to read, which spares decoding it. */
   String asUtf8(String value);
 
+  /** SQL for a time as a bigint of microseconds since 1970, which is far cheaper to read. */
+  String asMicros(String time);
+
+  /** The type of `_key` columns: short, distinct texts that are only ever tested for equality. */
+  String keyType();
+
   /** Lets the warehouse work on rows that hold records of up to this size. */
   void makeRoomFor(Session session, long recordBytes);
 

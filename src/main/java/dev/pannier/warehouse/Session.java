@@ -188,7 +188,13 @@ public final class Session implements AutoCloseable {
 
   public String definitions(List<Column> columns) {
     return columns.stream()
-        .map(column -> Sql.quote(column.name()) + " " + dialect.typeName(column.type()))
+        .map(
+            column ->
+                Sql.quote(column.name())
+                    + " "
+                    + (column.name().equals("_key")
+                        ? dialect.keyType()
+                        : dialect.typeName(column.type())))
         .collect(joining(", "));
   }
 

@@ -100,6 +100,17 @@ final class DuckDbDialect implements Dialect {
     return "encode(cast(" + value + " as text))";
   }
 
+  @Override
+  public String asMicros(String time) {
+    return "epoch_us(" + time + ")";
+  }
+
+  /** Compressing them takes much longer than writing them, and saves little. */
+  @Override
+  public String keyType() {
+    return "text using compression uncompressed";
+  }
+
   /** DuckDB works on 2,048 rows at a time, however large, and holds a few copies of them. */
   @Override
   public synchronized void makeRoomFor(Session session, long recordBytes) {

@@ -1,6 +1,7 @@
 package dev.pannier.warehouse.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pannier.common.Failure;
 import dev.pannier.config.TableName;
@@ -30,17 +31,17 @@ final class Feed implements BulkWriter {
   private static final int BATCH_BYTES = 2 << 20;
   private static final int BATCHES_AHEAD = 8;
 
-  /** Values by column, then by row. No rows means the end. */
-  record Batch(@Nullable Object[][] columns, int rows) {}
+  /** No rows means the end. */
+  record Batch(List<FeedColumn> columns, int rows) {}
 
-  private static final Batch END = new Batch(new Object[0][], 0);
+  private static final Batch END = new Batch(List.of(), 0);
 
   private final Session session;
   private final TableName table;
   private final List<Column> columns;
   private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(BATCHES_AHEAD);
-  private @Nullable Object[][] values;
+  private List<FeedColumn> values;
   private int rows;
   private long bytes;
   private @Nullable CompletableFuture<Void> insert;
@@ -49,7 +50,11 @@ final class Feed implements BulkWriter {
     this.session = session;
     this.table = table;
     this.columns = columns;
-    this.values = new Object[columns.size()][BATCH_ROWS];
+    this.values = emptyBatch();
+  }
+
+  private List<FeedColumn> emptyBatch() {
+    return columns.stream().map(column -> new FeedColumn(column.type(), BATCH_ROWS)).toList();
   }
 
   List<Column> columns() {
@@ -60,31 +65,44 @@ final class Feed implements BulkWriter {
   public void row(@Nullable Object... row) {
     for (int column = 0; column < row.length; column++) {
       Object value = row[column];
-      values[column][rows] = value;
-      bytes +=
-          value instanceof String text
-              ? text.length()
-              : value instanceof byte[] text ? text.length : Long.BYTES;
+      if (value != null) {
+        bytes += values.get(column).set(rows, value);
+      }
     }
     if (++rows == BATCH_ROWS || bytes > BATCH_BYTES) {
       if (insert == null) {
         insert =
             CompletableFuture.runAsync(
-                this::insert, work -> new Thread(work, "bulk-insert").start());
+                this::insertInParallel, work -> new Thread(work, "bulk-insert").start());
       }
       send(new Batch(values, rows));
       if (bytes > 2L * BATCH_BYTES) {
         awaitRoom();
       }
-      values = new Object[columns.size()][BATCH_ROWS];
+      values = emptyBatch();
       rows = 0;
       bytes = 0;
     }
   }
 
+  /** Both cores can compress only if the batches may be stored in any order. */
+  private void insertInParallel() {
+    session.execute("set session preserve_insertion_order = false");
+    insert();
+    session.execute("set session preserve_insertion_order = true");
+  }
+
   private void insert() {
     FeedFunction.with(
-        this, source -> session.execute("insert into " + Sql.quote(table) + " from " + source));
+        this,
+        source ->
+            session.execute(
+                "insert into "
+                    + Sql.quote(table)
+                    + columns.stream()
+                        .map(FeedColumn::selected)
+                        .collect(joining(", ", " select ", " from "))
+                    + source));
   }
 
   private void send(Batch batch) {
@@ -115,6 +133,10 @@ final class Feed implements BulkWriter {
   Batch take() throws InterruptedException {
     Batch batch = ready.take();
     room.release();
+    if (batch.rows() == 0) {
+      // Each of DuckDB's threads has to see the end.
+      ready.add(END);
+    }
     return batch;
   }
 
@@ -125,6 +147,7 @@ final class Feed implements BulkWriter {
     }
     if (rows > 0) {
       send(new Batch(values, rows));
+      values = List.of();
       rows = 0;
     }
     send(END);

@@ -92,6 +92,17 @@ final class PostgresDialect implements Dialect {
     return value;
   }
 
+  @Override
+  public String asMicros(String time) {
+    return "cast(extract(epoch from " + time + ") * 1000000 as bigint)";
+  }
+
+  /** Sorting and indexing by a language's rules would be several times slower. */
+  @Override
+  public String keyType() {
+    return "text collate \"C\"";
+  }
+
   /** The server works a row at a time. */
   @Override
   public void makeRoomFor(Session session, long recordBytes) {}

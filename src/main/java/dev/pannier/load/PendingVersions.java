@@ -1,0 +1,121 @@
+package dev.pannier.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.collect.Change;
+import dev.pannier.common.Times;
+import dev.pannier.config.Strategy;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.RecordParser;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the PSA rows that a load is to take, in order. */
+final class PendingVersions {
+  /** Keeps small what the warehouse sorts. */
+  private static final int ROWS_AT_ONCE = 250_000;
+
+  /** A driver holds some two thousand rows of a stream, which must fit in a small heap. */
+  private static final int SMALL_RECORD = 16 << 10;
+
+  private static final int BYTES_AT_ONCE = 16 << 20;
+  private static final Change[] CHANGES = Change.values();
+
+  /**
+   * @param record null for a deletion
+   * @param bytes how much JSON the record was
+   */
+  record Version(
+      long seq,
+      byte[] key,
+      long firstSeq,
+      Change change,
+      Instant versionAt,
+      @Nullable Instant cursorAt,
+      long extract,
+      @Nullable RawRecord record,
+      int bytes) {}
+
+  private final LoadPlan plan;
+  private final Session reader;
+  private final String psa;
+  private final long largestRecord;
+  private final RecordParser parser = new RecordParser();
+
+  PendingVersions(LoadPlan plan, Session reader) {
+    this.plan = plan;
+    this.reader = reader;
+    this.psa = Sql.quote(plan.route().psa());
+    this.largestRecord =
+        reader.number(
+            "select max(largest_record) from pannier.extracts where route = ? and last_seq > ?",
+            plan.route().name(),
+            plan.retried() == null ? plan.afterSeq() : 0);
+    reader.dialect().makeRoomFor(reader, largestRecord);
+  }
+
+  /** The held rows that are tried again, and then the new ones up to this one. */
+  void read(long lastSeq, Consumer<Version> sink) {
+    if (plan.retried() != null) {
+      read("_seq in (" + plan.retried() + ")", sink);
+    }
+    for (long after = plan.afterSeq(); after < lastSeq; after += ROWS_AT_ONCE) {
+      read("_seq between " + (after + 1) + " and " + Math.min(lastSeq, after + ROWS_AT_ONCE), sink);
+    }
+  }
+
+  private void read(String rows, Consumer<Version> sink) {
+    List<String> parts =
+        largestRecord <= SMALL_RECORD
+            ? List.of(rows)
+            : reader.list(
+                """
+                select min(_seq), max(_seq) from (
+                  select _seq, floor(sum(coalesce(bit_length(cast(_record as text)) / 8, 0)) over (order by _seq) / %d) as part from %s where %s) parts
+                group by part order by 1\
+                """
+                    .formatted(BYTES_AT_ONCE, psa, rows),
+                row -> rows + " and _seq between " + row.number(1) + " and " + row.number(2));
+    parts.forEach(part -> reader.stream(query(part), row -> sink.accept(version(row))));
+  }
+
+  private String query(String rows) {
+    Dialect dialect = reader.dialect();
+    Strategy strategy = plan.target().strategy();
+    String change =
+        Stream.of(CHANGES)
+            .map(each -> " when '" + each.stored() + "' then " + each.ordinal())
+            .collect(joining("", "cast(case _change", " end as bigint)"));
+    return "select _seq, %s, _first_seq, %s, %s, %s, _extract, _deleted, %s from %s where %s%s order by _seq"
+        .formatted(
+            dialect.asUtf8("_key"),
+            change,
+            dialect.asMicros("_version_at"),
+            strategy == Strategy.SCD2 ? "_cursor_at" : "null",
+            dialect.asUtf8("_record"),
+            psa,
+            rows,
+            strategy == Strategy.APPEND ? "" : " and _change <> 'older'");
+  }
+
+  private Version version(Row row) {
+    byte[] json = row.flag(8) ? null : row.utf8(9);
+    return new Version(
+        row.number(1),
+        row.utf8(2),
+        row.number(3),
+        CHANGES[(int) row.number(4)],
+        Times.ofMicros(row.number(5)),
+        row.timeOrNull(6),
+        row.number(7),
+        json == null ? null : parser.parse(json),
+        json == null ? 0 : json.length);
+  }
+}
