@@ -90,6 +90,8 @@ public final class Pannier {
     this.terminal = terminal;
   }
 
+  @SuppressWarnings(
+      "SystemConsoleNull") // The launcher's jdk.console keeps it null without a terminal.
   public static void main(String[] arguments) {
     // Database drivers read and write times through the JVM's zone, and some text by its locale.
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));

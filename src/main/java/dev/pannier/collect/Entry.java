@@ -4,6 +4,14 @@ import dev.pannier.shape.RawRecord;
 
 /** One thing that a source has to say. */
 public sealed interface Entry {
+  /** Roughly how many bytes of memory it holds. */
+  default long size() {
+    if (this instanceof Received received) {
+      return received.record().size();
+    }
+    return this instanceof Unreadable unreadable ? unreadable.text().length() : 0;
+  }
+
   /**
    * A record.
    *

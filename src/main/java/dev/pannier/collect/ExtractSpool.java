@@ -18,9 +18,7 @@ final class ExtractSpool implements AutoCloseable {
   private static final int FIXED_BYTES = 1 + 3 * Long.BYTES + 5 * Integer.BYTES;
 
   interface Reader {
-    /**
-     * @param place where {@link #at} finds the entry again; it grows in the order of arrival
-     */
+    /** The place is where {@link #at} finds the entry again. It grows in the order of arrival. */
     void accept(long place, Incoming entry);
   }
 

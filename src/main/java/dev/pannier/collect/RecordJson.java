@@ -43,7 +43,7 @@ final class RecordJson {
   /** A whole character is written as UTF-8, so any surrogate that is escaped stands alone. */
   static boolean hasHalfCharacter(ByteBuffer json) {
     byte[] bytes = json.array();
-    for (int index = 0; index < json.limit() - 3; index++) {
+    for (int index = json.arrayOffset(); index < json.arrayOffset() + json.limit() - 3; index++) {
       if (bytes[index] == '\\' && bytes[++index] == 'u' && bytes[index + 1] == 'D') {
         return true;
       }

@@ -7,14 +7,17 @@ import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, key by key, what an extract's entries add to the PSA, and writes those rows. */
 final class Versions {
+  private static final Comparator<@Nullable BigDecimal> CURSORS =
+      Comparator.nullsLast(Comparator.naturalOrder());
+
   private final ExtractSummary extract;
   private final long extractId;
   private final long runId;
@@ -88,7 +91,7 @@ final class Versions {
   private void record(Incoming entry, boolean alreadyStored) {
     if (previous != null
         && !extract.isStream()
-        && Objects.equals(previous.cursor(), entry.cursor())) {
+        && CURSORS.compare(previous.cursor(), entry.cursor()) == 0) {
       overtaken(entry, previous, alreadyStored);
       return;
     }

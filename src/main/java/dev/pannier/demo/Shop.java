@@ -35,7 +35,9 @@ final class Shop implements AutoCloseable {
   private final Map<String, ArrayNode> lines = new HashMap<>();
 
   Shop() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server =
+        HttpServer.create(
+            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
     server.createContext("/", this::answer);
     server.start();
   }

@@ -30,8 +30,8 @@ final class PendingVersions {
 
   /**
    * @param record null for a deletion
-   * @param bytes how much JSON the record was
    */
+  @SuppressWarnings("ArrayRecordComponent") // Versions are passed on, never compared.
   record Version(
       long seq,
       byte[] key,
@@ -40,8 +40,11 @@ final class PendingVersions {
       Instant versionAt,
       @Nullable Instant cursorAt,
       long extract,
-      @Nullable RawRecord record,
-      int bytes) {}
+      @Nullable RawRecord record) {
+    long size() {
+      return record == null ? 0 : record.size();
+    }
+  }
 
   private final LoadPlan plan;
   private final Session reader;
@@ -106,7 +109,7 @@ final class PendingVersions {
   }
 
   private Version version(Row row) {
-    byte[] json = row.flag(8) ? null : row.utf8(9);
+
     return new Version(
         row.number(1),
         row.utf8(2),
@@ -115,7 +118,6 @@ final class PendingVersions {
         Times.ofMicros(row.number(5)),
         row.timeOrNull(6),
         row.number(7),
-        json == null ? null : parser.parse(json),
-        json == null ? 0 : json.length);
+        row.flag(8) ? null : parser.parse(row.utf8(9)));
   }
 }

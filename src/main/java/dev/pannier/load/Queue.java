@@ -26,6 +26,8 @@ public final class Queue {
   }
 
   /**
+   * An entry of the queue.
+   *
    * @param target null for what never became a version
    * @param record JSON; null for a deletion that waits behind a version
    */

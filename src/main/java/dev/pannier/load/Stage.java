@@ -151,7 +151,7 @@ final class Stage {
           ReadAhead<PendingVersions.Version> batches =
               new ReadAhead<>(
                   "psa-reader",
-                  PendingVersions.Version::bytes,
+                  PendingVersions.Version::size,
                   sink -> versions.read(lastSeq, sink))) {
         while (batches.hasNext()) {
           batches.next().forEach(version -> take(version, bulk));

@@ -14,6 +14,8 @@ import java.util.Map;
  * @param values one for each name; an empty cell is a JSON null
  */
 public record RawRecord(List<String> names, List<JsonNode> values) {
+  private static final int NODE_BYTES = 16;
+
   public static RawRecord of(ObjectNode object) {
     List<String> names = new ArrayList<>(object.size());
     List<JsonNode> values = new ArrayList<>(object.size());
@@ -28,6 +30,23 @@ public record RawRecord(List<String> names, List<JsonNode> values) {
   @SuppressWarnings("ReferenceEquality")
   public boolean hasNames(List<String> others) {
     return names == others || names.equals(others);
+  }
+
+  /** Roughly how many bytes of memory the values hold. */
+  public long size() {
+    return size(values);
+  }
+
+  private static long size(Iterable<JsonNode> nodes) {
+    long sum = 0;
+    for (JsonNode node : nodes) {
+      sum +=
+          NODE_BYTES
+              + (node.isTextual()
+                  ? node.textValue().length()
+                  : node.isContainerNode() ? size(node) : 0);
+    }
+    return sum;
   }
 
   public ObjectNode toObject() {

@@ -27,6 +27,7 @@ public final class Shaper {
    * @param problem why the record is a dead letter, if it is one
    * @param misfits the fields whose values were left out for that
    */
+  @SuppressWarnings("ArrayRecordComponent") // Rows are passed on, never compared.
   public record Shaped(
       @Nullable Object[] values, int index, @Nullable String problem, List<Field> misfits) {}
 

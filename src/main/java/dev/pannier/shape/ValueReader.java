@@ -68,7 +68,8 @@ public final class ValueReader {
     }
     if (!cells) {
       Value dated = byPattern(text);
-      return dated != null ? dated : isoTime(text);
+      // JSON can write that number only as a string.
+      return dated != null ? dated : text.equals("NaN") ? Plain.NOT_AVAILABLE : isoTime(text);
     }
     String cell = Words.trim(text);
     return style.content() == Content.TEXT ? amongText(cell) : cell(cell);

@@ -40,12 +40,14 @@ class JsonSchemaTest {
     assertThat(
             objections(
                 RouteConfig.class,
-                "source: camel\n"
-                    + "primary_key: [a, 7]\n"
-                    + "schedule: 15m\n"
-                    + "deletes: {flag: gone}\n"
-                    + "extract: '${MODE}'\n"
-                    + "targets: {t: }"))
+                """
+                source: camel
+                primary_key: [a, 7]
+                schedule: 15m
+                deletes: {flag: gone}
+                extract: '${MODE}'
+                targets: {t: }
+                """))
         .isEmpty();
   }
 

@@ -88,9 +88,11 @@ interface CollectingContract extends Contract {
   @Test
   default void versionsInOneFileFollowTheirCursors() {
     route(
-        "primary_key: id\n"
-            + "incremental: {cursor_field: at}\n"
-            + "targets: {t: {}, log: {strategy: append}}");
+        """
+        primary_key: id
+        incremental: {cursor_field: at}
+        targets: {t: {}, log: {strategy: append}}
+        """);
     drop("1.csv", "id,v,at", "1,third,2025-03-01", "1,first,2025-01-01");
     drop("2.csv", "id,v,at", "1,second,2025-02-01");
     drop("3.csv", "id,v,at", "1,second,2025-02-01", "1,first,2025-01-01", "1,third,2025-03-01");
@@ -114,10 +116,12 @@ interface CollectingContract extends Contract {
   @Test
   default void aFullExtractRestoresEvenWithAnOlderCursor() {
     route(
-        "primary_key: id\n"
-            + "extract: full\n"
-            + "incremental: {cursor_field: rev}\n"
-            + "targets: {t: {strategy: mirror}}");
+        """
+        primary_key: id
+        extract: full
+        incremental: {cursor_field: rev}
+        targets: {t: {strategy: mirror}}
+        """);
     drop("1.csv", "id,rev,day", "1,5,31/01/2026", "2,1,");
     drop("2.csv", "id,rev,day", "2,1,");
     drop("3.csv", "id,rev,day", "1,4,01/30/2026", "2,1,");

@@ -37,15 +37,19 @@ interface LookupContract extends Contract {
   @Test
   default void aFactTakesTheVersionOfItsOwnTimeAndMovesWithLateOnes() {
     route(
-        "primary_key: id\n"
-            + "extract: delta\n"
-            + "incremental: {cursor_field: sold}\n"
-            + "targets: {t: {strategy: scd2, lookups: {sk: {target: dim, match: {ref: id}}}}}");
+        """
+        primary_key: id
+        extract: delta
+        incremental: {cursor_field: sold}
+        targets: {t: {strategy: scd2, lookups: {sk: {target: dim, match: {ref: id}}}}}
+        """);
     String dimension =
-        "primary_key: id\n"
-            + "extract: delta\n"
-            + "incremental: {cursor_field: since}\n"
-            + "targets: {dim: {strategy: scd2, surrogate_key: sk}}";
+        """
+        primary_key: id
+        extract: delta
+        incremental: {cursor_field: since}
+        targets: {dim: {strategy: scd2, surrogate_key: sk}}
+        """;
     dimension(dimension, "1.csv", "id,v,since", "7,a,2025-01-01");
     drop("1.csv", "id,ref,sold", "1,7,2024-01-01", "2,7,2025-02-01", "3,7,2025-04-01");
     drop("2.csv", "id,ref,sold", "2,7,2025-05-01");

@@ -85,9 +85,11 @@ interface QueueContract extends Contract {
   @Test
   default void aRecordThatWaitedEntersEverySnapshotSinceItCame() {
     datedRoute(
-        "primary_key: id\n"
-            + "extract: delta\n"
-            + "targets: {t: {strategy: snapshot, require: v in (select v from ok)}}");
+        """
+        primary_key: id
+        extract: delta
+        targets: {t: {strategy: snapshot, require: v in (select v from ok)}}
+        """);
     sql("create table ok as select 'b' as v");
     drop("2026-01-01.csv", "id,v", "1,b");
     drop("2026-01-02.csv", "id,v", "1,a");

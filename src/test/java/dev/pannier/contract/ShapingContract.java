@@ -134,9 +134,11 @@ interface ShapingContract extends Contract {
   @Test
   default void unnestedRowsAreReplacedAndRemovedWithTheirParent() {
     route(
-        "primary_key: orderID\n"
-            + "extract: full\n"
-            + "targets: {line: {unnest: lines.data}, tag: {unnest: tags}}");
+        """
+        primary_key: orderID
+        extract: full
+        targets: {line: {unnest: lines.data}, tag: {unnest: tags}}
+        """);
     drop(
         "1.jsonl",
         "{\"orderID\": 1, \"lines\": {\"data\": [{\"n\": 1}, {\"n\": 2}]}, \"tags\": [\"a\"]}",
@@ -171,6 +173,17 @@ interface ShapingContract extends Contract {
     route("primary_key: id\ntargets: {t: {exclude: [wide]}}");
     run();
     assertThat(columns("t")).containsExactly("id");
+  }
+
+  @Test
+  default void aNumberColumnStaysOneBesideNaN() {
+    route("primary_key: id");
+    drop(
+        "1.jsonl",
+        "{\"id\": 1, \"n\": \"NaN\", \"name\": \"NaN\"}",
+        "{\"id\": 2, \"n\": 1.5, \"name\": \"Bo\"}");
+    run();
+    assertRows("select n * 2, name from t order by id", "null|NaN", "3|Bo");
   }
 
   @Test

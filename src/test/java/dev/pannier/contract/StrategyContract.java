@@ -10,10 +10,12 @@ interface StrategyContract extends Contract {
   @Test
   default void historyIgnoresTheCursorAndIgnoredColumns() {
     datedRoute(
-        "primary_key: id\n"
-            + "extract: full\n"
-            + "incremental: {cursor_field: at}\n"
-            + "targets: {t: {strategy: scd2, ignore: [Seen]}}");
+        """
+        primary_key: id
+        extract: full
+        incremental: {cursor_field: at}
+        targets: {t: {strategy: scd2, ignore: [Seen]}}
+        """);
     drop("2026-01-01.csv", "id,v,Seen,at", "1,a,1,2025-06-01");
     run();
     drop("2026-01-02.csv", "id,v,Seen,at", "1,a,2,2025-07-01");
@@ -30,9 +32,11 @@ interface StrategyContract extends Contract {
   @Test
   default void aFileSavedAnotherWayIsNoNewVersion() {
     route(
-        "primary_key: id\n"
-            + "extract: full\n"
-            + "targets: {history: {strategy: scd2}, log: {strategy: append}}");
+        """
+        primary_key: id
+        extract: full
+        targets: {history: {strategy: scd2}, log: {strategy: append}}
+        """);
     drop("1.csv", "id,amount,sold,paid", "1,1234.5,2026-01-31,true", "2,20,2026-02-03,false");
     run();
     drop("2.csv", "Sold;ID;Amount;Paid", "31.01.2026;1;1.234,50;TRUE", "03.02.2026;2;21;FALSE");
@@ -154,10 +158,12 @@ interface StrategyContract extends Contract {
   @Test
   default void anIgnoredChangeDoesNotDelayLaterVersions() {
     route(
-        "primary_key: id\n"
-            + "extract: delta\n"
-            + "incremental: {cursor_field: changed}\n"
-            + "targets: {t: {strategy: scd2, ignore: [seen]}}");
+        """
+        primary_key: id
+        extract: delta
+        incremental: {cursor_field: changed}
+        targets: {t: {strategy: scd2, ignore: [seen]}}
+        """);
     drop("1.csv", "id,v,seen,changed", "1,a,1,2025-01-01");
     drop("2.csv", "id,v,seen,changed", "1,a,2,2025-01-01");
     drop("3.csv", "id,v,seen,changed", "1,b,2,2025-02-01", "1,c,2,2025-03-01");

@@ -4,6 +4,7 @@ import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.Intake;
+import dev.pannier.common.ReadAhead;
 import dev.pannier.format.DataFile;
 import dev.pannier.format.Reading;
 import dev.pannier.shape.Spelling;
@@ -34,8 +35,8 @@ final class Delivery implements AutoCloseable {
   private final Spelling earlier;
   private final List<Reading.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
-  private @Nullable Batches batches;
-  private @Nullable Spelling spelling;
+  private @Nullable ReadAhead<Entry> batches;
+  private volatile @Nullable Spelling spelling;
   private boolean repeated;
 
   Delivery(
@@ -77,13 +78,18 @@ final class Delivery implements AutoCloseable {
   }
 
   Iterator<List<Entry>> read() {
-    batches = new Batches(new DataFile(file.path(), readings.after(earlier, remarks::add)));
+    DataFile data = new DataFile(file.path(), readings.after(earlier, remarks::add));
+    batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = data.read(sink));
     return batches;
   }
 
   /** Commits the extract, and returns the spelling that the route's next file inherits. */
   Spelling commit() throws Exception {
-    spelling = batches == null ? earlier : batches.spelling();
+    if (batches == null) {
+      spelling = earlier;
+    } else {
+      batches.finish();
+    }
     if (!file.isUnchanged()) {
       throw new StillChanging();
     }
@@ -101,29 +107,27 @@ final class Delivery implements AutoCloseable {
           remark ->
               intake.report().note(file.name() + ":" + remark.line() + ": " + remark.text() + "."));
     }
-    return spelling;
+    return spelling();
   }
 
   /** A key that depends on the spelling needs it before the end of the file, which costs a pass. */
   private Spelling spelling() {
-    if (spelling == null && batches != null) {
-      spelling = batches.spellingIfRead();
-    }
-    if (spelling == null) {
+    Spelling known = spelling;
+    if (known == null) {
       try {
-        spelling =
-            new DataFile(file.path(), readings.after(earlier, remark -> {})).read(entry -> {});
+        known = new DataFile(file.path(), readings.after(earlier, remark -> {})).read(entry -> {});
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
+      spelling = known;
     }
-    return spelling;
+    return known;
   }
 
   @Override
   public void close() {
     if (batches != null) {
-      batches.cancel();
+      batches.close();
     }
     extract.close();
   }
