@@ -41,6 +41,7 @@ final class ExtractCommit {
   private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
+  private boolean anyKeyTwice;
 
   ExtractCommit(Intake intake, ExtractSummary extract, Spelling spelling, ExtractSpool spool) {
     this.intake = intake;
@@ -104,6 +105,7 @@ final class ExtractCommit {
             stored - deleted,
             deleted);
     neverCollected = versions.neverCollected();
+    anyKeyTwice = versions.anyKeyTwice();
     return versions.lastSeq();
   }
 
@@ -161,10 +163,16 @@ final class ExtractCommit {
         """
         insert into %1$s
         select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
-        where %3$s and _change <> 'older'
-          and not exists (select 1 from %2$s later where later._previous_seq = p._seq and later._seq > %4$d)\
+        where %3$s and _change <> 'older'%4$s\
         """
-            .formatted(heads, psa, added, afterSeq));
+            .formatted(
+                heads,
+                psa,
+                added,
+                anyKeyTwice
+                    ? " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
+                        .formatted(psa, afterSeq)
+                    : ""));
     // An index is built faster over the first extract than it is filled row by row.
     if (afterSeq == 0) {
       Dialect dialect = writer.dialect();

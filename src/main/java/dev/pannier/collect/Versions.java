@@ -20,6 +20,7 @@ final class Versions {
 
   private final ExtractSummary extract;
   private final long extractId;
+  private final long storedBefore;
   private final long runId;
   private final ExtractSpool spool;
   private final BulkWriter psa;
@@ -27,6 +28,7 @@ final class Versions {
   private final long[] counts = new long[Change.values().length];
   private long lastSeq;
   private long liveGained;
+  private boolean anyKeyTwice;
   private long neverCollected;
   private boolean restoredWithoutRecord;
 
@@ -45,6 +47,7 @@ final class Versions {
     this.extract = extract;
     this.extractId = position.lastExtract() + 1;
     this.lastSeq = position.lastSeq();
+    this.storedBefore = position.lastSeq();
     this.runId = runId;
     this.psa = psa;
     this.spool = spool;
@@ -175,6 +178,7 @@ final class Versions {
               ? last.versionAt()
               : extract.datedAt();
     }
+    anyKeyTwice |= last != null && last.seq() > storedBefore;
     long seq = ++lastSeq;
     head =
         new Head(
@@ -228,6 +232,11 @@ final class Versions {
   /** By how many the live records have grown. */
   long liveGained() {
     return liveGained;
+  }
+
+  /** Whether a version that this extract added was replaced by another of them. */
+  boolean anyKeyTwice() {
+    return anyKeyTwice;
   }
 
   long neverCollected() {

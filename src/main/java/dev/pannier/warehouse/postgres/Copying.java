@@ -1,26 +1,47 @@
 package dev.pannier.warehouse.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import dev.pannier.common.Times;
 import dev.pannier.config.TableName;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDateTime;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.util.ByteConverter;
 
-/** Bulk writes through COPY. */
+/**
+ * Bulk writes through COPY, in its binary format: neither side prints or parses a value, and no
+ * text needs escaping. A value's Java type must be that of its column.
+ */
 final class Copying implements BulkWriter {
-  private static final int SEND_CHARACTERS = 1 << 16;
+  private static final int SEND_BYTES = 1 << 16;
+
+  /** The signature, no flags, and no extension. */
+  private static final byte[] HEADER =
+      "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
+
+  /** PostgreSQL counts days and microseconds from here. */
+  private static final LocalDate ORIGIN = LocalDate.of(2000, 1, 1);
+
+  private static final long ORIGIN_MICROS =
+      Times.micros(ORIGIN.atStartOfDay().toInstant(ZoneOffset.UTC));
 
   private final Session session;
   private final TableName table;
-  private final StringBuilder text = new StringBuilder();
+  private final ByteBuffer unsent = ByteBuffer.allocate(SEND_BYTES).put(HEADER);
+  private boolean anyRow;
   private @Nullable CopyIn copy;
 
   Copying(Session session, TableName table) {
@@ -30,49 +51,55 @@ final class Copying implements BulkWriter {
 
   @Override
   public void row(@Nullable Object... values) {
+    anyRow = true;
+    room().putShort((short) values.length);
     for (Object value : values) {
       if (value == null) {
-        text.append("\\N");
-      } else if (value instanceof String string) {
-        escape(string);
-      } else if (value instanceof byte[] utf8) {
-        escape(new String(utf8, UTF_8));
+        room().putInt(-1);
       } else if (value instanceof Long number) {
-        text.append(number.longValue());
+        room().putInt(Long.BYTES).putLong(number);
+      } else if (value instanceof String text) {
+        put(text.getBytes(UTF_8));
+      } else if (value instanceof byte[] text) {
+        put(text);
       } else if (value instanceof Instant time) {
-        // PostgreSQL would round the nanoseconds, where DuckDB cuts them.
-        text.append(
-                LocalDateTime.ofEpochSecond(
-                    time.getEpochSecond(), time.getNano() / 1000 * 1000, ZoneOffset.UTC))
-            .append('Z');
+        room().putInt(Long.BYTES).putLong(Times.micros(time) - ORIGIN_MICROS);
+      } else if (value instanceof Boolean flag) {
+        room().putInt(1).put((byte) (flag ? 1 : 0));
+      } else if (value instanceof BigDecimal number) {
+        put(ByteConverter.numeric(number));
+      } else if (value instanceof LocalDate day) {
+        room().putInt(Integer.BYTES).putInt((int) ORIGIN.until(day, ChronoUnit.DAYS));
       } else {
-        text.append(value);
+        room().putInt(Double.BYTES).putDouble((Double) value);
       }
-      text.append('\t');
-    }
-    text.setCharAt(text.length() - 1, '\n');
-    if (text.length() >= SEND_CHARACTERS) {
-      send();
     }
   }
 
-  private void escape(String string) {
-    if (string.indexOf('\\') < 0
-        && string.indexOf('\t') < 0
-        && string.indexOf('\n') < 0
-        && string.indexOf('\r') < 0) {
-      text.append(string);
+  /** The buffer, with room for any value of a fixed size. */
+  private ByteBuffer room() {
+    if (unsent.remaining() < Integer.BYTES + Long.BYTES) {
+      flush();
+    }
+    return unsent;
+  }
+
+  private void put(byte[] bytes) {
+    room().putInt(bytes.length);
+    if (bytes.length <= unsent.remaining()) {
+      unsent.put(bytes);
     } else {
-      text.append(
-          string
-              .replace("\\", "\\\\")
-              .replace("\t", "\\t")
-              .replace("\n", "\\n")
-              .replace("\r", "\\r"));
+      flush();
+      send(bytes, bytes.length);
     }
   }
 
-  private void send() {
+  private void flush() {
+    send(unsent.array(), unsent.position());
+    unsent.clear();
+  }
+
+  private void send(byte[] bytes, int length) {
     try {
       if (copy == null) {
         copy =
@@ -80,11 +107,9 @@ final class Copying implements BulkWriter {
                 .connection()
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyIn("copy " + Sql.quote(table) + " from stdin");
+                .copyIn("copy " + Sql.quote(table) + " from stdin (format binary)");
       }
-      byte[] bytes = text.toString().getBytes(UTF_8);
-      copy.writeToCopy(bytes, 0, bytes.length);
-      text.setLength(0);
+      copy.writeToCopy(bytes, 0, length);
     } catch (SQLException e) {
       throw session.failure(e);
     }
@@ -92,14 +117,13 @@ final class Copying implements BulkWriter {
 
   @Override
   public void finish() {
-    if (!text.isEmpty()) {
-      send();
+    if (!anyRow) {
+      return;
     }
+    room().putShort((short) -1);
+    flush();
     try {
-      if (copy != null) {
-        copy.endCopy();
-        copy = null;
-      }
+      requireNonNull(copy).endCopy();
     } catch (SQLException e) {
       throw session.failure(e);
     }
