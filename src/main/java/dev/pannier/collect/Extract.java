@@ -2,7 +2,6 @@ package dev.pannier.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
@@ -265,16 +264,8 @@ public final class Extract implements AutoCloseable {
     if (!movesWatermark || reached == null) {
       return;
     }
-    Cursor capped = reached.isTime() && reached.compareTo(start) > 0 ? start : reached;
-    String stored = state.recall(RouteState.WATERMARK);
-    if (stored != null && Cursor.stored(stored).isTime() != capped.isTime()) {
-      throw new Failure(
-          "%s: the cursor was a %s until now, and cannot be compared with what came. Check incremental.format."
-              .formatted(plan.name(), capped.isTime() ? "number" : "time"));
-    }
-    if (stored == null || capped.compareTo(Cursor.stored(stored)) > 0) {
-      state.remember(RouteState.WATERMARK, capped.toString());
-    }
+    state.advanceWatermark(
+        reached.isTime() && reached.compareTo(start) > 0 ? start : reached, plan.name());
   }
 
   @Override

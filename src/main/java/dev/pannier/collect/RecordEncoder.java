@@ -1,7 +1,6 @@
 package dev.pannier.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -12,15 +11,11 @@ import dev.pannier.common.Limits;
 import dev.pannier.config.Deletes;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Keys;
 import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Value;
 import dev.pannier.shape.ValueReader;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +34,7 @@ final class RecordEncoder {
   private final List<ConfiguredField> keyFields;
   private final List<ConfiguredField> partitionFields;
   private final @Nullable ConfiguredField cursorField;
-  private final @Nullable ConfiguredField flagField;
+  private final @Nullable DeletionFlag deletionFlag;
   private final String cursorFormat;
   private final RecordJson json = new RecordJson();
   private final ExtractSpool spool;
@@ -74,7 +69,10 @@ final class RecordEncoder {
             ? null
             : new ConfiguredField(
                 route.cursorField(), field -> Cursor.reader(plan.spelling().get(), field, format));
-    flagField = flag == null ? null : new ConfiguredField(flag.field(), readers);
+    deletionFlag =
+        flag == null
+            ? null
+            : new DeletionFlag(new ConfiguredField(flag.field(), readers), flag.equals());
   }
 
   /** Puts the entry's JSON in the spool, and returns the rest. */
@@ -145,7 +143,9 @@ final class RecordEncoder {
           received.line());
     }
     Incoming.Kind kind =
-        isFlagged(received.record()) ? Incoming.Kind.FLAGGED : Incoming.Kind.RECORD;
+        deletionFlag != null && deletionFlag.isSetIn(received.record())
+            ? Incoming.Kind.FLAGGED
+            : Incoming.Kind.RECORD;
     return new Incoming(
         kind,
         key,
@@ -218,31 +218,6 @@ final class RecordEncoder {
               .formatted(plan.name(), cursorField.written()));
     }
     return cursor;
-  }
-
-  private boolean isFlagged(RawRecord record) {
-    JsonNode raw = flagField == null ? null : flagField.in(record);
-    if (flagField == null || raw == null || raw.isMissingNode() || raw.isNull()) {
-      return false;
-    }
-    Value value = flagField.reader().parse(raw);
-    String equals = requireNonNull(route.deletes().flag()).equals();
-    if (equals != null) {
-      return value instanceof Value.Flag flag
-          ? equals.equalsIgnoreCase(String.valueOf(flag.value()))
-          : Objects.equals(
-              flagField.keyPartIn(record), Keys.part(TextNode.valueOf(equals), flagField::reader));
-    }
-    return value.equals(new Value.Flag(true))
-        || value instanceof Value.Day
-        || value instanceof Value.Moment
-        || (value instanceof Value.Numeric number && isOneOrEpoch(number.value()));
-  }
-
-  /** APIs that count time in seconds write their deletion times that way too. */
-  private static boolean isOneOrEpoch(BigDecimal number) {
-    return number.compareTo(BigDecimal.ONE) == 0
-        || number.compareTo(BigDecimal.valueOf(1_000_000_000)) >= 0;
   }
 
   private ByteBuffer json(RawRecord record, long line) {

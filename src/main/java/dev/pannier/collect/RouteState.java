@@ -2,6 +2,7 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
@@ -133,6 +134,19 @@ public final class RouteState {
   void advanceTo(long lastSeq) {
     session.execute(
         "update pannier.routes set last_seq = ? where route = ?", lastSeq, route.name());
+  }
+
+  /** No watermark moves back. */
+  void advanceWatermark(Cursor reached, String extract) {
+    String stored = recall(WATERMARK);
+    if (stored != null && Cursor.stored(stored).isTime() != reached.isTime()) {
+      throw new Failure(
+          "%s: the cursor was a %s until now, and cannot be compared with what came. Check incremental.format."
+              .formatted(extract, reached.isTime() ? "number" : "time"));
+    }
+    if (stored == null || reached.compareTo(Cursor.stored(stored)) > 0) {
+      remember(WATERMARK, reached.toString());
+    }
   }
 
   public @Nullable String recall(String name) {

@@ -85,8 +85,7 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
     Stream<String> inherited =
         parent == null
             ? Stream.empty()
-            : route(parent.route()).config().primaryKey().stream()
-                .map(key -> "parent_" + Names.column(key));
+            : keyFields(route(parent.route())).stream().map(Names::ofParent);
     return Stream.concat(inherited, route.config().primaryKey().stream()).distinct().toList();
   }
 

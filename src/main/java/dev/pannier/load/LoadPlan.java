@@ -1,11 +1,15 @@
 package dev.pannier.load;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Failure;
+import dev.pannier.common.Json;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Field;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -97,6 +101,19 @@ record LoadPlan(
               + remedy);
     }
     return redefined;
+  }
+
+  /** What has been learned of the fields, unless the target now has other records. */
+  List<Field> knownFields() {
+    TargetModel model = before.model();
+    boolean same =
+        model != null
+            && before.route().equals(target.route())
+            && Json.parse(model.definition())
+                .path("unnest")
+                .asText("")
+                .equals(requireNonNullElse(target.config().unnest(), ""));
+    return model != null && same ? model.fields() : List.of();
   }
 
   long afterSeq() {

@@ -1,11 +1,9 @@
 package dev.pannier.load;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Project;
@@ -19,10 +17,10 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +43,7 @@ final class TargetLoad {
   private final long startNanos = System.nanoTime();
   private final FieldCatalog catalog;
   private final Stage.Staged staged;
-  private final Rules rules;
+  private final Culprits culprits;
   private long loaded;
   private long newlyDead;
 
@@ -60,37 +58,16 @@ final class TargetLoad {
     this.target = plan.target();
     this.session = statements.session();
     this.statements = statements;
-    TargetModel model = plan.before().model();
-    boolean sameRecords =
-        model != null
-            && plan.before().route().equals(target.route())
-            && Json.parse(model.definition())
-                .path("unnest")
-                .asText("")
-                .equals(requireNonNullElse(target.config().unnest(), ""));
-    List<Field> known = model != null && sameRecords ? model.fields() : List.of();
     catalog =
         new FieldCatalog(
             TargetFields.of(
                 project, target, plan.foreignColumns(), session.dialect().forbiddenColumns()),
-            known,
+            plan.knownFields(),
             plan.refill());
     plan.typeChanges().forEach(change -> change.check(session, plan));
-    checkAdoptable();
+    Adoption.check(plan, session);
     staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
-    rules = new Rules(plan, staged, catalog.fields(), statements);
-  }
-
-  private void checkAdoptable() {
-    if (plan.before().model() == null
-        && !plan.refill()
-        && plan.adopted()
-        && target.config().surrogateKey() != null
-        && session.number("select count(*) from " + plan.table()) > 0) {
-      throw new Failure(
-          "the table already has rows, whose keys would clash with those of surrogate_key. Load into another table, or run pannier rebuild %s to replace them."
-              .formatted(target.name()));
-    }
+    culprits = new Culprits(session, staged, rows -> rules(lookups(), rows));
   }
 
   Target target() {
@@ -99,7 +76,7 @@ final class TargetLoad {
 
   /** Before any record has come, the columns that rules name do not exist. */
   private boolean hasRules() {
-    return rules.areAny() && !catalog.fields().isEmpty();
+    return Rules.areAny(target.config()) && !catalog.fields().isEmpty();
   }
 
   private List<Lookup> lookups() {
@@ -120,7 +97,7 @@ final class TargetLoad {
 
   /** After a failure that a value caused: whether trying again can go better. */
   boolean isolateFailures() {
-    return hasRules() && rules.isolateFailures(lookups());
+    return hasRules() && culprits.isolate();
   }
 
   void apply() {
@@ -132,7 +109,7 @@ final class TargetLoad {
     lookups.stream()
         .filter(lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && seen(lookup) == null)
         .forEach(lookup -> statements.index(lookup.dimension().table(), lookup.theirs(), false));
-    String changes = hasRules() ? rules.apply(lookups) : staged.table();
+    String changes = hasRules() ? applyRules(lookups) : staged.table();
     List<Column> judged =
         hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
@@ -147,33 +124,61 @@ final class TargetLoad {
     newlyDead =
         new Holding(plan, statements, changes, now).settle(staged.anyProblem() || hasRules());
     loaded = session.number("select count(*) from " + changes + " where not _deleted");
-    List<String> keyColumns =
-        project.keyFields(plan.route()).stream()
-            .map(
-                field ->
-                    Field.columnCalled(
-                        target.config().unnest() == null ? field : "parent_" + Names.column(field),
-                        catalog.fields()))
-            .toList();
     if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT) {
       boolean matchedForeignRows =
-          plan.adopted() && matchForeignRows(changes, layout, keyColumns) > 0;
+          Adoption.matchRows(plan, statements, changes, layout, keyColumns());
       Strategies.apply(
           new Apply(
               plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
     }
-    if (plan.refill()
-        && plan.typeChanges().stream().anyMatch(change -> !change.to().equals(ColumnType.TEXT))
-        && (newlyDead > 0 || session.number("select count(*) from " + plan.table()) < emptied)) {
-      throw plan.typeChanges().stream()
-          .filter(change -> !change.to().equals(ColumnType.TEXT))
-          .findFirst()
-          .orElseThrow()
-          .refusal(target, null);
-    }
+    requireNothingLost(emptied);
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      table.index(layout, keyColumns, lookups);
+      table.index(layout, keyColumns(), lookups);
     }
+    checkpoint(lookups, ownColumns, now);
+  }
+
+  private String rules(List<Lookup> lookups, String rows) {
+    return Rules.query(plan, staged, catalog.fields(), lookups, session, rows);
+  }
+
+  /** Returns the table of the staged rows with their extra columns and their verdicts. */
+  private String applyRules(List<Lookup> lookups) {
+    String table = staged.table() + "_judged";
+    try {
+      statements.create("apply rules", table, rules(lookups, "true"));
+      return table;
+    } catch (WarehouseFailure e) {
+      if (!String.valueOf(e.getMessage()).matches("(?s).*column .* (not found|does not exist).*")) {
+        throw e;
+      }
+      throw new Failure(
+          e.getMessage()
+              + " Mend the rule, or if the field is yet to come, declare it under columns.",
+          e);
+    }
+  }
+
+  private List<String> keyColumns() {
+    return project.keyFields(plan.route()).stream()
+        .map(field -> target.config().unnest() == null ? field : Names.ofParent(field))
+        .map(field -> Field.columnCalled(field, catalog.fields()))
+        .toList();
+  }
+
+  /** A refill for a new type, other than text, must load every row that the table had. */
+  private void requireNothingLost(long rowsBefore) {
+    for (TypeChange change : plan.typeChanges()) {
+      if (plan.refill()
+          && !change.to().equals(ColumnType.TEXT)
+          && (newlyDead > 0
+              || session.number("select count(*) from " + plan.table()) < rowsBefore)) {
+        throw change.refusal(target, null);
+      }
+    }
+  }
+
+  private void checkpoint(List<Lookup> lookups, List<String> ownColumns, Instant now) {
     Map<String, Instant> dimensions = new HashMap<>();
     lookups.forEach(
         lookup ->
@@ -220,30 +225,6 @@ final class TargetLoad {
         Sql.literal(now),
         statements.report().runId(),
         lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), input));
-  }
-
-  /** Rows that a user's table came with are found by their key's columns, and carried on. */
-  private long matchForeignRows(String changes, TableLayout layout, List<String> keyColumns) {
-    boolean updatesRows =
-        EnumSet.of(Strategy.UPSERT, Strategy.MIRROR, Strategy.APPEND_NEW, Strategy.SCD2)
-            .contains(target.strategy());
-    List<TableLayout.Filled> key =
-        layout.data().stream()
-            .filter(filled -> keyColumns.contains(filled.column().name()))
-            .toList();
-    if (!updatesRows || key.isEmpty() || key.size() < keyColumns.size()) {
-      return 0;
-    }
-    String equal =
-        key.stream()
-            .map(filled -> "t." + filled.name() + " = " + filled.value())
-            .collect(joining(" and "));
-    return statements.run(
-        "match existing rows",
-        "update %s as t set _key = s._key from %s s where t._key is null and %s",
-        plan.table(),
-        changes,
-        equal);
   }
 
   /** Says what the load did, once it has committed. */

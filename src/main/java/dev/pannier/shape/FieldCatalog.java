@@ -279,7 +279,7 @@ public final class FieldCatalog {
   private List<String> keyFields() {
     return rules.unnest() == null
         ? rules.key()
-        : rules.key().stream().map(Shaper::parentField).toList();
+        : rules.key().stream().map(Names::ofParent).toList();
   }
 
   private boolean isKey(Field field) {

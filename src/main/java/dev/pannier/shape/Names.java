@@ -42,6 +42,11 @@ public final class Names {
     return column(List.of(LEVEL.split(written, -1)));
   }
 
+  /** The field in which a child record has one of its parent's key fields. */
+  public static String ofParent(String key) {
+    return "parent_" + column(key);
+  }
+
   /** Whether a name in configuration can mean a field inside another. */
   public static boolean mayBeNested(String written) {
     return LEVEL.matcher(written).find();

@@ -75,10 +75,6 @@ public final class Shaper {
     this.objections = objections;
   }
 
-  static String parentField(String key) {
-    return "parent_" + Names.column(key);
-  }
-
   /** Says which extract the next records come from. */
   public void enter(long newExtract, Spelling newSpelling) {
     if (newExtract != extract && (newSpelling.cells() || !newSpelling.equals(spelling))) {
@@ -126,8 +122,8 @@ public final class Shaper {
     for (String key : catalog.rules().key()) {
       FieldPath keyField = FieldPath.find(key, record);
       if (keyField != null) {
-        parent.set(parentField(key), keyField.valueIn(record));
-        origins.put(parentField(key), keyField.path().get(0));
+        parent.set(Names.ofParent(key), keyField.valueIn(record));
+        origins.put(Names.ofParent(key), keyField.path().get(0));
       }
     }
     List<Shaped> rows = new ArrayList<>();

@@ -106,7 +106,7 @@ interface CollectingContract extends Contract {
   @Test
   default void aDeltaRestoresOnlyWithALaterCursor() {
     route("primary_key: id\nincremental: {cursor_field: rev}\ndeletes: {flag: gone}");
-    drop("1.csv", "id,rev,gone", "1,1,false", "2,1,0");
+    drop("1.csv", "id,rev,gone", "1,1,false", "2,1,0", "3,1,Y");
     drop("2.csv", "id,rev,gone", "1,2,TRUE", "2,2,2025-01-01");
     drop("3.csv", "id,rev,gone", "1,2,", "2,3,");
     run();

@@ -10,7 +10,6 @@ import dev.pannier.collect.Extract;
 import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Json;
-import dev.pannier.config.Parent;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.shape.FieldPath;
@@ -48,22 +47,7 @@ final class ParentReading implements Reading {
     if (!parent.hasKey()) {
       throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
     }
-    this.parentKey = wholeKey(parent, project);
-  }
-
-  /** A parent that has a parent of its own is unique only together with that one's key. */
-  private static List<String> wholeKey(Route route, Project project) {
-    Parent above = route.config().parent();
-    Stream<String> inherited =
-        above == null
-            ? Stream.empty()
-            : wholeKey(project.route(above.route()), project).stream()
-                .map(ParentReading::gainedName);
-    return Stream.concat(inherited, route.config().primaryKey().stream()).distinct().toList();
-  }
-
-  private static String gainedName(String keyField) {
-    return "parent_" + Names.column(keyField);
+    this.parentKey = project.keyFields(parent);
   }
 
   @Override
@@ -147,7 +131,7 @@ final class ParentReading implements Reading {
       }
     }
     ObjectNode gains = Json.object();
-    parentKey.forEach(field -> gains.set(gainedName(field), valueOf(record, field, spelling)));
+    parentKey.forEach(field -> gains.set(Names.ofParent(field), valueOf(record, field, spelling)));
     return new Subject(scope, values, gains, null, 0);
   }
 

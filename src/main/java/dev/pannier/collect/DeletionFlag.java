@@ -1,0 +1,45 @@
+package dev.pannier.collect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.shape.Keys;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Value;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the field that `deletes.flag` names. */
+record DeletionFlag(ConfiguredField field, @Nullable String meaningDeleted) {
+  /** How databases and people write true, besides the word itself. */
+  private static final Set<String> YES = Set.of("t", "y", "yes");
+
+  /** APIs that count time in seconds write their deletion times that way too. */
+  private static final BigDecimal EARLIEST_EPOCH = BigDecimal.valueOf(1_000_000_000);
+
+  boolean isSetIn(RawRecord record) {
+    JsonNode raw = field.in(record);
+    if (raw.isMissingNode() || raw.isNull()) {
+      return false;
+    }
+    Value value = field.reader().parse(raw);
+    if (value instanceof Value.Flag flag) {
+      return meaningDeleted == null
+          ? flag.value()
+          : meaningDeleted.equalsIgnoreCase(String.valueOf(flag.value()));
+    }
+    if (meaningDeleted != null) {
+      return Objects.equals(
+          field.keyPartIn(record), Keys.part(TextNode.valueOf(meaningDeleted), field::reader));
+    }
+    if (value instanceof Value.Numeric number) {
+      return number.value().compareTo(BigDecimal.ONE) == 0
+          || number.value().compareTo(EARLIEST_EPOCH) >= 0;
+    }
+    return value instanceof Value.Day
+        || value instanceof Value.Moment
+        || YES.contains(raw.asText().strip().toLowerCase(Locale.ROOT));
+  }
+}
