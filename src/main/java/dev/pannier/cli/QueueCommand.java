@@ -1,5 +1,6 @@
 package dev.pannier.cli;
 
+import dev.pannier.routes.QueueActions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Json;
@@ -67,7 +68,7 @@ final class QueueCommand extends Subcommand {
   }
 
   private int retry(Engine engine, Queue.Selection selection) {
-    List<RunResult> results = engine.retry(selection);
+    List<RunResult> results = new QueueActions(engine).retry(selection);
     if (results.isEmpty() && !json) {
       pannier().out().println("Nothing is held.");
       return ExitCode.DONE;
@@ -76,7 +77,7 @@ final class QueueCommand extends Subcommand {
   }
 
   private int drop(Engine engine, Queue.Selection selection) {
-    long dropped = engine.drop(selection);
+    long dropped = new QueueActions(engine).drop(selection);
     pannier()
         .out()
         .println(

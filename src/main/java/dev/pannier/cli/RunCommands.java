@@ -1,5 +1,6 @@
 package dev.pannier.cli;
 
+import dev.pannier.routes.Rebuilding;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Route;
@@ -133,7 +134,7 @@ final class RunCommands {
     public Integer call() {
       try (Engine engine = pannier().engine()) {
         List<RunResult> results =
-            engine.rebuild(names.stream().map(engine.project()::target).toList());
+            new Rebuilding(engine).rebuild(names.stream().map(engine.project()::target).toList());
         return Results.print(pannier().out(), results, false);
       }
     }

@@ -3,7 +3,7 @@ package dev.pannier.cli;
 import dev.pannier.common.Progress;
 import dev.pannier.config.Project;
 import dev.pannier.routes.Engine;
-import dev.pannier.routes.Service;
+import dev.pannier.routes.serve.Service;
 import dev.pannier.web.WebServer;
 import picocli.CommandLine.Command;
 

@@ -1,5 +1,7 @@
 package dev.pannier.cli;
 
+import dev.pannier.config.Route;
+import dev.pannier.warehouse.Session;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.common.Json;
 import dev.pannier.observe.RouteStatus;
@@ -29,7 +31,11 @@ final class StatusCommand extends Subcommand {
   public Integer call() {
     List<RouteStatus> statuses;
     try (Engine engine = pannier().engine()) {
-      statuses = engine.status(engine.project().select(names));
+      List<Route> routes = engine.project().select(names);
+      engine.loader().register();
+      try (Session session = engine.warehouse().open()) {
+        statuses = routes.stream().map(route -> RouteStatus.read(session, route.name())).toList();
+      }
     }
     PrintWriter out = pannier().out();
     if (json) {

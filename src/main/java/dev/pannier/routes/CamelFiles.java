@@ -102,7 +102,7 @@ public final class CamelFiles implements AutoCloseable {
     }
   }
 
-  void start() {
+  public void start() {
     if (context != null) {
       try {
         context.setAutoStartup(true);

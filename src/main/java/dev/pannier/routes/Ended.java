@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param findings what it showed about its route
  */
-record Ended(RunResult result, List<Finding> findings) {
+public record Ended(RunResult result, List<Finding> findings) {
   /** A run that its log does not show, as the warehouse was out of reach. */
   static Ended unlogged(RunReport report, Job job) {
     Condition half = job.collects() ? Condition.COLLECT : Condition.LOAD;
@@ -21,7 +21,7 @@ record Ended(RunResult result, List<Finding> findings) {
         List.of(Finding.of(half, String.join("\n", report.errors()), Times.now())));
   }
 
-  boolean has(Condition condition) {
+  public boolean has(Condition condition) {
     return findings.stream()
         .anyMatch(finding -> finding.condition() == condition && finding.problem() != null);
   }

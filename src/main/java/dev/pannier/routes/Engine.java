@@ -84,7 +84,7 @@ public final class Engine implements AutoCloseable {
     return loader;
   }
 
-  Alerts alerts() {
+  public Alerts alerts() {
     return alerts;
   }
 
@@ -97,7 +97,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Begins listening to a folder or a stream. */
-  Arrivals watch(Route route, Runnable wake) {
+  public Arrivals watch(Route route, Runnable wake) {
     return Streams.isStream(route)
         ? streams().source(route, context).watch(wake)
         : new FolderArrivals(new DropFolder(project.folder(), route));
@@ -152,6 +152,10 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  RunResult run(Route route, Job job) {
+    return run(route, job, null);
+  }
+
   private RunResult run(Route route, Job job, @Nullable String blocker) {
     Ended ended =
         attempt(route, blocker == null ? job : Job.COLLECT, blocker, () -> true).orElseThrow();
@@ -160,7 +164,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Runs a route if that is still wanted once its lock is in hand. Its alerts are only noted. */
-  Optional<Ended> runIf(Route route, Job job, BooleanSupplier wanted) {
+  public Optional<Ended> runIf(Route route, Job job, BooleanSupplier wanted) {
     return attempt(route, job, null, wanted);
   }
 
@@ -211,7 +215,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Marks the runs in progress as interrupted, for a process that is about to end. */
-  void abandonRuns() {
+  public void abandonRuns() {
     active.forEach(RouteRun::interrupt);
   }
 
@@ -225,90 +229,10 @@ public final class Engine implements AutoCloseable {
           && target.dimensions().stream()
               .anyMatch(name -> order.lastIndexOf(project.target(name).route()) > position)) {
         order.add(target.route());
-        results.add(run(project.route(target.route()), Job.LOAD, null));
+        results.add(run(project.route(target.route()), Job.LOAD));
       }
     }
     return results;
-  }
-
-  /** Refills targets in one transaction, then brings the lookups into them up to date. */
-  public List<RunResult> rebuild(List<Target> named) {
-    List<Target> targets = project.targets().stream().filter(named::contains).toList();
-    List<Route> routes = project.select(targets.stream().map(Target::route).toList());
-    checkIdentities(routes);
-    Map<String, RouteRun> runs = new LinkedHashMap<>();
-    List<RunResult> results = new ArrayList<>();
-    try {
-      routes.forEach(route -> runs.put(route.name(), new RouteRun(this, route, Job.LOAD)));
-      MDC.put("run", "rebuild");
-      try {
-        loader.rebuild(targets, route -> requireNonNull(runs.get(route)).report());
-      } catch (RuntimeException e) {
-        runs.values().forEach(run -> run.report().fail(e));
-      }
-      for (RouteRun run : runs.values()) {
-        Ended ended = run.finish();
-        alerts.note(ended.result().route(), ended.findings());
-        results.add(ended.result());
-      }
-    } finally {
-      runs.values().forEach(RouteRun::close);
-    }
-    alerts.deliver();
-    List<String> rebuilt = targets.stream().map(Target::name).toList();
-    List<String> dependents =
-        project.targets().stream()
-            .filter(
-                target ->
-                    !targets.contains(target)
-                        && !Collections.disjoint(target.dimensions(), rebuilt))
-            .map(Target::route)
-            .toList();
-    if (!dependents.isEmpty()
-        && results.stream().noneMatch(result -> result.status() == RunStatus.FAILED)) {
-      results.addAll(run(project.select(dependents), Job.LOAD));
-    }
-    return results;
-  }
-
-  /** Tries dead letters again under today's configuration. A failed fetch is made again. */
-  public List<RunResult> retry(Queue.Selection selection) {
-    Queue queue = new Queue(warehouse);
-    List<Route> routes = routesHolding(queue, selection);
-    checkIdentities(routes);
-    return routes.stream().map(route -> run(route, retrying(route, selection), null)).toList();
-  }
-
-  Job retrying(Route route, Queue.Selection selection) {
-    return new Job(
-        new Queue(warehouse).hasFailedFetches(route.name(), selection),
-        true,
-        CollectOptions.NONE,
-        selection);
-  }
-
-  /** Takes records off the queue, and returns how many. */
-  public long drop(Queue.Selection selection) {
-    Queue queue = new Queue(warehouse);
-    long dropped = 0;
-    for (Route route : routesHolding(queue, selection)) {
-      try (Warehouse.Lock lock = RouteRun.lock(warehouse, route)) {
-        dropped += queue.drop(route.name(), selection);
-      }
-    }
-    return dropped;
-  }
-
-  private List<Route> routesHolding(Queue queue, Queue.Selection selection) {
-    List<String> holding = queue.routes(selection);
-    return project.routes().stream().filter(route -> holding.contains(route.name())).toList();
-  }
-
-  public List<RouteStatus> status(List<Route> routes) {
-    loader.register();
-    try (Session session = warehouse.open()) {
-      return routes.stream().map(route -> RouteStatus.read(session, route.name())).toList();
-    }
   }
 
   @Override

@@ -11,7 +11,7 @@ public final class Warehouses {
   private Warehouses() {}
 
   /** Whether several processes can work in it at once. */
-  static boolean isServer(WarehouseConfig config) {
+  public static boolean isServer(WarehouseConfig config) {
     return !config.url().startsWith(WarehouseConfig.DUCKDB);
   }
 

@@ -1,4 +1,4 @@
-/** Camel wiring: what runs, in what order, and when. */
+/** Camel wiring: what runs, and in what order. */
 @NullMarked
 package dev.pannier.routes;
 

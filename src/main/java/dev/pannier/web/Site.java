@@ -9,7 +9,7 @@ import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Metrics;
 import dev.pannier.observe.Overview;
-import dev.pannier.routes.Service;
+import dev.pannier.routes.serve.Service;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.io.InputStream;

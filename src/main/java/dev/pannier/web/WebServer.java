@@ -9,7 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.pannier.common.Failure;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.ServerConfig;
-import dev.pannier.routes.Service;
+import dev.pannier.routes.serve.Service;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

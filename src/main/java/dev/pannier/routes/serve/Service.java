@@ -1,5 +1,9 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
+import dev.pannier.routes.QueueActions;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
+import dev.pannier.routes.CamelFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
@@ -130,7 +134,7 @@ public final class Service {
 
   /** Tries some of a route's dead letters again, or all of them for no IDs. */
   public void retry(Route route, List<Long> ids) {
-    worker(route).ask(engine.retrying(route, new Queue.Selection(List.of(route.name()), ids)));
+    worker(route).ask(new QueueActions(engine).retrying(route, new Queue.Selection(List.of(route.name()), ids)));
   }
 
   private Worker worker(Route route) {

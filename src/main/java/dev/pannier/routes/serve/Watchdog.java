@@ -1,5 +1,7 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Warehouses;
 import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Condition;

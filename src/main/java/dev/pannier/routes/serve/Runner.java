@@ -1,5 +1,8 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
+import dev.pannier.routes.Ended;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.Durations;

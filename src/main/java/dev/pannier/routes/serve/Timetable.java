@@ -1,5 +1,6 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
+import dev.pannier.routes.Job;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;

@@ -1,4 +1,4 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
 import org.quartz.ScheduleBuilder;
 import org.quartz.SimpleTrigger;

@@ -1,4 +1,4 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
 import dev.pannier.common.Failure;
 import java.time.Duration;

@@ -1,5 +1,6 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
+import dev.pannier.routes.Job;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Parent;

@@ -1,4 +1,4 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;

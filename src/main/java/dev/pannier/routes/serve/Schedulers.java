@@ -1,4 +1,4 @@
-package dev.pannier.routes;
+package dev.pannier.routes.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -1,0 +1,49 @@
+package dev.pannier.routes;
+
+import dev.pannier.collect.CollectOptions;
+import dev.pannier.config.Route;
+import dev.pannier.load.Queue;
+import dev.pannier.observe.RunResult;
+import dev.pannier.warehouse.Warehouse;
+import java.util.List;
+
+/** What a person can do about held records. */
+public final class QueueActions {
+  private final Engine engine;
+  private final Queue queue;
+
+  public QueueActions(Engine engine) {
+    this.engine = engine;
+    this.queue = new Queue(engine.warehouse());
+  }
+
+  /** Tries dead letters again under today's configuration. A failed fetch is made again. */
+  public List<RunResult> retry(Queue.Selection selection) {
+    List<Route> routes = routesHolding(selection);
+    engine.checkIdentities(routes);
+    return routes.stream().map(route -> engine.run(route, retrying(route, selection))).toList();
+  }
+
+  public Job retrying(Route route, Queue.Selection selection) {
+    return new Job(
+        queue.hasFailedFetches(route.name(), selection), true, CollectOptions.NONE, selection);
+  }
+
+  /** Takes records off the queue, and returns how many. */
+  public long drop(Queue.Selection selection) {
+    long dropped = 0;
+    for (Route route : routesHolding(selection)) {
+      try (Warehouse.Lock lock = RouteRun.lock(engine.warehouse(), route)) {
+        dropped += queue.drop(route.name(), selection);
+      }
+    }
+    return dropped;
+  }
+
+  private List<Route> routesHolding(Queue.Selection selection) {
+    List<String> holding = queue.routes(selection);
+    return engine.project().routes().stream()
+        .filter(route -> holding.contains(route.name()))
+        .toList();
+  }
+}
