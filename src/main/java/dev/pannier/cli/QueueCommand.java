@@ -1,6 +1,5 @@
 package dev.pannier.cli;
 
-import dev.pannier.routes.QueueActions;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Json;
@@ -8,6 +7,7 @@ import dev.pannier.common.UsageFailure;
 import dev.pannier.load.Queue;
 import dev.pannier.observe.RunResult;
 import dev.pannier.routes.Engine;
+import dev.pannier.routes.QueueActions;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

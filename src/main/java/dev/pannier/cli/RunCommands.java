@@ -1,12 +1,12 @@
 package dev.pannier.cli;
 
-import dev.pannier.routes.Rebuilding;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Route;
 import dev.pannier.observe.RunResult;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
+import dev.pannier.routes.Rebuilding;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -19,6 +19,13 @@ final class ServeCommand extends Subcommand {
         new Engine(
             Project.read(pannier().projectFolder(), pannier().environment()), Progress.SILENT);
     Service service = new Service(engine);
+    // Until the signals are taken over, they end at once a process that waits for the warehouse.
+    try {
+      service.prepare();
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
     try (StopSignal stop = new StopSignal()) {
       try (WebServer web = new WebServer(service)) {
         service.start();

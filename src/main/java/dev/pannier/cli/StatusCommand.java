@@ -1,11 +1,11 @@
 package dev.pannier.cli;
 
-import dev.pannier.config.Route;
-import dev.pannier.warehouse.Session;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.common.Json;
+import dev.pannier.config.Route;
 import dev.pannier.observe.RouteStatus;
 import dev.pannier.routes.Engine;
+import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -10,7 +10,8 @@ import java.time.Instant;
  * One message to the people who look after a project.
  *
  * @param event `failed`, `dead_letters`, `expectation` or `recovered`
- * @param subject what began or cleared: `failed`, `dead_letters`, or an expectation's name
+ * @param subject what began or cleared: `failed`, `upstream`, `dead_letters`, or an expectation's
+ *     name
  */
 record Alert(String route, String event, String subject, String text, Instant at) {
   private static final int LONGEST_PROBLEM = 2000;
@@ -31,7 +32,10 @@ record Alert(String route, String event, String subject, String text, Instant at
   static Alert cleared(String route, Condition condition, Instant at) {
     String news =
         switch (condition.event()) {
-          case "failed" -> "it no longer fails.";
+          case "failed" ->
+              condition == Condition.UPSTREAM
+                  ? "what feeds it works again."
+                  : "it no longer fails.";
           case "dead_letters" -> "it has no dead letters left.";
           default -> "expect." + condition.written() + " is met again.";
         };

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -40,7 +42,7 @@ final class AlertState {
         findings.stream().sorted(Comparator.comparing(each -> each.problem() == null)).toList()) {
       Condition condition = finding.condition();
       JsonNode known = known(route, condition);
-      Instant since = Instant.parse(known.path("since").asText(Instant.EPOCH.toString()));
+      Instant since = since(known);
       String problem = finding.problem();
       boolean renewed = finding.renewed() && since.plus(RENEW_AFTER).isBefore(finding.at());
       if (finding.at().isBefore(since)
@@ -61,6 +63,36 @@ final class AlertState {
       }
     }
     return alerts;
+  }
+
+  /** Takes over, for each condition, what others have announced later than this state has. */
+  void adopt(Map<String, JsonNode> shared) {
+    shared.forEach(
+        (route, conditions) -> {
+          for (Condition condition : Condition.values()) {
+            JsonNode theirs = conditions.path(condition.written());
+            if (since(theirs).isAfter(since(known(route, condition)))) {
+              json.withObjectProperty("routes")
+                  .withObjectProperty(route)
+                  .set(condition.written(), theirs.deepCopy());
+            }
+          }
+        });
+  }
+
+  /** The conditions of those routes that stand otherwise here than in what is shared. */
+  Map<String, JsonNode> differingFrom(Map<String, JsonNode> shared) {
+    Map<String, JsonNode> differing = new HashMap<>();
+    for (Map.Entry<String, JsonNode> route : json.path("routes").properties()) {
+      if (!route.getValue().equals(shared.get(route.getKey()))) {
+        differing.put(route.getKey(), route.getValue());
+      }
+    }
+    return differing;
+  }
+
+  private static Instant since(JsonNode condition) {
+    return Instant.parse(condition.path("since").asText(Instant.EPOCH.toString()));
   }
 
   private JsonNode known(String route, Condition condition) {

@@ -1,14 +1,19 @@
 package dev.pannier.observe;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.common.Failure;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.Project;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +27,12 @@ public final class Alerts {
 
   private final List<Channel> channels = new ArrayList<>();
   private final AlertFile file;
+  private final @Nullable SharedConditions shared;
   private final Supplier<CamelContext> camel;
 
-  public Alerts(Project project, Supplier<CamelContext> camel) {
+  /** Takes the warehouse if other machines can work in it too, and otherwise null. */
+  public Alerts(Project project, @Nullable Warehouse common, Supplier<CamelContext> camel) {
+    this.shared = common == null ? null : new SharedConditions(common);
     this.file = new AlertFile(project.dataFolder());
     this.camel = camel;
     for (AlertConfig config : project.settings().alerts()) {
@@ -36,14 +44,51 @@ public final class Alerts {
 
   /** Notes the alerts that findings call for. {@link #deliver} sends them. */
   public void note(String route, List<Finding> findings) {
-    if (!channels.isEmpty()) {
-      file.update(
-          state ->
-              state
-                  .apply(route, findings)
-                  .forEach(
-                      alert -> channels.forEach(channel -> state.enqueue(channel.name(), alert))));
+    note(Map.of(route, findings));
+  }
+
+  /** The same for several routes. */
+  public void note(Map<String, List<Finding>> findings) {
+    if (channels.isEmpty()) {
+      return;
     }
+    if (shared != null) {
+      try {
+        noteWithOthers(shared, findings);
+        return;
+      } catch (WarehouseFailure e) {
+        LOG.debug("what other machines have announced is out of reach", e);
+      }
+    }
+    file.update(state -> apply(state, findings));
+  }
+
+  private void noteWithOthers(SharedConditions others, Map<String, List<Finding>> findings) {
+    Map<String, JsonNode> seen = others.read();
+    file.update(state -> state.adopt(seen));
+    AlertState trial = file.read();
+    apply(trial, findings);
+    if (!trial.differingFrom(seen).isEmpty()) {
+      // The alert is queued here before the others learn of it: a kill repeats it, but loses none.
+      others.update(
+          latest -> {
+            file.update(
+                state -> {
+                  state.adopt(latest);
+                  apply(state, findings);
+                });
+            return file.read().differingFrom(latest);
+          });
+    }
+  }
+
+  private void apply(AlertState state, Map<String, List<Finding>> findings) {
+    findings.forEach(
+        (route, found) -> {
+          for (Alert alert : state.apply(route, found)) {
+            channels.forEach(channel -> state.enqueue(channel.name(), alert));
+          }
+        });
   }
 
   /**

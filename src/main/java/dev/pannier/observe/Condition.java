@@ -8,6 +8,8 @@ public enum Condition {
   LOAD("failed"),
   /** Nothing is run on schedule, since the warehouse is out of reach. */
   WAREHOUSE("failed"),
+  /** A Camel route that feeds it fails before the `pannier:` endpoint. */
+  UPSTREAM("failed"),
   DEAD_LETTERS("dead_letters"),
   MIN_ROWS("expectation"),
   MAX_ROWS("expectation"),
@@ -30,7 +32,7 @@ public enum Condition {
    * Conditions with one subject are one alert: it begins with the first and clears with the last.
    */
   String subject() {
-    return event.equals("expectation") ? written() : event;
+    return event.equals("expectation") || this == UPSTREAM ? written() : event;
   }
 
   public String written() {

@@ -49,8 +49,8 @@ public final class Overview {
     changedAt = Times.now();
   }
 
-  public boolean isOutdated() {
-    return !last.readAt().isAfter(changedAt);
+  public boolean hasChangedSince(Instant time) {
+    return !time.isAfter(changedAt);
   }
 
   /** A look no older than this, unless another reader is stuck waiting for the warehouse. */
@@ -58,7 +58,7 @@ public final class Overview {
     try {
       if (reading.tryLock(WAIT_FOR_OTHER_READER.toMillis(), TimeUnit.MILLISECONDS)) {
         try {
-          if (isOutdated() || !last.readAt().plus(maxAge).isAfter(Times.now())) {
+          if (hasChangedSince(last.readAt()) || !last.readAt().plus(maxAge).isAfter(Times.now())) {
             last = look();
           }
         } finally {

@@ -49,9 +49,8 @@ public final class Pruner {
 
   private static long pruneRuns(Warehouse warehouse, Instant before) {
     String old =
-        " from pannier.runs where started_at < "
-            + Sql.literal(before)
-            + " and run_id not in (select max(run_id) from pannier.runs group by route)";
+        " from pannier.runs where status <> 'running' and coalesce(finished_at, started_at) < "
+            + Sql.literal(before);
     try (Session session = warehouse.open()) {
       if (session.number("select count(*)" + old) == 0) {
         return 0;

@@ -2,6 +2,12 @@ package dev.pannier.routes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
 import dev.pannier.common.UsageFailure;
@@ -16,9 +22,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.NoSuchEndpointException;
+import org.apache.camel.builder.DefaultErrorHandlerBuilder;
 import org.apache.camel.component.file.FileComponent;
 import org.apache.camel.component.file.GenericFileEndpoint;
+import org.apache.camel.component.jackson.JacksonDataFormat;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spi.DataFormatCustomizer;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +41,12 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
  */
 public final class CamelFiles implements AutoCloseable {
   private static final Pattern VARIABLE = Pattern.compile("\\{\\{env:(\\w+)");
+  private static final Pattern ENDPOINT = Pattern.compile("pannier:(?://)?([\\p{L}\\p{N}_.-]+)");
   private static final int STOP_SECONDS = 4;
 
   private final Engine engine;
   private final List<Path> files;
+  private final Upstreams upstreams = new Upstreams();
   private @Nullable CamelContext context;
 
   /** Camel's `file:`, with relative paths starting at the project folder as all others do. */
@@ -83,11 +94,27 @@ public final class CamelFiles implements AutoCloseable {
     // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
     own.getRegistry().bind("log", LoggerFactory.getLogger(CamelFiles.class));
     own.addComponent("pannier", new PannierComponent(engine.streams().camelSources()));
+    own.getRegistry()
+        .bind(
+            "exactJson",
+            DataFormatCustomizer.builder(JacksonDataFormat.class)
+                .build(format -> format.setObjectMapper(exactJson())));
+    own.getCamelContextExtension()
+        .setErrorHandlerFactory(new DefaultErrorHandlerBuilder().logExhaustedMessageHistory(false));
+    own.addRoutePolicyFactory(upstreams);
     own.start();
     for (Path file : files) {
       String name = "routes/" + file.getFileName();
       try {
         String text = Files.readString(file);
+        upstreams.nextFile(
+            name,
+            ENDPOINT
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .filter(engine.streams().camelSources()::containsKey)
+                .toList());
         VARIABLE
             .matcher(text)
             .results()
@@ -100,6 +127,16 @@ public final class CamelFiles implements AutoCloseable {
         throw new UsageFailure(name + explain(e));
       }
     }
+  }
+
+  /** Keeps every digit, and quotes no text of a message that it cannot read. */
+  private static ObjectMapper exactJson() {
+    ErrorReportConfiguration unquoted =
+        ErrorReportConfiguration.builder().maxErrorTokenLength(0).build();
+    return JsonMapper.builder(new JsonFactoryBuilder().errorReportConfiguration(unquoted).build())
+        .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+        .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+        .build();
   }
 
   public void start() {
@@ -115,6 +152,11 @@ public final class CamelFiles implements AutoCloseable {
         throw new Failure("a route in routes/*.camel.yaml cannot start" + explain(e), e);
       }
     }
+  }
+
+  /** Notes alerts for the routes whose feeds have begun to fail, or work again. */
+  public void noteFailures() {
+    upstreams.note(engine.alerts());
   }
 
   /** The line, where there is one, and the deepest cause: the outer ones print the whole route. */

@@ -63,6 +63,10 @@ final class CamelHost implements AutoCloseable {
       starting.setShutdownStrategy(new SimpleMainShutdownStrategy());
       starting.init();
       starting.getCamelContext().setApplicationContextClassLoader(classes);
+      starting
+          .getCamelContext()
+          .getCamelContextExtension()
+          .addInterceptStrategy(new ErrorsAsFailures());
       starting.start();
       main = starting;
     }

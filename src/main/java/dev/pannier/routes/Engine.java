@@ -2,7 +2,6 @@ package dev.pannier.routes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Progress;
@@ -12,10 +11,8 @@ import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.load.Loader;
-import dev.pannier.load.Queue;
 import dev.pannier.observe.Alerts;
 import dev.pannier.observe.Pruner;
-import dev.pannier.observe.RouteStatus;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
 import dev.pannier.source.Arrivals;
@@ -27,10 +24,8 @@ import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,7 +58,11 @@ public final class Engine implements AutoCloseable {
     this.warehouse = Warehouses.of(project.settings().warehouse(), project.folder());
     this.camel = new CamelHost(project.folder());
     this.loader = new Loader(project, warehouse);
-    this.alerts = new Alerts(project, camel::context);
+    this.alerts =
+        new Alerts(
+            project,
+            Warehouses.isServer(project.settings().warehouse()) ? warehouse : null,
+            camel::context);
     this.context = new SourceContext(project, warehouse, camel::context);
     project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
   }

@@ -1,9 +1,13 @@
 package dev.pannier.routes;
 
 import dev.pannier.collect.CollectOptions;
+import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.load.Queue;
+import dev.pannier.observe.Finding;
+import dev.pannier.observe.RouteStatus;
 import dev.pannier.observe.RunResult;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.util.List;
 
@@ -35,9 +39,21 @@ public final class QueueActions {
     for (Route route : routesHolding(selection)) {
       try (Warehouse.Lock lock = RouteRun.lock(engine.warehouse(), route)) {
         dropped += queue.drop(route.name(), selection);
+        noteDeadLetters(route);
       }
     }
+    engine.alerts().deliver();
     return dropped;
+  }
+
+  private void noteDeadLetters(Route route) {
+    long dead;
+    try (Session session = engine.warehouse().open()) {
+      dead = RouteStatus.read(session, route.name()).dead();
+    }
+    engine
+        .alerts()
+        .note(route.name(), List.of(Finding.deadLetters(route.name(), dead, 0, Times.now())));
   }
 
   private List<Route> routesHolding(Queue.Selection selection) {

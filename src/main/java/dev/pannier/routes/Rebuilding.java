@@ -64,7 +64,8 @@ public final class Rebuilding {
     List<String> names = rebuilt.stream().map(Target::name).toList();
     return project.targets().stream()
         .filter(
-            target -> !rebuilt.contains(target) && !Collections.disjoint(target.dimensions(), names))
+            target ->
+                !rebuilt.contains(target) && !Collections.disjoint(target.dimensions(), names))
         .map(Target::route)
         .toList();
   }

@@ -111,10 +111,19 @@ final class Site {
   }
 
   private Reply page(int status, String title, Html body) {
+    Html notice =
+        service
+            .configurationNotice()
+            .map(text -> Html.of("<p class=\"banner\">%s</p>", text))
+            .orElse(Html.NONE);
     return new Reply(
         status,
         "text/html",
-        Parts.page(title, String.valueOf(service.project().folder().getFileName()), body).markup(),
+        Parts.page(
+                title,
+                String.valueOf(service.project().folder().getFileName()),
+                Html.of("%s%s", notice, body))
+            .markup(),
         Map.of());
   }
 

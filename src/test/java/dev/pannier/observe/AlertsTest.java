@@ -10,6 +10,8 @@ import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import jakarta.mail.internet.MimeMessage;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -72,6 +74,40 @@ class AlertsTest {
     assertThat(hook.alerts())
         .containsExactly("t dead_letters dead_letters", "t recovered dead_letters");
     assertThat(said + hook.bodies()).doesNotContain("private-value");
+  }
+
+  @Test
+  void droppingTheLastDeadLetterClearsItsAlert() {
+    project.fileRoute("t", "primary_key: id");
+    project.drop("t", "1.csv", "id,n\n,1\n2,5\n");
+    project.expect(3, "run");
+    project.expect(0, "queue", "drop", "t");
+    assertThat(hook.alerts())
+        .containsExactly("t dead_letters dead_letters", "t recovered dead_letters");
+  }
+
+  @Test
+  void machinesWithOneWarehouseAnnounceAFailureOnce(@TempDir Path machines) {
+    String settings = TestWarehouse.POSTGRES.settings() + hook.asWebhook();
+    List<TestProject> nodes =
+        Stream.of("a", "b", "c")
+            .map(name -> new TestProject(machines.resolve(name), TestWarehouse.DUCKDB))
+            .toList();
+    for (TestProject node : nodes) {
+      node.configure(settings);
+      node.route("t", api.asSource() + "primary_key: id");
+    }
+    nodes.get(0).expect(1, "run");
+    nodes.get(1).expect(1, "run");
+    api.answer(query -> "[{\"id\": 1}]");
+    nodes.get(2).run();
+    assertThat(hook.alerts()).containsExactly("t failed failed", "t recovered failed");
+
+    nodes.get(0).run();
+    api.answer(query -> null);
+    nodes.get(1).expect(1, "run");
+    assertThat(hook.alerts())
+        .containsExactly("t failed failed", "t recovered failed", "t failed failed");
   }
 
   @Test

@@ -23,10 +23,13 @@ class PrunerTest {
     assertThat(project.expect(0, "prune")).contains("0 archived file(s) and 0 run(s)");
 
     project.configure("retention: {archive: 1ms, runs: 1ms}");
+    project.expect(0, "sql", "update pannier.runs set status = 'running' where run_id = 2");
     assertThat(project.expect(0, "prune")).contains("2 archived file(s) and 1 run(s)");
     project.assertRows("select distinct run_id from pannier.steps", "2");
     project.run();
-    project.assertRows("select run_id from pannier.runs", "3");
+    project.expect(0, "prune");
+    project.assertRows("select run_id from pannier.runs union select run_id from pannier.steps");
+    project.expect(0, "status");
     project.assertRows(
         "select (select count(*) from psa.t) a, (select count(*) from pannier.files) b", "2|2");
     assertThat(folder.resolve("inbox/t/failed/bad.json")).exists();

@@ -1,6 +1,5 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Job;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Parent;
@@ -11,6 +10,7 @@ import dev.pannier.observe.Overview;
 import dev.pannier.observe.RouteHealth;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
+import dev.pannier.routes.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -1,8 +1,5 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
-import dev.pannier.routes.Ended;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.Durations;
@@ -10,6 +7,9 @@ import dev.pannier.config.Route;
 import dev.pannier.observe.Backoff;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
+import dev.pannier.routes.Ended;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

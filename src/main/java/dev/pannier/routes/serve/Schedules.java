@@ -1,21 +1,23 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
-import dev.pannier.routes.Warehouses;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.config.Timing;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
+import dev.pannier.routes.Warehouses;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.JobBuilder;
@@ -23,6 +25,7 @@ import org.quartz.JobExecutionContext;
 import org.quartz.JobKey;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
+import org.quartz.Trigger;
 import org.quartz.TriggerKey;
 import org.quartz.impl.matchers.GroupMatcher;
 import org.slf4j.Logger;
@@ -34,12 +37,14 @@ import org.slf4j.LoggerFactory;
  */
 final class Schedules {
   private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
+  private static final Duration LOOK_AT_PAUSE = Duration.ofMillis(100);
 
   private final Engine engine;
   private final Runner runner;
   private final ZoneId zone;
   private final Map<JobKey, Slot> slots = new LinkedHashMap<>();
   private @Nullable Scheduler scheduler;
+  private volatile boolean stopping;
 
   private record Slot(Route route, String half, Job job, Timing timing) {}
 
@@ -114,11 +119,15 @@ final class Schedules {
       JobKey key = entry.getKey();
       Timing timing = entry.getValue().timing();
       TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
+      // In this order, a firing that another process makes meanwhile is not taken for a lost one.
+      Trigger found = quartz.getTrigger(name);
+      boolean idle = quartz.getTriggerState(name) == Trigger.TriggerState.NORMAL;
       Instant due = dueAt(session, key, timing);
       TimingTrigger trigger = new TimingTrigger(timing.toString(), zone.getId());
-      if (!(quartz.getTrigger(name) instanceof TimingTrigger stored
+      if (!(found instanceof TimingTrigger stored
           && stored.timing().equals(trigger.timing())
-          && stored.zone().equals(trigger.zone()))) {
+          && stored.zone().equals(trigger.zone())
+          && !(idle && stored.hasPassed(due)))) {
         trigger.beginAt(due);
         trigger.setKey(name);
         // Of firings at one time, those of earlier routes are made first.
@@ -170,25 +179,32 @@ final class Schedules {
           firing.getJobDetail().getKey().getName());
       return;
     }
-    if (runner.isPausing(slot.route(), slot.job())) {
-      return;
+    while (runner.isPausing(slot.route(), slot.job())) {
+      if (stopping) {
+        return;
+      }
+      LockSupport.parkNanos(LOOK_AT_PAUSE.toNanos());
     }
     runner.fire(slot.route(), slot.job());
-    if (firing.getNextFireTime() != null) {
-      try (Session session = engine.warehouse().open()) {
-        session.execute(
-            "update pannier.schedules set due_at = ? where route = ? and half = ?",
-            firing.getNextFireTime().toInstant(),
-            slot.route().name(),
-            slot.half());
-      } catch (WarehouseFailure e) {
-        LOG.debug("this firing is not on record, so the next start may make it again", e);
-      }
+    // A firing that is taken over from a process that died does not know of the next one.
+    Instant due =
+        firing.getNextFireTime() == null
+            ? slot.timing().after(firing.getFireTime().toInstant(), zone)
+            : firing.getNextFireTime().toInstant();
+    try (Session session = engine.warehouse().open()) {
+      session.execute(
+          "update pannier.schedules set due_at = ? where route = ? and half = ?",
+          due,
+          slot.route().name(),
+          slot.half());
+    } catch (WarehouseFailure e) {
+      LOG.debug("this firing is not on record, so the next start may make it again", e);
     }
   }
 
   /** Fires no more, and waits for the firings that have begun. */
   void stop() {
+    stopping = true;
     try {
       if (scheduler != null) {
         scheduler.shutdown(true);

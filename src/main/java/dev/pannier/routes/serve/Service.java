@@ -1,9 +1,5 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.QueueActions;
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
-import dev.pannier.routes.CamelFiles;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
@@ -15,6 +11,10 @@ import dev.pannier.observe.Overview;
 import dev.pannier.observe.Pruner;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.Totals;
+import dev.pannier.routes.CamelFiles;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
+import dev.pannier.routes.QueueActions;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +45,8 @@ public final class Service {
   private final Loop watching = new Loop("watchdog");
   private final Loop alerting = new Loop("alerts");
   private final Loop pruning = new Loop("retention");
+  private final Loop noticing = new Loop("project files");
+  private final ConfigurationWatch configuration;
   private Instant prunedAt = Instant.EPOCH;
 
   public Service(Engine engine) {
@@ -52,17 +55,22 @@ public final class Service {
     this.followUps = new FollowUps(engine.project(), workers.values());
     this.runner = new Runner(engine, this::afterRun);
     this.camelFiles = new CamelFiles(engine);
+    this.configuration = new ConfigurationWatch(engine.project().folder());
     engine
         .project()
         .routes()
         .forEach(route -> workers.put(route.name(), new Worker(engine, route, runner)));
   }
 
+  /** Checks the project against the warehouse, which may mean waiting for it. Nothing runs yet. */
+  public void prepare() {
+    engine.checkIdentities(engine.project().routes());
+    var unused = overview.read(Duration.ZERO);
+  }
+
   /** Starts everything. What needs the warehouse keeps trying while that is out of reach. */
   public void start() {
-    engine.checkIdentities(engine.project().routes());
     camelFiles.load();
-    var unused = overview.read(Duration.ZERO);
     for (Worker worker : workers.values()) {
       Timetable timetable = worker.timetable();
       LOG.info(
@@ -80,6 +88,12 @@ public final class Service {
     watching.start(new Watchdog(engine, overview, followUps)::step, () -> {});
     alerting.start(engine.alerts()::deliver, engine.alerts()::deliver);
     pruning.start(this::pruneIfDue, () -> {});
+    noticing.start(
+        () -> {
+          configuration.step();
+          camelFiles.noteFailures();
+        },
+        camelFiles::noteFailures);
     camelFiles.start();
   }
 
@@ -123,6 +137,11 @@ public final class Service {
     return totals;
   }
 
+  /** What to tell a person whose changes to the project are not in use yet. */
+  public Optional<String> configurationNotice() {
+    return configuration.notice();
+  }
+
   /** Whether this process is running the route, or about to. */
   public boolean isBusy(Route route) {
     return worker(route).isBusy();
@@ -134,7 +153,10 @@ public final class Service {
 
   /** Tries some of a route's dead letters again, or all of them for no IDs. */
   public void retry(Route route, List<Long> ids) {
-    worker(route).ask(new QueueActions(engine).retrying(route, new Queue.Selection(List.of(route.name()), ids)));
+    worker(route)
+        .ask(
+            new QueueActions(engine)
+                .retrying(route, new Queue.Selection(List.of(route.name()), ids)));
   }
 
   private Worker worker(Route route) {
@@ -151,7 +173,7 @@ public final class Service {
     LOG.info("stopping");
     scheduling.stop();
     camelFiles.close();
-    List<Loop> loops = new ArrayList<>(List.of(scheduling, watching, pruning));
+    List<Loop> loops = new ArrayList<>(List.of(scheduling, watching, pruning, noticing));
     workers.values().forEach(worker -> loops.add(worker.loop()));
     loops.forEach(Loop::stop);
     Instant deadline = Instant.now().plus(GRACE);

@@ -1,10 +1,10 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Job;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
 import dev.pannier.config.Timing;
+import dev.pannier.routes.Job;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -36,6 +36,11 @@ final class TimingTrigger extends SimpleTriggerImpl {
     setStartTime(Date.from(first));
   }
 
+  /** Whether a firing that is overdue is no longer among those to come. */
+  boolean hasPassed(Instant due) {
+    return due.isBefore(Instant.now()) && getNextFireTime().toInstant().isAfter(due);
+  }
+
   @Override
   public Date getFireTimeAfter(@Nullable Date planned) {
     Timing times = Timing.parse(timing);

@@ -1,13 +1,13 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Warehouses;
 import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.Finding;
 import dev.pannier.observe.Overview;
 import dev.pannier.observe.RouteHealth;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Warehouses;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -31,7 +31,6 @@ final class Watchdog {
   private final FollowUps followUps;
   private final Duration period;
   private Instant lookedAt = Instant.EPOCH;
-  private boolean changed;
   private Set<String> missed = Set.of();
   private int failedLooks;
 
@@ -45,7 +44,7 @@ final class Watchdog {
 
   void step() {
     Instant now = Times.now();
-    changed |= overview.isOutdated();
+    boolean changed = overview.hasChangedSince(lookedAt);
     boolean due = !lookedAt.plus(changed || failedLooks > 0 ? LOOK_AGAIN : period).isAfter(now);
     if (!due && (failedLooks > 0 || missed.containsAll(misses(overview.last(), now).keySet()))) {
       return;
@@ -55,7 +54,6 @@ final class Watchdog {
       return;
     }
     lookedAt = snapshot.readAt();
-    changed = false;
     if (snapshot.trouble() != null) {
       cutOff(snapshot.trouble());
       return;
@@ -69,9 +67,11 @@ final class Watchdog {
           }
         });
     missed = misses.keySet();
+    Map<String, List<Finding>> findings = new LinkedHashMap<>();
     snapshot
         .routes()
-        .forEach(health -> engine.alerts().note(health.route().name(), health.findings(lookedAt)));
+        .forEach(health -> findings.put(health.route().name(), health.findings(lookedAt)));
+    engine.alerts().note(findings);
     followUps.catchUp(snapshot);
   }
 
@@ -81,13 +81,13 @@ final class Watchdog {
       LOG.error(trouble);
       return;
     }
+    Map<String, List<Finding>> findings = new LinkedHashMap<>();
     for (Route route : engine.project().routes()) {
       if (Timetable.of(route).isScheduled()) {
-        engine
-            .alerts()
-            .note(route.name(), List.of(Finding.of(Condition.WAREHOUSE, trouble, lookedAt)));
+        findings.put(route.name(), List.of(Finding.of(Condition.WAREHOUSE, trouble, lookedAt)));
       }
     }
+    engine.alerts().note(findings);
   }
 
   private static Map<String, String> misses(Overview.Snapshot snapshot, Instant now) {

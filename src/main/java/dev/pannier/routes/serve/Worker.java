@@ -1,12 +1,12 @@
 package dev.pannier.routes.serve;
 
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
-import dev.pannier.routes.Ended;
 import dev.pannier.common.Failure;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.RunStatus;
+import dev.pannier.routes.Ended;
+import dev.pannier.routes.Engine;
+import dev.pannier.routes.Job;
 import dev.pannier.source.Arrivals;
 import java.util.List;
 import java.util.Set;

@@ -8,6 +8,8 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Limits;
 import dev.pannier.common.Times;
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Expect;
+import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
 import dev.pannier.format.Malformed;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -30,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Each call to `pannier:<route>` is an extract, and returns when that has committed. Calls that
- * follow closely share a run, and with it one load.
+ * follow closely share a run, and with it one load; lone records that wait together share an
+ * extract.
  */
 public final class CamelSource implements Watched, Arrivals {
   private static final Duration NEXT_CALL = Duration.ofMillis(200);
   private static final Duration LONGEST_RUN = Duration.ofSeconds(3);
+  private static final int SHARING_A_COMMIT = 10_000;
 
   private final Route route;
   private final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
@@ -66,7 +71,7 @@ public final class CamelSource implements Watched, Arrivals {
     synchronized (this) {
       listener = wake;
       if (listener == null) {
-        throw new Failure("pannier:" + route.name() + " stored nothing, since Pannier is stopping");
+        throw new CallRefused(route.name(), "Pannier is stopping", null);
       }
       calls.add(call);
     }
@@ -74,7 +79,7 @@ public final class CamelSource implements Watched, Arrivals {
     try {
       call.committed().join();
     } catch (CompletionException e) {
-      throw new Failure("pannier:" + route.name() + " stored nothing: " + Failure.describe(e), e);
+      throw new CallRefused(route.name(), Failure.describe(e), e);
     }
   }
 
@@ -83,15 +88,30 @@ public final class CamelSource implements Watched, Arrivals {
     long start = System.nanoTime();
     Call call = calls.poll();
     while (call != null) {
+      List<Call> together = new ArrayList<>(List.of(call));
+      while (canShare(call) && together.size() < SHARING_A_COMMIT && canShare(calls.peek())) {
+        calls.drainTo(together, 1);
+      }
       try {
-        store(intake, call);
-        call.committed().complete(true);
+        store(intake, together);
+        together.forEach(stored -> stored.committed().complete(true));
       } catch (RuntimeException | Error e) {
-        call.committed().completeExceptionally(e);
+        together.forEach(refused -> refused.committed().completeExceptionally(e));
         throw e;
       }
       call = Times.millisSince(start) < LONGEST_RUN.toMillis() ? next() : null;
     }
+  }
+
+  /** Whether a call is a lone record, which means the same in an extract with others. */
+  private boolean canShare(@Nullable Call call) {
+    Expect expect = route.config().expect();
+    return call != null
+        && call.isWhole()
+        && Messages.firstByte(call.head()) == '{'
+        && route.extract() == ExtractMode.DELTA
+        && expect.minRows() == null
+        && expect.maxRows() == null;
   }
 
   private @Nullable Call next() {
@@ -103,7 +123,8 @@ public final class CamelSource implements Watched, Arrivals {
     }
   }
 
-  private void store(Intake intake, Call call) {
+  private void store(Intake intake, List<Call> together) {
+    Call call = together.get(0);
     if (!call.isWhole() && Messages.firstByte(call.head()) != '[') {
       throw new Failure(
           "a message's record is larger than the limit of 16 MB. Split it, or send an array.");
@@ -122,6 +143,9 @@ public final class CamelSource implements Watched, Arrivals {
             () -> spelling);
     try (Extract extract = intake.begin(plan)) {
       entries.forEach(entry -> Messages.add(extract, entry));
+      for (Call other : together.subList(1, together.size())) {
+        Messages.read(other.head(), "").forEach(entry -> Messages.add(extract, entry));
+      }
       if (!call.isWhole()) {
         InputStream array =
             new SequenceInputStream(new ByteArrayInputStream(call.head()), call.rest());

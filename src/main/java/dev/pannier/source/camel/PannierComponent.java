@@ -1,5 +1,6 @@
 package dev.pannier.source.camel;
 
+import dev.pannier.common.Failure;
 import dev.pannier.common.Suggestions;
 import dev.pannier.common.UsageFailure;
 import java.io.InputStream;
@@ -40,6 +41,9 @@ public final class PannierComponent extends DefaultComponent {
           public void process(Exchange exchange) throws Exception {
             try (InputStream message = Bodies.asJson(exchange.getMessage())) {
               source.deliver(message);
+            } catch (Error e) {
+              // Camel would take the exchange for a success, and the upstream would acknowledge it.
+              throw new Failure("pannier:" + route + " stored nothing: " + Failure.describe(e), e);
             }
           }
         };

@@ -1,9 +1,11 @@
 package dev.pannier.source.kafka;
 
 import dev.pannier.common.Failure;
+import dev.pannier.common.Times;
 import dev.pannier.source.Arrivals;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -16,11 +18,16 @@ import org.jspecify.annotations.Nullable;
  * looks at where partitions end: messages are read under the route's lock, from the stored offsets.
  */
 final class TopicWatch implements Arrivals {
+  /** The member that has a partition may be another route or program, and never store it here. */
+  private static final Duration LEFT_TO_OTHERS = Duration.ofSeconds(10);
+
   private final Topic topic;
   private final Supplier<Offsets> known;
   private final Runnable recall;
   private @Nullable KafkaConsumer<byte[], byte[]> member;
   private Offsets published = Offsets.NONE;
+  private Offsets seen = Offsets.NONE;
+  private long movedNanos = System.nanoTime();
 
   /**
    * @param known the stored offsets, as this process last saw them
@@ -47,12 +54,18 @@ final class TopicWatch implements Arrivals {
       if (all.isEmpty()) {
         throw new Failure("there is no topic " + topic.name());
       }
-      boolean behind =
+      List<TopicPartition> unread =
           consumer.endOffsets(all).entrySet().stream()
-              .anyMatch(
-                  end ->
-                      consumer.assignment().contains(end.getKey())
-                          && end.getValue() != stored.of(end.getKey().partition()));
+              .filter(end -> end.getValue() != stored.of(end.getKey().partition()))
+              .map(Map.Entry::getKey)
+              .toList();
+      if (unread.isEmpty() || !stored.equals(seen)) {
+        seen = stored;
+        movedNanos = System.nanoTime();
+      }
+      boolean behind =
+          unread.stream().anyMatch(consumer.assignment()::contains)
+              || Times.millisSince(movedNanos) > LEFT_TO_OTHERS.toMillis();
       if (!stored.equals(published) && !consumer.assignment().isEmpty()) {
         topic.publish(consumer, stored);
         published = stored;

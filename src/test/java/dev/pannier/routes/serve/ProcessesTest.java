@@ -108,6 +108,26 @@ class ProcessesTest {
         "select route, status from pannier.runs order by route", "stuck|interrupted", "t|ok");
   }
 
+  @Test
+  void runningOutOfMemoryFailsOneRouteAndSaysWhatToDo() throws Exception {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.environment().put("JAVA_TOOL_OPTIONS", "-Xmx64m");
+    project.fileRoute("large", "");
+    project.fileRoute("small", "");
+    String record = "{\"v\": \"" + "x".repeat(15_000_000) + "\"}";
+    Path large = project.drop("large", "1.json", "[" + record + "," + record + "]");
+    project.drop("small", "1.csv", "n\n1\n");
+    try (PannierProcess run = new PannierProcess(project, "run")) {
+      until(() -> assertThat(run.isAlive()).isFalse());
+      assertThat(run.log())
+          .contains("JAVA_OPTS=-Xmx")
+          .doesNotContain("\tat ", "inflight", "exchange");
+    }
+    assertThat(large).exists();
+    project.assertRows(
+        "select route, status from pannier.runs order by route", "large|failed", "small|ok");
+  }
+
   private long countOutside() {
     try (Connection connection =
             DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("data/warehouse.duckdb"));

@@ -8,6 +8,8 @@ import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.nio.file.Path;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -79,11 +81,7 @@ class ServeTest {
     }
     project.assertRows("select count(*) from pannier.runs where route = 'hourly'", "1");
 
-    project.expect(
-        0,
-        "sql",
-        "drop schema if exists pannier_quartz cascade; update pannier.schedules set due_at = due_at"
-            + " - interval '9 hours'");
+    project.expect(0, "sql", "update pannier.schedules set due_at = due_at - interval '9 hours'");
     try (Serving serving = new Serving(project)) {
       until(() -> project.assertRows(due, "1"));
     }
@@ -139,6 +137,44 @@ class ServeTest {
                 assertThat(hook.alerts())
                     .containsExactly("bad failed failed", "bad recovered failed"));
       }
+    }
+  }
+
+  @Test
+  void aFiringDuringAPauseIsPutOffAndNotDropped() throws Exception {
+    TestProject project = project(TestWarehouse.DUCKDB);
+    api.answer(query -> null);
+    OffsetDateTime soon = OffsetDateTime.now(ZoneOffset.UTC).plusSeconds(10);
+    project.route(
+        "daily",
+        api.asSource()
+            + "schedule: '%d %d %d * * ?'"
+                .formatted(soon.getSecond(), soon.getMinute(), soon.getHour()));
+    String byHand = "select count(*) from pannier.runs where status = 'failed'";
+    try (Serving serving = new Serving(project)) {
+      for (int failures = 1; failures <= 5; failures++) {
+        int expected = failures;
+        serving.send("POST", "/run?route=daily");
+        until(
+            () ->
+                assertThat(Integer.parseInt(project.rows(byHand).get(0)))
+                    .isGreaterThanOrEqualTo(expected));
+      }
+      until(() -> assertThat(api.requests()).isEqualTo(6));
+    }
+  }
+
+  @Test
+  void thePageSaysWhenItsConfigurationIsOutOfDate() throws Exception {
+    TestProject project = project(TestWarehouse.DUCKDB);
+    project.fileRoute("t", "primary_key: id");
+    try (Serving serving = new Serving(project)) {
+      assertThat(serving.send("GET", "/queue").body()).doesNotContain("Restart");
+      project.fileRoute("t", "primary_key: id\ntargets: {t: {columns: {n: text}}}");
+      until(
+          () ->
+              assertThat(serving.send("GET", "/queue").body())
+                  .contains("routes/t.yaml", "Restart"));
     }
   }
 

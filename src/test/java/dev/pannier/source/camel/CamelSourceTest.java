@@ -3,6 +3,7 @@ package dev.pannier.source.camel;
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.testing.Endpoint;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -92,6 +93,29 @@ class CamelSourceTest {
   }
 
   @Test
+  void recordsThatWaitTogetherShareACommitAndEachCounts() {
+    project.route("t", "source: camel");
+    project.write(
+        "routes/feed.camel.yaml",
+        """
+        - from:
+            uri: "timer:once?repeatCount=1&delay=0"
+            steps:
+              - setBody: {constant: '%s'}
+              - split:
+                  tokenize: ";"
+                  parallelProcessing: true
+                  steps:
+                    - to: pannier:t
+        """
+            .formatted(String.join(";", Collections.nCopies(100, "{\"v\": 1}"))));
+    try (Serving serving = new Serving(project)) {
+      until(() -> project.assertRows("select count(*) from t", "100"));
+    }
+    project.assertRows("select count(*) < 100 from pannier.extracts", "true");
+  }
+
+  @Test
   void anArrayLargerThanAnyRecordIsStreamed() {
     feed("t", "");
     String record = "{\"v\": \"" + "x".repeat(1 << 20) + "\"}";
@@ -112,6 +136,60 @@ class CamelSourceTest {
     project.drop("t", "1", "{\"v\": 1}");
     try (Serving serving = new Serving(project)) {
       until(() -> assertThat(project.folder().resolve("inbox/t/refused/1")).exists());
+    }
+  }
+
+  @Test
+  void aStepThatFailsIsAnnouncedAndUnmarshallingKeepsEveryDigit() {
+    try (Endpoint hook = new Endpoint()) {
+      project.configure(Serving.SERVER + hook.asWebhook());
+      project.route("t", "source: camel");
+      project.write(
+          "routes/feed.camel.yaml",
+          """
+          - from:
+              uri: "file:inbox/t?initialDelay=0&moveFailed=refused"
+              steps:
+                - unmarshal: {json: {}}
+                - to: pannier:t
+          """);
+      project.drop("t", "1", "{\"v\": privatevalue}");
+      try (Serving serving = new Serving(project)) {
+        until(() -> assertThat(hook.alerts()).containsExactly("t failed upstream"));
+        assertThat(hook.bodies().get(0))
+            .contains("routes/feed.camel.yaml")
+            .doesNotContain("privatevalue");
+        project.drop("t", "2", "[{\"v\": 12345678901234567890.123456789}]");
+        until(() -> project.assertRows("select v from t", "12345678901234567890.123456789"));
+        until(
+            () ->
+                assertThat(hook.alerts())
+                    .containsExactly("t failed upstream", "t recovered upstream"));
+      }
+    }
+  }
+
+  @Test
+  void aSourceThatCannotBePolledIsAnnounced() {
+    try (Endpoint hook = new Endpoint()) {
+      project.configure(Serving.SERVER + hook.asWebhook());
+      project.route("t", "source: camel");
+      project.write(
+          "routes/feed.camel.yaml",
+          """
+          - from:
+              uri: "file:inbox/t?initialDelay=0&autoCreate=false&directoryMustExist=true"
+              steps:
+                - to: pannier:t
+          """);
+      try (Serving serving = new Serving(project)) {
+        until(() -> assertThat(hook.alerts()).containsExactly("t failed upstream"));
+        project.write("inbox/t/.keep", "");
+        until(
+            () ->
+                assertThat(hook.alerts())
+                    .containsExactly("t failed upstream", "t recovered upstream"));
+      }
     }
   }
 

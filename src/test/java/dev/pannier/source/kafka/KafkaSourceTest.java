@@ -80,6 +80,22 @@ class KafkaSourceTest {
   }
 
   @Test
+  void routesThatShareAGroupBothLoad() throws Exception {
+    broker.create("shared", 1);
+    String source =
+        "source: {kafka: {brokers: ['" + broker.address() + "'], topic: shared, group: both}}";
+    project.route("a", source);
+    project.route("b", source);
+    try (Serving serving = new Serving(project)) {
+      for (String count : List.of("1", "2")) {
+        broker.send("shared", null, "{\"v\": 1}");
+        until(() -> project.assertRows("select count(*) from a", count));
+        until(() -> project.assertRows("select count(*) from b", count));
+      }
+    }
+  }
+
+  @Test
   void aMessageCountsOnceWhateverTheGroupRemembers() throws Exception {
     broker.create("clicks", 1);
     project.route("clicks", broker.asSource("clicks"));
