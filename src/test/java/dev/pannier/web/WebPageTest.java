@@ -61,7 +61,9 @@ class WebPageTest {
         browser.get(serving.url() + "/route?route=orders");
         assertThat(browser.findElements(By.cssSelector("svg.large rect"))).hasSize(2);
         browser.findElement(By.linkText("#1")).click();
-        browser.findElement(By.xpath("//summary[.='compare']")).click();
+        browser
+            .findElement(By.xpath("//details[contains(pre, 'create temporary table')]/summary"))
+            .click();
         assertThat(text(browser)).contains("create temporary table");
         photograph(browser, "run");
 
