@@ -49,7 +49,8 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       PruneCommand.class,
       ServeCommand.class,
-      CompletionCommand.class
+      CompletionCommand.class,
+      CommandLine.HelpCommand.class
     })
 public final class Pannier {
   @Option(
@@ -90,8 +91,6 @@ public final class Pannier {
     this.terminal = terminal;
   }
 
-  @SuppressWarnings(
-      "SystemConsoleNull") // The launcher's jdk.console keeps it null without a terminal.
   public static void main(String[] arguments) {
     // Database drivers read and write times through the JVM's zone, and some text by its locale.
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
@@ -102,7 +101,7 @@ public final class Pannier {
             System.getenv(),
             new PrintWriter(System.out, false, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
-            System.console() != null));
+            Boolean.getBoolean("pannier.terminal")));
   }
 
   /**

@@ -77,6 +77,9 @@ final class RunCommands {
             "--from and --to need an API or database route with incremental, and none of these"
                 + " routes is one");
       }
+      for (Route route : routes) {
+        options.checkRange(route);
+      }
       return options;
     }
   }

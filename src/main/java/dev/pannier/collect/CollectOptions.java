@@ -1,6 +1,8 @@
 package dev.pannier.collect;
 
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Incremental;
+import dev.pannier.config.Route;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,18 @@ public record CollectOptions(
 
   public boolean isBackfill() {
     return from != null || to != null;
+  }
+
+  /** Refuses a range that ends before it begins. */
+  public void checkRange(Route route) {
+    Incremental incremental = route.config().incremental();
+    if (incremental != null && from != null && to != null) {
+      Cursor start = Cursor.written(from, route.zone(), incremental.format());
+      Cursor end = Cursor.written(to, route.zone(), incremental.format());
+      if (start != null && end != null && start.compareTo(end) > 0) {
+        throw new UsageFailure("--from is after --to; swap them");
+      }
+    }
   }
 
   /** The date that `--as-of` gives every extract. */

@@ -12,6 +12,7 @@ import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.ValueReader;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -72,9 +73,14 @@ final class ConfiguredField {
   }
 
   private String nearest() {
-    String suggestion = Suggestions.nearest(written, names);
-    return suggestion.startsWith("Did")
-        ? suggestion
-        : "Check that this is the right data; pannier preview shows its fields.";
+    return Suggestions.hint(written, names) + "pannier preview shows the fields that it has.";
+  }
+
+  /** Says so if no record had this field, which may be right: sources leave out what is not set. */
+  Optional<String> absence(String option) {
+    return seen
+        ? Optional.empty()
+        : Optional.of(
+            "no record has the field '" + written + "', which " + option + " names. " + nearest());
   }
 }

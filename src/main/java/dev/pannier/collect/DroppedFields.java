@@ -2,17 +2,26 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Suggestions;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Discards the fields under `drop`, at any depth and inside arrays. */
 public final class DroppedFields {
+  /** Any two short names are near each other. */
+  private static final int SHORTEST_TO_JUDGE = 5;
+
   private final List<String> written;
+  private final Set<String> found = new HashSet<>();
   private final boolean nested;
   private List<String> names = List.of();
   private List<String> keptNames = List.of();
@@ -63,6 +72,27 @@ public final class DroppedFields {
   }
 
   private boolean isDropped(List<String> path) {
-    return written.stream().anyMatch(name -> Names.closeness(name, path) > 0);
+    List<String> meant = written.stream().filter(name -> Names.closeness(name, path) > 0).toList();
+    found.addAll(meant);
+    return !meant.isEmpty();
+  }
+
+  /** Refuses a name that looks like a slip for a field that would then be stored for good. */
+  void requireNoSlip(String extract) {
+    for (String name : written) {
+      Optional<String> likely =
+          found.contains(name) || name.length() < SHORTEST_TO_JUDGE
+              ? Optional.empty()
+              : Suggestions.likely(name, keptNames);
+      if (likely.isPresent()) {
+        throw new Failure(
+            "%s: no record has the field '%s', which drop names. Did you mean '%s'? Nothing was stored."
+                .formatted(extract, name, likely.get()));
+      }
+    }
+  }
+
+  List<String> unseen() {
+    return written.stream().filter(name -> !found.contains(name)).toList();
   }
 }

@@ -69,6 +69,7 @@ public final class Extract implements AutoCloseable {
 
   public synchronized void add(List<? extends Entry> batch) {
     incomplete |= spoolAll(batch, "") > 0;
+    intake.report().progress("reading " + plan.name(), received);
   }
 
   /**
@@ -112,7 +113,6 @@ public final class Extract implements AutoCloseable {
       append(incoming);
     }
     received += batch.size();
-    intake.report().progress("reading " + plan.name(), received);
     return unreadable - before;
   }
 
@@ -212,6 +212,9 @@ public final class Extract implements AutoCloseable {
     RunReport report = intake.report();
     if (!repeatedFile) {
       encoder.checkShape();
+      if (intake.namesOptionalFields() && intake.isEmpty()) {
+        encoder.checkNames(report);
+      }
       intake.observer().beforeCommit(plan, heldInFullestPass());
     }
     ExtractSummary summary = summary();

@@ -40,6 +40,17 @@ public record Intake(
     return stored == null ? null : Cursor.stored(stored);
   }
 
+  boolean namesOptionalFields() {
+    return !route.config().drop().isEmpty() || route.deletes().flag() != null;
+  }
+
+  /** Whether the route has stored nothing yet. */
+  boolean isEmpty() {
+    try (Session session = warehouse.open()) {
+      return new RouteState(session, route).position().lastSeq() == 0;
+    }
+  }
+
   public FileLedger files() {
     return new FileLedger(warehouse, route.name());
   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Limits;
+import dev.pannier.common.RunReport;
 import dev.pannier.config.Deletes;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
@@ -247,6 +248,30 @@ final class RecordEncoder {
             "%s: the cursor field '%s' holds neither times nor numbers. Set incremental.format to its java.time pattern."
                 .formatted(plan.name(), cursorField.written()));
       }
+    }
+  }
+
+  /**
+   * With the route's first records, looks for slips in the names that no later check would find.
+   */
+  void checkNames(RunReport report) {
+    if (records == 0) {
+      return;
+    }
+    if (plan.kind() != ExtractPlan.Kind.STREAM) {
+      dropped.requireNoSlip(plan.name());
+    }
+    dropped
+        .unseen()
+        .forEach(
+            name ->
+                report.note(
+                    plan.name() + ": no record has the field '" + name + "', which drop names."));
+    if (deletionFlag != null) {
+      deletionFlag
+          .field()
+          .absence("deletes.flag")
+          .ifPresent(absence -> report.note(plan.name() + ": " + absence));
     }
   }
 

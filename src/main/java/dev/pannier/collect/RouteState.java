@@ -78,7 +78,7 @@ public final class RouteState {
                     .equals(comparable(configured.path(part.getKey())))) {
                   throw route.error(
                       part.getKey(),
-                      "%s was %s when this route collected, and %s depends on it. Put it back, or rename this file to start a new route, with a new PSA, and rebuild its targets."
+                      "%s was %s when this route collected, and %s depends on it. Put it back. Or rename this file to start a new route, which has none of the old history until its files or records are collected again; then rebuild its targets."
                           .formatted(
                               part.getKey(),
                               part.getValue().isEmpty() ? "not set" : part.getValue(),

@@ -83,7 +83,7 @@ public final class RunReport {
 
   /** Shows how far long work has come. */
   public void progress(String doing, long records) {
-    progress.show(String.format(Locale.ROOT, "%s: %s, %,d records", route, doing, records));
+    progress.show(String.format(Locale.ROOT, "%s: %,d so far, %s", route, records, doing));
   }
 
   /** Something worth knowing that changes no outcome. */

@@ -3,6 +3,7 @@ package dev.pannier.common;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -10,23 +11,27 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Suggestions {
   private Suggestions() {}
 
-  /** A sentence that gives the nearest valid spelling, and the other choices if it is far off. */
-  public static String nearest(String written, Collection<String> valid) {
+  /** The valid spelling that the written one is most likely a slip for, if there is one. */
+  public static Optional<String> likely(String written, Collection<String> valid) {
     Function<String, Integer> distance =
         choice ->
             LevenshteinDistance.getDefaultInstance()
                 .apply(written.toLowerCase(Locale.ROOT), choice.toLowerCase(Locale.ROOT));
     return valid.stream()
         .min(Comparator.comparing(distance))
-        .map(
-            best ->
-                distance.apply(best) <= Math.max(2, written.length() / 3)
-                    ? "Did you mean '" + best + "'?"
-                    : "The nearest is '"
-                        + best
-                        + "'; the choices are "
-                        + String.join(", ", valid)
-                        + ".")
-        .orElse("There is none.");
+        .filter(best -> distance.apply(best) <= Math.max(2, written.length() / 3));
+  }
+
+  /** "Did you mean …? " where there is a likely spelling, and otherwise nothing. */
+  public static String hint(String written, Collection<String> valid) {
+    return likely(written, valid).map(best -> "Did you mean '" + best + "'? ").orElse("");
+  }
+
+  /** A sentence that gives the likely spelling, or else all the choices. */
+  public static String nearest(String written, Collection<String> valid) {
+    String hint = hint(written, valid).strip();
+    return !hint.isEmpty()
+        ? hint
+        : valid.isEmpty() ? "There is none." : "The choices are " + String.join(", ", valid) + ".";
   }
 }

@@ -149,7 +149,14 @@ final class Binder {
           if (!known.contains(name)) {
             throw file.error(
                 entry.getKeyNode(),
-                "unknown key '" + name + "'. " + Suggestions.nearest(name, known));
+                "unknown key '"
+                    + name
+                    + "'. "
+                    + (type == RouteConfig.class
+                            && KeySpec.written(TargetConfig.class).stream()
+                                .anyMatch(spec -> spec.name().equals(name))
+                        ? "It belongs under a target: targets: {<table>: {" + name + ": …}}"
+                        : Suggestions.nearest(name, known)));
           }
         });
     return construct(node, entries, type, key);

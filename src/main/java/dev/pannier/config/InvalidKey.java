@@ -25,6 +25,17 @@ final class InvalidKey extends IllegalArgumentException {
   }
 
   static void unlessTimePattern(@Nullable String pattern, String key) {
+    String letters = pattern == null ? "" : pattern.replaceAll("'[^']*'", "");
+    boolean slip =
+        (letters.contains("Y") && !letters.contains("w"))
+            || (letters.contains("D") && letters.contains("M"))
+            || (letters.contains("m") && !letters.matches(".*[HhKk].*"));
+    unless(
+        !slip,
+        key,
+        key
+            + " is a java.time pattern, where yyyy is the year, MM the month, dd the day and mm the"
+            + " minute, as in yyyy-MM-dd");
     try {
       if (pattern != null) {
         var unused = DateTimeFormatter.ofPattern(pattern, Locale.ROOT);

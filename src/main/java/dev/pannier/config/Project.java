@@ -22,13 +22,20 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
   private static final String SETTINGS = "config/pannier.yaml";
 
   public static Project read(Path folder, Map<String, String> environment) {
-    Settings settings =
-        new Binder(YamlFile.read(folder, SETTINGS), environment).bind(Settings.class);
+    Settings settings = new Binder(settingsFile(folder), environment).bind(Settings.class);
     List<Route> routes = new ArrayList<>();
+    List<String> errors = new ArrayList<>();
     for (String name : routeFiles(folder)) {
-      YamlFile file = YamlFile.read(folder, "routes/" + name);
-      RouteConfig config = new Binder(file, environment).bind(RouteConfig.class);
-      routes.add(Route.of(name.substring(0, name.lastIndexOf('.')), config, settings, file));
+      try {
+        YamlFile file = YamlFile.read(folder, "routes/" + name);
+        RouteConfig config = new Binder(file, environment).bind(RouteConfig.class);
+        routes.add(Route.of(name.substring(0, name.lastIndexOf('.')), config, settings, file));
+      } catch (UsageFailure e) {
+        errors.add(String.valueOf(e.getMessage()));
+      }
+    }
+    if (!errors.isEmpty()) {
+      throw new UsageFailure(String.join("\n", errors));
     }
     RouteGraph graph = new RouteGraph(routes);
     return new Project(folder, settings, graph.routesInOrder(), graph.targetsInOrder());
@@ -36,8 +43,19 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
 
   /** Only the warehouse, for commands that need none of the sources' variables. */
   public static WarehouseConfig readWarehouse(Path folder, Map<String, String> environment) {
-    return new Binder(YamlFile.read(folder, SETTINGS), environment)
+    return new Binder(settingsFile(folder), environment)
         .bindKey("warehouse", WarehouseConfig.class);
+  }
+
+  /** Settings that were silently passed over would send the data to another warehouse. */
+  private static YamlFile settingsFile(Path folder) {
+    for (String misplaced : List.of("config/pannier.yml", "pannier.yaml", "pannier.yml")) {
+      if (Files.exists(folder.resolve(misplaced))) {
+        throw new UsageFailure(
+            misplaced + ":1: settings are read only from " + SETTINGS + "; move this file there");
+      }
+    }
+    return YamlFile.read(folder, SETTINGS);
   }
 
   public static boolean isAt(Path folder) {

@@ -84,12 +84,12 @@ final class Scalars {
     try {
       return ZoneId.of(text);
     } catch (DateTimeException e) {
-      String similar = Suggestions.nearest(text, ZoneId.getAvailableZoneIds());
       throw new IllegalArgumentException(
           "'"
               + text
               + "' is not a time zone. "
-              + (similar.startsWith("Did") ? similar : "Write it like Europe/Berlin or UTC."),
+              + Suggestions.hint(text, ZoneId.getAvailableZoneIds())
+              + "Write it like Europe/Berlin or UTC.",
           e);
     }
   }

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** One entry under `targets`. */
 public record TargetConfig(
     @Key("What the table holds of each record's versions.") @Nullable Strategy strategy,
-    @Key("Declared types, by field or column.") Map<String, ColumnType> columns,
+    @Key(
+            "Declared types, by field or column: text, bigint, decimal(p,s), double, boolean, date,"
+                + " timestamp, epoch_seconds, epoch_millis or json.")
+        Map<String, ColumnType> columns,
     @Key("The only fields that become columns.") List<String> select,
     @Key("Fields that do not become columns.") List<String> exclude,
     @Key("New column names, by field.") Map<String, String> rename,
@@ -63,7 +66,8 @@ public record TargetConfig(
 
   public record Lookup(
       @Key("The target whose surrogate key is looked up.") String target,
-      @Key("Our columns, each with that target's column that it equals.") Map<String, String> match,
+      @Key("Our columns, at least one, each with that target's column that it equals.")
+          Map<String, String> match,
       @Key("For an scd2 target, our column with the time that picks the version.")
           @Nullable String at,
       @Key(

@@ -27,6 +27,13 @@ public sealed interface Timing permits Timing.Every, Cron {
     if (written.split("\\s+", -1).length > 2) {
       return Cron.of(written);
     }
+    if (!written.matches("\\d.*")) {
+      throw new IllegalArgumentException(
+          "'"
+              + text
+              + "' is no schedule; write an interval such as 15m or 1d, or cron such as \"0 6 * *"
+              + " *\"");
+    }
     Duration interval = Durations.parse(written);
     if (interval.isZero()) {
       throw new IllegalArgumentException("an interval must be longer than zero");

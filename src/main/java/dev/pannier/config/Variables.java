@@ -23,10 +23,9 @@ record Variables(Map<String, String> environment) {
       return fallback;
     }
     if (value == null) {
-      String similar = Suggestions.nearest(name, environment.keySet());
       throw new IllegalArgumentException(
           "the environment variable %s is not set. %sSet it, or write ${%s:-default}."
-              .formatted(name, similar.startsWith("Did") ? similar + " " : "", name));
+              .formatted(name, Suggestions.hint(name, environment.keySet()), name));
     }
     if (Secrets.isSecretName(name)) {
       Secrets.register(value);

@@ -44,7 +44,7 @@ public final class YamlFile {
           name, new Compose(YAML).composeInputStream(bytes).orElseGet(YamlFile::emptyMapping));
     } catch (MarkedYamlEngineException e) {
       throw new UsageFailure(
-          "%s:%d: this is not valid YAML: %s. A value that holds {, [, # or ': ' needs quotes."
+          "%s:%d: this is not valid YAML: %s. A value that holds {, [, *, # or ': ' needs quotes."
               .formatted(name, line(e.getProblemMark()), e.getProblem()));
     } catch (IOException | YamlEngineException e) {
       throw new UsageFailure(name + ":1: cannot be read as UTF-8 YAML: " + e.getMessage());

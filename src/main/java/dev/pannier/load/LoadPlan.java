@@ -48,6 +48,19 @@ record LoadPlan(
     TargetState before = TargetState.read(session, target.name()).orElseThrow();
     List<Column> existing = session.columns(target.table());
     TargetModel model = before.model();
+    RouteState.Position upTo = new RouteState(session, route).position();
+    if (rebuild
+        && upTo.lastSeq() == 0
+        && !existing.isEmpty()
+        && session.number("select count(*) from " + Sql.quote(target.table())) > 0) {
+      throw new Failure(
+          "the route "
+              + route.name()
+              + " has collected nothing yet, so a rebuild would only empty the table. Run pannier"
+              + " collect "
+              + route.name()
+              + " first.");
+    }
     boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
     List<TypeChange> typeChanges =
         redefined || model == null ? List.of() : TypeChange.of(target, model);
@@ -65,7 +78,7 @@ record LoadPlan(
         route,
         target,
         before,
-        new RouteState(session, route).position(),
+        upTo,
         existing,
         refill,
         anyHeld ? "select seq " + held : null,

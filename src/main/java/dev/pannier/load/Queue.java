@@ -96,11 +96,16 @@ public final class Queue {
     }
   }
 
-  /** Takes a route's records off the queue, under its lock. They are kept, and not queued again. */
+  /**
+   * Takes a route's dead letters off the queue, under its lock; a waiting record goes only if it is
+   * named. They are kept, and not queued again.
+   */
   public long drop(String route, Selection selection) {
     try (Session session = warehouse.open()) {
       return session.execute(
-          "update pannier.held set state = 'dropped' where state <> 'dropped' and route = "
+          "update pannier.held set state = 'dropped' where state "
+              + (selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'")
+              + " and route = "
               + Sql.literal(route)
               + " and "
               + selection.condition());

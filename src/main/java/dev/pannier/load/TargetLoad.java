@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
+import dev.pannier.common.Suggestions;
 import dev.pannier.common.Times;
 import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
@@ -153,7 +154,7 @@ final class TargetLoad {
         throw e;
       }
       throw new Failure(
-          e.getMessage()
+          String.valueOf(e.getMessage()).replaceFirst("[.!]?$", ".")
               + " Mend the rule, or if the field is yet to come, declare it under columns.",
           e);
     }
@@ -241,6 +242,17 @@ final class TargetLoad {
           target.strategy().written(),
           Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));
     }
+    List<String> gained =
+        staged.slots().stream()
+            .filter(FieldCatalog.Slot::loaded)
+            .map(FieldCatalog.Slot::name)
+            .filter(name -> TableLayout.find(plan.existing(), name).isEmpty())
+            .toList();
+    if (plan.afterSeq() > 0 && !gained.isEmpty()) {
+      report.note(
+          "%s has gained the column(s) %s. If the source only renamed a field, the old column is now empty in new versions; new_columns: fail would stop such a load."
+              .formatted(target.name(), String.join(", ", gained)));
+    }
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
       List<Field> fields = catalog.fields();
       Stream<String> ignored =
@@ -253,8 +265,13 @@ final class TargetLoad {
           .forEach(
               written ->
                   report.note(
-                      "%s: no record so far has the field '%s'. pannier preview shows those that they have."
-                          .formatted(target.name(), written)));
+                      "%s: no record so far has the field '%s'. %s"
+                          .formatted(
+                              target.name(),
+                              written,
+                              Suggestions.hint(
+                                  written, fields.stream().map(Field::column).toList()))
+                          .strip()));
     }
   }
 }

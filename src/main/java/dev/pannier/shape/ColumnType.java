@@ -78,6 +78,10 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
       }
       return decimal(precision, scale);
     }
+    if (text.startsWith("decimal(") && !text.contains(")")) {
+      throw new IllegalArgumentException(
+          "inside {…}, a type with a comma needs quotes: \"decimal(18,2)\"");
+    }
     if (!CHOICES.contains(text)) {
       throw new IllegalArgumentException(
           "'" + written + "' is not a column type. " + Suggestions.nearest(text, CHOICES));

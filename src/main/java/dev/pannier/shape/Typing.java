@@ -137,6 +137,11 @@ final class Typing {
     if (needed > ColumnType.MAX_PRECISION || (key && number.scale() > 0)) {
       return null;
     }
+    if (scale == 1 && needed < ColumnType.MAX_PRECISION) {
+      // Such numbers are mostly money whose last zero went unwritten.
+      scale++;
+      needed++;
+    }
     boolean small =
         needed <= SMALL_PRECISION && (type == null || type.precision() <= SMALL_PRECISION);
     return ColumnType.decimal(small ? SMALL_PRECISION : ColumnType.MAX_PRECISION, scale);

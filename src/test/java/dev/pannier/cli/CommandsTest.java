@@ -113,7 +113,7 @@ class CommandsTest {
   void previewShowsColumnsAndChangesNothing() {
     Path file = project.drop("t", "1.csv", "id,Unit Price\n1,2.50\n");
     assertThat(project.expect(0, "preview", "t"))
-        .containsPattern("unit_price +decimal\\(18,1\\) +2.5");
+        .containsPattern("unit_price +decimal\\(18,2\\) +2.50");
     assertThat(file).exists();
     assertThat(project.folder().resolve("data/warehouse.duckdb")).doesNotExist();
   }

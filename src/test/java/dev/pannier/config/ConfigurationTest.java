@@ -37,6 +37,9 @@ class ConfigurationTest {
       textBlock =
           """
           primary_kye: id | 2 | Did you mean 'primary_key'
+          strategy: scd2 | 2 | belongs under a target
+          targets: {t: {columns: {n: decimal(18,2)}}} | 2 | needs quotes
+          incremental: {format: YYYY-MM-DD} | 2 | yyyy-MM-dd
           extract: ful | 2 | Did you mean 'full'
           primary_key: a;primary_key: b | 3 | twice
           primary_key: ${KEY} | 2 | KEY is not set
@@ -124,6 +127,15 @@ class ConfigurationTest {
                     "b",
                     "source: {file: {dir: ./x, include: '*.csv'}}"))
         .hasMessageContaining("'a' would take the same files");
+  }
+
+  @Test
+  void everyBrokenFileIsNamedAndMisplacedSettingsAreRefused() throws IOException {
+    assertThatThrownBy(() -> read(Map.of(), "a", FILE + "x: 1", "b", FILE + "y: 1"))
+        .hasMessageContaining("a.yaml:2")
+        .hasMessageContaining("b.yaml:2");
+    Files.writeString(folder.resolve("pannier.yaml"), "timezone: UTC");
+    assertThatThrownBy(() -> read(Map.of())).hasMessageContaining("config/pannier.yaml");
   }
 
   @Test

@@ -258,4 +258,25 @@ interface CollectingContract extends Contract {
     assertRows("select id, t.t from t", "2|\\uD83D 😀");
     assertRows("select count(*) from pannier.queue", "2");
   }
+
+  @Test
+  default void aSlipInDropStoresNothingAndOneInTheFlagIsPointedOut() {
+    route("primary_key: id\ndrop: [emial]");
+    drop("1.csv", "id,email,is_deleted", "1,a@b,false");
+    assertThat(run(1)).contains("Did you mean 'email'");
+    assertRows("select count(*) from psa.t", "0");
+    route("primary_key: id\ndrop: [email]\ndeletes: {flag: is_delted}");
+    drop("2.csv", "id,email,is_deleted", "1,a@b,false");
+    assertThat(run()).contains("deletes.flag", "Did you mean 'is_deleted'");
+  }
+
+  @Test
+  default void aFileFromTheFarFutureBlocksNoOther() {
+    datedRoute("primary_key: id");
+    drop("2962-01-02.csv", "id", "1");
+    assertThat(run(1)).contains("more than a year ahead");
+    drop("2026-01-03.csv", "id", "2");
+    run();
+    assertRows("select id from t", "2");
+  }
 }

@@ -3,6 +3,8 @@ package dev.pannier.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.common.Json;
+import java.io.IOException;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
 /** What the strategies do beyond what {@link HistoryProperties} checks at random. */
@@ -183,5 +185,16 @@ interface StrategyContract extends Contract {
     run(3);
     assertRows("select id, seen from t", "1|2026-01-15T08:00:00Z");
     assertRows("select count(*) from pannier.queue where reason like '%column n %'", "2");
+  }
+
+  @Test
+  default void aRebuildFromAnEmptyPsaIsRefused() throws IOException {
+    route("primary_key: id");
+    drop("1.csv", "id,code", "1,a");
+    run();
+    Files.delete(project().folder().resolve("routes/t.yaml"));
+    project().fileRoute("renamed", "primary_key: code\ntargets: {t: {}}");
+    assertThat(project().expect(1, "rebuild", "t")).contains("collected nothing");
+    assertRows("select code from t", "a");
   }
 }

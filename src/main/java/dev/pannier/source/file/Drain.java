@@ -117,6 +117,9 @@ final class Drain {
               + pattern
               + " in its name. Check as_of, or give the date with --as-of.");
     }
+    if (pattern != null && date != null) {
+      LateFiles.refuseFarFuture(name, date);
+    }
     deliveryDate = date;
     delivery = new Delivery(intake, file, date, readings, earlier);
     if (!delivery.isNew()) {

@@ -144,6 +144,9 @@ public final class FileSource implements Source {
   @Override
   public String check() {
     if (!Files.isDirectory(folder.path())) {
+      if (Files.notExists(folder.path()) && folder.path().startsWith(context.project().folder())) {
+        return folder.config().dir() + " is not there yet; the first run makes it";
+      }
       throw missingFolder(null);
     }
     if (!Files.isWritable(folder.path())) {

@@ -12,6 +12,7 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -49,6 +50,9 @@ final class FanOut {
             }
           });
       ledger.requireAnySuccess();
+      if (intake.route().config().parent() == null) {
+        ledger.requireAnyFound(details.name());
+      }
       boolean suspicious = !paged.isEmpty() && extract.mayHaveMissedRecords();
       if (suspicious) {
         paged.forEach(shifted::add);
@@ -72,6 +76,7 @@ final class FanOut {
     if (subjects.isEmpty()) {
       return;
     }
+    AtomicLong done = new AtomicLong();
     Consumer<List<Subject>> fetchBatch =
         batch -> {
           try (Fetched fetched = new Fetched(batch, intake.scratch())) {
@@ -88,6 +93,7 @@ final class FanOut {
                   ledger.failed(subject, failure);
                 }
               }
+              intake.report().progress("fetching " + details.name(), done.addAndGet(batch.size()));
             }
           }
         };

@@ -26,6 +26,7 @@ final class FetchLedger implements AutoCloseable {
   /** Begins the fingerprint of a failed fetch in `pannier.held`; the scope follows. */
   static final String PREFIX = "fetch:";
 
+  private static final int FEWEST_SUSPICIOUS = 3;
   private static final List<Column> COLUMNS =
       List.of(
           new Column("scope", ColumnType.TEXT),
@@ -39,6 +40,7 @@ final class FetchLedger implements AutoCloseable {
   private final JsonSpool outcomes;
   private long succeeded;
   private long gone;
+  private boolean anyUnchanged;
   private long failed;
   private long newDeadLetters;
   private @Nullable String firstNewFailure;
@@ -57,6 +59,7 @@ final class FetchLedger implements AutoCloseable {
   }
 
   void unchanged(String scope) {
+    anyUnchanged = true;
     if (coversAll) {
       add(scope, "unchanged", null, null, null);
     }
@@ -92,6 +95,21 @@ final class FetchLedger implements AutoCloseable {
   }
 
   /** Dead letters that only fail again say nothing new about the source. */
+  /** A list whose every ID is unknown to the fetch says more about the URL than about the IDs. */
+  void requireAnyFound(String details) {
+    if (gone >= FEWEST_SUSPICIOUS
+        && gone == succeeded
+        && !anyUnchanged
+        && coversAll
+        && !intake.options().allowDeletes()) {
+      throw new Failure(
+          details
+              + ": HTTP 404 or 410 for all "
+              + gone
+              + " listed IDs. Check each.url; if they are really gone, run with --allow-deletes.");
+    }
+  }
+
   void requireAnySuccess() {
     if (succeeded == 0 && firstNewFailure != null) {
       throw new Failure("every fetch failed (" + failed + "). " + firstNewFailure);

@@ -39,6 +39,17 @@ class FanOutTest extends ApiFixture {
   }
 
   @Test
+  void aListWhoseEveryIdIsUnknownPointsToTheUrl() {
+    for (String id : List.of("a", "b", "c")) {
+      revisions.put(id, 1);
+      troubles.put(id, status(404, ""));
+    }
+    keyed("t", "each: {url: 'item/{id}'}");
+    assertThat(project.expect(1, "run")).contains("404", "each.url");
+    project.expect(0, "run", "--allow-deletes");
+  }
+
+  @Test
   void onlyChangedAndFailedIdsAreFetched() {
     List.of("a/b?c", "${body}", "{{x}}", "down", "gone", "unlisted")
         .forEach(id -> revisions.put(id, 1));
