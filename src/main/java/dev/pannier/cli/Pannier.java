@@ -50,7 +50,7 @@ import picocli.CommandLine.ScopeType;
       PruneCommand.class,
       ServeCommand.class,
       CompletionCommand.class,
-      CommandLine.HelpCommand.class
+      HelpCommand.class
     })
 public final class Pannier {
   @Option(

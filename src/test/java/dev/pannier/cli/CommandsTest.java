@@ -62,6 +62,14 @@ class CommandsTest {
   }
 
   @Test
+  void helpHasExamplesAndCompletionKnowsTheOptions() {
+    assertThat(project.expect(0, "help", "run"))
+        .isEqualTo(project.expect(0, "run", "--help"))
+        .contains("Examples:");
+    assertThat(project.expect(0, "completion")).contains("--allow-deletes");
+  }
+
+  @Test
   void stackTracesNeedVerbose() {
     assertThat(project.expect(1, "sql", "select * from nowhere"))
         .contains("nowhere")
