@@ -19,19 +19,11 @@
       <source>target/pannier.jar</source>
     </file>
   </files>
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-  </dependencySets>
   <fileSets>
+    <!-- A dependency set would resolve other versions than the jar's manifest names. -->
     <fileSet>
       <directory>target/lib</directory>
       <outputDirectory>lib</outputDirectory>
-      <includes>
-        <include>libduckdb_java.*</include>
-      </includes>
     </fileSet>
     <fileSet>
       <includes>

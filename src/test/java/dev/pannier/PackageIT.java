@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,14 @@ class PackageIT {
                 "--format",
                 "csv"))
         .isEqualTo(new Output("n\n3\n", ""));
+  }
+
+  @Test
+  void theLibrariesAreThoseThatTheJarNames() throws IOException {
+    try (JarFile jar = new JarFile(home.resolve("pannier.jar").toFile())) {
+      assertThat(jar.getManifest().getMainAttributes().getValue("Class-Path").split(" "))
+          .allSatisfy(library -> assertThat(home.resolve(library)).exists());
+    }
   }
 
   @Test
