@@ -58,7 +58,7 @@ class Benchmark {
   @BeforeAll
   static void prepare() throws Exception {
     Timed.run(Map.of(), "./pannier", "--version");
-    // Zonky turns durability off, which no real warehouse does.
+    // Zonky turns both this and fsync off. Commits are to wait for the log, as they usually do.
     postgres = EmbeddedPostgres.builder().setServerConfig("synchronous_commit", "on").start();
     System.setProperty("sun.net.httpserver.nodelay", "true");
   }
