@@ -71,12 +71,16 @@ final class Comparison {
 
   /** With nothing stored and no key twice, a comparison could only give back every entry. */
   private boolean isFirstAndDistinct() {
-    return route.hasKey()
-        && stored.lastSeq() == 0
-        && session.number(
-                "select 1 from pannier_incoming where _key is not null group by _key having"
-                    + " count(*) > 1 limit 1")
-            == 0;
+    return route.hasKey() && stored.lastSeq() == 0 && !anyKeyHas("count(*) > 1");
+  }
+
+  /** Whether the staged entries of some key, taken together, meet a condition. */
+  private boolean anyKeyHas(String condition) {
+    return session.number(
+            "select 1 from pannier_incoming where _key is not null group by _key having "
+                + condition
+                + " limit 1")
+        > 0;
   }
 
   private void eachSpooled(ExtractSpool.Reader reader) {
@@ -228,13 +232,7 @@ final class Comparison {
 
   boolean hasKeyOnTwoPages() {
     // Identical keyless rows may be a row that shifted, or really be two.
-    return session.number(
-            route.hasKey()
-                ? "select 1 from pannier_incoming where _key is not null group by _key having"
-                    + " min(page) < max(page) limit 1"
-                : "select 1 from pannier_incoming where _key is not null group by _key having"
-                    + " count(*) > 1 limit 1")
-        > 0;
+    return anyKeyHas(route.hasKey() ? "min(page) < max(page)" : "count(*) > 1");
   }
 
   private Optional<String> absences() {

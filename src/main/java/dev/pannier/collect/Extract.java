@@ -175,10 +175,6 @@ public final class Extract implements AutoCloseable {
     coversFrom = start;
   }
 
-  public synchronized void leaveWatermark() {
-    movesWatermark = false;
-  }
-
   /** Stores a value with the records, for {@link Intake#recall}. */
   public synchronized void remember(String name, String value) {
     marks.put(name, value);

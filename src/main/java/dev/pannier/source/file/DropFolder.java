@@ -70,11 +70,6 @@ public final class DropFolder {
     return path;
   }
 
-  /** Whether collecting now would read a file. It costs one listing of the folder. */
-  public boolean hasReadyFile() {
-    return !readyFiles().isEmpty();
-  }
-
   /**
    * The files that collecting now would read. A file that must stay, as under the guard, stays
    * ready: a watcher can compare this list with the last to see whether anything is new.

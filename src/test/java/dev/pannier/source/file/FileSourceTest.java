@@ -168,9 +168,9 @@ class FileSourceTest extends CamelTestSupport {
   void onlyASettledFileIsReady() throws IOException {
     route("settle: 10m", "");
     Files.writeString(inbox.resolve("fresh.csv"), "id\n1\n");
-    assertThat(new DropFolder(project, route).hasReadyFile()).isFalse();
+    assertThat(new DropFolder(project, route).readyFiles()).isEmpty();
     drop("settled.csv", "id\n2\n");
-    assertThat(new DropFolder(project, route).hasReadyFile()).isTrue();
+    assertThat(new DropFolder(project, route).readyFiles()).isNotEmpty();
   }
 
   @Test
