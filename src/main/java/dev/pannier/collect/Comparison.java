@@ -59,7 +59,7 @@ final class Comparison {
     this.spool = spool;
     this.stored = stored;
     this.heads = Sql.quote(RouteState.heads(route));
-    this.incoming = allNew() ? "" : stage();
+    this.incoming = allNew() || (isFirst() && !spool.mayRepeatKey()) ? "" : stage();
   }
 
   /** Without a key, nothing says that a delta file's row or a message was seen before. */
@@ -69,18 +69,19 @@ final class Comparison {
         && extract.plan().kind() != ExtractPlan.Kind.PASS;
   }
 
-  /** With nothing stored and no key twice, a comparison could only give back every entry. */
-  private boolean isFirstAndDistinct() {
-    return route.hasKey() && stored.lastSeq() == 0 && !anyKeyHas("count(*) > 1");
+  /** With nothing stored, a comparison can only find keys that came twice. */
+  private boolean isFirst() {
+    return route.hasKey() && stored.lastSeq() == 0;
   }
 
-  /** Whether the staged entries of some key, taken together, meet a condition. */
-  private boolean anyKeyHas(String condition) {
-    return session.number(
-            "select 1 from pannier_incoming where _key is not null group by _key having "
-                + condition
-                + " limit 1")
-        > 0;
+  /** Whether some key came several times, and its entries together meet a condition. */
+  private boolean anyRepeatedKeyHas(String condition) {
+    return spool.mayRepeatKey()
+        && session.number(
+                "select 1 from pannier_incoming where _key is not null group by _key having "
+                    + condition
+                    + " limit 1")
+            > 0;
   }
 
   private void eachSpooled(ExtractSpool.Reader reader) {
@@ -143,10 +144,10 @@ final class Comparison {
   }
 
   void eachCandidate(Consumer<Candidate> action) {
-    if (isFirstAndDistinct()) {
+    if (isFirst() && !anyRepeatedKeyHas("count(*) > 1")) {
       eachSpooled(
           (place, entry) -> {
-            if (entry.kind() != Incoming.Kind.REJECTED && !entry.key().isEmpty()) {
+            if (entry.hasKey()) {
               action.accept(new Candidate(entry.key(), entry, null, false));
             }
           });
@@ -179,7 +180,7 @@ final class Comparison {
         select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor,
           (r._key is not null or i._cursor <= h._cursor) and h._key is not null as may_be_older, %s
         from %s i
-        left join (select _key, min(place) as first_place from %2$s group by _key having count(*) > 1) r on r._key = i._key
+        left join (select _key, min(place) as first_place from %2$s where %s group by _key having count(*) > 1) r on r._key = i._key
         left join %s h on h._key = i._key
         where i._key is not null and (r._key is not null or h._key is null or h._deleted <> (%s or %s) or (not %s
           and (h._hash <> i._hash or h._scope is distinct from i._scope)))\
@@ -187,6 +188,7 @@ final class Comparison {
             .formatted(
                 Head.COLUMNS,
                 incoming,
+                spool.mayRepeatKey(),
                 heads,
                 is(Incoming.Kind.FLAGGED),
                 is(Incoming.Kind.DELETION),
@@ -232,7 +234,7 @@ final class Comparison {
 
   boolean hasKeyOnTwoPages() {
     // Identical keyless rows may be a row that shifted, or really be two.
-    return anyKeyHas(route.hasKey() ? "min(page) < max(page)" : "count(*) > 1");
+    return anyRepeatedKeyHas(route.hasKey() ? "min(page) < max(page)" : "count(*) > 1");
   }
 
   private Optional<String> absences() {

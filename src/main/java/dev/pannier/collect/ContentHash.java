@@ -1,8 +1,12 @@
 package dev.pannier.collect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.Canonical;
+import dev.pannier.shape.Cell;
 import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
@@ -30,6 +34,7 @@ final class ContentHash {
   private List<String> names = List.of();
   private int[] counted = {};
   private long[] nameHashes = {};
+
   private @Nullable ValueReader[] readers = {};
 
   /**
@@ -61,6 +66,7 @@ final class ContentHash {
       JsonNode value = record.values().get(position);
       sum += field(nameHashes[position], value);
       if (fileReaders != null
+          && Cell.formOf(value) == Canonical.NONE
           && value.isTextual()
           && ValueReader.hasTwoReadings(value.textValue())) {
         sum +=
@@ -99,8 +105,12 @@ final class ContentHash {
   }
 
   private long value(JsonNode value) {
+    return value instanceof Cell cell ? cell.hash(hasher) : node(value);
+  }
+
+  private long node(JsonNode value) {
     if (value.isTextual()) {
-      return hasher.hashCharsToLong(value.textValue());
+      return hasher.hashBytesToLong(value.textValue().getBytes(UTF_8));
     }
     long hash = 0;
     if (value.isArray()) {

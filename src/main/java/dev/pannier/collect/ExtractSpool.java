@@ -24,6 +24,8 @@ final class ExtractSpool implements AutoCloseable {
 
   private final Spool entries;
   private final Spool texts;
+  private final KeyOrder keys = new KeyOrder();
+  private ByteBuffer encoded = ByteBuffer.allocate(0);
   private long largestText;
 
   ExtractSpool(Path folder) {
@@ -52,7 +54,14 @@ final class ExtractSpool implements AutoCloseable {
     byte[] key = entry.key().getBytes(UTF_8);
     byte[] scope = entry.scope().isEmpty() ? NONE : entry.scope().getBytes(UTF_8);
     byte[] cursor = entry.cursor() == null ? NONE : entry.cursor().unscaledValue().toByteArray();
-    ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES + key.length + scope.length + cursor.length);
+    int size = FIXED_BYTES + key.length + scope.length + cursor.length;
+    if (size > encoded.capacity()) {
+      encoded = ByteBuffer.allocate(2 * size);
+    }
+    if (entry.hasKey()) {
+      keys.add(key);
+    }
+    ByteBuffer out = encoded.clear();
     out.put((byte) entry.kind().ordinal())
         .putLong(entry.hash())
         .putInt(entry.pass())
@@ -67,6 +76,11 @@ final class ExtractSpool implements AutoCloseable {
             .putInt(cursor.length)
             .put(cursor)
             .flip());
+  }
+
+  /** False where the order of the keys shows that none came twice. */
+  boolean mayRepeatKey() {
+    return !keys.ascends();
   }
 
   Incoming at(long place) {

@@ -37,6 +37,10 @@ record Incoming(
 
   static final long NO_TEXT = -1;
 
+  boolean hasKey() {
+    return kind != Kind.REJECTED && !key.isEmpty();
+  }
+
   static Incoming ofScope(Kind kind, String scope) {
     return new Incoming(kind, "", scope, 0, null, 0, 0, 0, NO_TEXT);
   }

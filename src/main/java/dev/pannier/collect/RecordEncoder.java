@@ -87,12 +87,12 @@ final class RecordEncoder {
           route.config().drop().isEmpty()
               ? unreadable.text()
               : "(not kept, since the route drops fields)";
-      long hash = Hashing.murmur3_128().hashCharsToLong(unreadable.text());
+
       return new Incoming(
           Incoming.Kind.REJECTED,
           unreadable.reason(),
           scope,
-          hash,
+          hash(unreadable.text()),
           null,
           pass,
           page,
@@ -134,7 +134,7 @@ final class RecordEncoder {
       return withoutKey(record, scope, received.line());
     }
     ByteBuffer text = json(record, received.line());
-    if (RecordJson.hasHalfCharacter(text)) {
+    if (json.hasHalfCharacter()) {
       return rejected(
           record,
           text,
@@ -171,18 +171,22 @@ final class RecordEncoder {
 
   private Incoming rejected(
       RawRecord record, ByteBuffer text, String reason, String scope, long line) {
-    ByteBuffer storable =
-        RecordJson.hasHalfCharacter(text) ? quoted(UTF_8.decode(text).toString()) : text;
+    // Half a character has no UTF-8, so only its escape tells such records apart.
+    String escaped = json.hasHalfCharacter() ? UTF_8.decode(text).toString() : null;
     return new Incoming(
         Incoming.Kind.REJECTED,
         reason,
         scope,
-        secondHash.of(record),
+        escaped == null ? secondHash.of(record) : hash(escaped),
         null,
         0,
         0,
         line,
-        spool.addText(storable));
+        spool.addText(escaped == null ? text : quoted(escaped)));
+  }
+
+  private static long hash(String text) {
+    return Hashing.murmur3_128().hashCharsToLong(text);
   }
 
   private static ByteBuffer quoted(String text) {

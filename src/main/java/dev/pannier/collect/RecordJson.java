@@ -8,11 +8,13 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import dev.pannier.common.Json;
 import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.RecordTemplate;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes record after record as JSON, into one buffer. */
 final class RecordJson {
@@ -21,6 +23,9 @@ final class RecordJson {
   private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
   private List<String> names = List.of();
   private SerializedString[] encodedNames = {};
+
+  /** Made once two records in a row have the same names. */
+  private @Nullable RecordTemplate template;
 
   private static final class Buffer extends ByteArrayOutputStream {
     ByteBuffer contents() {
@@ -40,10 +45,14 @@ final class RecordJson {
     }
   }
 
-  /** A whole character is written as UTF-8, so any surrogate that is escaped stands alone. */
-  static boolean hasHalfCharacter(ByteBuffer json) {
-    byte[] bytes = json.array();
-    for (int index = json.arrayOffset(); index < json.arrayOffset() + json.limit() - 3; index++) {
+  /**
+   * Asks of the last record. A whole character is written as UTF-8, so any surrogate that is
+   * escaped stands alone. A template escapes nothing.
+   */
+  boolean hasHalfCharacter() {
+    ByteBuffer generated = buffer.contents();
+    byte[] bytes = generated.array();
+    for (int index = 0; index < generated.limit() - 3; index++) {
       if (bytes[index] == '\\' && bytes[++index] == 'u' && bytes[index + 1] == 'D') {
         return true;
       }
@@ -59,8 +68,16 @@ final class RecordJson {
           names.stream()
               .map(name -> new SerializedString(new String(name.getBytes(UTF_8), UTF_8)))
               .toArray(SerializedString[]::new);
+      template = null;
+    } else if (template == null) {
+      template = new RecordTemplate(names);
     }
     buffer.reset();
+    ByteBuffer filled = template == null ? null : template.json(record.values());
+    return filled != null ? filled : generate(record);
+  }
+
+  private ByteBuffer generate(RawRecord record) {
     try {
       generator.writeStartObject();
       for (int position = 0; position < encodedNames.length; position++) {

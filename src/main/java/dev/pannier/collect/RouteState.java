@@ -46,11 +46,14 @@ public final class RouteState {
           session.execute(
               """
               create table %s (
-                _seq bigint, _key %s, _record json, _deleted boolean, _collected_at timestamptz, _run_id bigint,
+                _seq bigint, _key %s, _record %s, _deleted boolean, _collected_at timestamptz, _run_id bigint,
                 _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
                 _hash bigint, _cursor decimal(38,9), _cursor_at timestamptz, _scope text)\
               """
-                  .formatted(Sql.quote(route.psa()), session.dialect().keyType()));
+                  .formatted(
+                      Sql.quote(route.psa()),
+                      session.dialect().keyType(),
+                      session.dialect().recordType()));
           session.execute(
               """
               create table %s (

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * throws it.
  */
 public final class ReadAhead<T> implements Iterator<List<T>>, AutoCloseable {
-  private static final int BATCH_ITEMS = 500;
-  private static final int BATCH_BYTES = 256 << 10;
+  private static final int BATCH_ITEMS = 2000;
+  private static final int BATCH_BYTES = 512 << 10;
 
   /** How far the producer may be ahead. One larger item may always be under way. */
-  private static final int AHEAD_BYTES = 8 * BATCH_BYTES;
+  private static final int AHEAD_BYTES = 6 * BATCH_BYTES;
 
   /** Hands each item to the sink. */
   public interface Producer<T> {

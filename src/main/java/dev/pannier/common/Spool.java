@@ -51,22 +51,36 @@ public final class Spool implements AutoCloseable {
 
   /** The item at an offset, in an array-backed buffer that holds until the next call. */
   public ByteBuffer read(long offset) {
-    return bytes(offset + Integer.BYTES, bytes(offset, Integer.BYTES).getInt());
+    return bytes(offset + Integer.BYTES, lengthAt(offset));
   }
 
   /** The offset of the item after the one at this offset. */
   public long next(long offset) {
-    return offset + Integer.BYTES + bytes(offset, Integer.BYTES).getInt();
+    return offset + Integer.BYTES + lengthAt(offset);
+  }
+
+  private int lengthAt(long offset) {
+    if (offset >= written) {
+      return unwritten.getInt((int) (offset - written));
+    }
+    int start = inWindow(offset, Integer.BYTES);
+    return window.getInt(start);
   }
 
   private ByteBuffer bytes(long offset, int length) {
     if (offset >= written) {
       return unwritten.slice((int) (offset - written), length);
     }
+    int start = inWindow(offset, length);
+    return window.slice(start, length);
+  }
+
+  /** Moves the window over these bytes if it must, and says where in it they begin. */
+  private int inWindow(long offset, int length) {
     if (offset < windowStart || offset + length > windowStart + window.limit()) {
       fill(offset, length);
     }
-    return window.slice((int) (offset - windowStart), length);
+    return (int) (offset - windowStart);
   }
 
   private void fill(long offset, int length) {

@@ -1,6 +1,8 @@
 package dev.pannier.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.Canonical;
+import dev.pannier.shape.Cell;
 import dev.pannier.shape.DatePattern;
 import dev.pannier.shape.Numbers;
 import dev.pannier.shape.Style.Content;
@@ -68,6 +70,21 @@ final class ColumnSurvey {
   }
 
   void add(JsonNode cell, long line) {
+    switch (format == null ? Cell.formOf(cell) : Canonical.NONE) {
+      case WHOLE -> plainNumbers.add(line);
+      case FRACTION -> addFraction(line);
+      case DATE -> dates.add(line);
+      case WORDS -> texts.add(line);
+      case NONE -> examine(cell, line);
+    }
+  }
+
+  private void addFraction(long line) {
+    pointNumbers.add(line);
+    hasSureNumbers = true;
+  }
+
+  private void examine(JsonNode cell, long line) {
     String written = cell.textValue();
     if (written == null) {
       if (!cell.isNull()) {
@@ -82,8 +99,7 @@ final class ColumnSurvey {
     } else if (form == Numbers.Form.WHOLE) {
       plainNumbers.add(line);
     } else if (form == Numbers.Form.FRACTION) {
-      pointNumbers.add(line);
-      hasSureNumbers = true;
+      addFraction(line);
     } else if (form == Numbers.Form.NONE || !addNumber(text, line)) {
       addOther(text, line);
     }

@@ -2,6 +2,8 @@ package dev.pannier.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.shape.Canonical;
+import dev.pannier.shape.Cell;
 import dev.pannier.shape.Numbers;
 import dev.pannier.shape.Style;
 import java.math.BigDecimal;
@@ -79,8 +81,8 @@ final class Totals {
   private boolean addsUp(Row row) {
     return rows >= 2
         && rows <= MAX_ROWS_SUMMED
-        && (isBare(row) || mentionsTotal(row))
-        && repeatsASum(row);
+        && repeatsASum(row)
+        && (isBare(row) || mentionsTotal(row));
   }
 
   private static boolean mentionsTotal(Row row) {
@@ -99,15 +101,19 @@ final class Totals {
 
   /** Whether a cell is the sum of its column. */
   private boolean repeatsASum(Row row) {
-    return IntStream.range(0, sums.length)
-        .anyMatch(
-            column -> {
-              BigDecimal number = number(row, column);
-              return number != null && number.signum() != 0 && number.compareTo(sums[column]) == 0;
-            });
+    for (int column = 0; column < sums.length; column++) {
+      BigDecimal number = number(row, column);
+      if (number != null && number.signum() != 0 && number.compareTo(sums[column]) == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static @Nullable BigDecimal number(Row row, int column) {
+    if (row.cells().get(column) instanceof Cell cell && cell.form() != Canonical.NONE) {
+      return cell.form().isNumber() ? cell.number() : null;
+    }
     BigDecimal number = Numbers.read(row.text(column), Style.DecimalMark.POINT);
     return number != null ? number : Numbers.read(row.text(column), Style.DecimalMark.COMMA);
   }

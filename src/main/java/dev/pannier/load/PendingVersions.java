@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.pannier.collect.Change;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.RecordParser;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Row;
 import dev.pannier.warehouse.Session;
@@ -20,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the PSA rows that a load is to take, in order. */
 final class PendingVersions {
   /** Keeps small what the warehouse sorts. */
-  private static final int ROWS_AT_ONCE = 250_000;
+  private static final int ROWS_AT_ONCE = 50_000;
 
   /** A driver holds some two thousand rows of a stream, which must fit in a small heap. */
   private static final int SMALL_RECORD = 16 << 10;
@@ -29,20 +27,21 @@ final class PendingVersions {
   private static final Change[] CHANGES = Change.values();
 
   /**
-   * @param record null for a deletion
+   * @param texts the record's JSON, unless it is deleted, and straight after it the key. A driver's
+   *     cost is by the value, so they travel as one
    */
   @SuppressWarnings("ArrayRecordComponent") // Versions are passed on, never compared.
   record Version(
       long seq,
-      byte[] key,
       long firstSeq,
       Change change,
       Instant versionAt,
       @Nullable Instant cursorAt,
       long extract,
-      @Nullable RawRecord record) {
+      boolean deleted,
+      byte[] texts) {
     long size() {
-      return record == null ? 0 : record.size();
+      return texts.length;
     }
   }
 
@@ -50,7 +49,6 @@ final class PendingVersions {
   private final Session reader;
   private final String psa;
   private final long largestRecord;
-  private final RecordParser parser = new RecordParser();
 
   PendingVersions(LoadPlan plan, Session reader) {
     this.plan = plan;
@@ -96,13 +94,12 @@ final class PendingVersions {
         Stream.of(CHANGES)
             .map(each -> " when '" + each.stored() + "' then " + each.ordinal())
             .collect(joining("", "cast(case _change", " end as bigint)"));
-    return "select _seq, %s, _first_seq, %s, %s, %s, _extract, _deleted, %s from %s where %s%s order by _seq"
+    return "select _seq, _first_seq, %s, %s, %s, _extract, _deleted, %s from %s where %s%s order by _seq"
         .formatted(
-            dialect.asUtf8("_key"),
             change,
             dialect.asMicros("_version_at"),
             strategy == Strategy.SCD2 ? "_cursor_at" : "null",
-            dialect.asUtf8("_record"),
+            dialect.asUtf8("(case when _deleted then '' else cast(_record as text) end || _key)"),
             psa,
             rows,
             strategy == Strategy.APPEND ? "" : " and _change <> 'older'");
@@ -112,12 +109,12 @@ final class PendingVersions {
 
     return new Version(
         row.number(1),
-        row.utf8(2),
-        row.number(3),
-        CHANGES[(int) row.number(4)],
-        Times.ofMicros(row.number(5)),
-        row.timeOrNull(6),
-        row.number(7),
-        row.flag(8) ? null : parser.parse(row.utf8(9)));
+        row.number(2),
+        CHANGES[(int) row.number(3)],
+        Times.ofMicros(row.number(4)),
+        row.timeOrNull(5),
+        row.number(6),
+        row.flag(7),
+        row.utf8(8));
   }
 }

@@ -9,6 +9,7 @@ import dev.pannier.common.Times;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.RecordParser;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.BulkWriter;
@@ -120,6 +121,7 @@ final class Stage {
     private final List<FieldCatalog.Slot> slots = catalog.slots();
     private final long revision = catalog.revision();
     private final Bounds bounds = new Bounds(plan, slots);
+    private final RecordParser parser = new RecordParser();
     private final Shaper shaper;
     private final @Nullable Object[] staged = new Object[VERSION.size() + slots.size()];
     private long extract;
@@ -171,21 +173,27 @@ final class Stage {
         extract = version.extract();
         shaper.enter(extract, spelling(extract));
       }
-      List<Shaper.Shaped> shaped =
-          version.record() == null ? List.of() : shaper.shape(version.record());
+      byte[] texts = version.texts();
+      RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(texts);
+      List<Shaper.Shaped> shaped = parsed == null ? List.of() : shaper.shape(parsed.record());
+      byte[] key = Arrays.copyOfRange(texts, parsed == null ? 0 : parsed.bytes(), texts.length);
       if (isStale()) {
         return;
       }
       if (shaped.isEmpty()) {
-        write(version, NO_ROW, true, bulk);
+        write(version, key, NO_ROW, true, bulk);
       }
       for (Shaper.Shaped each : shaped) {
-        write(version, each, false, bulk);
+        write(version, key, each, false, bulk);
       }
     }
 
     private void write(
-        PendingVersions.Version version, Shaper.Shaped shaped, boolean deleted, BulkWriter bulk) {
+        PendingVersions.Version version,
+        byte[] key,
+        Shaper.Shaped shaped,
+        boolean deleted,
+        BulkWriter bulk) {
       @Nullable Object[] values = shaped.values();
       String unstorable = writer.dialect().objectionTo(values);
       String problem =
@@ -196,7 +204,7 @@ final class Stage {
       Arrays.fill(staged, null);
       int column = 0;
       staged[column++] = version.seq();
-      staged[column++] = version.key();
+      staged[column++] = key;
       staged[column++] = version.firstSeq();
       staged[column++] = version.change().stored();
       staged[column++] = version.versionAt();

@@ -11,7 +11,7 @@ final class DateScanner {
   private static final int SHORTEST = 6;
   private static final int LONGEST = 60;
   private static final int MAX_OFFSET_MINUTES = 18 * 60;
-  private static final List<String> MONTHS =
+  static final List<String> MONTHS =
       List.of(
           "january",
           "february",
@@ -25,7 +25,7 @@ final class DateScanner {
           "october",
           "november",
           "december");
-  private static final List<String> WEEKDAYS =
+  static final List<String> WEEKDAYS =
       List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
 
   private final String text;

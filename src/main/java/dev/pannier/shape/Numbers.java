@@ -72,11 +72,17 @@ public final class Numbers {
         digits = digits * 10 + (character - '0');
       }
     }
-    while (scale > 0 && digits % 10 == 0) {
-      digits /= 10;
-      scale--;
+    return normal(negative ? -digits : digits, scale);
+  }
+
+  static BigDecimal normal(long digits, int scale) {
+    long bare = digits;
+    int decimals = scale;
+    while (decimals > 0 && bare % 10 == 0) {
+      bare /= 10;
+      decimals--;
     }
-    return BigDecimal.valueOf(negative ? -digits : digits, scale);
+    return BigDecimal.valueOf(bare, decimals);
   }
 
   /** Drops the zeros that end a fraction. A number too large for any column is not written out. */

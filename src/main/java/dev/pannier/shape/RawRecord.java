@@ -40,13 +40,13 @@ public record RawRecord(List<String> names, List<JsonNode> values) {
   private static long size(Iterable<JsonNode> nodes) {
     long sum = 0;
     for (JsonNode node : nodes) {
-      sum +=
-          NODE_BYTES
-              + (node.isTextual()
-                  ? node.textValue().length()
-                  : node.isContainerNode() ? size(node) : 0);
+      sum += NODE_BYTES + (node instanceof Cell cell ? cell.length() : contentSize(node));
     }
     return sum;
+  }
+
+  private static long contentSize(JsonNode node) {
+    return node.isTextual() ? node.textValue().length() : node.isContainerNode() ? size(node) : 0;
   }
 
   public ObjectNode toObject() {

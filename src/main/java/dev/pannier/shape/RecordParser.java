@@ -11,14 +11,28 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the PSA's records back. Those with the same fields in the same order share their names. */
 public final class RecordParser {
+  /** A record, and how many bytes its JSON took. */
+  public record Parsed(RawRecord record, int bytes) {}
+
   private static final ObjectReader TREES = Json.MAPPER.readerFor(JsonNode.class);
 
   private List<String> names = List.of();
 
-  public RawRecord parse(byte[] json) {
+  /** Made once two records in a row have the same names. */
+  private @Nullable RecordTemplate template;
+
+  /** Reads the record that the bytes begin with, and may hold on to them. */
+  public Parsed parse(byte[] json) {
+    Parsed parsed = template == null ? null : template.read(json);
+    return parsed != null ? parsed : parseAny(json);
+  }
+
+  private Parsed parseAny(byte[] json) {
+    int bytes;
     List<JsonNode> values = new ArrayList<>(names.size());
     List<String> differing = null;
     try (JsonParser parser = Json.FACTORY.createParser(json)) {
@@ -33,13 +47,17 @@ public final class RecordParser {
         }
         values.add(value(parser));
       }
+      bytes = (int) parser.currentLocation().getByteOffset();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     if (differing != null || values.size() < names.size()) {
       names = List.copyOf(differing != null ? differing : names.subList(0, values.size()));
+      template = null;
+    } else if (template == null) {
+      template = new RecordTemplate(names);
     }
-    return new RawRecord(names, values);
+    return new Parsed(new RawRecord(names, values), bytes);
   }
 
   /** Asking Jackson for a tree costs more than most single values do. */

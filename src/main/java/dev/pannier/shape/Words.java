@@ -1,5 +1,6 @@
 package dev.pannier.shape;
 
+import java.util.List;
 import java.util.Set;
 
 /** The few words that are values. */
@@ -8,6 +9,9 @@ public final class Words {
       Set.of(
           "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
           "#ERROR!");
+
+  /** Those that begin with a letter. */
+  static final List<String> VALUES = List.of("true", "false", "N/A", "NaN", "NULL");
 
   private Words() {}
 

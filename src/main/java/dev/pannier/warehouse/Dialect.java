@@ -41,6 +41,9 @@ public interface Dialect {
   /** The type of `_key` columns: short, distinct texts that are only ever tested for equality. */
   String keyType();
 
+  /** The type of the PSA's `_record` column: JSON, kept as it was written. */
+  String recordType();
+
   /** Lets the warehouse work on rows that hold records of up to this size. */
   void makeRoomFor(Session session, long recordBytes);
 

@@ -9,15 +9,8 @@ import dev.pannier.format.DataFile;
 import dev.pannier.format.Reading;
 import dev.pannier.shape.Spelling;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +28,7 @@ final class Delivery implements AutoCloseable {
   private final Spelling earlier;
   private final List<Reading.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
+  private final Fingerprint fingerprint;
   private @Nullable ReadAhead<Entry> batches;
   private volatile @Nullable Spelling spelling;
   private boolean repeated;
@@ -57,23 +51,21 @@ final class Delivery implements AutoCloseable {
                 intake.route().extract(),
                 datedAt,
                 this::spelling));
+    fingerprint = new Fingerprint(file.path());
   }
 
   Extract extract() {
     return extract;
   }
 
-  /** Fingerprints the file, and says whether it is to be read: not if it was loaded as it is. */
-  boolean isNew() throws IOException, NoSuchAlgorithmException {
-    MessageDigest digest = MessageDigest.getInstance("SHA-256");
-    try (InputStream input = new DigestInputStream(Files.newInputStream(file.path()), digest)) {
-      input.transferTo(OutputStream.nullOutputStream());
-    }
-    String sha256 = HexFormat.of().formatHex(digest.digest());
-    extract.recordFile(sha256);
-    repeated =
-        !intake.options().full()
-            && intake.files().lastSha256(file.name()).equals(Optional.of(sha256));
+  /**
+   * Says whether the file is to be read: not if it was loaded as it is. Where its name is new,
+   * reading does not wait for the fingerprint.
+   */
+  boolean isNew() throws IOException {
+    Optional<String> last =
+        intake.options().full() ? Optional.empty() : intake.files().lastSha256(file.name());
+    repeated = last.isPresent() && last.get().equals(fingerprint.await());
     return !repeated;
   }
 
@@ -90,6 +82,7 @@ final class Delivery implements AutoCloseable {
     } else {
       batches.finish();
     }
+    extract.recordFile(fingerprint.await());
     if (!file.isUnchanged()) {
       throw new StillChanging();
     }
@@ -126,6 +119,7 @@ final class Delivery implements AutoCloseable {
 
   @Override
   public void close() {
+    fingerprint.close();
     if (batches != null) {
       batches.close();
     }

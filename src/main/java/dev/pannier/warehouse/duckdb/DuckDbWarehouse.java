@@ -8,7 +8,6 @@ import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -19,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,7 +132,8 @@ public final class DuckDbWarehouse implements Warehouse {
     }
     DuckDBConnection root = null;
     try {
-      root = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", settings());
+      // DriverManager would first load every other driver, and check the signature of one.
+      root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings());
       FeedFunction.register(root);
       attach(root);
       try (Session session = session(root, () -> {})) {

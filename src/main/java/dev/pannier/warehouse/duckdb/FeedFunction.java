@@ -17,10 +17,10 @@ import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
-/** The table function through which DuckDB reads a {@link Feed}'s batches. */
-final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
+/** The table function through which DuckDB reads a {@link FeedInsert}'s batches. */
+final class FeedFunction implements DuckDBTableFunction<FeedInsert, FeedInsert, Object> {
   private static final String NAME = "pannier_feed";
-  private static final Map<Long, Feed> OPEN = new ConcurrentHashMap<>();
+  private static final Map<Long, FeedInsert> OPEN = new ConcurrentHashMap<>();
   private static final AtomicLong LAST_ID = new AtomicLong();
 
   /** Makes the function known to every connection of this one's database. */
@@ -33,7 +33,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
   }
 
   /** Gives the work a FROM clause that reads the feed. */
-  static void with(Feed feed, Consumer<String> work) {
+  static void with(FeedInsert feed, Consumer<String> work) {
     long id = LAST_ID.incrementAndGet();
     OPEN.put(id, feed);
     try {
@@ -44,9 +44,9 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
   }
 
   @Override
-  public Feed bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    Feed feed = requireNonNull(OPEN.get(info.getParameter(0).getLong()));
-    for (Column column : feed.columns()) {
+  public FeedInsert bind(DuckDBTableFunctionBindInfo info) throws SQLException {
+    FeedInsert feed = requireNonNull(OPEN.get(info.getParameter(0).getLong()));
+    for (Column column : feed.fedColumns()) {
       try (DuckDBLogicalType type = FeedColumn.carrier(column.type())) {
         info.addResultColumn(column.name(), type);
       }
@@ -55,7 +55,7 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
   }
 
   @Override
-  public Feed init(DuckDBTableFunctionInitInfo info) {
+  public FeedInsert init(DuckDBTableFunctionInitInfo info) {
     info.setMaxThreads(2);
     return info.getBindData();
   }
@@ -63,8 +63,8 @@ final class FeedFunction implements DuckDBTableFunction<Feed, Feed, Object> {
   @Override
   public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
       throws InterruptedException {
-    Feed feed = info.getInitData();
-    Feed.Batch batch = feed.take();
+    FeedInsert feed = info.getInitData();
+    FeedInsert.Batch batch = feed.take();
     for (int column = 0; column < batch.columns().size(); column++) {
       batch.columns().get(column).writeTo(chunk.vector(column), batch.rows());
     }

@@ -103,6 +103,11 @@ final class PostgresDialect implements Dialect {
     return "text collate \"C\"";
   }
 
+  @Override
+  public String recordType() {
+    return "json";
+  }
+
   /** The server works a row at a time. */
   @Override
   public void makeRoomFor(Session session, long recordBytes) {}

@@ -1,0 +1,141 @@
+package dev.pannier.shape;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.UTF8JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.fasterxml.jackson.databind.node.ValueNode;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON string of plain ASCII, held as a stretch of a buffer that many share. Its bytes are also
+ * its JSON and its UTF-8, so most of a file's cells reach the warehouse without being converted.
+ * Every other string is a {@link TextNode}, and means the same.
+ */
+public final class Cell extends ValueNode {
+  private static final long serialVersionUID = 1;
+
+  /** By character, 1 where it is not plain. */
+  private static final byte[] NOT_PLAIN = notPlain();
+
+  private final byte[] buffer;
+  private final int start;
+  private final int length;
+  private @Nullable Canonical form;
+
+  /** The bytes must be ASCII that JSON does not escape, and must not change afterwards. */
+  Cell(byte[] buffer, int start, int length) {
+    this.buffer = buffer;
+    this.start = start;
+    this.length = length;
+  }
+
+  private static byte[] notPlain() {
+    byte[] table = new byte[0x80];
+    for (int character = 0; character < table.length; character++) {
+      table[character] = (byte) (character < ' ' || character == '"' || character == '\\' ? 1 : 0);
+    }
+    return table;
+  }
+
+  /** Copies characters to a buffer with room for them. Returns null if one is not plain. */
+  public static @Nullable Cell copyOf(char[] text, int from, int length, byte[] buffer, int start) {
+    int faults = 0;
+    for (int index = 0; index < length; index++) {
+      char character = text[from + index];
+      faults |= character >> 7 | NOT_PLAIN[character & 0x7f];
+      buffer[start + index] = (byte) character;
+    }
+    return faults == 0 ? new Cell(buffer, start, length) : null;
+  }
+
+  /** The form of any value: {@link Canonical#NONE} unless it is a cell. */
+  public static Canonical formOf(JsonNode value) {
+    return value instanceof Cell cell ? cell.form() : Canonical.NONE;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** The hash of its UTF-8. */
+  public long hash(Hasher64 hasher) {
+    return hasher.hashBytesToLong(buffer, start, length);
+  }
+
+  public Canonical form() {
+    if (form == null) {
+      form = Canonical.of(buffer, start, start + length);
+    }
+    return form;
+  }
+
+  /** The value of a {@link Canonical#WHOLE} or a {@link Canonical#FRACTION}. */
+  public BigDecimal number() {
+    return Canonical.number(buffer, start, start + length);
+  }
+
+  /** The parts of a {@link Canonical#DATE}. */
+  WrittenDate date() {
+    return Canonical.date(buffer, start, start + length);
+  }
+
+  void copyTo(byte[] target, int place) {
+    System.arraycopy(buffer, start, target, place, length);
+  }
+
+  @Override
+  public void serialize(JsonGenerator generator, SerializerProvider serializers)
+      throws IOException {
+    if (generator instanceof UTF8JsonGenerator) {
+      generator.writeRawUTF8String(buffer, start, length);
+    } else {
+      generator.writeString(textValue());
+    }
+  }
+
+  @Override
+  public JsonNodeType getNodeType() {
+    return JsonNodeType.STRING;
+  }
+
+  @Override
+  public JsonToken asToken() {
+    return JsonToken.VALUE_STRING;
+  }
+
+  @Override
+  public String textValue() {
+    return new String(buffer, start, length, StandardCharsets.ISO_8859_1);
+  }
+
+  @Override
+  public String asText() {
+    return textValue();
+  }
+
+  @Override
+  public boolean asBoolean(boolean otherwise) {
+    return TextNode.valueOf(textValue()).asBoolean(otherwise);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Cell cell
+        && Arrays.equals(
+            buffer, start, start + length, cell.buffer, cell.start, cell.start + cell.length);
+  }
+
+  @Override
+  public int hashCode() {
+    return textValue().hashCode();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.pannier.shape;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored JSON of a table's rows, less their values. Such a row needs no parser and no
+ * generator: its cells are what lies between the parts that all rows share.
+ */
+public final class RecordTemplate {
+  private static final byte[] NULL = "null".getBytes(UTF_8);
+
+  private final List<String> names;
+
+  /** What stands before each value. */
+  private final byte[][] leads;
+
+  private byte[] written = {};
+
+  public RecordTemplate(List<String> names) {
+    this.names = names;
+    leads = new byte[names.size()][];
+    for (int position = 0; position < leads.length; position++) {
+      String name = new String(JsonStringEncoder.getInstance().quoteAsString(names.get(position)));
+      leads[position] = ((position == 0 ? "{\"" : ",\"") + name + "\":").getBytes(UTF_8);
+    }
+  }
+
+  /**
+   * The valid JSON object that the bytes begin with, or null unless it has just these names, and
+   * only nulls and strings without an escape. The values hold on to the array.
+   */
+  RecordParser.@Nullable Parsed read(byte[] json) {
+    List<JsonNode> values = new ArrayList<>(leads.length);
+    int place = 0;
+    for (byte[] lead : leads) {
+      if (!hasAt(json, place, lead)) {
+        return null;
+      }
+      place += lead.length;
+      if (json[place] == '"') {
+        int start = ++place;
+        // The sign bit is set by any byte past ASCII.
+        int marks = 0;
+        for (byte next = json[place]; next != '"'; next = json[++place]) {
+          if (next == '\\') {
+            return null;
+          }
+          marks |= next;
+        }
+        values.add(
+            marks >= 0
+                ? new Cell(json, start, place - start)
+                : new TextNode(new String(json, start, place - start, UTF_8)));
+        place++;
+      } else if (hasAt(json, place, NULL)) {
+        values.add(NullNode.instance);
+        place += NULL.length;
+      } else {
+        return null;
+      }
+    }
+    return json[place] == '}'
+        ? new RecordParser.Parsed(new RawRecord(names, values), place + 1)
+        : null;
+  }
+
+  /**
+   * The JSON of one value for each name, or null unless they are all cells or nulls. The bytes hold
+   * until the next call.
+   */
+  public @Nullable ByteBuffer json(List<JsonNode> values) {
+    int place = 0;
+    for (int position = 0; position < leads.length; position++) {
+      byte[] lead = leads[position];
+      JsonNode value = values.get(position);
+      if (value instanceof Cell cell) {
+        place = put(lead, place, cell.length() + 3);
+        written[place] = '"';
+        cell.copyTo(written, place + 1);
+        place += cell.length() + 2;
+        written[place - 1] = '"';
+      } else if (value.isNull()) {
+        place = put(NULL, put(lead, place, 0), 1);
+      } else {
+        return null;
+      }
+    }
+    if (place == 0) {
+      return null;
+    }
+    written[place] = '}';
+    return ByteBuffer.wrap(written, 0, place + 1);
+  }
+
+  /** Writes a part, leaves room for so many bytes more, and returns the place after the part. */
+  private int put(byte[] part, int place, int room) {
+    int end = place + part.length;
+    if (end + room > written.length) {
+      written = Arrays.copyOf(written, 2 * (end + room));
+    }
+    System.arraycopy(part, 0, written, place, part.length);
+    return end;
+  }
+
+  private static boolean hasAt(byte[] json, int place, byte[] part) {
+    int end = place + part.length;
+    return end <= json.length && Arrays.equals(json, place, end, part, 0, part.length);
+  }
+}
