@@ -83,7 +83,7 @@ final class PreviewCommand extends Subcommand {
           preview.rows().stream()
               .map(Shaper.Shaped::values)
               .filter(row -> position < row.length)
-              .flatMap(row -> Stream.ofNullable(row[position]));
+              .flatMap(row -> Stream.ofNullable(Shaper.readable(row[position])));
       if (column.loaded()) {
         table.add(
             column.name(),

@@ -33,7 +33,7 @@ final class ContentHash {
   private final List<String> keyFields;
   private List<String> names = List.of();
   private int[] counted = {};
-  private long[] nameHashes = {};
+  private Hasher64[] byName = {};
 
   private @Nullable ValueReader[] readers = {};
 
@@ -64,13 +64,12 @@ final class ContentHash {
     long sum = 0;
     for (int position : counted) {
       JsonNode value = record.values().get(position);
-      sum += field(nameHashes[position], value);
+      sum += field(byName[position], value);
       if (fileReaders != null
           && Cell.formOf(value) == Canonical.NONE
           && value.isTextual()
           && ValueReader.hasTwoReadings(value.textValue())) {
-        sum +=
-            hasher.hashLongLongToLong(nameHashes[position], meaning(position, value, fileReaders));
+        sum += byName[position].hashLongToLong(meaning(position, value, fileReaders));
       }
     }
     return sum;
@@ -95,35 +94,42 @@ final class ContentHash {
         fileReaders != null ? newNames.stream().map(Names::loose).toList() : newNames;
     names = newNames;
     readers = new ValueReader[names.size()];
-    nameHashes =
+    byName =
         (Set.copyOf(loose).size() == loose.size() ? loose : newNames)
-            .stream().mapToLong(hasher::hashCharsToLong).toArray();
+            .stream().map(this::hasherFor).toArray(Hasher64[]::new);
   }
 
-  private long field(long nameHash, JsonNode value) {
-    return value.isNull() ? 0 : hasher.hashLongLongToLong(nameHash, value(value));
+  private Hasher64 hasherFor(String name) {
+    return Hashing.komihash5_0(hasher.hashCharsToLong(name));
   }
 
-  private long value(JsonNode value) {
-    return value instanceof Cell cell ? cell.hash(hasher) : node(value);
+  private long field(Hasher64 ofName, JsonNode value) {
+    return value.isNull() ? 0 : value(ofName, value);
   }
 
-  private long node(JsonNode value) {
-    if (value.isTextual()) {
-      return hasher.hashBytesToLong(value.textValue().getBytes(UTF_8));
+  private long value(Hasher64 by, JsonNode value) {
+    if (value instanceof Cell cell) {
+      return cell.hash(by);
     }
+    return value.isTextual()
+        ? by.hashBytesToLong(value.textValue().getBytes(UTF_8))
+        : by.hashLongLongToLong(
+            value.isArray() ? '[' : value.isObject() ? '{' : '=', content(value));
+  }
+
+  private long content(JsonNode value) {
     long hash = 0;
     if (value.isArray()) {
       for (JsonNode element : value) {
-        hash = hasher.hashLongLongToLong(hash, value(element));
+        hash = hasher.hashLongLongToLong(hash, value(hasher, element));
       }
     } else if (value.isObject()) {
       for (Map.Entry<String, JsonNode> field : value.properties()) {
-        hash += field(hasher.hashCharsToLong(field.getKey()), field.getValue());
+        hash += field(hasherFor(field.getKey()), field.getValue());
       }
     } else {
       hash = hasher.hashCharsToLong(value.asText());
     }
-    return hasher.hashLongLongToLong(value.isArray() ? '[' : value.isObject() ? '{' : '=', hash);
+    return hash;
   }
 }

@@ -73,7 +73,7 @@ final class ColumnSurvey {
     switch (format == null ? Cell.formOf(cell) : Canonical.NONE) {
       case WHOLE -> plainNumbers.add(line);
       case FRACTION -> addFraction(line);
-      case DATE -> dates.add(line);
+      case DAY, MOMENT -> dates.add(line);
       case WORDS -> texts.add(line);
       case NONE -> examine(cell, line);
     }

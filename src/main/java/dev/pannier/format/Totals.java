@@ -2,6 +2,7 @@ package dev.pannier.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Canonical;
 import dev.pannier.shape.Cell;
 import dev.pannier.shape.Numbers;
@@ -64,7 +65,8 @@ final class Totals {
     while (first < row.size() - 1 && row.cells().get(first).isNull()) {
       first++;
     }
-    String label = row.cells().get(first).textValue();
+    JsonNode cell = row.cells().get(first);
+    String label = Cell.formOf(cell).isNumber() ? null : cell.textValue();
     if (label == null || label.length() > LONGEST_LABEL || "TtSsGg".indexOf(label.charAt(0)) < 0) {
       return false;
     }

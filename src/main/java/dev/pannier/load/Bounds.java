@@ -1,6 +1,7 @@
 package dev.pannier.load;
 
 import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.Shaper;
 import dev.pannier.warehouse.Column;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,15 +28,19 @@ final class Bounds {
     for (Map.Entry<Integer, Column> entry : bySlot.entrySet()) {
       Column column = entry.getValue();
       Object value = entry.getKey() < values.length ? values[entry.getKey()] : null;
-      long size =
-          value instanceof String text
-              ? text.codePointCount(0, text.length())
-              : value instanceof Long number ? (number < 0 ? ~number : number) : 0;
+      long size = size(value);
       if (value == null ? column.required() : column.bound() > 0 && size > column.bound()) {
         return "the table's column %s cannot hold %s. Mend the record at its source, or alter the column and run pannier queue retry"
             .formatted(column.name(), value == null ? "null" : "so large a value");
       }
     }
     return null;
+  }
+
+  private static long size(@Nullable Object value) {
+    if (Shaper.readable(value) instanceof String text) {
+      return text.codePointCount(0, text.length());
+    }
+    return value instanceof Long number ? (number < 0 ? ~number : number) : 0;
   }
 }

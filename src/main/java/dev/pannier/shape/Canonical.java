@@ -2,10 +2,12 @@ package dev.pannier.shape;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.math.BigDecimal;
-import java.time.LocalTime;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.BitSet;
 import java.util.List;
@@ -19,8 +21,10 @@ public enum Canonical {
   WHOLE,
   /** A {@link Numbers.Form#FRACTION} whose digits fit a long. */
   FRACTION,
-  /** 2026-01-15, perhaps with a time such as T10:00:00.5Z. */
-  DATE,
+  /** 2026-01-15. */
+  DAY,
+  /** A day with a time, such as 2026-01-15T10:00:00.5Z or 2026-01-15 10:00:00. */
+  MOMENT,
   /** Begins with a letter, and is no date, boolean or missing value. */
   WORDS,
   /** Takes a closer look. */
@@ -60,9 +64,8 @@ public enum Canonical {
       return end - start >= 3 && VALUE_STEMS.get(stem(text, start)) ? NONE : WORDS;
     }
     if (end - start >= DAY_LENGTH && text[start + 4] == '-') {
-      return isDay(text, start) && (end == start + DAY_LENGTH || isTime(text, start, end))
-          ? DATE
-          : NONE;
+      Canonical form = end == start + DAY_LENGTH ? DAY : isTime(text, start, end) ? MOMENT : NONE;
+      return isDay(text, start) ? form : NONE;
     }
     return end - start <= LONG_DIGITS ? ofNumber(text, start, end) : NONE;
   }
@@ -119,45 +122,45 @@ public enum Canonical {
                 && skipDigits(text, seconds + 1, last) == last));
   }
 
-  static BigDecimal number(byte[] text, int start, int end) {
+  /** The digits of a {@link #WHOLE} or a {@link #FRACTION}, as if it had no point. */
+  static long unscaled(byte[] text, int start, int end) {
     boolean negative = text[start] == '-';
     long digits = 0;
-    int scale = 0;
     for (int index = negative ? start + 1 : start; index < end; index++) {
-      if (text[index] == '.') {
-        scale = end - index - 1;
-      } else {
-        digits = digits * 10 + (text[index] - '0');
-      }
+      digits = text[index] == '.' ? digits : digits * 10 + (text[index] - '0');
     }
-    return Numbers.normal(negative ? -digits : digits, scale);
+    return negative ? -digits : digits;
   }
 
-  static WrittenDate date(byte[] text, int start, int end) {
-    boolean utc = text[end - 1] == 'Z';
-    LocalTime time = null;
-    if (end > start + DAY_LENGTH) {
-      int nanos = 0;
-      int weight = 100_000_000;
-      for (int index = start + TIME_LENGTH + 1; index < (utc ? end - 1 : end); index++) {
-        nanos += weight * (text[index] - '0');
-        weight /= 10;
-      }
-      time =
-          LocalTime.of(
-              twoDigits(text, start + 11),
-              twoDigits(text, start + 14),
-              twoDigits(text, start + 17),
-              nanos);
+  /** How many digits follow the point of a {@link #FRACTION}. */
+  static int scale(byte[] text, int end) {
+    int scale = 1;
+    while (text[end - 1 - scale] != '.') {
+      scale++;
     }
-    return new WrittenDate(
-        WrittenDate.Form.ISO,
-        year(text, start),
-        twoDigits(text, start + 5),
-        twoDigits(text, start + 8),
-        time,
-        utc ? ZoneOffset.UTC : null,
-        false);
+    return scale;
+  }
+
+  static LocalDate day(byte[] text, int start) {
+    return LocalDate.of(year(text, start), twoDigits(text, start + 5), twoDigits(text, start + 8));
+  }
+
+  static Instant moment(byte[] text, int start, int end, ZoneId zone) {
+    boolean utc = text[end - 1] == 'Z';
+    int nanos = 0;
+    int weight = 100_000_000;
+    for (int index = start + TIME_LENGTH + 1; index < (utc ? end - 1 : end); index++) {
+      nanos += weight * (text[index] - '0');
+      weight /= 10;
+    }
+    LocalDateTime time =
+        day(text, start)
+            .atTime(
+                twoDigits(text, start + 11),
+                twoDigits(text, start + 14),
+                twoDigits(text, start + 17),
+                nanos);
+    return utc ? time.toInstant(ZoneOffset.UTC) : time.atZone(zone).toInstant();
   }
 
   private static int year(byte[] text, int start) {

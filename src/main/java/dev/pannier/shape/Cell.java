@@ -12,6 +12,9 @@ import com.fasterxml.jackson.databind.node.ValueNode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -78,14 +81,29 @@ public final class Cell extends ValueNode {
     return form;
   }
 
-  /** The value of a {@link Canonical#WHOLE} or a {@link Canonical#FRACTION}. */
-  public BigDecimal number() {
-    return Canonical.number(buffer, start, start + length);
+  /** The value of a {@link Canonical#WHOLE}. */
+  long whole() {
+    return Canonical.unscaled(buffer, start, start + length);
   }
 
-  /** The parts of a {@link Canonical#DATE}. */
-  WrittenDate date() {
-    return Canonical.date(buffer, start, start + length);
+  /** The value of a {@link Canonical#WHOLE} or a {@link Canonical#FRACTION}. */
+  public BigDecimal number() {
+    return Numbers.normal(
+        whole(), form() == Canonical.WHOLE ? 0 : Canonical.scale(buffer, start + length));
+  }
+
+  /** The value of a {@link Canonical#DAY}. */
+  LocalDate day() {
+    return Canonical.day(buffer, start);
+  }
+
+  /** The value of a {@link Canonical#MOMENT}, which is in this zone unless it says otherwise. */
+  Instant moment(ZoneId zone) {
+    return Canonical.moment(buffer, start, start + length, zone);
+  }
+
+  byte[] utf8() {
+    return Arrays.copyOfRange(buffer, start, start + length);
   }
 
   void copyTo(byte[] target, int place) {

@@ -70,6 +70,16 @@ final class Conversions {
             && digits(number) <= decimal.precision() - decimal.scale();
   }
 
+  static boolean fits(Instant time) {
+    return !time.isBefore(EARLIEST) && !time.isAfter(LATEST);
+  }
+
+  static BigDecimal scaled(BigDecimal fitting, ColumnType decimal) {
+    return decimal.precision() == 0
+        ? fitting
+        : fitting.setScale(decimal.scale(), RoundingMode.UNNECESSARY);
+  }
+
   static Object convert(Value value, ColumnType type, ZoneId zone) {
     if (value instanceof Value.Numeric numeric) {
       return number(numeric.value(), type);
@@ -98,12 +108,7 @@ final class Conversions {
   private static Object number(BigDecimal number, ColumnType type) {
     return switch (type.kind()) {
       case BIGINT -> fitsBigint(number) ? number.longValue() : MISFIT;
-      case DECIMAL ->
-          !fits(number, type)
-              ? MISFIT
-              : type.precision() == 0
-                  ? number
-                  : number.setScale(type.scale(), RoundingMode.UNNECESSARY);
+      case DECIMAL -> fits(number, type) ? scaled(number, type) : MISFIT;
       case DOUBLE -> {
         double nearest = Double.parseDouble(number.toString());
         yield Double.isFinite(nearest) ? nearest : MISFIT;
@@ -123,7 +128,7 @@ final class Conversions {
   }
 
   private static Object time(Instant time) {
-    return time.isBefore(EARLIEST) || time.isAfter(LATEST) ? MISFIT : time;
+    return fits(time) ? time : MISFIT;
   }
 
   /** The further spellings that are safe once the user or the source has stated the type. */

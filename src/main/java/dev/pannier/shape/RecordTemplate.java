@@ -6,7 +6,10 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordTemplate {
   private static final byte[] NULL = "null".getBytes(UTF_8);
+
+  private static final long ONES = 0x0101010101010101L;
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final List<String> names;
 
@@ -48,20 +55,20 @@ public final class RecordTemplate {
       }
       place += lead.length;
       if (json[place] == '"') {
-        int start = ++place;
-        // The sign bit is set by any byte past ASCII.
-        int marks = 0;
-        for (byte next = json[place]; next != '"'; next = json[++place]) {
-          if (next == '\\') {
-            return null;
-          }
-          marks |= next;
+        int start = place + 1;
+        int end = endOfPlain(json, start);
+        boolean plain = json[end] == '"';
+        while (json[end] < 0) {
+          end = endOfPlain(json, end + 1);
+        }
+        if (json[end] != '"') {
+          return null;
         }
         values.add(
-            marks >= 0
-                ? new Cell(json, start, place - start)
-                : new TextNode(new String(json, start, place - start, UTF_8)));
-        place++;
+            plain
+                ? new Cell(json, start, end - start)
+                : new TextNode(new String(json, start, end - start, UTF_8)));
+        place = end + 1;
       } else if (hasAt(json, place, NULL)) {
         values.add(NullNode.instance);
         place += NULL.length;
@@ -110,6 +117,24 @@ public final class RecordTemplate {
     }
     System.arraycopy(part, 0, written, place, part.length);
     return end;
+  }
+
+  /** The place of the next quote, backslash or byte past ASCII. Looks at eight bytes at a time. */
+  private static int endOfPlain(byte[] json, int from) {
+    int place = from;
+    for (; place + Long.BYTES <= json.length; place += Long.BYTES) {
+      long bytes = (long) EIGHT_BYTES.get(json, place);
+      // Subtracting one sets the top bit of a byte that was zero, which is one that matched.
+      long found =
+          (bytes | ((bytes ^ '"' * ONES) - ONES) | ((bytes ^ '\\' * ONES) - ONES)) & ONES << 7;
+      if (found != 0) {
+        return place + Long.numberOfTrailingZeros(found) / Byte.SIZE;
+      }
+    }
+    while (json[place] >= 0 && json[place] != '"' && json[place] != '\\') {
+      place++;
+    }
+    return place;
   }
 
   private static boolean hasAt(byte[] json, int place, byte[] part) {

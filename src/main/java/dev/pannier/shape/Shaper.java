@@ -1,5 +1,7 @@
 package dev.pannier.shape;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
@@ -22,7 +24,7 @@ public final class Shaper {
   /**
    * A record's row, or one of them under `unnest`.
    *
-   * @param values one for each of the catalog's fields with a slot
+   * @param values one for each of the catalog's fields with a slot. Text is a String or its UTF-8
    * @param index the element's place in its array, or -1
    * @param problem why the record is a dead letter, if it is one
    * @param misfits the fields whose values were left out for that
@@ -73,6 +75,11 @@ public final class Shaper {
   public Shaper(FieldCatalog catalog, Function<String, @Nullable String> objections) {
     this.catalog = catalog;
     this.objections = objections;
+  }
+
+  /** A shaped value, with text as a String. */
+  public static @Nullable Object readable(@Nullable Object value) {
+    return value instanceof byte[] text ? new String(text, UTF_8) : value;
   }
 
   /** Says which extract the next records come from. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +51,50 @@ final class Typing {
     }
   }
 
-  /** The value for the column, null, or {@link Conversions#MISFIT}. */
+  /** The value for the column, null, or {@link Conversions#MISFIT}. Text may be given as UTF-8. */
   @Nullable Object convert(JsonNode raw, ValueReader reader, boolean cell, long extract) {
+    Object expected =
+        raw instanceof Cell plain && type != null
+            ? asExpected(plain, type, reader, cell, extract)
+            : null;
+    return expected != null ? expected : examine(raw, reader, cell, extract);
+  }
+
+  /**
+   * Reads a value only as what the column holds. Null leaves it to {@link #examine}, which agrees.
+   */
+  private @Nullable Object asExpected(
+      Cell raw, ColumnType holds, ValueReader reader, boolean cell, long extract) {
+    ColumnType.Kind kind = holds.kind();
+    if (kind == ColumnType.Kind.TEXT) {
+      return extract >= typedIn ? raw.utf8() : null;
+    }
+    Canonical form = raw.form();
+    // While the type is open, a JSON string of digits makes the column text.
+    if (!reader.takesAsWritten(form) || (form.isNumber() && !cell && typedIn == extract)) {
+      return null;
+    }
+    if (kind == ColumnType.Kind.BIGINT && form == Canonical.WHOLE) {
+      long whole = raw.whole();
+      digits = Math.max(digits, whole == 0 ? 0 : whole < 0 ? raw.length() - 1 : raw.length());
+      return whole;
+    }
+    if (kind == ColumnType.Kind.DECIMAL && form.isNumber()) {
+      BigDecimal number = raw.number();
+      if (!Conversions.fits(number, holds)) {
+        return null;
+      }
+      digits = Math.max(digits, Conversions.digits(number));
+      return Conversions.scaled(number, holds);
+    }
+    if (kind == ColumnType.Kind.TIMESTAMP && form == Canonical.MOMENT) {
+      Instant moment = raw.moment(reader.zone());
+      return Conversions.fits(moment) ? moment : null;
+    }
+    return kind == ColumnType.Kind.DATE && form == Canonical.DAY ? raw.day() : null;
+  }
+
+  private @Nullable Object examine(JsonNode raw, ValueReader reader, boolean cell, long extract) {
     ColumnType.Kind kind = type == null ? null : type.kind();
     if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.NATIVE) {
       // An N/A from before the column had a type was loaded as null, and must be so in a rebuild.
@@ -93,7 +136,7 @@ final class Typing {
       typedIn = extract;
     }
     become(requireNonNullElse(wider, ColumnType.TEXT));
-    return convert(raw, reader, cell, extract);
+    return examine(raw, reader, cell, extract);
   }
 
   private Object asStated(JsonNode raw, Value value, ColumnType statedType, ValueReader reader) {

@@ -62,11 +62,6 @@ public final class ValueReader {
 
   /** What a value is by itself. Nothing is lost: 00501 and +4930 are text. */
   public Value infer(JsonNode raw) {
-    Value canonical = cells ? canonical(raw) : null;
-    return canonical != null ? canonical : inferClosely(raw);
-  }
-
-  private Value inferClosely(JsonNode raw) {
     String text = raw.textValue();
     if (text == null) {
       return typed(raw);
@@ -82,10 +77,6 @@ public final class ValueReader {
 
   /** What a value is where something other than text is expected: strings are read like cells. */
   public Value parse(JsonNode raw) {
-    Value canonical = canonical(raw);
-    if (canonical != null) {
-      return canonical;
-    }
     String text = raw.textValue();
     if (text == null) {
       return typed(raw);
@@ -108,6 +99,13 @@ public final class ValueReader {
     return number == null ? null : Numbers.normal(number);
   }
 
+  /** Whether a cell of this form means here what it means to a program. */
+  boolean takesAsWritten(Canonical form) {
+    return format == null
+        && forced == null
+        && (form != Canonical.FRACTION || style.mark() != DecimalMark.COMMA);
+  }
+
   public ZoneId zone() {
     return zone;
   }
@@ -123,20 +121,6 @@ public final class ValueReader {
       return style.content() == Content.DATES ? cell(text) : Plain.TEXT;
     }
     return requireNonNullElse(byPattern(text), Plain.TEXT);
-  }
-
-  /** What a cell is if one look tells, or else null. */
-  private @Nullable Value canonical(JsonNode raw) {
-    if (!(raw instanceof Cell cell) || format != null || forced != null) {
-      return null;
-    }
-    return switch (cell.form()) {
-      case WHOLE -> new Value.Numeric(cell.number());
-      case FRACTION -> style.mark() == DecimalMark.COMMA ? null : new Value.Numeric(cell.number());
-      case DATE -> cell.date().value(style, zone);
-      case WORDS -> Plain.TEXT;
-      case NONE -> null;
-    };
   }
 
   private Value typed(JsonNode raw) {

@@ -1,5 +1,7 @@
 package dev.pannier.warehouse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,4 +23,9 @@ public interface BulkWriter extends AutoCloseable {
 
   @Override
   void close();
+
+  /** A text value in either of its forms. */
+  static byte[] utf8(Object text) {
+    return text instanceof String string ? string.getBytes(UTF_8) : (byte[]) text;
+  }
 }

@@ -1,9 +1,8 @@
 package dev.pannier.warehouse.duckdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pannier.common.Times;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -22,16 +21,22 @@ import org.jspecify.annotations.Nullable;
  * kept.
  */
 final class FeedColumn {
-  private static final boolean[] NO_FLAGS = {};
+
+  private static final int LONG_DIGITS = 18;
   private static final long[] NO_NUMBERS = {};
   private static final byte[][] NO_TEXTS = {};
   private static final BigDecimal[] NO_DECIMALS = {};
 
   private final ColumnType.Kind kind;
+  private final int scale;
+
+  /** Whether these are decimals that take more than 64 bits. */
+  private final boolean wide;
+
   private final int capacity;
   private boolean uniform = true;
   private @Nullable Object first;
-  private boolean[] present = NO_FLAGS;
+  private long[] present = NO_NUMBERS;
   private long[] numbers = NO_NUMBERS;
   private byte[][] texts = NO_TEXTS;
   private BigDecimal[] decimals = NO_DECIMALS;
@@ -41,16 +46,19 @@ final class FeedColumn {
         type.kind() == ColumnType.Kind.JSON || type.kind() == ColumnType.Kind.NATIVE
             ? ColumnType.Kind.TEXT
             : type.kind();
+    this.scale = type.scale();
+    this.wide = kind == ColumnType.Kind.DECIMAL && type.precision() > LONG_DIGITS;
     this.capacity = capacity;
   }
 
-  /** Dates and times travel as counts since 1970, which the driver takes without converting. */
+  /** All but text and wide decimals travel as 64 bits; dates and times as counts since 1970. */
   static DuckDBLogicalType carrier(ColumnType type) throws SQLException {
     return switch (type.kind()) {
-      case BIGINT, DATE, TIMESTAMP -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
-      case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
+      case BIGINT, DATE, TIMESTAMP, BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
+      case DECIMAL ->
+          DuckDBLogicalType.decimal(Math.max(LONG_DIGITS, type.precision()), type.scale());
       case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
-      case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
+
       default -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
     };
   }
@@ -71,7 +79,7 @@ final class FeedColumn {
     }
     if (row == 0) {
       first = value;
-    } else if (!Objects.equals(value, first)) {
+    } else if (!Objects.deepEquals(value, first)) {
       spread(row);
       return add(row, value);
     }
@@ -89,10 +97,9 @@ final class FeedColumn {
       return "null";
     }
     return switch (kind) {
-      case BIGINT, DATE, TIMESTAMP -> Long.toString(number(first));
-      case BOOLEAN -> first.toString();
+      case BIGINT, DATE, TIMESTAMP, BOOLEAN -> Long.toString(number(first));
       // A quoted literal could not hold a NUL.
-      case TEXT -> "decode(unhex('" + HexFormat.of().formatHex(utf8(first)) + "'))";
+      case TEXT -> "decode(unhex('" + HexFormat.of().formatHex(BulkWriter.utf8(first)) + "'))";
       default -> null;
     };
   }
@@ -102,10 +109,10 @@ final class FeedColumn {
     uniform = false;
     if (kind == ColumnType.Kind.TEXT) {
       texts = new byte[capacity][];
-    } else if (kind == ColumnType.Kind.DECIMAL) {
+    } else if (wide) {
       decimals = new BigDecimal[capacity];
     } else {
-      present = new boolean[capacity];
+      present = new long[capacity / Long.SIZE];
       numbers = new long[capacity];
     }
     for (int row = 0; first != null && row < rows; row++) {
@@ -115,21 +122,17 @@ final class FeedColumn {
 
   private int store(int row, Object value) {
     if (kind == ColumnType.Kind.TEXT) {
-      byte[] text = utf8(value);
+      byte[] text = BulkWriter.utf8(value);
       texts[row] = text;
       return text.length;
     }
-    if (kind == ColumnType.Kind.DECIMAL) {
+    if (wide) {
       decimals[row] = (BigDecimal) value;
     } else {
-      present[row] = true;
+      present[row / Long.SIZE] |= 1L << row;
       numbers[row] = number(value);
     }
     return Long.BYTES;
-  }
-
-  private static byte[] utf8(Object text) {
-    return text instanceof String string ? string.getBytes(UTF_8) : (byte[]) text;
   }
 
   private long number(Object value) {
@@ -138,6 +141,7 @@ final class FeedColumn {
       case DATE -> ((LocalDate) value).toEpochDay();
       case BOOLEAN -> (Boolean) value ? 1 : 0;
       case DOUBLE -> Double.doubleToRawLongBits((Double) value);
+      case DECIMAL -> ((BigDecimal) value).scaleByPowerOfTen(scale).longValueExact();
       default -> (Long) value;
     };
   }
@@ -148,20 +152,12 @@ final class FeedColumn {
     }
     if (kind == ColumnType.Kind.TEXT) {
       vector.setStringUtf8Batch(0, rows == capacity ? texts : Arrays.copyOf(texts, rows));
-      return;
-    }
-    for (int row = 0; row < rows; row++) {
-      if (kind == ColumnType.Kind.DECIMAL) {
+    } else if (wide) {
+      for (int row = 0; row < rows; row++) {
         vector.setBigDecimal(row, decimals[row]);
-      } else if (!present[row]) {
-        vector.setNull(row);
-      } else if (kind == ColumnType.Kind.BOOLEAN) {
-        vector.setBoolean(row, numbers[row] == 1);
-      } else if (kind == ColumnType.Kind.DOUBLE) {
-        vector.setDouble(row, Double.longBitsToDouble(numbers[row]));
-      } else {
-        vector.setLong(row, numbers[row]);
       }
+    } else {
+      VectorMemory.fill(vector, numbers, present);
     }
   }
 }

@@ -56,6 +56,7 @@ final class FeedFunction implements DuckDBTableFunction<FeedInsert, FeedInsert, 
 
   @Override
   public FeedInsert init(DuckDBTableFunctionInitInfo info) {
+    // Even where one thread would do: while another runs the only task, the statement's own spins.
     info.setMaxThreads(2);
     return info.getBindData();
   }

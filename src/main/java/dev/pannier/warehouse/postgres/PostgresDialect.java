@@ -1,7 +1,5 @@
 package dev.pannier.warehouse.postgres;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
@@ -167,8 +165,8 @@ final class PostgresDialect implements Dialect {
     }
     int bytes = RESERVED_BYTES + row.length / 8;
     for (Object value : row) {
-      if (value instanceof String text) {
-        int stored = text.getBytes(UTF_8).length + 1;
+      if (value instanceof String || value instanceof byte[]) {
+        int stored = BulkWriter.utf8(value).length + 1;
         bytes += stored <= LONGEST_IN_ROW ? stored : POINTER_BYTES;
       } else if (value instanceof BigDecimal number) {
         bytes += 7 + number.precision() / 2;
