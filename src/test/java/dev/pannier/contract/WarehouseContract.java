@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 abstract class WarehouseContract
     implements CollectingContract,
+        BulkContract,
         StrategyContract,
         ShapingContract,
         RulesContract,

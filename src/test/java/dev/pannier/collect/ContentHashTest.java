@@ -1,0 +1,67 @@
+package dev.pannier.collect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import dev.pannier.shape.Cell;
+import dev.pannier.shape.RawRecord;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ContentHashTest {
+  private static long hash(String json) {
+    return hash(RawRecord.of((ObjectNode) Json.parse(json.replace('\'', '"'))));
+  }
+
+  private static long hash(RawRecord record) {
+    return new ContentHash(0, null, List.of("id")).of(record);
+  }
+
+  /** A change here would make every stored record look changed. */
+  @Test
+  void theStoredValueStays() {
+    assertThat(hash("{'id': 1, 'name': 'Zoë', 'total': 1.50, 'lines': [{'paid': true}, null]}"))
+        .isEqualTo(-6924419721952180722L);
+  }
+
+  @Test
+  void aCellCountsAsItsText() {
+    Cell cell = Cell.copyOf("paid".toCharArray(), 0, 4, new byte[9], 2);
+    assertThat(hash(new RawRecord(List.of("status"), List.of(cell))))
+        .isEqualTo(hash("{'status': 'paid'}"));
+  }
+
+  @Test
+  void orderNullsAndTheKeyDoNotCount() {
+    assertThat(hash("{'id': 1, 'a': 'x', 'b': {'c': 1, 'd': 2, 'e': null}, 'f': null}"))
+        .isEqualTo(hash("{'b': {'d': 2, 'c': 1}, 'a': 'x', 'id': '1'}"));
+  }
+
+  @Test
+  void everythingElseDoes() {
+    assertThat(
+            Stream.of(
+                    "{}",
+                    "{'a': ''}",
+                    "{'b': ''}",
+                    "{'a': 1}",
+                    "{'a': '1'}",
+                    "{'a': [1]}",
+                    "{'a': []}",
+                    "{'a': {}}",
+                    "{'a': [null]}",
+                    "{'a': [1, 2]}",
+                    "{'a': [2, 1]}",
+                    "{'a': {'b': 1}}",
+                    "{'b': {'a': 1}}",
+                    "{'a': 'x', 'b': 'y'}",
+                    "{'a': 'y', 'b': 'x'}",
+                    "{'a': 'xy', 'b': ''}",
+                    "{'a': 'ab'}",
+                    "{'a': '扡'}")
+                .map(ContentHashTest::hash))
+        .doesNotHaveDuplicates();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.pannier.shape;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.shape.Style.Content;
+import dev.pannier.shape.Style.DateOrder;
+import dev.pannier.shape.Style.DecimalMark;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+
+/** A cell and its canonical form only save time, so each is held to what the slow way says. */
+class CellTest {
+  private static final String SEED = "20261231";
+  private static final Map<String, Canonical> FORMS = forms();
+
+  private static Map<String, Canonical> forms() {
+    Map<String, Canonical> forms = new LinkedHashMap<>();
+    Map.of(
+            Canonical.WHOLE, "0|-0|7|-1200|999999999999999999",
+            Canonical.FRACTION, "0.5|-12.50|0.125|1234.567|7.0|0.0000000000000001",
+            Canonical.DAY, "2026-01-15|2024-02-29|0001-01-01|9999-12-31",
+            Canonical.MOMENT,
+                "2026-01-15T10:00:00Z|2026-03-29"
+                    + " 02:30:00|2026-10-25T02:30:00.123456789|0001-01-01T00:00:00|9999-12-31T23:59:59.5Z",
+            Canonical.WORDS, "a|DE|paid|user1@example.com|note 7",
+            Canonical.NONE,
+                "007|6.718|1,5|1e5|-|9223372036854775808|2026-02-29|0000-01-01|2026-01-15T24:00:00|2026-01-15T10:00:00+02:00|03/04/2026|TRUE|n/a|NaN|NULL|Jan"
+                    + " 5 2026|mon, 5 Jan 26| 7")
+        .forEach(
+            (form, texts) -> Stream.of(texts.split("\\|")).forEach(text -> forms.put(text, form)));
+    return forms;
+  }
+
+  private static Cell cell(String text) {
+    // Digits on both sides would show a look past its ends.
+    byte[] buffer = "9".repeat(text.length() + 40).getBytes(UTF_8);
+    return Cell.copyOf(text.toCharArray(), 0, text.length(), buffer, 3);
+  }
+
+  /** The examples, half of them with one character put in, changed or left out. */
+  @Provide
+  Arbitrary<String> texts() {
+    Arbitrary<String> examples = Arbitraries.of(new TreeSet<>(FORMS.keySet()));
+    return Arbitraries.oneOf(
+        examples,
+        Combinators.combine(
+                examples,
+                Arbitraries.integers().between(0, 29),
+                Arbitraries.of("|0|1|2|3|6|9|.|,|-|:|/| |T|Z|z|e|a".split("\\|")),
+                Arbitraries.integers().between(0, 1))
+            .as(
+                (text, place, put, cut) -> {
+                  int at = place % (text.length() + 1);
+                  return text.substring(0, at)
+                      + put
+                      + text.substring(Math.min(text.length(), at + cut));
+                }));
+  }
+
+  @Provide
+  Arbitrary<List<String>> columns() {
+    return texts().list().ofMinSize(1).ofMaxSize(4);
+  }
+
+  @Provide
+  Arbitrary<ColumnType> statedTypes() {
+    return Arbitraries.of(
+            "text",
+            "bigint",
+            "decimal(6,2)",
+            "decimal(38,20)",
+            "double",
+            "date",
+            "timestamp",
+            "boolean",
+            "epoch_seconds",
+            "json")
+        .map(ColumnType::parse)
+        .injectNull(0.5);
+  }
+
+  @Provide
+  Arbitrary<ValueReader> readers() {
+    return Combinators.combine(
+            Arbitraries.of(ZoneOffset.UTC, ZoneId.of("Europe/Berlin")),
+            Arbitraries.of(Content.class),
+            Arbitraries.of(DecimalMark.class),
+            Arbitraries.of("yyyy-dd-MM", "yyyy").map(DatePattern::of).injectNull(0.8))
+        .as(
+            (zone, content, mark, format) ->
+                new ValueReader(
+                    true,
+                    zone,
+                    new Style(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark),
+                    format,
+                    null));
+  }
+
+  @Example
+  void whatProgramsWriteIsKnownAtOneLook() {
+    FORMS.forEach((text, form) -> assertThat(cell(text).form()).as(text).isEqualTo(form));
+  }
+
+  @Example
+  void onlyWhatJsonWritesAsItIsBecomesACell() {
+    for (char character = 0; character < 0x300; character++) {
+      String text = "a" + character;
+      boolean plain = character < 0x80 && new TextNode(text).toString().equals('"' + text + '"');
+      assertThat(cell(text) != null).as("character %d", (int) character).isEqualTo(plain);
+    }
+  }
+
+  @Property(seed = SEED, tries = 20_000)
+  void aFormIsWhatTheScannersFind(@ForAll("texts") String text) {
+    Canonical form = cell(text).form();
+    String trimmed = Words.trim(text);
+    WrittenDate date = WrittenDate.scan(trimmed);
+    switch (form) {
+      case WHOLE, FRACTION -> assertThat(Numbers.form(trimmed).name()).isEqualTo(form.name());
+      case DAY, MOMENT -> {
+        assertThat(date.form()).isEqualTo(WrittenDate.Form.ISO);
+        assertThat(date.time() == null).isEqualTo(form == Canonical.DAY);
+      }
+      case WORDS -> {
+        assertThat(date).isNull();
+        assertThat(Words.isFlag(trimmed) || Words.isNotAvailable(trimmed)).isFalse();
+      }
+      case NONE -> {}
+    }
+    assertThat(form != Canonical.NONE && ValueReader.hasTwoReadings(text)).isFalse();
+  }
+
+  @Property(seed = SEED, tries = 20_000)
+  void cellsAreTypedAsTheirTextsAre(
+      @ForAll("columns") List<String> texts,
+      @ForAll("statedTypes") ColumnType stated,
+      @ForAll("readers") ValueReader ofFile,
+      @ForAll boolean fromFile,
+      @ForAll boolean key,
+      @ForAll @IntRange(min = 1, max = 3) int firstExtractSize) {
+    ValueReader reader = fromFile ? ofFile : Spelling.json(ofFile.zone()).reader("a");
+    Field field = new Field(List.of("a"), "a", "a", null, 0, 1, 0);
+    Typing quick = new Typing(field, stated, key, () -> {});
+    Typing slow = new Typing(field, stated, key, () -> {});
+    // A load goes over its rows again once a type has changed.
+    for (int turn = 0; turn < 2 * texts.size(); turn++) {
+      int row = turn % texts.size();
+      long extract = row < firstExtractSize ? 1 : 2;
+      assertThat(Shaper.readable(quick.convert(cell(texts.get(row)), reader, fromFile, extract)))
+          .isEqualTo(slow.convert(new TextNode(texts.get(row)), reader, fromFile, extract));
+      assertThat(quick.field()).isEqualTo(slow.field());
+    }
+  }
+}
