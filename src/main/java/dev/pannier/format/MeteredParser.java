@@ -2,8 +2,10 @@ package dev.pannier.format;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,5 +41,15 @@ final class MeteredParser extends JsonParserDelegate {
               + ", or has more parts than the heap holds; -Xmx in JAVA_OPTS sets its size");
     }
     return token;
+  }
+
+  /** An exponent has a limit too, past which Jackson throws unchecked, and quotes the number. */
+  @Override
+  public BigDecimal getDecimalValue() throws IOException {
+    try {
+      return delegate.getDecimalValue();
+    } catch (NumberFormatException e) {
+      throw new StreamConstraintsException("Number out of range");
+    }
   }
 }

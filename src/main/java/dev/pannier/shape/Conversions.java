@@ -48,7 +48,7 @@ final class Conversions {
           .reader()
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .readTree(raw.textValue());
-    } catch (JsonProcessingException notJson) {
+    } catch (JsonProcessingException | NumberFormatException notJson) {
       return raw;
     }
   }

@@ -39,10 +39,17 @@ class JsonRecordsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "{'a':[],'b':[]}||data_selector", "{'a':1}||data_selector", "{'data':null}|data|matches no",
-            "[1]|data|matches nothing", "7||single value",
-        "[{'a':1},{'a||cut off", "[1,||cut off", "[1] [2]||more follows",
-            "[secret]||not valid JSON", "~~||empty"
+        "{'a':[],'b':[]}||data_selector",
+        "{'a':1}||data_selector",
+        "{'data':null}|data|matches no",
+        "[1]|data|matches nothing",
+        "7||single value",
+        "[{'a':1},{'a||cut off",
+        "[1,||cut off",
+        "[1] [2]||more follows",
+        "[secret]||not valid JSON",
+        "[9e99999999999]||limit",
+        "~~||empty"
       },
       quoteCharacter = '~')
   void refusesAnythingElse(String json, String selector, String message) {

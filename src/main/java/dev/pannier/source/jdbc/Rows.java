@@ -115,7 +115,7 @@ final class Rows {
       throw new Failure(
           "the column '%s' holds JSON past the limit of 16 MB or of %d levels of nesting. Leave it out with a query."
               .formatted(column.name(), Limits.NESTING));
-    } catch (JsonProcessingException e) {
+    } catch (JsonProcessingException | NumberFormatException e) {
       return NODES.textNode(text);
     }
   }
