@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.pannier.common.Limits;
-import dev.pannier.shape.Cell;
+import dev.pannier.shape.CellMaker;
 import dev.pannier.shape.Words;
 import java.io.IOException;
 import java.io.Reader;
@@ -24,14 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Splits text into rows with FastCSV. Blank rows are left out. */
 final class CsvRows extends CsvCallbackHandler<Row> {
   private static final char[] NULL = Row.NULL_WORD.asText().toCharArray();
-  private static final int SHARED_BYTES = 16 << 10;
 
   private final Iterator<Row> rows;
 
-  /** The buffer that the next cells will share, and how much of it is taken. */
-  private byte[] shared = {};
-
-  private int used;
+  private final CellMaker maker = new CellMaker();
   private List<JsonNode> cells = new ArrayList<>();
   private long line;
   private boolean blank;
@@ -109,20 +104,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
         !quoted
             && end - start == NULL.length
             && Arrays.equals(buffer, start, end, NULL, 0, NULL.length);
-    cells.add(nullWord ? Row.NULL_WORD : text(buffer, start, end - start));
-  }
-
-  private JsonNode text(char[] buffer, int start, int length) {
-    if (length > SHARED_BYTES) {
-      return new TextNode(new String(buffer, start, length));
-    }
-    if (length > shared.length - used) {
-      shared = new byte[SHARED_BYTES];
-      used = 0;
-    }
-    Cell cell = Cell.copyOf(buffer, start, length, shared, used);
-    used += length;
-    return cell != null ? cell : new TextNode(new String(buffer, start, length));
+    cells.add(nullWord ? Row.NULL_WORD : maker.text(buffer, start, end - start));
   }
 
   @Override

@@ -25,7 +25,7 @@ public enum Canonical {
   DAY,
   /** A day with a time, such as 2026-01-15T10:00:00.5Z or 2026-01-15 10:00:00. */
   MOMENT,
-  /** Begins with a letter, and is no date, boolean or missing value. */
+  /** Begins with an ASCII letter, and is no date, boolean or missing value. */
   WORDS,
   /** Takes a closer look. */
   NONE;

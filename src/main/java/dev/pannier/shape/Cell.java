@@ -1,5 +1,7 @@
 package dev.pannier.shape;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonToken;
@@ -11,7 +13,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.node.ValueNode;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -19,29 +20,29 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON string of plain ASCII, held as a stretch of a buffer that many share. Its bytes are also
- * its JSON and its UTF-8, so most of a file's cells reach the warehouse without being converted.
- * Every other string is a {@link TextNode}, and means the same.
+ * A JSON string that needs no escape, held as UTF-8 in a buffer that many may share. Those bytes
+ * are also its JSON, so most of a file's cells reach the warehouse without being converted. Any
+ * other string is a {@link TextNode}, and means the same.
  */
 public final class Cell extends ValueNode {
   private static final long serialVersionUID = 1;
 
-  /** By character, 1 where it is not plain. */
-  private static final byte[] NOT_PLAIN = notPlain();
+  /** By ASCII character, 1 where JSON escapes it. */
+  private static final byte[] ESCAPED = escaped();
 
   private final byte[] buffer;
   private final int start;
   private final int length;
   private @Nullable Canonical form;
 
-  /** The bytes must be ASCII that JSON does not escape, and must not change afterwards. */
+  /** The bytes must not change afterwards. */
   Cell(byte[] buffer, int start, int length) {
     this.buffer = buffer;
     this.start = start;
     this.length = length;
   }
 
-  private static byte[] notPlain() {
+  private static byte[] escaped() {
     byte[] table = new byte[0x80];
     for (int character = 0; character < table.length; character++) {
       table[character] = (byte) (character < ' ' || character == '"' || character == '\\' ? 1 : 0);
@@ -49,15 +50,27 @@ public final class Cell extends ValueNode {
     return table;
   }
 
-  /** Copies characters to a buffer with room for them. Returns null if one is not plain. */
-  public static @Nullable Cell copyOf(char[] text, int from, int length, byte[] buffer, int start) {
+  /** A cell in a buffer with room for it, or null unless the text is ASCII that needs no escape. */
+  static @Nullable Cell ofAscii(char[] text, int from, int length, byte[] buffer, int start) {
     int faults = 0;
     for (int index = 0; index < length; index++) {
       char character = text[from + index];
-      faults |= character >> 7 | NOT_PLAIN[character & 0x7f];
+      faults |= character >> 7 | ESCAPED[character & 0x7f];
       buffer[start + index] = (byte) character;
     }
     return faults == 0 ? new Cell(buffer, start, length) : null;
+  }
+
+  /** A cell with a buffer of its own, if the text can be one. Half a character has no UTF-8. */
+  static JsonNode of(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      char character = text.charAt(index);
+      if (character < ESCAPED.length ? ESCAPED[character] != 0 : Character.isSurrogate(character)) {
+        return new TextNode(text);
+      }
+    }
+    byte[] bytes = text.getBytes(UTF_8);
+    return new Cell(bytes, 0, bytes.length);
   }
 
   /** The form of any value: {@link Canonical#NONE} unless it is a cell. */
@@ -65,7 +78,8 @@ public final class Cell extends ValueNode {
     return value instanceof Cell cell ? cell.form() : Canonical.NONE;
   }
 
-  public int length() {
+  /** In bytes. */
+  int length() {
     return length;
   }
 
@@ -132,7 +146,7 @@ public final class Cell extends ValueNode {
 
   @Override
   public String textValue() {
-    return new String(buffer, start, length, StandardCharsets.ISO_8859_1);
+    return new String(buffer, start, length, UTF_8);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -56,18 +55,11 @@ public final class RecordTemplate {
       place += lead.length;
       if (json[place] == '"') {
         int start = place + 1;
-        int end = endOfPlain(json, start);
-        boolean plain = json[end] == '"';
-        while (json[end] < 0) {
-          end = endOfPlain(json, end + 1);
-        }
+        int end = quoteOrEscape(json, start);
         if (json[end] != '"') {
           return null;
         }
-        values.add(
-            plain
-                ? new Cell(json, start, end - start)
-                : new TextNode(new String(json, start, end - start, UTF_8)));
+        values.add(new Cell(json, start, end - start));
         place = end + 1;
       } else if (hasAt(json, place, NULL)) {
         values.add(NullNode.instance);
@@ -119,22 +111,25 @@ public final class RecordTemplate {
     return end;
   }
 
-  /** The place of the next quote, backslash or byte past ASCII. Looks at eight bytes at a time. */
-  private static int endOfPlain(byte[] json, int from) {
+  /** The place of the next quote or backslash. Looks at eight bytes at a time. */
+  private static int quoteOrEscape(byte[] json, int from) {
     int place = from;
     for (; place + Long.BYTES <= json.length; place += Long.BYTES) {
       long bytes = (long) EIGHT_BYTES.get(json, place);
-      // Subtracting one sets the top bit of a byte that was zero, which is one that matched.
-      long found =
-          (bytes | ((bytes ^ '"' * ONES) - ONES) | ((bytes ^ '\\' * ONES) - ONES)) & ONES << 7;
+      long found = zeros(bytes ^ ('"' * ONES)) | zeros(bytes ^ ('\\' * ONES));
       if (found != 0) {
         return place + Long.numberOfTrailingZeros(found) / Byte.SIZE;
       }
     }
-    while (json[place] >= 0 && json[place] != '"' && json[place] != '\\') {
+    while (json[place] != '"' && json[place] != '\\') {
       place++;
     }
     return place;
+  }
+
+  /** Sets the top bit of the lowest byte that is zero, and of none below it. */
+  private static long zeros(long bytes) {
+    return (bytes - ONES) & ~bytes & (ONES << 7);
   }
 
   private static boolean hasAt(byte[] json, int place, byte[] part) {

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class Benchmark {
   private static final int MILLION = 1_000_000;
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 5;
   private static final List<String> RATIOS =
       new ArrayList<>(
           List.of("| Work | Seconds | Against | Seconds | Ratio |", "|---|--:|---|--:|--:|"));
@@ -97,8 +97,17 @@ class Benchmark {
 
   @Test
   void csvIntoDuckDb() throws Exception {
-    Orders.File file = Orders.write(scratch, MILLION, 0);
-    Orders.File changed = Orders.write(scratch, MILLION, 0.01);
+    againstSql(false, "First load of 1M rows of CSV into DuckDB");
+  }
+
+  @Test
+  void csvIntoDuckDbUntidy() throws Exception {
+    againstSql(true, "First load with keys in no order, and an accent in every row");
+  }
+
+  private void againstSql(boolean untidy, String work) throws Exception {
+    Orders.File file = Orders.write(scratch, MILLION, 0, untidy);
+    Orders.File changed = Orders.write(scratch, MILLION, 0.01, untidy);
     String casts =
         Orders.COLUMNS.entrySet().stream()
             .map(column -> column.getKey() + "::" + column.getValue() + " " + column.getKey())
@@ -126,11 +135,7 @@ class Benchmark {
       again.add(bench.load("t", "", changed).seconds());
       bench.verify("t", changed.totals());
     }
-    ratio(
-        "First load of 1M rows of CSV into DuckDB",
-        first,
-        "hand-written SQL that keeps the same history",
-        baseline);
+    ratio(work, first, "hand-written SQL that keeps the same history", baseline);
     ratio("The same file again, 1% changed", again, "the same", baseline);
   }
 
@@ -224,7 +229,7 @@ class Benchmark {
             .orElseThrow();
     List<Double> ours = new ArrayList<>();
     List<Double> bare = new ArrayList<>();
-    for (int round = 0; round < 2 * ROUNDS + 1; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       ours.add(bench.pannier("run").seconds());
       bare.add(
           Timed.run(

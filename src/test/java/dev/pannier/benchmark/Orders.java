@@ -22,6 +22,9 @@ final class Orders {
   private static final List<String> STATUSES = List.of("new", "paid", "shipped", "returned");
   private static final List<String> COUNTRIES = List.of("DE", "US", "FR", "JP");
 
+  /** A prime, so that its multiples reach every key once. */
+  private static final long STRIDE = 611_953;
+
   /** What a table must hold once the file is loaded. */
   record Totals(long rows, long cancelled, long cents) {
     static final String COLUMNS =
@@ -65,7 +68,15 @@ final class Orders {
 
   /** Writes a CSV in which this share of the orders has been cancelled. */
   static File write(Path folder, int rows, double cancelledShare) throws IOException {
-    Path path = folder.resolve("orders-" + rows + "-" + cancelledShare + ".csv");
+    return write(folder, rows, cancelledShare, false);
+  }
+
+  /**
+   * @param untidy whether the keys are in no order, and every row has an accent
+   */
+  static File write(Path folder, int rows, double cancelledShare, boolean untidy)
+      throws IOException {
+    Path path = folder.resolve("orders-" + rows + "-" + cancelledShare + "-" + untidy + ".csv");
     Random random = new Random(1);
     Random changes = new Random(2);
     long cancelled = 0;
@@ -80,7 +91,7 @@ final class Orders {
         total += cents;
         out.write(
             Stream.of(
-                    id,
+                    untidy ? id * STRIDE % rows : id,
                     random.nextInt(100_000),
                     isCancelled ? "cancelled" : status,
                     COUNTRIES.get(random.nextInt(4)),
@@ -89,7 +100,7 @@ final class Orders {
                     LocalDate.ofYearDay(2025, 1 + random.nextInt(365)),
                     Instant.ofEpochSecond(1_767_225_600L + random.nextInt(2_400_000)),
                     "user" + random.nextInt(1_000_000) + "@example.com",
-                    "note "
+                    (untidy ? "noté " : "note ")
                         + Long.toHexString(random.nextLong())
                         + Integer.toHexString(random.nextInt()))
                 .map(String::valueOf)

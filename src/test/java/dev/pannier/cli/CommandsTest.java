@@ -119,9 +119,10 @@ class CommandsTest {
 
   @Test
   void previewShowsColumnsAndChangesNothing() {
-    Path file = project.drop("t", "1.csv", "id,Unit Price\n1,2.50\n");
+    Path file = project.drop("t", "1.csv", "id,Unit Price,name\n1,2.50,bolt\n");
     assertThat(project.expect(0, "preview", "t"))
-        .containsPattern("unit_price +decimal\\(18,2\\) +2.50");
+        .containsPattern("unit_price +decimal\\(18,2\\) +2.50")
+        .containsPattern("name +text +bolt");
     assertThat(file).exists();
     assertThat(project.folder().resolve("data/warehouse.duckdb")).doesNotExist();
   }

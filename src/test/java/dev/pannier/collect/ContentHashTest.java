@@ -2,9 +2,10 @@ package dev.pannier.collect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
-import dev.pannier.shape.Cell;
+import dev.pannier.shape.CellMaker;
 import dev.pannier.shape.RawRecord;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,9 +29,9 @@ class ContentHashTest {
 
   @Test
   void aCellCountsAsItsText() {
-    Cell cell = Cell.copyOf("paid".toCharArray(), 0, 4, new byte[9], 2);
+    JsonNode cell = new CellMaker().text("payé".toCharArray(), 0, 4);
     assertThat(hash(new RawRecord(List.of("status"), List.of(cell))))
-        .isEqualTo(hash("{'status': 'paid'}"));
+        .isEqualTo(hash("{'status': 'payé'}"));
   }
 
   @Test

@@ -76,13 +76,13 @@ interface BulkContract extends Contract {
   @Test
   default void aKeyThatComesTwiceIsFoundAmongSortedOnes() {
     route("primary_key: id");
-    // The repeats: straight after itself; in the order of texts; in the order of numbers.
+    // But for its repeat, each file is in the order of numbers or of texts, or of each in turn.
     dropRows("1.csv", "id,v", id -> Math.min(id, ROWS - 1) + "," + id);
-    drop("2.csv", "id,v", "9,1", "10,2", "9,3");
+    drop("2.csv", "id,v", "10,1", "9,2", "9,3");
     drop("3.csv", "id,v", "20,4", "3,5", "20,6");
     run(3);
     assertRows(
-        "select id, v from t where id <> v order by id", "3|5", "9|3", "10|2", "20|6", "8999|9000");
+        "select id, v from t where id <> v order by id", "3|5", "9|3", "10|1", "20|6", "8999|9000");
     assertRows("select count(*) from pannier.queue where state = 'dead'", "3");
   }
 }

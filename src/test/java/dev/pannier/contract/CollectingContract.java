@@ -253,10 +253,11 @@ interface CollectingContract extends Contract {
         "1.jsonl",
         "{\"id\": 1, \"t\": \"cut \\ud83d\"}",
         "{\"id\": 2, \"t\": \"\\\\uD83D \\ud83d\\ude00\"}",
-        "{\"id\": 3, \"t\": \"\\ud83dx\"}");
+        "{\"id\": 3, \"t\": \"\\ud83dx\"}",
+        "{\"id\": 3, \"t\": \"\\ud83ex\"}");
     run(3);
     assertRows("select id, t.t from t", "2|\\uD83D 😀");
-    assertRows("select count(*) from pannier.queue", "2");
+    assertRows("select count(*) from pannier.queue", "3");
   }
 
   @Test

@@ -3,7 +3,9 @@ package dev.pannier.shape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.common.Json;
 import dev.pannier.shape.Style.Content;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
@@ -13,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -48,8 +51,8 @@ class CellTest {
 
   private static Cell cell(String text) {
     // Digits on both sides would show a look past its ends.
-    byte[] buffer = "9".repeat(text.length() + 40).getBytes(UTF_8);
-    return Cell.copyOf(text.toCharArray(), 0, text.length(), buffer, 3);
+    return new Cell(
+        ("999" + text + "9".repeat(40)).getBytes(UTF_8), 3, text.getBytes(UTF_8).length);
   }
 
   /** The examples, half of them with one character put in, changed or left out. */
@@ -61,7 +64,7 @@ class CellTest {
         Combinators.combine(
                 examples,
                 Arbitraries.integers().between(0, 29),
-                Arbitraries.of("|0|1|2|3|6|9|.|,|-|:|/| |T|Z|z|e|a".split("\\|")),
+                Arbitraries.of("|0|1|2|3|6|9|.|,|-|:|/| |T|Z|z|e|a|é|\u00a0|\u2212|ſ".split("\\|")),
                 Arbitraries.integers().between(0, 1))
             .as(
                 (text, place, put, cut) -> {
@@ -118,11 +121,17 @@ class CellTest {
 
   @Example
   void onlyWhatJsonWritesAsItIsBecomesACell() {
-    for (char character = 0; character < 0x300; character++) {
-      String text = "a" + character;
-      boolean plain = character < 0x80 && new TextNode(text).toString().equals('"' + text + '"');
-      assertThat(cell(text) != null).as("character %d", (int) character).isEqualTo(plain);
-    }
+    CellMaker maker = new CellMaker();
+    List<String> texts = IntStream.range(0, 0x10000).mapToObj(code -> "a" + (char) code).toList();
+    List<JsonNode> made =
+        texts.stream().map(text -> maker.text(("-" + text).toCharArray(), 1, 2)).toList();
+    assertThat(made.stream().map(JsonNode::textValue).toList()).isEqualTo(texts);
+    assertThat(made)
+        .allMatch(
+            node ->
+                node instanceof Cell
+                    == (!Character.isSurrogate(node.textValue().charAt(1))
+                        && new TextNode(node.textValue()).toString().length() == 4));
   }
 
   @Property(seed = SEED, tries = 20_000)
@@ -157,6 +166,9 @@ class CellTest {
     Field field = new Field(List.of("a"), "a", "a", null, 0, 1, 0);
     Typing quick = new Typing(field, stated, key, () -> {});
     Typing slow = new Typing(field, stated, key, () -> {});
+    if (!fromFile && firstExtractSize > 1) {
+      Stream.of(quick, slow).forEach(typing -> typing.convert(Json.parse("1"), reader, false, 1));
+    }
     // A load goes over its rows again once a type has changed.
     for (int turn = 0; turn < 2 * texts.size(); turn++) {
       int row = turn % texts.size();

@@ -62,7 +62,7 @@ class RecordTemplateTest {
   @Example
   void aRowOfCellsIsWrittenAsItWasRead() {
     RecordTemplate template = new RecordTemplate(NAMES);
-    for (String text : List.of("", "a", "long ".repeat(500), "}")) {
+    for (String text : List.of("", "a", "lång ".repeat(500), "}")) {
       String json =
           record(List.of(new TextNode(text), NullNode.instance, new TextNode("7")))
               .toObject()
