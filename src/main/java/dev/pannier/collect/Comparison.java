@@ -44,6 +44,8 @@ final class Comparison {
   private final ExtractSpool spool;
   private final RouteState.Position stored;
   private final String heads;
+
+  /** The table of the staged keys. Empty where no statement will need one. */
   private final String incoming;
 
   Comparison(
@@ -188,6 +190,7 @@ final class Comparison {
             .formatted(
                 Head.COLUMNS,
                 incoming,
+                // The search for repeated keys is planned away where there can be none.
                 spool.mayRepeatKey(),
                 heads,
                 is(Incoming.Kind.FLAGGED),

@@ -6,9 +6,9 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Canonical;
-import dev.pannier.shape.Cell;
 import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.PlainText;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Value;
 import dev.pannier.shape.ValueReader;
@@ -34,7 +34,6 @@ final class ContentHash {
   private List<String> names = List.of();
   private int[] counted = {};
   private Hasher64[] byName = {};
-
   private @Nullable ValueReader[] readers = {};
 
   /**
@@ -66,7 +65,7 @@ final class ContentHash {
       JsonNode value = record.values().get(position);
       sum += field(byName[position], value);
       if (fileReaders != null
-          && Cell.formOf(value) == Canonical.NONE
+          && PlainText.formOf(value) == Canonical.NONE
           && value.isTextual()
           && ValueReader.hasTwoReadings(value.textValue())) {
         sum += byName[position].hashLongToLong(meaning(position, value, fileReaders));
@@ -108,8 +107,8 @@ final class ContentHash {
   }
 
   private long value(Hasher64 by, JsonNode value) {
-    if (value instanceof Cell cell) {
-      return cell.hash(by);
+    if (value instanceof PlainText plain) {
+      return plain.hash(by);
     }
     return value.isTextual()
         ? by.hashBytesToLong(value.textValue().getBytes(UTF_8))

@@ -87,7 +87,6 @@ final class RecordEncoder {
           route.config().drop().isEmpty()
               ? unreadable.text()
               : "(not kept, since the route drops fields)";
-
       return new Incoming(
           Incoming.Kind.REJECTED,
           unreadable.reason(),

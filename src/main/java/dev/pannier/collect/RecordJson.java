@@ -16,9 +16,11 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes record after record as JSON, into one buffer. */
+/** Writes record after record as JSON. */
 final class RecordJson {
-  private final Buffer buffer = new Buffer();
+  /** Empty after a record that the template wrote, which has no escapes. */
+  private final Buffer generated = new Buffer();
+
   private final JsonGenerator generator;
   private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
   private List<String> names = List.of();
@@ -31,13 +33,22 @@ final class RecordJson {
     ByteBuffer contents() {
       return ByteBuffer.wrap(buf, 0, count);
     }
+
+    boolean hasEscapedSurrogate() {
+      for (int index = 0; index < count - 3; index++) {
+        if (buf[index] == '\\' && buf[++index] == 'u' && buf[index + 1] == 'D') {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   RecordJson() {
     try {
       generator =
           Json.FACTORY
-              .createGenerator(buffer)
+              .createGenerator(generated)
               .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
               .setRootValueSeparator(null);
     } catch (IOException e) {
@@ -46,18 +57,11 @@ final class RecordJson {
   }
 
   /**
-   * Asks of the last record. A whole character is written as UTF-8, so any surrogate that is
-   * escaped stands alone. A template escapes nothing.
+   * Whether the last record holds half of a character. A whole one is written as UTF-8, so any
+   * surrogate that is escaped stands alone.
    */
   boolean hasHalfCharacter() {
-    ByteBuffer generated = buffer.contents();
-    byte[] bytes = generated.array();
-    for (int index = 0; index < generated.limit() - 3; index++) {
-      if (bytes[index] == '\\' && bytes[++index] == 'u' && bytes[index + 1] == 'D') {
-        return true;
-      }
-    }
-    return false;
+    return generated.hasEscapedSurrogate();
   }
 
   /** The bytes hold until the next call. */
@@ -72,7 +76,7 @@ final class RecordJson {
     } else if (template == null) {
       template = new RecordTemplate(names);
     }
-    buffer.reset();
+    generated.reset();
     ByteBuffer filled = template == null ? null : template.json(record.values());
     return filled != null ? filled : generate(record);
   }
@@ -89,6 +93,6 @@ final class RecordJson {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return buffer.contents();
+    return generated.contents();
   }
 }

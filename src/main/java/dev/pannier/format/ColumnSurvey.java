@@ -2,9 +2,9 @@ package dev.pannier.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Canonical;
-import dev.pannier.shape.Cell;
 import dev.pannier.shape.DatePattern;
 import dev.pannier.shape.Numbers;
+import dev.pannier.shape.PlainText;
 import dev.pannier.shape.Style.Content;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
@@ -70,7 +70,7 @@ final class ColumnSurvey {
   }
 
   void add(JsonNode cell, long line) {
-    switch (format == null ? Cell.formOf(cell) : Canonical.NONE) {
+    switch (format == null ? PlainText.formOf(cell) : Canonical.NONE) {
       case WHOLE -> plainNumbers.add(line);
       case FRACTION -> addFraction(line);
       case DAY, MOMENT -> dates.add(line);

@@ -9,7 +9,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.pannier.common.Limits;
-import dev.pannier.shape.CellMaker;
+import dev.pannier.shape.PlainTextMaker;
 import dev.pannier.shape.Words;
 import java.io.IOException;
 import java.io.Reader;
@@ -25,8 +25,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   private static final char[] NULL = Row.NULL_WORD.asText().toCharArray();
 
   private final Iterator<Row> rows;
-
-  private final CellMaker maker = new CellMaker();
+  private final PlainTextMaker maker = new PlainTextMaker();
   private List<JsonNode> cells = new ArrayList<>();
   private long line;
   private boolean blank;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Canonical;
-import dev.pannier.shape.Cell;
 import dev.pannier.shape.Numbers;
+import dev.pannier.shape.PlainText;
 import dev.pannier.shape.Style;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -66,7 +66,7 @@ final class Totals {
       first++;
     }
     JsonNode cell = row.cells().get(first);
-    String label = Cell.formOf(cell).isNumber() ? null : cell.textValue();
+    String label = PlainText.formOf(cell).isNumber() ? null : cell.textValue();
     if (label == null || label.length() > LONGEST_LABEL || "TtSsGg".indexOf(label.charAt(0)) < 0) {
       return false;
     }
@@ -113,8 +113,8 @@ final class Totals {
   }
 
   private static @Nullable BigDecimal number(Row row, int column) {
-    if (row.cells().get(column) instanceof Cell cell && cell.form() != Canonical.NONE) {
-      return cell.form().isNumber() ? cell.number() : null;
+    if (row.cells().get(column) instanceof PlainText plain && plain.form() != Canonical.NONE) {
+      return plain.form().isNumber() ? plain.number() : null;
     }
     BigDecimal number = Numbers.read(row.text(column), Style.DecimalMark.POINT);
     return number != null ? number : Numbers.read(row.text(column), Style.DecimalMark.COMMA);

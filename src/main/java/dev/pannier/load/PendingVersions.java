@@ -10,6 +10,7 @@ import dev.pannier.warehouse.Row;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -27,8 +28,8 @@ final class PendingVersions {
   private static final Change[] CHANGES = Change.values();
 
   /**
-   * @param texts the record's JSON, unless it is deleted, and straight after it the key. A driver's
-   *     cost is by the value, so they travel as one
+   * @param recordAndKey the record's JSON, unless it is deleted, and straight after it the key. A
+   *     driver's cost is by the value, so they travel as one
    */
   @SuppressWarnings("ArrayRecordComponent") // Versions are passed on, never compared.
   record Version(
@@ -39,9 +40,18 @@ final class PendingVersions {
       @Nullable Instant cursorAt,
       long extract,
       boolean deleted,
-      byte[] texts) {
+      byte[] recordAndKey) {
     long size() {
-      return texts.length;
+      return recordAndKey.length;
+    }
+
+    /** No key begins with white space, but JSON that someone has edited may end with it. */
+    byte[] keyAfter(int recordLength) {
+      int start = recordLength;
+      while (" \t\r\n".indexOf(recordAndKey[start]) >= 0) {
+        start++;
+      }
+      return Arrays.copyOfRange(recordAndKey, start, recordAndKey.length);
     }
   }
 
@@ -106,7 +116,6 @@ final class PendingVersions {
   }
 
   private Version version(Row row) {
-
     return new Version(
         row.number(1),
         row.number(2),

@@ -173,10 +173,10 @@ final class Stage {
         extract = version.extract();
         shaper.enter(extract, spelling(extract));
       }
-      byte[] texts = version.texts();
-      RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(texts);
+
+      RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(version.recordAndKey());
       List<Shaper.Shaped> shaped = parsed == null ? List.of() : shaper.shape(parsed.record());
-      byte[] key = Arrays.copyOfRange(texts, parsed == null ? 0 : parsed.bytes(), texts.length);
+      byte[] key = version.keyAfter(parsed == null ? 0 : parsed.length());
       if (isStale()) {
         return;
       }

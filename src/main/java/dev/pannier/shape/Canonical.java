@@ -13,8 +13,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * The spellings that programs write, which one look at a {@link Cell} tells apart. This only saves
- * time: {@link Numbers}, {@link DateScanner} and {@link Words} say the same of each of them.
+ * The spellings that programs write, which one look at a {@link PlainText} tells apart. This only
+ * saves time: {@link Numbers}, {@link DateScanner} and {@link Words} say the same of each of them.
  */
 public enum Canonical {
   /** A {@link Numbers.Form#WHOLE} that fits a long. */
@@ -30,7 +30,6 @@ public enum Canonical {
   /** Takes a closer look. */
   NONE;
 
-  private static final int LONG_DIGITS = 18;
   private static final int DAY_LENGTH = "2026-01-15".length();
   private static final int TIME_LENGTH = "2026-01-15T10:00:00".length();
   private static final int NANO_DIGITS = 9;
@@ -67,7 +66,7 @@ public enum Canonical {
       Canonical form = end == start + DAY_LENGTH ? DAY : isTime(text, start, end) ? MOMENT : NONE;
       return isDay(text, start) ? form : NONE;
     }
-    return end - start <= LONG_DIGITS ? ofNumber(text, start, end) : NONE;
+    return end - start <= ColumnType.LONG_DIGITS ? ofNumber(text, start, end) : NONE;
   }
 
   private static Canonical ofNumber(byte[] text, int start, int end) {

@@ -27,6 +27,9 @@ public record ColumnType(Kind kind, int precision, int scale, String nativeName)
     NATIVE
   }
 
+  /** So many digits always fit 64 bits. */
+  public static final int LONG_DIGITS = 18;
+
   public static final int MAX_PRECISION = 38;
 
   public static final ColumnType TEXT = of(Kind.TEXT);

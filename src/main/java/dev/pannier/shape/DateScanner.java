@@ -6,7 +6,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the usual spellings of a date apart. This runs for every cell, so it scans by hand. */
+/**
+ * Takes the usual spellings of a date apart. {@link Canonical} knows the ISO ones too, and must
+ * agree.
+ */
 final class DateScanner {
   private static final int SHORTEST = 6;
   private static final int LONGEST = 60;

@@ -4,7 +4,9 @@ import dev.pannier.shape.Style.DecimalMark;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers as people write them. This runs for every cell, so it scans by hand. */
+/**
+ * Numbers as people write them. {@link Canonical} knows the plainest of them too, and must agree.
+ */
 public final class Numbers {
   /** What the most common numbers look like, which is told without building anything. */
   public enum Form {
@@ -21,7 +23,6 @@ public final class Numbers {
   private static final int MAX_LENGTH = 1000;
 
   private static final int MAX_EXPONENT_DIGITS = 4;
-  private static final int LONG_DIGITS = 18;
   private static final char MINUS_SIGN = '\u2212';
   private static final String SPACING_MARKS = " \u00a0\u202f\u2009'\u2019";
 
@@ -58,7 +59,7 @@ public final class Numbers {
 
   /** The value of a {@link Form#WHOLE} or a {@link Form#FRACTION}. */
   static BigDecimal plainValue(String text) {
-    if (text.length() > LONG_DIGITS) {
+    if (text.length() > ColumnType.LONG_DIGITS) {
       return normal(new BigDecimal(text));
     }
     boolean negative = text.charAt(0) == '-';

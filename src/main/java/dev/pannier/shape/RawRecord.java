@@ -40,7 +40,7 @@ public record RawRecord(List<String> names, List<JsonNode> values) {
   private static long size(Iterable<JsonNode> nodes) {
     long sum = 0;
     for (JsonNode node : nodes) {
-      sum += NODE_BYTES + (node instanceof Cell cell ? cell.length() : contentSize(node));
+      sum += NODE_BYTES + (node instanceof PlainText plain ? plain.length() : contentSize(node));
     }
     return sum;
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the PSA's records back. Those with the same fields in the same order share their names. */
 public final class RecordParser {
   /** A record, and how many bytes its JSON took. */
-  public record Parsed(RawRecord record, int bytes) {}
+  public record Parsed(RawRecord record, int length) {}
 
   private static final ObjectReader TREES = Json.MAPPER.readerFor(JsonNode.class);
 

@@ -59,7 +59,7 @@ public final class RecordTemplate {
         if (json[end] != '"') {
           return null;
         }
-        values.add(new Cell(json, start, end - start));
+        values.add(new PlainText(json, start, end - start));
         place = end + 1;
       } else if (hasAt(json, place, NULL)) {
         values.add(NullNode.instance);
@@ -74,19 +74,19 @@ public final class RecordTemplate {
   }
 
   /**
-   * The JSON of one value for each name, or null unless they are all cells or nulls. The bytes hold
-   * until the next call.
+   * The JSON of one value for each name, or null unless they are all plain text or null. The bytes
+   * hold until the next call.
    */
   public @Nullable ByteBuffer json(List<JsonNode> values) {
     int place = 0;
     for (int position = 0; position < leads.length; position++) {
       byte[] lead = leads[position];
       JsonNode value = values.get(position);
-      if (value instanceof Cell cell) {
-        place = put(lead, place, cell.length() + 3);
+      if (value instanceof PlainText plain) {
+        place = put(lead, place, plain.length() + 3);
         written[place] = '"';
-        cell.copyTo(written, place + 1);
-        place += cell.length() + 2;
+        plain.copyTo(written, place + 1);
+        place += plain.length() + 2;
         written[place - 1] = '"';
       } else if (value.isNull()) {
         place = put(NULL, put(lead, place, 0), 1);

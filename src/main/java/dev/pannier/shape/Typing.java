@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Typing {
   /** A decimal of up to this many digits is a 64-bit number in DuckDB, and much faster. */
-  private static final int SMALL_PRECISION = 18;
+  private static final int SMALL_PRECISION = ColumnType.LONG_DIGITS;
 
   private final Field field;
   private final boolean stated;
@@ -54,7 +54,7 @@ final class Typing {
   /** The value for the column, null, or {@link Conversions#MISFIT}. Text may be given as UTF-8. */
   @Nullable Object convert(JsonNode raw, ValueReader reader, boolean cell, long extract) {
     Object expected =
-        raw instanceof Cell plain && type != null
+        raw instanceof PlainText plain && type != null
             ? asExpected(plain, type, reader, cell, extract)
             : null;
     return expected != null ? expected : examine(raw, reader, cell, extract);
@@ -64,7 +64,7 @@ final class Typing {
    * Reads a value only as what the column holds. Null leaves it to {@link #examine}, which agrees.
    */
   private @Nullable Object asExpected(
-      Cell raw, ColumnType holds, ValueReader reader, boolean cell, long extract) {
+      PlainText raw, ColumnType holds, ValueReader reader, boolean cell, long extract) {
     ColumnType.Kind kind = holds.kind();
     if (kind == ColumnType.Kind.TEXT) {
       return extract >= typedIn ? raw.utf8() : null;

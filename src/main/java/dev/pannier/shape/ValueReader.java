@@ -99,7 +99,7 @@ public final class ValueReader {
     return number == null ? null : Numbers.normal(number);
   }
 
-  /** Whether a cell of this form means here what it means to a program. */
+  /** Whether text of this form means here what it means to a program. */
   boolean takesAsWritten(Canonical form) {
     return format == null
         && forced == null

@@ -10,7 +10,7 @@ public final class Words {
           "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
           "#ERROR!");
 
-  /** Those that begin with a letter. */
+  /** Those that begin with a letter, which {@link Canonical} must not take for mere words. */
   static final List<String> VALUES = List.of("true", "false", "N/A", "NaN", "NULL");
 
   private Words() {}

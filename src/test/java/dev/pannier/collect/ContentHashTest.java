@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
-import dev.pannier.shape.CellMaker;
+import dev.pannier.shape.PlainTextMaker;
 import dev.pannier.shape.RawRecord;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ class ContentHashTest {
 
   @Test
   void aCellCountsAsItsText() {
-    JsonNode cell = new CellMaker().text("payé".toCharArray(), 0, 4);
+    JsonNode cell = new PlainTextMaker().text("payé".toCharArray(), 0, 4);
     assertThat(hash(new RawRecord(List.of("status"), List.of(cell))))
         .isEqualTo(hash("{'status': 'payé'}"));
   }

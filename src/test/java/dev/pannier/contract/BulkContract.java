@@ -74,6 +74,16 @@ interface BulkContract extends Contract {
   }
 
   @Test
+  default void aRecordThatWasEditedInThePsaKeepsItsKey() {
+    route("primary_key: id");
+    drop("1.csv", "id,name", "1,Ann", "2,Bo", "3,Cy");
+    run();
+    sql("update psa.t set _record = '{\"id\":\"3\",\"name\":null} \n' where _key = '3'");
+    project().expect(0, "rebuild", "t");
+    assertRows("select _key, name from t order by id", "1|Ann", "2|Bo", "3|null");
+  }
+
+  @Test
   default void aKeyThatComesTwiceIsFoundAmongSortedOnes() {
     route("primary_key: id");
     // But for its repeat, each file is in the order of numbers or of texts, or of each in turn.

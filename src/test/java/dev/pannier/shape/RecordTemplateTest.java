@@ -55,7 +55,7 @@ class RecordTemplateTest {
       String json = record(values).toObject().toString();
       RecordParser.Parsed parsed = parser.parse((json + key).getBytes(UTF_8));
       assertThat(parsed.record().toObject().toString()).isEqualTo(json);
-      assertThat(parsed.bytes()).isEqualTo(json.getBytes(UTF_8).length);
+      assertThat(parsed.length()).isEqualTo(json.getBytes(UTF_8).length);
     }
   }
 
@@ -68,7 +68,7 @@ class RecordTemplateTest {
               .toObject()
               .toString();
       List<JsonNode> cells = template.read(json.getBytes(UTF_8)).record().values();
-      assertThat(cells.get(0)).isInstanceOf(Cell.class);
+      assertThat(cells.get(0)).isInstanceOf(PlainText.class);
       assertThat(UTF_8.decode(template.json(cells)).toString()).isEqualTo(json);
     }
   }

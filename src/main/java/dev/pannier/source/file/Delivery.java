@@ -38,11 +38,13 @@ final class Delivery implements AutoCloseable {
       DroppedFile file,
       @Nullable Instant datedAt,
       Readings readings,
-      Spelling earlier) {
+      Spelling earlier)
+      throws IOException {
     this.intake = intake;
     this.file = file;
     this.readings = readings;
     this.earlier = earlier;
+    fingerprint = new Fingerprint(file.path());
     extract =
         intake.begin(
             new ExtractPlan(
@@ -51,7 +53,6 @@ final class Delivery implements AutoCloseable {
                 intake.route().extract(),
                 datedAt,
                 this::spelling));
-    fingerprint = new Fingerprint(file.path());
   }
 
   Extract extract() {

@@ -10,30 +10,29 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.apache.commons.io.IOUtils;
 
 /** A file's SHA-256, worked out on a thread of its own. */
 final class Fingerprint implements AutoCloseable {
   private static final int BUFFER_BYTES = 64 << 10;
 
+  private final InputStream input;
   private final FutureTask<String> task;
 
-  Fingerprint(Path file) {
-    task = new FutureTask<>(() -> of(file));
+  /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
+  Fingerprint(Path file) throws IOException {
+    input = Files.newInputStream(file);
+    task = new FutureTask<>(this::digest);
     Thread thread = new Thread(task, "fingerprint");
     thread.setDaemon(true);
     thread.start();
   }
 
-  private static String of(Path file) throws IOException, NoSuchAlgorithmException {
+  private String digest() throws IOException, NoSuchAlgorithmException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     byte[] buffer = new byte[BUFFER_BYTES];
-    try (InputStream input = Files.newInputStream(file)) {
-      for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {
-        digest.update(buffer, 0, length);
-        if (Thread.currentThread().isInterrupted()) {
-          throw new java.io.InterruptedIOException();
-        }
-      }
+    for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {
+      digest.update(buffer, 0, length);
     }
     return HexFormat.of().formatHex(digest.digest());
   }
@@ -55,8 +54,9 @@ final class Fingerprint implements AutoCloseable {
     }
   }
 
+  /** Also ends the thread, whose next read fails. */
   @Override
   public void close() {
-    task.cancel(true);
+    IOUtils.closeQuietly(input);
   }
 }

@@ -7,6 +7,7 @@ import dev.pannier.warehouse.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ final class Feed implements BulkWriter {
 
   @Override
   public void row(@Nullable Object... row) {
-    for (int column = 0; column < row.length; column++) {
+    for (int column = 0; column < values.length; column++) {
       bytes += values[column].add(rows, row[column]);
     }
     if (++rows == BATCH_ROWS || bytes > BATCH_BYTES) {
@@ -68,24 +69,21 @@ final class Feed implements BulkWriter {
   }
 
   private FeedInsert insertForBatch() {
-    FeedInsert running = insert;
-    Map<Integer, String> constants = new HashMap<>();
-    // The first column is always fed, since the rows are counted by what is. A first batch that
-    // its bytes cut short has texts too long for a statement.
-    for (int column = 1; column < values.length; column++) {
-      boolean eligible =
-          running == null ? rows == BATCH_ROWS : running.constants().containsKey(column);
-      String constant = eligible ? values[column].constant() : null;
-      if (constant != null
-          && (running == null || constant.equals(running.constants().get(column)))) {
-        constants.put(column, constant);
+    Map<Integer, FeedColumn> constants = new HashMap<>();
+    if (insert != null) {
+      constants.putAll(insert.constants());
+      if (!constants
+          .entrySet()
+          .removeIf(constant -> !values[constant.getKey()].repeats(constant.getValue()))) {
+        return insert;
       }
-    }
-    if (running != null) {
-      if (constants.size() == running.constants().size()) {
-        return running;
-      }
-      running.finish();
+      insert.finish();
+    } else if (rows == BATCH_ROWS) {
+      // A shorter batch has texts too long for a statement. The first column is always fed, since
+      // something has to count the rows.
+      IntStream.range(1, values.length)
+          .filter(column -> values[column].isConstant())
+          .forEach(column -> constants.put(column, values[column]));
     }
     insert = new FeedInsert(session, table, columns, constants);
     insert.start();

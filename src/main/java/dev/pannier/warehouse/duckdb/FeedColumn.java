@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * kept.
  */
 final class FeedColumn {
-
-  private static final int LONG_DIGITS = 18;
   private static final long[] NO_NUMBERS = {};
   private static final byte[][] NO_TEXTS = {};
   private static final BigDecimal[] NO_DECIMALS = {};
@@ -47,7 +45,7 @@ final class FeedColumn {
             ? ColumnType.Kind.TEXT
             : type.kind();
     this.scale = type.scale();
-    this.wide = kind == ColumnType.Kind.DECIMAL && type.precision() > LONG_DIGITS;
+    this.wide = kind == ColumnType.Kind.DECIMAL && type.precision() > ColumnType.LONG_DIGITS;
     this.capacity = capacity;
   }
 
@@ -56,9 +54,9 @@ final class FeedColumn {
     return switch (type.kind()) {
       case BIGINT, DATE, TIMESTAMP, BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
       case DECIMAL ->
-          DuckDBLogicalType.decimal(Math.max(LONG_DIGITS, type.precision()), type.scale());
+          DuckDBLogicalType.decimal(
+              Math.max(ColumnType.LONG_DIGITS, type.precision()), type.scale());
       case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
-
       default -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
     };
   }
@@ -88,20 +86,25 @@ final class FeedColumn {
         : value instanceof byte[] text ? text.length : 0;
   }
 
-  /** SQL for the carrier that every row has, or null if there is none that SQL writes exactly. */
-  @Nullable String constant() {
-    if (!uniform) {
-      return null;
-    }
+  /** Whether every row has one value, of a kind that {@link #literal} writes exactly. */
+  boolean isConstant() {
+    return uniform
+        && (first == null || (kind != ColumnType.Kind.DECIMAL && kind != ColumnType.Kind.DOUBLE));
+  }
+
+  /** Whether every row has the value of that constant column. */
+  boolean repeats(FeedColumn constant) {
+    return uniform && Objects.deepEquals(first, constant.first);
+  }
+
+  /** SQL for the carrier of a constant column. Text is in hex, as quotes could not hold a NUL. */
+  String literal() {
     if (first == null) {
       return "null";
     }
-    return switch (kind) {
-      case BIGINT, DATE, TIMESTAMP, BOOLEAN -> Long.toString(number(first));
-      // A quoted literal could not hold a NUL.
-      case TEXT -> "decode(unhex('" + HexFormat.of().formatHex(BulkWriter.utf8(first)) + "'))";
-      default -> null;
-    };
+    return kind == ColumnType.Kind.TEXT
+        ? "decode(unhex('" + HexFormat.of().formatHex(BulkWriter.utf8(first)) + "'))"
+        : Long.toString(number(first));
   }
 
   /** Gives each of the rows so far a value of its own. */

@@ -34,23 +34,23 @@ final class FeedInsert {
   private final Session session;
   private final TableName table;
   private final List<Column> columns;
-  private final Map<Integer, String> constants;
+  private final Map<Integer, FeedColumn> constants;
   private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(BATCHES_AHEAD);
   private @Nullable CompletableFuture<Void> running;
 
   /**
-   * @param constants by position, SQL for the columns that are not fed
+   * @param constants by position, the columns that are written in the statement and not fed
    */
   FeedInsert(
-      Session session, TableName table, List<Column> columns, Map<Integer, String> constants) {
+      Session session, TableName table, List<Column> columns, Map<Integer, FeedColumn> constants) {
     this.session = session;
     this.table = table;
     this.columns = columns;
     this.constants = constants;
   }
 
-  Map<Integer, String> constants() {
+  Map<Integer, FeedColumn> constants() {
     return constants;
   }
 
@@ -91,8 +91,10 @@ final class FeedInsert {
             .mapToObj(
                 position -> {
                   Column column = columns.get(position);
+                  FeedColumn constant = constants.get(position);
                   return FeedColumn.selected(
-                      column.type(), constants.getOrDefault(position, Sql.quote(column.name())));
+                      column.type(),
+                      constant == null ? Sql.quote(column.name()) : constant.literal());
                 })
             .collect(joining(", "));
     FeedFunction.with(

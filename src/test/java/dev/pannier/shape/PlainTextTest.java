@@ -27,7 +27,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
 /** A cell and its canonical form only save time, so each is held to what the slow way says. */
-class CellTest {
+class PlainTextTest {
   private static final String SEED = "20261231";
   private static final Map<String, Canonical> FORMS = forms();
 
@@ -49,9 +49,9 @@ class CellTest {
     return forms;
   }
 
-  private static Cell cell(String text) {
+  private static PlainText plain(String text) {
     // Digits on both sides would show a look past its ends.
-    return new Cell(
+    return new PlainText(
         ("999" + text + "9".repeat(40)).getBytes(UTF_8), 3, text.getBytes(UTF_8).length);
   }
 
@@ -116,12 +116,12 @@ class CellTest {
 
   @Example
   void whatProgramsWriteIsKnownAtOneLook() {
-    FORMS.forEach((text, form) -> assertThat(cell(text).form()).as(text).isEqualTo(form));
+    FORMS.forEach((text, form) -> assertThat(plain(text).form()).as(text).isEqualTo(form));
   }
 
   @Example
   void onlyWhatJsonWritesAsItIsBecomesACell() {
-    CellMaker maker = new CellMaker();
+    PlainTextMaker maker = new PlainTextMaker();
     List<String> texts = IntStream.range(0, 0x10000).mapToObj(code -> "a" + (char) code).toList();
     List<JsonNode> made =
         texts.stream().map(text -> maker.text(("-" + text).toCharArray(), 1, 2)).toList();
@@ -129,14 +129,14 @@ class CellTest {
     assertThat(made)
         .allMatch(
             node ->
-                node instanceof Cell
+                node instanceof PlainText
                     == (!Character.isSurrogate(node.textValue().charAt(1))
                         && new TextNode(node.textValue()).toString().length() == 4));
   }
 
   @Property(seed = SEED, tries = 20_000)
   void aFormIsWhatTheScannersFind(@ForAll("texts") String text) {
-    Canonical form = cell(text).form();
+    Canonical form = plain(text).form();
     String trimmed = Words.trim(text);
     WrittenDate date = WrittenDate.scan(trimmed);
     switch (form) {
@@ -173,7 +173,7 @@ class CellTest {
     for (int turn = 0; turn < 2 * texts.size(); turn++) {
       int row = turn % texts.size();
       long extract = row < firstExtractSize ? 1 : 2;
-      assertThat(Shaper.readable(quick.convert(cell(texts.get(row)), reader, fromFile, extract)))
+      assertThat(Shaper.readable(quick.convert(plain(texts.get(row)), reader, fromFile, extract)))
           .isEqualTo(slow.convert(new TextNode(texts.get(row)), reader, fromFile, extract));
       assertThat(quick.field()).isEqualTo(slow.field());
     }

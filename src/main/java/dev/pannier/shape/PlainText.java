@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JSON string that needs no escape, held as UTF-8 in a buffer that many may share. Those bytes
  * are also its JSON, so most of a file's cells reach the warehouse without being converted. Any
- * other string is a {@link TextNode}, and means the same.
+ * other string is a {@link TextNode}. The two read, hash and load alike, but are never equal.
  */
-public final class Cell extends ValueNode {
+public final class PlainText extends ValueNode {
   private static final long serialVersionUID = 1;
 
   /** By ASCII character, 1 where JSON escapes it. */
@@ -36,7 +36,7 @@ public final class Cell extends ValueNode {
   private @Nullable Canonical form;
 
   /** The bytes must not change afterwards. */
-  Cell(byte[] buffer, int start, int length) {
+  PlainText(byte[] buffer, int start, int length) {
     this.buffer = buffer;
     this.start = start;
     this.length = length;
@@ -50,18 +50,18 @@ public final class Cell extends ValueNode {
     return table;
   }
 
-  /** A cell in a buffer with room for it, or null unless the text is ASCII that needs no escape. */
-  static @Nullable Cell ofAscii(char[] text, int from, int length, byte[] buffer, int start) {
+  /** A copy in a buffer with room for it, or null unless the text is ASCII that needs no escape. */
+  static @Nullable PlainText ofAscii(char[] text, int from, int length, byte[] buffer, int start) {
     int faults = 0;
     for (int index = 0; index < length; index++) {
       char character = text[from + index];
       faults |= character >> 7 | ESCAPED[character & 0x7f];
       buffer[start + index] = (byte) character;
     }
-    return faults == 0 ? new Cell(buffer, start, length) : null;
+    return faults == 0 ? new PlainText(buffer, start, length) : null;
   }
 
-  /** A cell with a buffer of its own, if the text can be one. Half a character has no UTF-8. */
+  /** Plain text with a buffer of its own, if it can be. Half a character has no UTF-8. */
   static JsonNode of(String text) {
     for (int index = 0; index < text.length(); index++) {
       char character = text.charAt(index);
@@ -70,12 +70,12 @@ public final class Cell extends ValueNode {
       }
     }
     byte[] bytes = text.getBytes(UTF_8);
-    return new Cell(bytes, 0, bytes.length);
+    return new PlainText(bytes, 0, bytes.length);
   }
 
-  /** The form of any value: {@link Canonical#NONE} unless it is a cell. */
+  /** The form of any value: {@link Canonical#NONE} unless it is plain text. */
   public static Canonical formOf(JsonNode value) {
-    return value instanceof Cell cell ? cell.form() : Canonical.NONE;
+    return value instanceof PlainText plain ? plain.form() : Canonical.NONE;
   }
 
   /** In bytes. */
@@ -161,9 +161,9 @@ public final class Cell extends ValueNode {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Cell cell
+    return other instanceof PlainText plain
         && Arrays.equals(
-            buffer, start, start + length, cell.buffer, cell.start, cell.start + cell.length);
+            buffer, start, start + length, plain.buffer, plain.start, plain.start + plain.length);
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.pannier.shape;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the strings of a text file into {@link Cell}s, many to a buffer. */
-public final class CellMaker {
+/** Makes the strings of a text file into {@link PlainText}, many to a buffer. */
+public final class PlainTextMaker {
   private static final int SHARED_BYTES = 16 << 10;
 
   private byte[] shared = {};
@@ -12,16 +12,16 @@ public final class CellMaker {
 
   /** A JSON string of these characters, which are copied. */
   public JsonNode text(char[] characters, int from, int length) {
-    Cell ascii = length <= SHARED_BYTES ? shared(characters, from, length) : null;
-    return ascii != null ? ascii : Cell.of(new String(characters, from, length));
+    PlainText ascii = length <= SHARED_BYTES ? shared(characters, from, length) : null;
+    return ascii != null ? ascii : PlainText.of(new String(characters, from, length));
   }
 
-  private @Nullable Cell shared(char[] characters, int from, int length) {
+  private @Nullable PlainText shared(char[] characters, int from, int length) {
     if (length > shared.length - used) {
       shared = new byte[SHARED_BYTES];
       used = 0;
     }
     used += length;
-    return Cell.ofAscii(characters, from, length, shared, used - length);
+    return PlainText.ofAscii(characters, from, length, shared, used - length);
   }
 }
