@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * here.
  */
 final class ContentHash {
+  /** Longer text is hashed by its characters, since encoding it takes several times its room. */
+  private static final int LONGEST_ENCODED = 16 << 10;
+
   private final Hasher64 hasher;
   private final @Nullable Function<String, ValueReader> fileReaders;
   private final List<String> keyFields;
@@ -107,10 +110,10 @@ final class ContentHash {
   }
 
   private long value(Hasher64 by, JsonNode value) {
-    if (value instanceof PlainText plain) {
+    if (value instanceof PlainText plain && plain.length() <= LONGEST_ENCODED) {
       return plain.hash(by);
     }
-    return value.isTextual()
+    return value.isTextual() && value.textValue().length() <= LONGEST_ENCODED
         ? by.hashBytesToLong(value.textValue().getBytes(UTF_8))
         : by.hashLongLongToLong(
             value.isArray() ? '[' : value.isObject() ? '{' : '=', content(value));

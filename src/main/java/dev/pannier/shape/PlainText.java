@@ -79,7 +79,7 @@ public final class PlainText extends ValueNode {
   }
 
   /** In bytes. */
-  int length() {
+  public int length() {
     return length;
   }
 

@@ -1,6 +1,7 @@
 package dev.pannier.shape;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the strings of a text file into {@link PlainText}, many to a buffer. */
@@ -12,7 +13,10 @@ public final class PlainTextMaker {
 
   /** A JSON string of these characters, which are copied. */
   public JsonNode text(char[] characters, int from, int length) {
-    PlainText ascii = length <= SHARED_BYTES ? shared(characters, from, length) : null;
+    if (length > SHARED_BYTES) {
+      return new TextNode(new String(characters, from, length));
+    }
+    PlainText ascii = shared(characters, from, length);
     return ascii != null ? ascii : PlainText.of(new String(characters, from, length));
   }
 

@@ -28,10 +28,14 @@ class ContentHashTest {
   }
 
   @Test
-  void aCellCountsAsItsText() {
-    JsonNode cell = new PlainTextMaker().text("payé".toCharArray(), 0, 4);
-    assertThat(hash(new RawRecord(List.of("status"), List.of(cell))))
-        .isEqualTo(hash("{'status': 'payé'}"));
+  void plainTextCountsAsAnyOther() {
+    for (String text :
+        List.of("paid", "payé", "é".repeat(9000), "a".repeat(16384), "a".repeat(16385))) {
+      JsonNode made = new PlainTextMaker().text(text.toCharArray(), 0, text.length());
+      assertThat(hash(new RawRecord(List.of("status"), List.of(made))))
+          .isEqualTo(hash("{'status': '" + text + "'}"))
+          .isNotEqualTo(hash("{'status': '" + text.substring(1) + "b'}"));
+    }
   }
 
   @Test
