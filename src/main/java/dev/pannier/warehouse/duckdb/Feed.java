@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * Bulk writes, gathered into batches for a {@link FeedInsert}. The appender would plan and run a
  * statement for every 2,048 rows, which takes twice as long.
  *
- * <p>The driver takes a lock for each value, and about half of the columns that Pannier writes hold
- * one value throughout. Those of the first batch are written in the statement instead. When one of
- * them changes, that statement ends and another begins, which can happen once for each column.
+ * <p>About half of the columns that Pannier writes hold one value throughout. Those of the first
+ * batch are written in the statement, and not sent. When one of them changes, that statement ends
+ * and another begins, which can happen once for each column.
  */
 final class Feed implements BulkWriter {
   /** DuckDB's vector size. */
