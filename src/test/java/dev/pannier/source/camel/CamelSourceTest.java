@@ -139,13 +139,17 @@ class CamelSourceTest {
     }
   }
 
+  private void feedWithAlerts(Endpoint hook, String camelYaml) {
+    project.configure(Serving.SERVER + hook.asWebhook());
+    project.route("t", "source: camel");
+    project.write("routes/feed.camel.yaml", camelYaml);
+  }
+
   @Test
   void aStepThatFailsIsAnnouncedAndUnmarshallingKeepsEveryDigit() {
     try (Endpoint hook = new Endpoint()) {
-      project.configure(Serving.SERVER + hook.asWebhook());
-      project.route("t", "source: camel");
-      project.write(
-          "routes/feed.camel.yaml",
+      feedWithAlerts(
+          hook,
           """
           - from:
               uri: "file:inbox/t?initialDelay=0&moveFailed=refused"
@@ -172,10 +176,8 @@ class CamelSourceTest {
   @Test
   void aSourceThatCannotBePolledIsAnnounced() {
     try (Endpoint hook = new Endpoint()) {
-      project.configure(Serving.SERVER + hook.asWebhook());
-      project.route("t", "source: camel");
-      project.write(
-          "routes/feed.camel.yaml",
+      feedWithAlerts(
+          hook,
           """
           - from:
               uri: "file:inbox/t?initialDelay=0&autoCreate=false&directoryMustExist=true"
