@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * resources; one that has been released never changes, and a new one is added after it.
  */
 public final class Migrations {
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   private static final TableName MARKER = new TableName("pannier", "format");
 
