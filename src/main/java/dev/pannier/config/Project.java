@@ -17,11 +17,18 @@ import java.util.stream.Stream;
  *
  * @param routes in the order that they run
  * @param targets each after the targets that it looks up
+ * @param environment the process's variables, and those of `.env` that it lacks
  */
-public record Project(Path folder, Settings settings, List<Route> routes, List<Target> targets) {
+public record Project(
+    Path folder,
+    Settings settings,
+    List<Route> routes,
+    List<Target> targets,
+    Map<String, String> environment) {
   private static final String SETTINGS = "config/pannier.yaml";
 
-  public static Project read(Path folder, Map<String, String> environment) {
+  public static Project read(Path folder, Map<String, String> inherited) {
+    Map<String, String> environment = EnvFile.merge(folder, inherited);
     Settings settings = new Binder(settingsFile(folder), environment).bind(Settings.class);
     List<Route> routes = new ArrayList<>();
     List<String> errors = new ArrayList<>();
@@ -38,12 +45,13 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
       throw new UsageFailure(String.join("\n", errors));
     }
     RouteGraph graph = new RouteGraph(routes);
-    return new Project(folder, settings, graph.routesInOrder(), graph.targetsInOrder());
+    return new Project(
+        folder, settings, graph.routesInOrder(), graph.targetsInOrder(), environment);
   }
 
   /** Only the warehouse, for commands that need none of the sources' variables. */
   public static WarehouseConfig readWarehouse(Path folder, Map<String, String> environment) {
-    return new Binder(settingsFile(folder), environment)
+    return new Binder(settingsFile(folder), EnvFile.merge(folder, environment))
         .bindKey("warehouse", WarehouseConfig.class);
   }
 
@@ -110,6 +118,12 @@ public record Project(Path folder, Settings settings, List<Route> routes, List<T
   /** Where Pannier keeps local files: the default warehouse, and scratch space. */
   public Path dataFolder() {
     return folder.resolve("data");
+  }
+
+  /** Leaves out the settings and the environment, which hold credentials. */
+  @Override
+  public String toString() {
+    return "the project in " + folder;
   }
 
   private static <T> T named(String kind, String name, List<T> all, Function<T, String> nameOf) {
