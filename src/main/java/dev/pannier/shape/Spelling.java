@@ -3,6 +3,7 @@ package dev.pannier.shape;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param cells whether values are a table's cells, where a string may be a number, a boolean or a
  *     date, and the case and spacing of a header do not matter
  * @param zone of times that carry none
+ * @param fields every column of a table or query in its order, with or without a type, and whether
+ *     or not there were rows. Empty where only the records tell
  * @param types the top-level fields' types, where the source declares them
  * @param layout what is known of the route's files
  * @param forcedPattern a java.time pattern that is tried on every value before anything else
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Spelling(
     boolean cells,
     ZoneId zone,
+    List<String> fields,
     Map<String, ColumnType> types,
     Layout layout,
     @Nullable String forcedPattern) {
@@ -49,21 +53,32 @@ public record Spelling(
   }
 
   public Spelling {
+    fields = List.copyOf(fields);
     types = Map.copyOf(types);
+  }
+
+  /** For a source that does not list its fields. */
+  public Spelling(
+      boolean cells,
+      ZoneId zone,
+      Map<String, ColumnType> types,
+      Layout layout,
+      @Nullable String forcedPattern) {
+    this(cells, zone, List.of(), types, layout, forcedPattern);
   }
 
   /** For APIs and streams: a string is text unless it is an ISO date or time. */
   public static Spelling json(ZoneId zone) {
-    return declared(zone, Map.of());
+    return declared(zone, List.of(), Map.of());
   }
 
-  /** For databases and Parquet: like JSON, and the top-level fields have types. */
-  public static Spelling declared(ZoneId zone, Map<String, ColumnType> types) {
-    return new Spelling(false, zone, types, Layout.NONE, null);
+  /** For databases: like JSON, and the top-level fields are known, most with their types. */
+  public static Spelling declared(ZoneId zone, List<String> fields, Map<String, ColumnType> types) {
+    return new Spelling(false, zone, fields, types, Layout.NONE, null);
   }
 
   public Spelling withDatePattern(String pattern) {
-    return new Spelling(cells, zone, types, layout, pattern);
+    return new Spelling(cells, zone, fields, types, layout, pattern);
   }
 
   public @Nullable ColumnType declaredType(String field) {

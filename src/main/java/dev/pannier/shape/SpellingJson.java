@@ -17,6 +17,7 @@ final class SpellingJson {
     Spelling.Layout layout = spelling.layout();
     ObjectNode json =
         Json.object().put("cells", spelling.cells()).put("zone", spelling.zone().getId());
+    spelling.fields().forEach(field -> json.withArrayProperty("fields").add(field));
     new TreeMap<>(spelling.types())
         .forEach(
             (field, type) ->
@@ -69,6 +70,7 @@ final class SpellingJson {
     return new Spelling(
         json.path("cells").asBoolean(),
         ZoneId.of(json.path("zone").asText()),
+        json.path("fields").valueStream().map(JsonNode::asText).toList(),
         types,
         new Spelling.Layout(
             columns,

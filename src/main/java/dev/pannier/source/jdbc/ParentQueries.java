@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of many parents with one statement. The database says whose each row is. */
 final class ParentQueries implements Details {
@@ -29,13 +30,12 @@ final class ParentQueries implements Details {
   private final Database database;
   private final Selection selection;
   private final Map<String, String> match;
-  private volatile Spelling spelling;
+  private volatile @Nullable Spelling spelling;
 
   ParentQueries(Database database, Selection selection, Map<String, String> match) {
     this.database = database;
     this.selection = selection;
     this.match = match;
-    this.spelling = Spelling.json(database.zone());
   }
 
   @Override
@@ -58,9 +58,18 @@ final class ParentQueries implements Details {
     return CONCURRENCY;
   }
 
+  /** Where there was no parent to fetch for, the database is asked for the columns alone. */
   @Override
   public Spelling spelling() {
-    return spelling;
+    Spelling known = spelling;
+    if (known == null) {
+      known =
+          database.read(
+              name(),
+              link -> SourceColumn.spelling(link.columns(selection.from(link)), link.zone()));
+      spelling = known;
+    }
+    return known;
   }
 
   @Override
@@ -71,6 +80,7 @@ final class ParentQueries implements Details {
   private Pass fetch(Link link, List<ObjectNode> subjects, Fetched into) throws SQLException {
     String from = selection.from(link);
     List<SourceColumn> all = link.columns(from);
+    spelling = SourceColumn.spelling(all, link.zone());
     List<SourceColumn> columns =
         match.keySet().stream()
             .map(ours -> SourceColumn.named(ours, all, name(), "parent.match"))
@@ -93,7 +103,6 @@ final class ParentQueries implements Details {
           sql(link, from, columns, parentsByValues.keySet()),
           result -> {
             Rows rows = new Rows(result, link, 1);
-            spelling = rows.spelling();
             while (result.next()) {
               List<Integer> parents = owners.get(result.getInt(1));
               ObjectNode row = rows.current().toObject();

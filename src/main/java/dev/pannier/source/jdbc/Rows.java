@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
-import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import java.math.BigDecimal;
@@ -28,7 +27,6 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.duckdb.DuckDBStruct;
@@ -54,13 +52,7 @@ final class Rows {
   }
 
   Spelling spelling() {
-    Map<String, ColumnType> types = new HashMap<>();
-    for (SourceColumn column : columns) {
-      if (column.declared() != null) {
-        types.put(column.name(), column.declared());
-      }
-    }
-    return Spelling.declared(link.zone(), types);
+    return SourceColumn.spelling(columns, link.zone());
   }
 
   RawRecord current() throws SQLException {

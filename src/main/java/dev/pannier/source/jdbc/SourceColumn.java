@@ -3,17 +3,21 @@ package dev.pannier.source.jdbc;
 import dev.pannier.common.Suggestions;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.Spelling;
 import dev.pannier.source.polled.FatalFailure;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +68,16 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       columns.add(new SourceColumn(label, name, kind, declared(kind, result, column, link)));
     }
     return columns;
+  }
+
+  static Spelling spelling(List<SourceColumn> columns, ZoneId zone) {
+    Map<String, ColumnType> types = new HashMap<>();
+    for (SourceColumn column : columns) {
+      if (column.declared != null) {
+        types.put(column.name, column.declared);
+      }
+    }
+    return Spelling.declared(zone, columns.stream().map(SourceColumn::name).toList(), types);
   }
 
   /** The column that the configuration means by a name. */

@@ -2,6 +2,8 @@ package dev.pannier.source.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Spelling;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -11,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,6 +77,24 @@ class DatabasesTest {
         "select typeof(code) a, typeof(exact) b, typeof(unused) c from t limit 1",
         "VARCHAR|DECIMAL(30,10)|DATE");
     project.assertRows("select a, a_2, b from twice", "1|2|false");
+  }
+
+  @Test
+  void anExtractWithoutRowsNamesEveryColumnInOrder() throws SQLException {
+    postgres("create table item (id int, free numeric, code text)");
+    String source = "source: {jdbc: {connection: erp, table: item}}\nprimary_key: id\n";
+    project.route("head", source);
+    project.route("line", source + "parent: {route: head, match: {id: id}}");
+    project.run();
+    assertThat(project.rows("select spelling from pannier.extracts"))
+        .map(Spelling::fromJson)
+        .hasSize(2)
+        .allSatisfy(
+            spelling -> {
+              assertThat(spelling.fields()).containsExactly("id", "free", "code");
+              assertThat(spelling.types())
+                  .isEqualTo(Map.of("id", ColumnType.BIGINT, "code", ColumnType.TEXT));
+            });
   }
 
   @Test
