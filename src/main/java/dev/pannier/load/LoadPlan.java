@@ -86,6 +86,21 @@ record LoadPlan(
         "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))");
   }
 
+  /** A plan that takes no rows, for trying a target's rules. */
+  static LoadPlan idle(Session session, Route route, Target target) {
+    return new LoadPlan(
+        route,
+        target,
+        TargetState.read(session, target.name())
+            .orElse(new TargetState(route.name(), 0, 0, null, null)),
+        new RouteState(session, route).position(),
+        session.columns(target.table()),
+        false,
+        null,
+        List.of(),
+        "false");
+  }
+
   /** Rows loaded under another definition would be silently wrong, so they are loaded again. */
   private static boolean needsRefill(
       Target target, TargetState before, TargetModel model, List<Column> existing) {

@@ -3,7 +3,10 @@ package dev.pannier.load;
 import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
 import dev.pannier.config.Project;
+import dev.pannier.config.Route;
 import dev.pannier.config.Target;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
@@ -35,6 +38,25 @@ public final class Loader {
   /** Refills the targets, all in one transaction. Each must come after those that it looks up. */
   public void rebuild(List<Target> targets, Function<String, RunReport> reports) {
     run(targets, true, null, reports);
+  }
+
+  /**
+   * Compiles every rule of a route's targets. It needs no lock, and changes nothing. Syntax errors
+   * are always found; unknown columns and functions are found once the target has loaded a record,
+   * or if there is a sample.
+   *
+   * @param records a sample of the source, such as {@code source.sample(1000).records()}, or none
+   * @param spelling the sample's; with no records, any, such as {@code Spelling.json(route.zone())}
+   * @throws Failure naming the target and the first rule that does not compile
+   */
+  public void checkRules(Route route, List<RawRecord> records, Spelling spelling) {
+    for (Target target : route.targets()) {
+      if (Rules.areAny(target.config())) {
+        try (Session session = warehouse.open()) {
+          naming(target, () -> new RuleCheck(project, session, target).run(records, spelling));
+        }
+      }
+    }
   }
 
   /** Makes `pannier.load_status` list the project's targets, and no others. */

@@ -44,6 +44,13 @@ record Lookup(
     List<Column> theirs,
     boolean byKey,
     ZoneId zone) {
+  static List<Lookup> all(Session session, Project project, Target target, List<Field> fields) {
+    Route route = project.route(target.route());
+    return target.config().lookups().entrySet().stream()
+        .map(entry -> of(session, project, route, entry.getKey(), entry.getValue(), fields))
+        .toList();
+  }
+
   static Lookup of(
       Session session,
       Project project,
@@ -72,7 +79,8 @@ record Lookup(
                                   wanted,
                                   dimension.name(),
                                   Suggestions.nearest(
-                                      wanted, columns.stream().map(Column::name).toList())))));
+                                      wanted,
+                                      ColumnNames.fitForLogs(dimension.config(), theirFields))))));
     }
     List<String> key =
         project.keyFields(project.route(dimension.route())).stream()
@@ -105,6 +113,10 @@ record Lookup(
    * @param input gives each of {@link #inputs} as it is named and typed in `s`
    */
   String value(Function<String, Column> input) {
+    return value(input, time(input));
+  }
+
+  String value(Function<String, Column> input, String time) {
     if (theirs.isEmpty()) {
       return "cast(null as bigint)";
     }
@@ -116,7 +128,7 @@ record Lookup(
           switch (dimension.strategy()) {
             case SCD2 ->
                 "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s)"
-                    .formatted(key, time(input), from);
+                    .formatted(key, time, from);
             case UPSERT ->
                 "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"
                     .formatted(key, from);
@@ -157,7 +169,7 @@ record Lookup(
   /**
    * True where several live records answer to the reference, which only a match by key rules out.
    */
-  Optional<String> isAmbiguous(Function<String, Column> input) {
+  Optional<String> isAmbiguous(Function<String, Column> input, String time) {
     if (byKey || theirs.isEmpty()) {
       return Optional.empty();
     }
@@ -165,7 +177,7 @@ record Lookup(
         switch (dimension.strategy()) {
           case SCD2 ->
               "d._valid_from <= %1$s and (d._valid_to is null or d._valid_to > %1$s)"
-                  .formatted(time(input));
+                  .formatted(time);
           case UPSERT -> "d._deleted_at is null";
           default -> "true";
         };
@@ -177,6 +189,16 @@ record Lookup(
     return Optional.of(
         "(select count(distinct %s) from %s d where %s and %s) > 1"
             .formatted(record, Sql.quote(dimension.table()), matches(input).get(0), live));
+  }
+
+  String reference() {
+    return dimension.name() + " for " + String.join(", ", ours);
+  }
+
+  /** The reason of a dead letter for which {@link #isAmbiguous} is true. */
+  String ambiguity() {
+    return "%s: there are several records in %s. Match on its key, and run pannier queue retry"
+        .formatted(column, reference());
   }
 
   String hasReference(Function<String, Column> input) {
@@ -220,7 +242,8 @@ record Lookup(
         : "cast(" + left + " as text) = cast(" + right + " as text)";
   }
 
-  private String time(Function<String, Column> input) {
+  /** The time that picks the version. It fails on a text that is no time. */
+  String time(Function<String, Column> input) {
     if (at == null) {
       return "s._version_at";
     }

@@ -6,7 +6,6 @@ import dev.pannier.config.TableName;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
-import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -34,7 +33,21 @@ final class Rules {
   private final Session session;
   private final Layers layers;
   private final Set<String> derived = new HashSet<>(OF_EXTRACT);
-  private final StringBuilder verdicts = new StringBuilder();
+  private Trial trial = (rule, value, rows) -> {};
+
+  /** Tries each rule by itself, before it joins the query. */
+  interface Trial {
+    /**
+     * @param value the rule as SQL over a row called `s`
+     * @param rows a query for those rows, as the earlier rules leave them
+     */
+    void run(Rule rule, String value, String rows);
+  }
+
+  /** Each instance builds one query. */
+  Rules(LoadPlan plan, Stage.Staged staged, List<Field> fields, Session session) {
+    this(plan, staged, fields, session, "true");
+  }
 
   private Rules(
       LoadPlan plan, Stage.Staged staged, List<Field> fields, Session session, String rows) {
@@ -62,15 +75,32 @@ final class Rules {
       List<Lookup> lookups,
       Session session,
       String rows) {
-    Rules rules = new Rules(plan, staged, fields, session, rows);
-    rules.widenDecimals();
-    rules.filterAndDerive();
-    rules.check();
-    rules.lookUp(lookups);
-    rules.require();
-    rules.layers.set("_deleted", "_deleted or (_verdict is null and not _live)");
-    rules.layers.set("_verdict", "case when not _live then _verdict" + rules.verdicts + " end");
-    return rules.layers.sql();
+    return new Rules(plan, staged, fields, session, rows).query(lookups);
+  }
+
+  /** The staged rows, with their extra columns and their verdicts. */
+  String query(List<Lookup> lookups) {
+    widenDecimals();
+    filterAndDerive();
+    List<Column> columns = lookups.isEmpty() ? List.of() : columnsSoFar();
+    Function<String, Column> input =
+        name -> TableLayout.find(columns, name).orElseThrow(() -> unknownInput(name));
+    lookups.forEach(lookup -> lookUp(lookup, input));
+    check();
+    lookups.forEach(lookup -> judge(lookup, input));
+    require();
+    layers.set("_deleted", "_deleted or (_verdict is null and not _live)");
+    return layers.sql();
+  }
+
+  /** Throws {@link Rule.Invalid} for the first rule that the warehouse refuses. */
+  void compile(List<Lookup> lookups) {
+    tryEach(lookups, (rule, value, rows) -> rule.compile(session, value, rows));
+  }
+
+  void tryEach(List<Lookup> lookups, Trial newTrial) {
+    trial = newTrial;
+    query(lookups);
   }
 
   private Layers firstLayer(String rows) {
@@ -112,7 +142,8 @@ final class Rules {
         Collections.disjoint(
             Mentions.in(where), config.derive().keySet().stream().map(Names::column).toList());
     if (where != null && filterFirst) {
-      layers.set(
+      add(
+          Rule.where(where),
           "_verdict",
           "case when _filterable then case when "
               + expression(where)
@@ -123,6 +154,7 @@ final class Rules {
       ColumnType declared = config.columns().get(derive.getKey());
       String value = expression(derive.getValue());
       addColumn(
+          Rule.derive(derive.getKey(), derive.getValue()),
           Names.column(derive.getKey()),
           declared == null
               ? value
@@ -134,12 +166,16 @@ final class Rules {
   }
 
   private void filter(String where) {
-    layers.set("_live", "case when _live then " + expression(where) + " is true else false end");
+    add(
+        Rule.where(where),
+        "_live",
+        "case when _live then " + expression(where) + " is true else false end");
   }
 
   private void check() {
     for (String check : config.check()) {
       addVerdict(
+          Rule.check(check),
           expression(check) + " is false",
           Verdicts.DEAD
               + "the check "
@@ -149,49 +185,57 @@ final class Rules {
     }
   }
 
-  private void lookUp(List<Lookup> lookups) {
-    if (lookups.isEmpty()) {
-      return;
-    }
-    Function<String, Column> input = inputs();
-    for (Lookup lookup : lookups) {
-      String value = lookup.value(input);
-      Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
+  /** The time has a column of its own, so that it is read whether or not anything matches. */
+  private void lookUp(Lookup lookup, Function<String, Column> input) {
+    Rule rule = Rule.lookup(lookup.column());
+    if (lookup.at() != null) {
       addColumn(
-          lookup.column(),
-          loaded.isEmpty()
-              ? value
-              : "coalesce(%s, case when s._seq <= %d then %s end)"
-                  .formatted(value, plan.before().lastSeq(), loaded.get()));
-      String reference = lookup.dimension().name() + " for " + String.join(", ", lookup.ours());
-      String several =
-          lookup.column()
-              + ": there are several records in "
-              + reference
-              + ". Match on its key, and run pannier queue retry";
-      lookup
-          .isAmbiguous(input)
-          .ifPresent(condition -> addVerdict(condition, Verdicts.DEAD + several));
-      if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
-        addVerdict(
-            "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
-            Verdicts.WAITING + lookup.column() + ": there is no row yet in " + reference);
-      }
+          rule,
+          timeColumn(lookup),
+          "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end");
+    }
+    String value = lookup.value(input, time(lookup));
+    Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
+    addColumn(
+        rule,
+        lookup.column(),
+        loaded.isEmpty()
+            ? value
+            : "coalesce(%s, case when s._seq <= %d then %s end)"
+                .formatted(value, plan.before().lastSeq(), loaded.get()));
+  }
+
+  private static String timeColumn(Lookup lookup) {
+    return Names.fit("_at_" + lookup.column());
+  }
+
+  private static String time(Lookup lookup) {
+    return lookup.at() == null ? "s._version_at" : "s." + Sql.quote(timeColumn(lookup));
+  }
+
+  private void judge(Lookup lookup, Function<String, Column> input) {
+    Rule rule = Rule.lookup(lookup.column());
+    lookup
+        .isAmbiguous(input, time(lookup))
+        .ifPresent(condition -> addVerdict(rule, condition, Verdicts.DEAD + lookup.ambiguity()));
+    if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
+      addVerdict(
+          rule,
+          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
+          Verdicts.WAITING + lookup.column() + ": there is no row yet in " + lookup.reference());
     }
   }
 
   /** A lookup may read a derived column, whose type only the warehouse knows. */
-  private Function<String, Column> inputs() {
+  private List<Column> columnsSoFar() {
     TableName shape = session.dropTemporary("pannier_shape");
     session.execute(
         "create temporary table pannier_shape as select * from (" + layers.sql() + ") s limit 0");
-    List<Column> columns = session.columns(shape);
-    return name -> TableLayout.find(columns, name).orElseThrow(() -> unknownInput(name));
+    return session.columns(shape);
   }
 
   private Failure unknownInput(String name) {
-    String nearest =
-        Suggestions.nearest(name, staged.slots().stream().map(FieldCatalog.Slot::name).toList());
+    String nearest = Suggestions.nearest(name, ColumnNames.fitForLogs(config, fields));
     return new Failure(
         "a lookup reads the column "
             + name
@@ -213,20 +257,32 @@ final class Rules {
           " and (s._seq > %d or s._seq in (select seq from pannier.held where target = %s))"
               .formatted(plan.before().lastSeq(), Sql.literal(plan.target().name()));
     }
-    addVerdict(unmet, Verdicts.WAITING + "require: " + require + " is not true yet");
+    addVerdict(
+        Rule.require(require),
+        unmet,
+        Verdicts.WAITING + "require: " + require + " is not true yet");
   }
 
   private String expression(String sql) {
     return Mentions.resolve(sql, fields, derived);
   }
 
-  private void addColumn(String name, String value) {
-    layers.set(name, "case when _live then " + value + " end");
+  private void addColumn(Rule rule, String name, String value) {
+    add(rule, name, "case when _live then " + value + " end");
     derived.add(name);
   }
 
   /** The first that applies counts. */
-  private void addVerdict(String condition, String verdict) {
-    verdicts.append("\n  when ").append(condition).append(" then ").append(Sql.literal(verdict));
+  private void addVerdict(Rule rule, String condition, String verdict) {
+    add(
+        rule,
+        "_verdict",
+        "coalesce(_verdict, case when _live then case when %s then %s end end)"
+            .formatted(condition, Sql.literal(verdict)));
+  }
+
+  private void add(Rule rule, String column, String value) {
+    trial.run(rule, value, layers.sql());
+    layers.set(column, value);
   }
 }

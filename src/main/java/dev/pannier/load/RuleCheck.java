@@ -1,0 +1,113 @@
+package dev.pannier.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.config.Project;
+import dev.pannier.config.Target;
+import dev.pannier.shape.Field;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.FieldRules;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Shaper;
+import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Compiles a target's rules ahead of a load, on temporary tables only. */
+final class RuleCheck {
+  private static final String TABLE = "pannier_checked";
+
+  private final Project project;
+  private final Session session;
+  private final Target target;
+
+  RuleCheck(Project project, Session session, Target target) {
+    this.project = project;
+    this.session = session;
+    this.target = target;
+  }
+
+  void run(List<RawRecord> records, Spelling spelling) {
+    Rule.written(target.config()).forEach(this::parse);
+    LoadPlan plan = LoadPlan.idle(session, project.route(target.route()), target);
+    FieldCatalog catalog = catalog(plan, records, spelling);
+    List<Field> fields = catalog.fields();
+    if (fields.isEmpty()) {
+      return;
+    }
+    List<Column> columns = new ArrayList<>(Stage.VERSION);
+    catalog.slots().forEach(slot -> columns.add(new Column(slot.name(), slot.type().stored())));
+    session.createTemporary(TABLE, columns);
+    try {
+      new Rules(plan, new Stage.Staged(TABLE, catalog.slots(), 0, true, false), fields, session)
+          .compile(Lookup.all(session, project, target, fields));
+    } catch (Rule.Invalid e) {
+      if (!mayCompileLater(e.rule(), fields)) {
+        throw e;
+      }
+    }
+  }
+
+  private void parse(Rule rule) {
+    try {
+      rule.compile(session, Sql.expression(rule.sql()), "select 1");
+    } catch (Rule.Invalid e) {
+      if (e.isOfSyntax()) {
+        throw e;
+      }
+    }
+  }
+
+  /** The stored fields, under the names that today's configuration gives them, and the sample's. */
+  private FieldCatalog catalog(LoadPlan plan, List<RawRecord> records, Spelling spelling) {
+    FieldRules rules =
+        TargetFields.of(
+            project, target, plan.foreignColumns(), session.dialect().forbiddenColumns());
+    Map<List<String>, Field> stored =
+        plan.knownFields().stream().collect(Collectors.toMap(Field::path, field -> field));
+    List<Field> renamed =
+        new FieldCatalog(rules, plan.knownFields(), true)
+            .fields().stream()
+                .map(field -> typedAs(requireNonNull(stored.get(field.path())), field))
+                .toList();
+    FieldCatalog catalog = new FieldCatalog(rules, renamed, false);
+    Shaper shaper = new Shaper(catalog, text -> null);
+    shaper.enter(plan.upTo().lastExtract() + 1, spelling);
+    records.forEach(shaper::shape);
+    return catalog;
+  }
+
+  private static Field typedAs(Field stored, Field named) {
+    return new Field(
+        named.path(),
+        named.column(),
+        named.plainColumn(),
+        stored.type(),
+        stored.digits(),
+        stored.seenIn(),
+        stored.typedIn());
+  }
+
+  /** Whether the rule uses a field that has no type yet, or a target that has no rows yet. */
+  private boolean mayCompileLater(Rule rule, List<Field> fields) {
+    Set<String> names = Mentions.in(rule.sql());
+    return fields.stream()
+            .anyMatch(field -> field.type() == null && names.stream().anyMatch(field::isCalled))
+        || (names.contains("select")
+            && project.targets().stream()
+                .filter(
+                    other ->
+                        names.contains(other.table().table())
+                            || names.contains(other.table().table() + "_latest"))
+                .anyMatch(
+                    other ->
+                        TargetState.read(session, other.name()).map(TargetState::lastSeq).orElse(0L)
+                            == 0));
+  }
+}
