@@ -51,7 +51,7 @@ record TableLayout(List<Filled> data, List<Column> system) {
   }
 
   /** The name under which a table keeps a lookup's input that it would otherwise leave out. */
-  private static String hidden(String input) {
+  static String hidden(String input) {
     return Names.fit("_lookup_" + input);
   }
 

@@ -42,9 +42,12 @@ final class TargetLoad {
   private final Session session;
   private final Statements statements;
   private final long startNanos = System.nanoTime();
-  private final FieldCatalog catalog;
-  private final Stage.Staged staged;
-  private final Culprits culprits;
+  private final Warehouse warehouse;
+  private final String stageTable;
+  private final FrozenColumns frozen;
+  private FieldCatalog catalog;
+  private Stage.Staged staged;
+  private Culprits culprits;
   private long loaded;
   private long newlyDead;
 
@@ -59,14 +62,22 @@ final class TargetLoad {
     this.target = plan.target();
     this.session = statements.session();
     this.statements = statements;
+    this.warehouse = warehouse;
+    this.stageTable = stageTable;
+    frozen = new FrozenColumns(plan);
+    plan.typeChanges().forEach(change -> change.check(session, plan));
+    Adoption.check(plan, session);
+    stage();
+  }
+
+  private void stage() {
     catalog =
         new FieldCatalog(
             TargetFields.of(
                 project, target, plan.foreignColumns(), session.dialect().forbiddenColumns()),
             plan.knownFields(),
-            plan.refill());
-    plan.typeChanges().forEach(change -> change.check(session, plan));
-    Adoption.check(plan, session);
+            plan.refill(),
+            frozen.limits());
     staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
     culprits = new Culprits(session, staged, rows -> rules(lookups(), rows));
   }
@@ -98,6 +109,10 @@ final class TargetLoad {
 
   /** After a failure that a value caused: whether trying again can go better. */
   boolean isolateFailures() {
+    if (frozen.freeze(catalog.fields())) {
+      stage();
+      return true;
+    }
     return hasRules() && culprits.isolate();
   }
 
@@ -114,7 +129,7 @@ final class TargetLoad {
     List<Column> judged =
         hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
-    TargetTable table = new TargetTable(plan, statements);
+    TargetTable table = new TargetTable(plan, statements, frozen);
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;
     if (plan.refill()) {
@@ -136,6 +151,7 @@ final class TargetLoad {
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
       table.index(layout, keyColumns(), lookups);
     }
+    table.finish();
     checkpoint(lookups, ownColumns, now);
   }
 

@@ -1,14 +1,18 @@
 package dev.pannier.load;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.View;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -18,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a target's table, or brings it to the columns that a load needs, without losing a value.
@@ -27,8 +32,11 @@ final class TargetTable {
   private final Statements statements;
   private final Session session;
   private final TableName name;
+  private final FrozenColumns frozen;
+  private Runnable afterRows = () -> {};
 
-  TargetTable(LoadPlan plan, Statements statements) {
+  TargetTable(LoadPlan plan, Statements statements, FrozenColumns frozen) {
+    this.frozen = frozen;
     this.plan = plan;
     this.statements = statements;
     this.session = statements.session();
@@ -68,13 +76,13 @@ final class TargetTable {
         wanted.stream()
             .filter(column -> TableLayout.find(plan.existing(), column.name()).isEmpty())
             .toList();
-    List<String> alterations = new ArrayList<>();
+    List<Alteration> alterations = new ArrayList<>();
     for (Column existing : plan.existing()) {
       Optional<Column> needed = TableLayout.find(wanted, existing.name());
       if (needed.isPresent() && !needed.get().type().equals(existing.type())) {
         alterations.add(retype(existing, needed.get().type()));
       } else if (needed.isEmpty() && plan.refill() && own.remove(existing.name())) {
-        alterations.add("drop column " + Sql.quote(existing.name()));
+        alterations.add(Alteration.drop(existing.name()));
       }
     }
     for (Column column : added) {
@@ -97,16 +105,23 @@ final class TargetTable {
     return own;
   }
 
-  private void alter(List<String> alterations) {
+  /** Completes {@link #reconcile}, once the rows are in the table. */
+  void finish() {
+    frozen.attempt(afterRows);
+  }
+
+  private void alter(List<Alteration> alterations) {
     long start = System.nanoTime();
-    // Our own view would name a dropped column.
+    // Under another strategy, our view would name columns that are about to go.
     TargetModel model = plan.before().model();
     if (model != null
         && model.strategy() == Strategy.APPEND
-        && alterations.stream().anyMatch(alteration -> alteration.startsWith("drop"))) {
+        && TableLayout.find(plan.existing(), "_seq").isPresent()
+        && latestView() == null) {
       session.execute("drop view if exists " + Sql.quote(name.withSuffix("_latest")));
     }
-    session.dialect().alter(session, name, alterations);
+    frozen.attempt(
+        () -> afterRows = session.dialect().alter(session, name, alterations, latestView()));
     statements
         .report()
         .step(
@@ -115,10 +130,14 @@ final class TargetTable {
                 statements.target(),
                 0,
                 Times.millisSince(start),
-                "alter table " + plan.table() + " " + String.join(", ", alterations)));
+                "alter table "
+                    + plan.table()
+                    + alterations.stream()
+                        .map(Alteration::clause)
+                        .collect(joining(", ", " ", ""))));
   }
 
-  private String retype(Column column, ColumnType wanted) {
+  private Alteration retype(Column column, ColumnType wanted) {
     String quoted = Sql.quote(column.name());
     String typeName = session.dialect().typeName(wanted);
     // A refill needs no old value, but a user's own column may refuse null.
@@ -134,7 +153,7 @@ final class TargetTable {
     if (!discard && !widensDate && !plan.refill()) {
       requireLossless(column, wanted, value);
     }
-    return "alter column %s type %s using %s".formatted(quoted, typeName, value);
+    return Alteration.retype(column.name(), typeName, value);
   }
 
   /** A change loses nothing if every value comes back from it unchanged. */
@@ -153,14 +172,22 @@ final class TargetTable {
 
   /** PostgreSQL fixes a view's columns when it is made, so it is made again as the table grows. */
   private void createLatestView() {
-    if (plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()) {
-      statements.run(
-          "create view",
-          "create or replace view %s as select * from %s where _seq in (select max(_seq) from %2$s"
-              + " where _change <> 'older' group by _key)",
-          Sql.quote(name.withSuffix("_latest")),
-          plan.table());
+    View view = latestView();
+    if (view != null) {
+      session
+          .dialect()
+          .define(session, view)
+          .forEach(sql -> statements.run("create view", "%s", sql));
     }
+  }
+
+  private @Nullable View latestView() {
+    return plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()
+        ? new View(
+            name.withSuffix("_latest"),
+            "select * from %s where _seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
+                .formatted(plan.table()))
+        : null;
   }
 
   /** Indexes what loads and lookups search by, and the key that users will. */

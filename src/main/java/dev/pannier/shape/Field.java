@@ -24,6 +24,10 @@ public record Field(
     int digits,
     long seenIn,
     long typedIn) {
+  Field typedAs(Field other) {
+    return new Field(path, column, plainColumn, other.type, other.digits, seenIn, other.typedIn);
+  }
+
   /** Whether configuration means this field by a name. */
   public boolean isCalled(String written) {
     int closeness = Names.closeness(written, path);

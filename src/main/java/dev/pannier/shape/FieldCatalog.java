@@ -29,6 +29,7 @@ public final class FieldCatalog {
   public record Slot(String name, ColumnType type, boolean loaded) {}
 
   private final FieldRules rules;
+  private final ColumnLimits limits;
   private final Map<List<String>, Typing> byPath = new LinkedHashMap<>();
   private final Set<String> taken = new HashSet<>();
   private final List<Typing> slotted = new ArrayList<>();
@@ -40,7 +41,12 @@ public final class FieldCatalog {
    * @param afresh whether types and names are to be decided again, as for a rebuild
    */
   public FieldCatalog(FieldRules rules, List<Field> known, boolean afresh) {
+    this(rules, known, afresh, ColumnLimits.NONE);
+  }
+
+  public FieldCatalog(FieldRules rules, List<Field> known, boolean afresh, ColumnLimits limits) {
     this.rules = rules;
+    this.limits = limits;
     taken.addAll(rules.reserved());
     firstExtract = known.stream().mapToLong(Field::seenIn).min().orElse(0);
     for (Field field : known) {
@@ -48,7 +54,8 @@ public final class FieldCatalog {
         register(field);
       } else if (IntStream.range(1, field.path().size())
           .noneMatch(depth -> isWhole(field.path().subList(0, depth)))) {
-        register(named(field.path(), field.seenIn(), field.plainColumn()));
+        Field fresh = named(field.path(), field.seenIn(), field.plainColumn());
+        register(limits.frozen().containsKey(field.path()) ? fresh.typedAs(field) : fresh);
       }
     }
   }
@@ -261,7 +268,15 @@ public final class FieldCatalog {
             .map(Map.Entry::getValue)
             .findFirst()
             .orElse(rules.existing().get(field.column()));
-    Typing typing = new Typing(field, stated, isKey(field), () -> revision++);
+    boolean mayRound = rules.declared().keySet().stream().anyMatch(field::isCalled);
+    Typing typing =
+        new Typing(
+            field,
+            stated,
+            isKey(field),
+            limits.frozen().get(field.path()),
+            mayRound ? null : limits.precisions().get(field.column()),
+            () -> revision++);
     byPath.put(field.path(), typing);
     taken.add(field.column());
     if (isLoaded(field) || rules.mentioned().stream().anyMatch(field::isCalled)) {

@@ -17,15 +17,32 @@ final class Typing {
   private final Field field;
   private final boolean stated;
   private final boolean key;
+  private final @Nullable String obstacle;
+  private final @Nullable Precision precision;
   private final Runnable onChange;
   private @Nullable ColumnType type;
   private int digits;
   private long typedIn;
 
+  /** Why the last value that was examined is a misfit, if its type is not the reason. */
+  private @Nullable String refusal;
+
   /** Where its value goes in a shaped row, or -1 if nothing needs it. */
   int slot = -1;
 
-  Typing(Field field, @Nullable ColumnType statedType, boolean key, Runnable onChange) {
+  /**
+   * @param obstacle what keeps the column from changing its type, if anything does
+   * @param precision what the column keeps of a value, if it must not round and would
+   */
+  Typing(
+      Field field,
+      @Nullable ColumnType statedType,
+      boolean key,
+      @Nullable String obstacle,
+      @Nullable Precision precision,
+      Runnable onChange) {
+    this.obstacle = obstacle;
+    this.precision = precision;
     this.field = field;
     this.stated = statedType != null;
     this.key = key;
@@ -46,18 +63,45 @@ final class Typing {
 
   /** Takes the type that a database or a Parquet file declares, unless the column has one. */
   void declareBySource(ColumnType declared) {
-    if (type == null && (declared.kind() != ColumnType.Kind.DECIMAL || declared.precision() > 0)) {
+    if (type == null
+        && mayBecome(declared)
+        && (declared.kind() != ColumnType.Kind.DECIMAL || declared.precision() > 0)) {
       become(declared);
     }
   }
 
   /** The value for the column, null, or {@link Conversions#MISFIT}. Text may be given as UTF-8. */
   @Nullable Object convert(JsonNode raw, ValueReader reader, boolean cell, long extract) {
+    if (precision != null) {
+      return unrounded(raw, precision, reader, cell, extract);
+    }
     Object expected =
         raw instanceof PlainText plain && type != null
             ? asExpected(plain, type, reader, cell, extract)
             : null;
     return expected != null ? expected : examine(raw, reader, cell, extract);
+  }
+
+  private @Nullable Object unrounded(
+      JsonNode raw, Precision kept, ValueReader reader, boolean cell, long extract) {
+    Object value = examine(raw, reader, cell, extract);
+    boolean exact = true;
+    if (value instanceof Instant time) {
+      exact = kept.keeps(BigDecimal.valueOf(time.getNano(), 9));
+    } else if (value instanceof String text) {
+      exact = kept.keepsNumbersIn(text);
+    } else if (value instanceof Double
+        && Conversions.asStated(raw, reader.parse(raw), ColumnType.DOUBLE, reader)
+            instanceof Value.Numeric number) {
+      exact = kept.keeps(number.value());
+    }
+    if (exact) {
+      return value;
+    }
+    refusal =
+        "would be rounded by the table's column %s. Give that column a type that holds it, or declare one under columns, and run pannier queue retry"
+            .formatted(field.column());
+    return Conversions.MISFIT;
   }
 
   /**
@@ -95,6 +139,7 @@ final class Typing {
   }
 
   private @Nullable Object examine(JsonNode raw, ValueReader reader, boolean cell, long extract) {
+    refusal = null;
     ColumnType.Kind kind = type == null ? null : type.kind();
     if (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.NATIVE) {
       // An N/A from before the column had a type was loaded as null, and must be so in a rebuild.
@@ -132,10 +177,17 @@ final class Typing {
     if (wider == null && !deciding) {
       return Conversions.MISFIT;
     }
+    ColumnType needed = requireNonNullElse(wider, ColumnType.TEXT);
+    if (!mayBecome(needed)) {
+      refusal =
+          "needs the column %s to become %s, which it cannot because of %s. Remove that, run pannier queue retry, and then put it back"
+              .formatted(field.column(), needed, obstacle);
+      return Conversions.MISFIT;
+    }
     if (type == null) {
       typedIn = extract;
     }
-    become(requireNonNullElse(wider, ColumnType.TEXT));
+    become(needed);
     return examine(raw, reader, cell, extract);
   }
 
@@ -190,6 +242,11 @@ final class Typing {
     return ColumnType.decimal(small ? SMALL_PRECISION : ColumnType.MAX_PRECISION, scale);
   }
 
+  /** A column that has had no value is text in the table already. */
+  private boolean mayBecome(ColumnType other) {
+    return obstacle == null || (type == null && other.equals(ColumnType.TEXT));
+  }
+
   private void become(ColumnType wider) {
     type = wider;
     onChange.run();
@@ -198,6 +255,9 @@ final class Typing {
   String misfit(JsonNode raw) {
     String value = Conversions.text(raw);
     String shown = value.length() > 60 ? value.substring(0, 60) + "…" : value;
+    if (refusal != null) {
+      return "the value '" + shown + "' " + refusal;
+    }
     return "the value '%s' does not fit the column %s (%s). Mend it at the source, or set columns: {%2$s: text} or another type, and run pannier queue retry"
         .formatted(shown, field.column(), requireNonNullElse(type, "part of the key"));
   }

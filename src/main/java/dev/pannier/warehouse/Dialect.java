@@ -57,9 +57,17 @@ public interface Dialect {
   List<String> analyze(TableName table);
 
   /**
-   * Changes or drops columns, keeping the views, grants and indexes that would stand in the way.
+   * Changes or drops columns. Views, privileges, comments and indexes stay exactly as they were.
+   *
+   * @param own Pannier's view of the table, which follows its columns
+   * @return what is left to do once the table has its rows, in the same transaction
+   * @throws AlterationBlocked from either part, if something would not stay as it was
    */
-  void alter(Session session, TableName table, List<String> alterations);
+  Runnable alter(
+      Session session, TableName table, List<Alteration> alterations, @Nullable View own);
+
+  /** The statements that create a view, or give it a new query and keep all else about it. */
+  List<String> define(Session session, View view);
 
   /** Why the warehouse cannot hold this text, or null if it can. */
   @Nullable String objectionTo(String text);

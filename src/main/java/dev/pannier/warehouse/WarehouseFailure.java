@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The warehouse is at fault, or refused a statement. Nothing of the transaction remains. */
-public final class WarehouseFailure extends Failure {
+public sealed class WarehouseFailure extends Failure permits AlterationBlocked {
   private final boolean causedByValue;
 
   public WarehouseFailure(String message, @Nullable Throwable cause) {

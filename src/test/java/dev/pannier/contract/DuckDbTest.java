@@ -27,6 +27,18 @@ class DuckDbTest extends WarehouseContract {
   }
 
   @Test
+  void aConstraintOnAColumnHoldsOnlyTheRowsThatNeedAWiderType() {
+    route("primary_key: id\nextract: delta");
+    drop("1.csv", "id,n", "1,1");
+    run();
+    sql("alter table t add primary key (n)");
+    drop("2.csv", "id,n", "2,2.5", "3,3");
+    run(3);
+    assertRows("select id from t order by 1", "1", "3");
+    assertRows("select count(*) from pannier.queue where reason like '%constraint%'", "1");
+  }
+
+  @Test
   void anotherProgramCanOpenTheFileAfterwards() throws SQLException {
     route("primary_key: id\ntargets: {t: {strategy: append}}");
     drop("1.csv", "id", "7");

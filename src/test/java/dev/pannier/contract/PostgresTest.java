@@ -67,6 +67,24 @@ class PostgresTest extends WarehouseContract {
   }
 
   @Test
+  void aDomainOrAnUnusualTypeCutsNoValue() {
+    route("primary_key: id");
+    sql(
+        "create domain code as varchar(3); create domain price as numeric(9,2);"
+            + " create table t (id bigint, c code, p price, opens time(0), fee money)");
+    drop(
+        "1.csv",
+        "id,c,p,opens,fee",
+        "1,abc,1.25,10:00:01,1.25",
+        "2,abcd,,,",
+        "3,,1.255,,",
+        "4,,,10:00:01.5,",
+        "5,,,,1.255");
+    run(3);
+    assertRows("select id, c, p, opens::text, fee::numeric from t", "1|abc|1.25|10:00:01|1.25");
+  }
+
+  @Test
   void aRowOnWhichAnExpressionDividesByZeroBlocksNoOther() {
     route("primary_key: id\ntargets: {t: {derive: {share: '10 / n'}}}");
     drop("1.csv", "id,n", "1,5", "2,0", "3,2");

@@ -34,6 +34,48 @@ interface SchemaContract extends Contract {
   }
 
   @Test
+  default void commentsOutliveAChangeOfType() {
+    route("primary_key: id\ntargets: {t: {strategy: append}}");
+    drop("1.csv", "id,n", "1,1");
+    run();
+    sql(
+        "create index by_n on t (n); comment on table t is 'a'; comment on column t.n is 'b';"
+            + " comment on index by_n is 'c'; comment on view t_latest is 'd'");
+    drop("2.csv", "id,n", "2,0.5");
+    run();
+    assertRows(
+        "select description from pg_description where length(description) = 1 order by 1",
+        "a",
+        "b",
+        "c",
+        "d");
+  }
+
+  @Test
+  default void aValueThatAUsersColumnWouldRoundIsADeadLetterUnlessDeclared() {
+    route("primary_key: id\nextract: delta");
+    sql("create table t (id bigint, r real, d double precision, made timestamp(3), list real[])");
+    drop(
+        "1.jsonl",
+        "{\"id\": 1, \"r\": 0.1, \"d\": 0.30000000000000004, \"made\":"
+            + " \"2026-01-02T03:04:05.678Z\"}",
+        "{\"id\": 2, \"r\": 1234567.89}",
+        "{\"id\": 3, \"r\": 16777217}",
+        "{\"id\": 4, \"d\": 9007199254740993}",
+        "{\"id\": 5, \"made\": \"2026-01-02T03:04:05.6781Z\"}",
+        "{\"id\": 6, \"list\": [0.123456789]}");
+    run(3);
+    assertRows("select id, r, d from t", "1|0.1|0.30000000000000004");
+    assertRows("select count(*) from pannier.queue where reason like '%would be rounded%'", "5");
+    route(
+        "primary_key: id\n"
+            + "extract: delta\n"
+            + "targets: {t: {columns: {r: double, d: double, made: timestamp}}}");
+    project().expect(0, "queue", "retry");
+    assertRows("select id from t order by 1", "1", "2", "3", "4", "5");
+  }
+
+  @Test
   default void aDeclaredTypeChangesOnlyWhereNothingIsLost() {
     route("primary_key: id");
     drop("1.csv", "id,n,price", "1,10,1.25", "2,20,3");

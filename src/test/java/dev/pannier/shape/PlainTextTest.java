@@ -164,8 +164,8 @@ class PlainTextTest {
       @ForAll @IntRange(min = 1, max = 3) int firstExtractSize) {
     ValueReader reader = fromFile ? ofFile : Spelling.json(ofFile.zone()).reader("a");
     Field field = new Field(List.of("a"), "a", "a", null, 0, 1, 0);
-    Typing quick = new Typing(field, stated, key, () -> {});
-    Typing slow = new Typing(field, stated, key, () -> {});
+    Typing quick = new Typing(field, stated, key, null, null, () -> {});
+    Typing slow = new Typing(field, stated, key, null, null, () -> {});
     if (!fromFile && firstExtractSize > 1) {
       Stream.of(quick, slow).forEach(typing -> typing.convert(Json.parse("1"), reader, false, 1));
     }

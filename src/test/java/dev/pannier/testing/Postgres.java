@@ -3,6 +3,7 @@ package dev.pannier.testing;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -32,6 +33,21 @@ public final class Postgres {
       }
       return "jdbc:postgresql://127.0.0.1:" + server.getPort() + "/" + name;
     } catch (IOException | SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A connection of the superuser's. */
+  public static Connection connect(String url) throws SQLException {
+    return DriverManager.getConnection(url, "postgres", "");
+  }
+
+  /** Runs statements as the superuser, on a connection that is not Pannier's. */
+  public static void execute(String url, String statements) {
+    try (Connection connection = connect(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute(statements);
+    } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
   }

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.management.OperatingSystemMXBean;
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.View;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** DuckDB's side of the dialect. */
 final class DuckDbDialect implements Dialect {
   /** Selects a table's rows in the catalog functions. Names there keep the case they were given. */
-  private static final String OF_TABLE =
+  static final String OF_TABLE =
       " where database_name = ? and lower(schema_name) = ? and lower(table_name) = ?";
 
   private long memoryLimit = 1_000_000_000;
@@ -62,7 +65,7 @@ final class DuckDbDialect implements Dialect {
     return new TableName("temp", name);
   }
 
-  private static Object[] place(TableName table) {
+  static Object[] place(TableName table) {
     return "temp".equals(table.schema())
         ? new Object[] {"temp", "main", table.table()}
         : new Object[] {
@@ -83,10 +86,10 @@ final class DuckDbDialect implements Dialect {
     return session.list(
         "describe " + Sql.quote(table),
         row ->
-            new Column(
+            Column.of(
                 row.text(1).toLowerCase(Locale.ROOT),
                 typeOf(row.text(2)),
-                Column.boundOf(row.text(2)),
+                row.text(2),
                 row.text(3).equals("NO")));
   }
 
@@ -151,34 +154,28 @@ final class DuckDbDialect implements Dialect {
     return List.of();
   }
 
-  /**
-   * An index blocks ALTER even after the same transaction has dropped it, so an indexed table is
-   * made again from its own definition, inside the transaction.
-   */
+  /** A view is bound when it is read, so none stands in the way. */
   @Override
-  public void alter(Session session, TableName table, List<String> alterations) {
-    String name = Sql.quote(table);
-    List<String> indexes =
+  public Runnable alter(
+      Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
+    new TableAlteration(session, table).run(alterations);
+    return () -> {};
+  }
+
+  /** Replacing a view drops its comment. */
+  @Override
+  public List<String> define(Session session, View view) {
+    String name = Sql.quote(view.name());
+    List<String> statements = new ArrayList<>();
+    statements.add("create or replace view " + name + " as " + view.query());
+    statements.addAll(
         session.list(
-            "select sql from duckdb_indexes()" + OF_TABLE, row -> row.text(1), place(table));
-    if (!indexes.isEmpty()) {
-      String definition =
-          session
-              .first("select sql from duckdb_tables()" + OF_TABLE, row -> row.text(1), place(table))
-              .orElseThrow();
-      TableName copy = session.dropTemporary("pannier_copy");
-      session.execute("create temporary table pannier_copy as from " + name);
-      session.execute("drop table " + name);
-      session.execute(definition);
-      for (String alteration : alterations) {
-        session.execute("alter table " + Sql.quote(copy) + " " + alteration);
-        session.execute("alter table " + name + " " + alteration);
-      }
-      indexes.forEach(session::execute);
-      session.execute("insert into " + name + " by name from " + Sql.quote(copy));
-      return;
-    }
-    alterations.forEach(alteration -> session.execute("alter table " + name + " " + alteration));
+            "select comment from duckdb_views()"
+                + OF_TABLE.replace("table_name", "view_name")
+                + " and comment is not null",
+            row -> "comment on view " + name + " is " + Sql.literal(row.text(1)),
+            place(view.name())));
+    return statements;
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.pannier.warehouse.postgres;
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
+import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.View;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -28,6 +30,20 @@ final class PostgresDialect implements Dialect {
 
   /** The row's header, and Pannier's own columns. */
   private static final int RESERVED_BYTES = 160;
+
+  /** A domain counts as the type that it is made of, whose limits it shares. */
+  private static final String COLUMNS =
+      """
+      with recursive typed as (
+        select attnum, attname, atttypid as type, atttypmod as modifier, attnotnull as required
+        from pg_attribute join pg_class c on c.oid = attrelid
+        where attrelid = to_regclass(?) and relkind in ('r', 'p') and attnum > 0 and not attisdropped
+        union all
+        select attnum, attname, typbasetype, typtypmod, required or typnotnull
+        from typed join pg_type t on t.oid = type and typtype = 'd')
+      select attname, format_type(type, modifier), required from typed
+      where (select typtype from pg_type t where t.oid = type) <> 'd' order by attnum
+      """;
 
   @Override
   public String typeName(ColumnType type) {
@@ -72,11 +88,8 @@ final class PostgresDialect implements Dialect {
   @Override
   public List<Column> columns(Session session, TableName table) {
     return session.list(
-        "select attname, format_type(atttypid, atttypmod), attnotnull from pg_attribute join"
-            + " pg_class c on c.oid = attrelid where attrelid = to_regclass(?) and relkind in ('r',"
-            + " 'p') and attnum > 0 and not attisdropped order by attnum",
-        row ->
-            new Column(row.text(1), typeOf(row.text(2)), Column.boundOf(row.text(2)), row.flag(3)),
+        COLUMNS,
+        row -> Column.of(row.text(1), typeOf(row.text(2)), row.text(2), row.flag(3)),
         Sql.quote(table));
   }
 
@@ -144,13 +157,24 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public void alter(Session session, TableName table, List<String> alterations) {
-    List<DependentView> views = DependentView.on(session, table);
-    for (int index = views.size() - 1; index >= 0; index--) {
-      session.execute(views.get(index).drop());
-    }
-    session.execute("alter table " + Sql.quote(table) + " " + String.join(", ", alterations));
-    views.forEach(view -> view.restore(session));
+  public Runnable alter(
+      Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
+    return new TableAlteration(session, table, alterations).run(own);
+  }
+
+  /** Replacing a view resets the options that the statement does not repeat. */
+  @Override
+  public List<String> define(Session session, View view) {
+    String name = Sql.quote(view.name());
+    String options =
+        session
+            .first(
+                "select ' with (' || array_to_string(reloptions, ', ') || ')' from pg_class where"
+                    + " oid = to_regclass(?) and reloptions is not null",
+                row -> row.text(1),
+                name)
+            .orElse("");
+    return List.of("create or replace view " + name + options + " as " + view.query());
   }
 
   @Override
