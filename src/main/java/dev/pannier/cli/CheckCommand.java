@@ -1,59 +1,194 @@
 package dev.pannier.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.collect.DroppedFields;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
+import dev.pannier.config.AlertConfig;
+import dev.pannier.config.CamelConfig;
+import dev.pannier.config.Needs;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.config.UnsetVariable;
+import dev.pannier.load.Loader;
+import dev.pannier.observe.AlertCheck;
 import dev.pannier.routes.CamelFiles;
 import dev.pannier.routes.Engine;
+import dev.pannier.routes.Warehouses;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    description = "Validates the configuration, and tries each connection.",
-    footerHeading = "%nExample:%n",
-    footer = "  pannier check invoices")
+    description = "Validates the configuration and its rules, and tries each connection.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  pannier check invoices", "  pannier check --offline"})
 final class CheckCommand extends Subcommand {
+  private static final int SAMPLED_RECORDS = 100;
+
   @Parameters(paramLabel = "ROUTE", description = "The routes; all of them if none is named.")
   private List<String> names = new ArrayList<>();
 
+  @Option(names = "--offline", description = "Connect to nothing, and need no variable.")
+  private boolean offline;
+
+  private record Finding(String what, String status, String found) {}
+
+  private final List<Finding> findings = new ArrayList<>();
+
   @Override
   public Integer call() {
-    try (Engine engine = pannier().engine()) {
-      List<Route> routes = engine.project().select(names);
-      engine.checkIdentities(routes);
-      try (CamelFiles own = new CamelFiles(engine)) {
-        own.load();
+    Project project = pannier().project();
+    List<Route> routes = project.select(names);
+    Needs needs = new Needs(project);
+    try (Engine engine =
+        pannier().engine(offline ? needs : needs.warehouse().alerts().samples(routes))) {
+      readCamelFiles(engine, routes);
+      if (offline) {
+        checkOffline(project, routes);
+      } else {
+        checkOnline(engine, routes);
       }
-      Table table = new Table(pannier().out(), List.of("what", "status", "found"));
-      boolean good =
-          attempt(
-              table,
-              "warehouse",
-              () -> {
-                engine.warehouse().open().close();
-                return engine.warehouse().describe();
-              });
-      for (Route route : routes) {
-        good &= attempt(table, route.name(), engine.source(route)::check);
-      }
-      table.print();
-      return good ? ExitCode.DONE : ExitCode.FAILED;
+    }
+    Table table = new Table(pannier().out(), List.of("what", "status", "found"));
+    findings.forEach(
+        finding -> table.add(finding.what, finding.status, Secrets.hide(finding.found)));
+    table.print();
+    return findings.stream().anyMatch(finding -> finding.status.equals("failed"))
+        ? ExitCode.FAILED
+        : ExitCode.DONE;
+  }
+
+  private void readCamelFiles(Engine engine, List<Route> routes) {
+    if (!names.isEmpty()
+        && routes.stream().noneMatch(route -> route.config().source() instanceof CamelConfig)) {
+      return;
+    }
+    List<String> unset = offline ? engine.project().unsetInCamelFiles() : List.of();
+    if (!unset.isEmpty()) {
+      findings.add(new Finding("*.camel.yaml", "skipped", "not set: " + String.join(", ", unset)));
+      return;
+    }
+    try (CamelFiles own = new CamelFiles(engine)) {
+      own.load();
     }
   }
 
-  private static boolean attempt(Table table, String what, Supplier<String> check) {
+  private void checkOffline(Project project, List<Route> routes) {
+    findings.add(
+        new Finding(
+            "settings",
+            "ok",
+            valid(project.unset().stream().filter(variable -> variable.route() == null))));
+    // PostgreSQL's rules are in its own dialect, which only its server can judge.
+    boolean compiles = !Warehouses.isServer(project.settings().warehouse());
+    try (ScratchWarehouse scratch = new ScratchWarehouse()) {
+      for (Route route : routes) {
+        List<UnsetVariable> unset =
+            project.unset().stream()
+                .filter(variable -> route.name().equals(variable.route()))
+                .toList();
+        attempt(
+            route.name(),
+            () -> {
+              if (compiles && unset.stream().noneMatch(variable -> variable.isUnder("targets"))) {
+                compileRules(new Loader(project, scratch.warehouse()), route, noSample(route));
+              }
+              return valid(unset.stream());
+            });
+      }
+    }
+  }
+
+  private static String valid(Stream<UnsetVariable> unset) {
+    String variables = unset.map(UnsetVariable::name).distinct().collect(joining(", "));
+    return variables.isEmpty() ? "valid" : "valid; not set: " + variables;
+  }
+
+  private void checkOnline(Engine engine, List<Route> routes) {
+    engine.checkIdentities(routes);
+    boolean reachable =
+        attempt(
+            "warehouse",
+            () -> {
+              engine.warehouse().open().close();
+              return engine.warehouse().describe();
+            });
+    routes.forEach(route -> checkRoute(engine, route, reachable));
+    List<AlertConfig> channels = engine.project().settings().alerts();
+    for (int index = 0; index < channels.size(); index++) {
+      AlertConfig channel = channels.get(index);
+      attempt("alert " + (index + 1), () -> AlertCheck.of(channel));
+    }
+  }
+
+  /**
+   * The rules are compiled even if the source fails, since a typing error should not wait for it.
+   */
+  private void checkRoute(Engine engine, Route route, boolean warehouseAnswers) {
+    Source source = engine.source(route);
+    AtomicReference<Source.Sample> sample = new AtomicReference<>(noSample(route));
+    attempt(
+        route.name(),
+        () -> {
+          String found = source.check();
+          if (!(route.config().source() instanceof CamelConfig)) {
+            sample.set(source.sample(SAMPLED_RECORDS));
+          }
+          List<String> missing = NamedFields.missingFrom(sample.get(), route);
+          if (!missing.isEmpty()) {
+            throw new Failure(String.join(" ", missing));
+          }
+          return found;
+        });
+    if (warehouseAnswers) {
+      try {
+        compileRules(engine.loader(), route, sample.get());
+      } catch (RuntimeException e) {
+        fail(route.name(), e);
+      }
+    }
+  }
+
+  private static void compileRules(Loader loader, Route route, Source.Sample sample) {
+    DroppedFields dropped = new DroppedFields(route.config().drop());
+    loader.checkRules(
+        route, sample.records().stream().map(dropped::from).toList(), sample.spelling());
+  }
+
+  private static Source.Sample noSample(Route route) {
+    return new Source.Sample(List.of(), Spelling.json(route.zone()));
+  }
+
+  private boolean attempt(String what, Supplier<String> check) {
     try {
-      table.add(what, "ok", Secrets.hide(check.get()));
+      findings.add(new Finding(what, "ok", check.get()));
       return true;
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(CheckCommand.class).debug("checking " + what + " failed", e);
-      table.add(what, "failed", Failure.describe(e));
+      fail(what, e);
       return false;
     }
+  }
+
+  /** A failure takes the place of an earlier "ok" for the same thing. */
+  private void fail(String what, RuntimeException cause) {
+    LoggerFactory.getLogger(CheckCommand.class).debug("checking " + what + " failed", cause);
+    int last = findings.size() - 1;
+    if (last >= 0
+        && findings.get(last).what.equals(what)
+        && findings.get(last).status.equals("ok")) {
+      findings.remove(last);
+    }
+    findings.add(new Finding(what, "failed", Failure.describe(cause)));
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
+import dev.pannier.config.UnsetVariable;
 import dev.pannier.routes.Engine;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -95,6 +97,8 @@ public final class Pannier {
     // Database drivers read and write times through the JVM's zone, and some text by its locale.
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     Locale.setDefault(Locale.ROOT);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, thrown) -> System.err.print(Terminal.traceOf(thrown)));
     System.exit(
         execute(
             arguments,
@@ -170,8 +174,18 @@ public final class Pannier {
     return folder();
   }
 
-  Engine engine() {
-    return new Engine(Project.read(projectFolder(), environment), terminal);
+  /** The project, of which a command may use only what it names in its {@link Needs}. */
+  Project project() {
+    return Project.readPartly(projectFolder(), environment);
+  }
+
+  Engine engine(Needs needs) {
+    Project project = needs.require();
+    try {
+      return new Engine(project, terminal);
+    } catch (UsageFailure e) {
+      throw UnsetVariable.explain(e, project.unset());
+    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

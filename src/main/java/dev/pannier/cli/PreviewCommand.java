@@ -4,13 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.collect.DroppedFields;
 import dev.pannier.common.Secrets;
+import dev.pannier.config.Needs;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.load.Preview;
 import dev.pannier.routes.Engine;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.FieldPath;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
@@ -36,8 +37,9 @@ final class PreviewCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    try (Engine engine = pannier().engine()) {
-      Route route = engine.project().route(name);
+    Project project = pannier().project();
+    Route route = project.route(name);
+    try (Engine engine = pannier().engine(new Needs(project).warehouse().samples(List.of(route)))) {
       Source.Sample sample = engine.source(route).sample(RECORDS_READ);
       DroppedFields dropped = new DroppedFields(route.config().drop());
       List<RawRecord> records = sample.records().stream().map(dropped::from).toList();
@@ -57,19 +59,9 @@ final class PreviewCommand extends Subcommand {
         out.printf(
             "%n%s (%s), typed from %d record(s):%n",
             target.name(), target.strategy().written(), records.size());
-        columns(
-            out, Preview.of(engine.project(), target, records, sample.spelling()), target.config());
+        columns(out, Preview.of(project, target, records, sample.spelling()), target.config());
       }
-      Stream.concat(route.config().primaryKey().stream(), Stream.ofNullable(route.cursorField()))
-          .filter(
-              field ->
-                  sample.records().stream()
-                      .allMatch(record -> FieldPath.find(field, record) == null))
-          .forEach(
-              field ->
-                  out.printf(
-                      "%nNone of these records has the field '%s', which the route needs.%n",
-                      field));
+      NamedFields.missingFrom(sample, route).forEach(problem -> out.printf("%n%s%n", problem));
       return ExitCode.DONE;
     }
   }
@@ -94,7 +86,9 @@ final class PreviewCommand extends Subcommand {
                 .collect(joining(" | ")));
       }
     }
-    config.derive().forEach((column, sql) -> table.add(Names.column(column), "derived", sql));
+    config
+        .derive()
+        .forEach((column, sql) -> table.add(Names.column(column), "derived", Secrets.hide(sql)));
     config
         .lookups()
         .forEach(
@@ -107,7 +101,9 @@ final class PreviewCommand extends Subcommand {
         .flatMap(row -> Stream.ofNullable(row.problem()))
         .findFirst()
         .ifPresent(
-            problem -> out.println("One would be a dead letter: " + Table.printable(problem, 400)));
+            problem ->
+                out.println(
+                    "One would be a dead letter: " + Table.printable(Secrets.hide(problem), 400)));
     preview
         .unmatched()
         .forEach(field -> out.println("None of these records has the field '" + field + "'."));

@@ -1,5 +1,7 @@
 package dev.pannier.cli;
 
+import dev.pannier.config.Needs;
+import dev.pannier.config.Project;
 import dev.pannier.observe.Pruner;
 import dev.pannier.routes.Engine;
 import picocli.CommandLine.Command;
@@ -12,8 +14,10 @@ import picocli.CommandLine.Command;
 final class PruneCommand extends Subcommand {
   @Override
   public Integer call() {
-    try (Engine engine = pannier().engine()) {
-      Pruner.Pruned pruned = Pruner.prune(engine.project(), engine.warehouse());
+    Project project = pannier().project();
+    try (Engine engine =
+        pannier().engine(new Needs(project).warehouse().retention().folders(project.routes()))) {
+      Pruner.Pruned pruned = Pruner.prune(project, engine.warehouse());
       pannier()
           .out()
           .println(

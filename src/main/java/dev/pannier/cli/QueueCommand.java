@@ -3,7 +3,10 @@ package dev.pannier.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Json;
+import dev.pannier.common.Secrets;
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Needs;
+import dev.pannier.config.Route;
 import dev.pannier.load.Queue;
 import dev.pannier.observe.RunResult;
 import dev.pannier.routes.Engine;
@@ -50,7 +53,7 @@ final class QueueCommand extends Subcommand {
     boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
     Queue.Selection selection =
         new Queue.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
-    try (Engine engine = pannier().engine()) {
+    try (Engine engine = pannier().engine(new Needs(pannier().project()).warehouse())) {
       selection.routes().forEach(engine.project()::route);
       Queue queue = new Queue(engine.warehouse());
       for (long id : ids) {
@@ -68,7 +71,14 @@ final class QueueCommand extends Subcommand {
   }
 
   private int retry(Engine engine, Queue.Selection selection) {
-    List<RunResult> results = new QueueActions(engine).retry(selection);
+    QueueActions actions = new QueueActions(engine);
+    List<String> holding = new Queue(engine.warehouse()).routes(selection);
+    List<Route> routes =
+        engine.project().routes().stream().filter(route -> holding.contains(route.name())).toList();
+    List<Route> fetching =
+        routes.stream().filter(route -> actions.retrying(route, selection).collects()).toList();
+    new Needs(engine.project()).alerts().targets(routes).sources(fetching).require();
+    List<RunResult> results = actions.retry(selection);
     if (results.isEmpty() && !json) {
       pannier().out().println("Nothing is held.");
       return ExitCode.DONE;
@@ -77,6 +87,7 @@ final class QueueCommand extends Subcommand {
   }
 
   private int drop(Engine engine, Queue.Selection selection) {
+    new Needs(engine.project()).alerts().require();
     long dropped = new QueueActions(engine).drop(selection);
     pannier()
         .out()
@@ -101,9 +112,11 @@ final class QueueCommand extends Subcommand {
               held.route(),
               held.target() == null ? "" : " → " + held.target(),
               held.attempts());
-          out.println("    " + Table.printable(held.reason(), 1000));
+          out.println("    " + Table.printable(Secrets.hide(held.reason()), 1000));
           out.println(
-              "    " + Table.printable(requireNonNullElse(held.record(), "(a deletion)"), 200));
+              "    "
+                  + Table.printable(
+                      Secrets.hide(requireNonNullElse(held.record(), "(a deletion)")), 200));
         });
     if (count == 0 || count > ROWS_SHOWN) {
       out.println(
@@ -128,7 +141,7 @@ final class QueueCommand extends Subcommand {
                     .put("route", held.route())
                     .put("target", held.target())
                     .put("state", held.state())
-                    .put("reason", held.reason())
+                    .put("reason", Secrets.hide(held.reason()))
                     .put("attempts", held.attempts())
                     .set("record", Json.parse(requireNonNullElse(held.record(), "null")))));
     rows.end();

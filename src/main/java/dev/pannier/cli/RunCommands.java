@@ -2,7 +2,10 @@ package dev.pannier.cli;
 
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Needs;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.config.Target;
 import dev.pannier.observe.RunResult;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
@@ -27,16 +30,21 @@ final class RunCommands {
 
     abstract Job job(List<Route> routes);
 
+    /** Adds what this command needs to what all of them do. */
+    abstract Needs needs(Needs common, List<Route> routes);
+
     @Override
     public Integer call() {
-      try (Engine engine = pannier().engine()) {
-        List<Route> routes = engine.project().select(names);
-        if (routes.isEmpty()) {
-          throw new UsageFailure(
-              "there is no route in "
-                  + pannier().folder().resolve("routes")
-                  + ". Add a <name>.yaml there; pannier init writes an example.");
-        }
+      Project project = pannier().project();
+      List<Route> routes = project.select(names);
+      if (routes.isEmpty()) {
+        throw new UsageFailure(
+            "there is no route in "
+                + pannier().folder().resolve("routes")
+                + ". Add a <name>.yaml there; pannier init writes an example.");
+      }
+      try (Engine engine =
+          pannier().engine(needs(new Needs(project).warehouse().alerts(), routes))) {
         List<RunResult> results = engine.run(routes, job(routes));
         return Results.print(pannier().out(), results, json);
       }
@@ -98,6 +106,11 @@ final class RunCommands {
     Job job(List<Route> routes) {
       return Job.RUN.with(options(routes));
     }
+
+    @Override
+    Needs needs(Needs common, List<Route> routes) {
+      return common.sources(routes).retention();
+    }
   }
 
   @Command(
@@ -110,6 +123,11 @@ final class RunCommands {
     Job job(List<Route> routes) {
       return Job.COLLECT.with(options(routes));
     }
+
+    @Override
+    Needs needs(Needs common, List<Route> routes) {
+      return common.sources(routes);
+    }
   }
 
   @Command(
@@ -121,6 +139,11 @@ final class RunCommands {
     @Override
     Job job(List<Route> routes) {
       return Job.LOAD;
+    }
+
+    @Override
+    Needs needs(Needs common, List<Route> routes) {
+      return common.targets(routes);
     }
   }
 
@@ -135,9 +158,12 @@ final class RunCommands {
 
     @Override
     public Integer call() {
-      try (Engine engine = pannier().engine()) {
-        List<RunResult> results =
-            new Rebuilding(engine).rebuild(names.stream().map(engine.project()::target).toList());
+      Project project = pannier().project();
+      List<Target> targets = names.stream().map(project::target).toList();
+      List<Route> routes = project.select(targets.stream().map(Target::route).toList());
+      try (Engine engine =
+          pannier().engine(new Needs(project).warehouse().alerts().targets(routes))) {
+        List<RunResult> results = new Rebuilding(engine).rebuild(targets);
         return Results.print(pannier().out(), results, false);
       }
     }

@@ -57,16 +57,16 @@ final class SqlCommand extends Subcommand {
     try (Warehouse warehouse =
         Warehouses.of(Project.readWarehouse(folder, pannier().environment()), folder)) {
       if (query.toLowerCase(Locale.ROOT).contains("load_status")) {
-        listTargets(folder, warehouse);
+        listTargets(warehouse);
       }
       run(warehouse, query, format, pannier().out());
     }
     return ExitCode.DONE;
   }
 
-  private void listTargets(Path folder, Warehouse warehouse) {
+  private void listTargets(Warehouse warehouse) {
     try {
-      new Loader(Project.read(folder, pannier().environment()), warehouse).register();
+      new Loader(pannier().project(), warehouse).register();
     } catch (UsageFailure e) {
       LoggerFactory.getLogger(SqlCommand.class)
           .info("load_status lists the targets as of the last run, since {}", e.getMessage());

@@ -2,6 +2,7 @@ package dev.pannier.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.common.Json;
+import dev.pannier.config.Needs;
 import dev.pannier.config.Route;
 import dev.pannier.observe.RouteStatus;
 import dev.pannier.routes.Engine;
@@ -30,7 +31,7 @@ final class StatusCommand extends Subcommand {
   @Override
   public Integer call() {
     List<RouteStatus> statuses;
-    try (Engine engine = pannier().engine()) {
+    try (Engine engine = pannier().engine(new Needs(pannier().project()).warehouse())) {
       List<Route> routes = engine.project().select(names);
       engine.loader().register();
       try (Session session = engine.warehouse().open()) {

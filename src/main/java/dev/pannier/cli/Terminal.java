@@ -79,13 +79,18 @@ final class Terminal extends Handler implements Progress, AutoCloseable {
     print("error: " + Failure.describe(failure), failure);
   }
 
+  static String traceOf(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return Secrets.hide(trace.toString());
+  }
+
   private void print(String line, @Nullable Throwable thrown) {
     clearProgress();
-    StringWriter text = new StringWriter().append(line).append(System.lineSeparator());
+    err.println(Secrets.hide(line));
     if (verbose && thrown != null) {
-      thrown.printStackTrace(new PrintWriter(text));
+      err.print(traceOf(thrown));
     }
-    err.print(Secrets.hide(text.toString()));
     err.flush();
   }
 

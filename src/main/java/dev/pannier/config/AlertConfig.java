@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.common.Proxies;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,8 +8,19 @@ import org.jspecify.annotations.Nullable;
 /** Somewhere that alerts go. */
 public sealed interface AlertConfig {
   @Variant("webhook")
-  record Webhook(@Key(value = "Where each alert is posted, as JSON.", secret = true) String url)
+  record Webhook(
+      @Key(value = "Where each alert is posted.", secret = true) String url,
+      @Key("The shape of the body. Left out, it follows from the address, or else is json.")
+          @Nullable Format format,
+      Proxies proxies)
       implements AlertConfig {
+    public enum Format {
+      JSON,
+      SLACK,
+      TEAMS,
+      DISCORD
+    }
+
     public Webhook {
       InvalidKey.unless(
           isWebAddress(url), "url", "a webhook's url must be a valid http:// or https:// address");

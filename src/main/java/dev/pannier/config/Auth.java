@@ -1,6 +1,8 @@
 package dev.pannier.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How Pannier signs in to an API. */
@@ -35,7 +37,9 @@ public sealed interface Auth {
           @Nullable String refreshToken,
       @Key("The scopes to ask for.") List<String> scopes,
       @Key(value = "Where the client's ID and secret are sent.", otherwise = "body")
-          ClientAuth clientAuth)
+          ClientAuth clientAuth,
+      @Key("More fields for the token request, such as audience. They replace Pannier's own.")
+          Map<String, JsonNode> params)
       implements Auth {
     public enum ClientAuth {
       BODY,

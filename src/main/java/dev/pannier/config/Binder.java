@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Json;
-import dev.pannier.common.Secrets;
+import dev.pannier.common.Proxies;
 import dev.pannier.common.Suggestions;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +33,14 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 final class Binder {
   private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
+  private static final Set<String> NONE_IF_EMPTY = Set.of("user", "password");
+
   private final YamlFile file;
   private final Variables variables;
 
-  Binder(YamlFile file, Map<String, String> environment) {
+  Binder(YamlFile file, Variables variables) {
     this.file = file;
-    this.variables = new Variables(environment);
+    this.variables = variables;
   }
 
   <T> T bind(Class<T> type) {
@@ -73,14 +76,16 @@ final class Binder {
           node, key + " takes a single value. One that begins with { or [ needs quotes.");
     }
     try {
-      String text = variables.expand(scalar.getValue());
-      if (key.endsWith("url")) {
-        Secrets.registerInUrl(text);
-      }
-      return Scalars.convert(text, wanted);
+      return Scalars.convert(text(scalar, wanted, key), wanted);
     } catch (IllegalArgumentException e) {
       throw file.error(node, key + ": " + e.getMessage());
     }
+  }
+
+  private String text(ScalarNode scalar, Class<?> wanted, String key) {
+    return variables.unsetIn(scalar.getValue()).isEmpty()
+        ? variables.expand(scalar.getValue(), name -> "")
+        : StandIns.text(scalar.getValue(), wanted, key, variables);
   }
 
   private List<Object> list(Node node, Type element, String key) {
@@ -91,18 +96,7 @@ final class Binder {
   private Map<String, Object> map(Node node, Type element, String key) {
     Map<String, Object> map = new LinkedHashMap<>();
     entries(node, key)
-        .forEach(
-            (name, entry) -> {
-              Object value = value(entry.getValueNode(), element, name);
-              boolean sent = List.of("headers", "params", "properties").contains(key);
-              if (sent
-                  && value instanceof String text
-                  && Secrets.isSecretName(name)
-                  && !text.contains("{")) {
-                Secrets.register(text);
-              }
-              map.put(name, value);
-            });
+        .forEach((name, entry) -> map.put(name, value(entry.getValueNode(), element, name)));
     return Collections.unmodifiableMap(map);
   }
 
@@ -135,9 +129,10 @@ final class Binder {
     String text = (String) value(name, String.class, key);
     Class<?> choice = variants.get(text);
     if (choice == null) {
+      // Anything but a word may be a token or a webhook's address, written one level too high.
+      String quoted = text.matches("[A-Za-z_-]{1,16}\\d?") ? " '" + text + "'" : "";
       throw file.error(
-          name,
-          "unknown " + key + " '" + text + "'. " + Suggestions.nearest(text, variants.keySet()));
+          name, "unknown " + key + quoted + ". " + Suggestions.nearest(text, variants.keySet()));
     }
     return choice;
   }
@@ -146,6 +141,11 @@ final class Binder {
     List<String> known = KeySpec.written(type).stream().map(KeySpec::name).toList();
     entries.forEach(
         (name, entry) -> {
+          if (name.contains(":")) {
+            // YAML takes {password:hunter2} for one key, which must not be quoted.
+            throw file.error(
+                entry.getKeyNode(), "write a space after '" + name.split(":", 2)[0] + ":'");
+          }
           if (!known.contains(name)) {
             throw file.error(
                 entry.getKeyNode(),
@@ -174,6 +174,10 @@ final class Binder {
         Stream.of(type.getRecordComponents())
             .map(RecordComponent::getType)
             .toArray(Class<?>[]::new);
+    int proxies = List.of(parameters).indexOf(Proxies.class);
+    if (proxies >= 0) {
+      arguments.add(proxies, Proxies.of(variables.environment()));
+    }
     try {
       return type.getDeclaredConstructor(parameters).newInstance(arguments.toArray());
     } catch (ReflectiveOperationException e) {
@@ -188,12 +192,9 @@ final class Binder {
 
   private @Nullable Object argument(
       Node holder, @Nullable NodeTuple entry, KeySpec spec, String key) {
-    if (entry != null && !isNull(entry.getValueNode())) {
-      Object value = value(entry.getValueNode(), spec.type(), spec.name());
-      if (spec.key().secret() && value instanceof String secret) {
-        Secrets.register(secret);
-      }
-      return value;
+    Object written = entry == null ? null : written(entry.getValueNode(), spec);
+    if (written != null) {
+      return written;
     }
     if (!spec.key().otherwise().isEmpty()) {
       return value(YamlFile.fragment(spec.key().otherwise()), spec.type(), spec.name());
@@ -205,6 +206,26 @@ final class Binder {
       return generic.getRawType() == List.class ? List.of() : Map.of();
     }
     return null;
+  }
+
+  /** What is written for a key, or null if that counts as nothing. */
+  private @Nullable Object written(Node node, KeySpec spec) {
+    boolean unset =
+        node instanceof ScalarNode scalar && !variables.unsetIn(scalar.getValue()).isEmpty();
+    if (isNull(node) || (unset && StandIns.leavesOut(spec))) {
+      return null;
+    }
+    if (unset && StandIns.isDatabaseUrl(spec)) {
+      return StandIns.DATABASE_URL;
+    }
+    Object value = value(node, spec.type(), spec.name());
+    ConfiguredSecrets.register(
+        spec,
+        value,
+        WrittenValue.allUnder(node).flatMap(each -> variables.valuesIn(each.text())).toList());
+    return value.equals("") && spec.nullable() && NONE_IF_EMPTY.contains(spec.name())
+        ? null
+        : value;
   }
 
   private JsonNode json(Node node, String key) {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -43,36 +44,37 @@ final class EnvFile {
       }
       String name = entry.group("name");
       if (name != null && !environment.containsKey(name)) {
-        try {
-          merged.put(name, value(entry, new Variables(merged)));
-        } catch (IllegalArgumentException unset) {
-          throw error(
-              text,
-              start,
-              "the value refers to a variable that is not set. Set it on an earlier line, or put"
-                  + " the value in single quotes to keep it as written");
-        }
+        int position = start;
+        UnaryOperator<String> refuse =
+            unset -> {
+              throw error(
+                  text,
+                  position,
+                  "the value refers to a variable that is not set. Set it on an earlier line, or"
+                      + " put the value in single quotes to keep it as written");
+            };
+        merged.put(name, value(entry, part -> new Variables(merged).expand(part, refuse)));
       }
     }
     return Map.copyOf(merged);
   }
 
-  private static String value(Matcher entry, Variables earlier) {
+  private static String value(Matcher entry, UnaryOperator<String> expand) {
     if (entry.group("single") != null) {
       return entry.group("single");
     }
     String quoted = entry.group("double");
     if (quoted == null) {
-      return earlier.expand(COMMENT.matcher(entry.group("bare")).replaceFirst("").strip());
+      return expand.apply(COMMENT.matcher(entry.group("bare")).replaceFirst("").strip());
     }
     StringBuilder value = new StringBuilder();
     Matcher escape = ESCAPE.matcher(quoted);
     int position = 0;
     for (; escape.find(); position = escape.end()) {
-      value.append(earlier.expand(quoted.substring(position, escape.start())));
+      value.append(expand.apply(quoted.substring(position, escape.start())));
       value.append(escape.group(1).equals("n") ? "\n" : escape.group(1));
     }
-    return value.append(earlier.expand(quoted.substring(position))).toString();
+    return value.append(expand.apply(quoted.substring(position))).toString();
   }
 
   /** A folder of this name is Python's virtual environment, and UTF-16 is PowerShell's default. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.shape.Names;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,12 +15,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a configuration record, as both the reader and the JSON Schema see it. */
-record KeySpec(String name, Type type, Key key, boolean nullable) {
+record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullable) {
   static List<KeySpec> of(Class<?> record) {
     return Stream.of(record.getRecordComponents())
+        .filter(KeySpec::isKey)
         .map(
             component ->
                 new KeySpec(
+                    record,
                     Names.snake(component.getName()),
                     component.getGenericType(),
                     requireNonNull(component.getAnnotation(Key.class)),
@@ -61,9 +64,12 @@ record KeySpec(String name, Type type, Key key, boolean nullable) {
 
   /** Whether a record can be written key by key. */
   static boolean hasKeys(Class<?> type) {
-    return type.isRecord()
-        && Stream.of(type.getRecordComponents())
-            .allMatch(component -> component.isAnnotationPresent(Key.class));
+    return type.isRecord() && Stream.of(type.getRecordComponents()).anyMatch(KeySpec::isKey);
+  }
+
+  /** The only other kind of component is `Proxies`, which comes from the environment. */
+  private static boolean isKey(RecordComponent component) {
+    return component.isAnnotationPresent(Key.class);
   }
 
   boolean isRequired() {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,25 +19,57 @@ import java.util.stream.Stream;
  * @param routes in the order that they run
  * @param targets each after the targets that it looks up
  * @param environment the process's variables, and those of `.env` that it lacks
+ * @param unset the variables in place of which the configuration holds stand-ins
  */
 public record Project(
     Path folder,
     Settings settings,
     List<Route> routes,
     List<Target> targets,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    List<UnsetVariable> unset) {
   private static final String SETTINGS = "config/pannier.yaml";
+  private static final Pattern CAMEL_VARIABLE = Pattern.compile("\\{\\{env:(\\w+)}}");
 
+  /** Reads the project, all of whose variables must be set. */
   public static Project read(Path folder, Map<String, String> inherited) {
-    Map<String, String> environment = EnvFile.merge(folder, inherited);
-    Settings settings = new Binder(settingsFile(folder), environment).bind(Settings.class);
+    Project project = readPartly(folder, inherited);
+    UnsetVariable.refuse(project.unset.stream());
+    return project;
+  }
+
+  /** Reads every route, though variables may be unset. {@link Needs} says what can then be used. */
+  public static Project readPartly(Path folder, Map<String, String> inherited) {
+    Variables variables = new Variables(EnvFile.merge(folder, inherited));
+    List<UnsetVariable> unset = new ArrayList<>();
+    try {
+      YamlFile file = settingsFile(folder);
+      unset.addAll(UnsetVariable.in(file, null, variables));
+      Settings settings = new Binder(file, variables).bind(Settings.class);
+      RouteGraph graph = new RouteGraph(readRoutes(folder, settings, variables, unset));
+      return new Project(
+          folder,
+          settings,
+          graph.routesInOrder(),
+          graph.targetsInOrder(),
+          variables.environment(),
+          List.copyOf(unset));
+    } catch (UsageFailure e) {
+      throw UnsetVariable.explain(e, unset);
+    }
+  }
+
+  private static List<Route> readRoutes(
+      Path folder, Settings settings, Variables variables, List<UnsetVariable> unset) {
     List<Route> routes = new ArrayList<>();
     List<String> errors = new ArrayList<>();
-    for (String name : routeFiles(folder)) {
+    for (String fileName : routeFiles(folder, "[^.].*(?<!\\.camel)\\.ya?ml")) {
       try {
-        YamlFile file = YamlFile.read(folder, "routes/" + name);
-        RouteConfig config = new Binder(file, environment).bind(RouteConfig.class);
-        routes.add(Route.of(name.substring(0, name.lastIndexOf('.')), config, settings, file));
+        String name = fileName.substring(0, fileName.lastIndexOf('.'));
+        YamlFile file = YamlFile.read(folder, "routes/" + fileName);
+        unset.addAll(UnsetVariable.in(file, name, variables));
+        RouteConfig config = new Binder(file, variables).bind(RouteConfig.class);
+        routes.add(Route.of(name, config, settings, file));
       } catch (UsageFailure e) {
         errors.add(String.valueOf(e.getMessage()));
       }
@@ -44,15 +77,17 @@ public record Project(
     if (!errors.isEmpty()) {
       throw new UsageFailure(String.join("\n", errors));
     }
-    RouteGraph graph = new RouteGraph(routes);
-    return new Project(
-        folder, settings, graph.routesInOrder(), graph.targetsInOrder(), environment);
+    return routes;
   }
 
-  /** Only the warehouse, for commands that need none of the sources' variables. */
-  public static WarehouseConfig readWarehouse(Path folder, Map<String, String> environment) {
-    return new Binder(settingsFile(folder), EnvFile.merge(folder, environment))
-        .bindKey("warehouse", WarehouseConfig.class);
+  /** Only the warehouse, for a command that works whatever is wrong with the rest. */
+  public static WarehouseConfig readWarehouse(Path folder, Map<String, String> inherited) {
+    Variables variables = new Variables(EnvFile.merge(folder, inherited));
+    YamlFile file = settingsFile(folder);
+    UnsetVariable.refuse(
+        UnsetVariable.in(file, null, variables).stream()
+            .filter(variable -> variable.isUnder("warehouse")));
+    return new Binder(file, variables).bindKey("warehouse", WarehouseConfig.class);
   }
 
   /** Settings that were silently passed over would send the data to another warehouse. */
@@ -70,19 +105,30 @@ public record Project(
     return Files.isDirectory(folder.resolve("routes")) || Files.exists(folder.resolve(SETTINGS));
   }
 
-  private static List<String> routeFiles(Path folder) {
+  private static List<String> routeFiles(Path folder, String pattern) {
     if (!Files.isDirectory(folder.resolve("routes"))) {
       return List.of();
     }
     try (Stream<Path> files = Files.list(folder.resolve("routes"))) {
       return files
           .map(file -> file.getFileName().toString())
-          .filter(name -> name.matches("[^.].*(?<!\\.camel)\\.ya?ml"))
+          .filter(name -> name.matches(pattern))
           .sorted()
           .toList();
     } catch (IOException e) {
       throw new UsageFailure("cannot list " + folder.resolve("routes") + ": " + e);
     }
+  }
+
+  /** The variables without a value or a default that `routes/*.camel.yaml` read. */
+  public List<String> unsetInCamelFiles() {
+    return routeFiles(folder, "[^.].*\\.camel\\.ya?ml").stream()
+        .flatMap(name -> WrittenValue.allUnder(YamlFile.read(folder, "routes/" + name).root()))
+        .flatMap(value -> CAMEL_VARIABLE.matcher(value.text()).results())
+        .map(reference -> reference.group(1))
+        .filter(name -> !environment.containsKey(name))
+        .distinct()
+        .toList();
   }
 
   public Route route(String name) {

@@ -1,35 +1,56 @@
 package dev.pannier.config;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.common.Secrets;
-import dev.pannier.common.Suggestions;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces `${VAR}` and `${VAR:-default}` from the environment. */
 record Variables(Map<String, String> environment) {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");
 
-  String expand(String text) {
+  /** Expands the text, asking `whenUnset` for what a variable without a value becomes. */
+  String expand(String text, UnaryOperator<String> whenUnset) {
     return REFERENCE
         .matcher(text)
-        .replaceAll(match -> Matcher.quoteReplacement(value(match.group(1), match.group(2))));
+        .replaceAll(
+            reference -> {
+              String name = requireNonNull(reference.group(1));
+              String value = value(reference);
+              if (value != null && Secrets.isSecretName(name)) {
+                Secrets.register(environment.getOrDefault(name, ""));
+              }
+              return Matcher.quoteReplacement(value == null ? whenUnset.apply(name) : value);
+            });
   }
 
-  private String value(String name, @Nullable String fallback) {
-    String value = environment.get(name);
-    if (fallback != null && (value == null || value.isEmpty())) {
-      return fallback;
-    }
-    if (value == null) {
-      throw new IllegalArgumentException(
-          "the environment variable %s is not set. %sSet it, or write ${%s:-default}."
-              .formatted(name, Suggestions.hint(name, environment.keySet()), name));
-    }
-    if (Secrets.isSecretName(name)) {
-      Secrets.register(value);
-    }
-    return value;
+  /** The names of the text's variables that have neither a value nor a default. */
+  List<String> unsetIn(String text) {
+    return REFERENCE
+        .matcher(text)
+        .results()
+        .filter(reference -> value(reference) == null)
+        .map(reference -> reference.group(1))
+        .toList();
+  }
+
+  Stream<String> valuesIn(String text) {
+    return REFERENCE
+        .matcher(text)
+        .results()
+        .flatMap(reference -> Stream.ofNullable(value(reference)));
+  }
+
+  private @Nullable String value(MatchResult reference) {
+    String value = environment.get(reference.group(1));
+    String fallback = reference.group(2);
+    return fallback != null && (value == null || value.isEmpty()) ? fallback : value;
   }
 }

@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.common.Failure;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.ServerConfig;
+import jakarta.mail.MessagingException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.Properties;
@@ -27,14 +30,28 @@ final class EmailAlerts {
           endpoint(camel, email, alert),
           alert.text() + "\n\nAt " + alert.at().truncatedTo(ChronoUnit.SECONDS) + "\n");
     } catch (IOException | RuntimeException e) {
-      throw new Failure(
-          "%s:%d did not take it (%s)"
-              .formatted(
-                  email.host(),
-                  email.port(),
-                  requireNonNullElse(e.getCause(), e).toString().replaceAll("\\s+", " ")),
-          e);
+      throw failure(email, "did not take it", requireNonNullElse(e.getCause(), e));
     }
+  }
+
+  /** Connects and signs in, as sending would, but sends nothing. */
+  static String check(AlertConfig.Email email) {
+    try (Transport connection = Session.getInstance(transport(email)).getTransport("smtp")) {
+      connection.connect(email.host(), email.port(), email.user(), email.password());
+      return "%s:%d %s"
+          .formatted(
+              email.host(), email.port(), email.user() == null ? "answers" : "accepts the user");
+    } catch (MessagingException e) {
+      throw failure(email, "does not let Pannier in", e);
+    }
+  }
+
+  private static Failure failure(AlertConfig.Email email, String outcome, Throwable cause) {
+    return new Failure(
+        "%s:%d %s (%s)"
+            .formatted(
+                email.host(), email.port(), outcome, cause.toString().replaceAll("\\s+", " ")),
+        cause);
   }
 
   /** Built by hand, so that no password or name is read as an option or a placeholder. */
@@ -43,10 +60,11 @@ final class EmailAlerts {
     configuration.configureProtocol("smtp");
     configuration.setHost(email.host());
     configuration.setPort(email.port());
+    // Until there are recipients, Camel makes the user one, and fails if there is no user.
+    configuration.setTo(String.join(",", email.to()));
     configuration.setUsername(email.user());
     configuration.setPassword(email.password());
     configuration.setFrom(email.from());
-    configuration.setTo(String.join(",", email.to()));
     configuration.setSubject("Pannier: " + alert.route() + " " + alert.event().replace('_', ' '));
     configuration.setContentType("text/plain; charset=UTF-8");
     configuration.setAdditionalJavaMailProperties(transport(email));
@@ -60,6 +78,7 @@ final class EmailAlerts {
         requireNonNullElse(
             email.tls(), email.password() != null && !ServerConfig.isLoopback(email.host()));
     Properties properties = new Properties();
+    properties.setProperty("mail.smtp.auth", String.valueOf(email.user() != null));
     properties.setProperty(
         "mail.smtp.ssl.enable", String.valueOf(allowed && email.port() == TLS_FROM_THE_START));
     properties.setProperty("mail.smtp.starttls.enable", String.valueOf(allowed));

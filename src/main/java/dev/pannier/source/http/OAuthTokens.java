@@ -1,5 +1,6 @@
 package dev.pannier.source.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,6 +11,7 @@ import dev.pannier.common.Json;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
 import dev.pannier.source.polled.FatalFailure;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -98,7 +100,7 @@ final class OAuthTokens implements Credentials {
       if (reply.status() / 100 != 2) {
         Matcher code = ERROR_CODE.matcher(reply.opening());
         throw new Failure(
-            "%s: HTTP %d%s. Check auth: token_url, client_id, client_secret, client_auth and any refresh_token."
+            "%s: HTTP %d%s. Check auth: token_url, client_id, client_secret, client_auth, and any params and refresh_token."
                 .formatted(name, reply.status(), code.find() ? " (" + code.group(1) + ")" : ""));
       }
       granted = reply.document(name);
@@ -107,10 +109,10 @@ final class OAuthTokens implements Credentials {
     if (token.isEmpty()) {
       throw new Failure(name + ": the reply holds no access_token. Check auth.token_url.");
     }
-    Secrets.register(token);
+    Secrets.registerIssued(client, token);
     authorization = "Bearer " + token;
     String rotated = granted.path("refresh_token").asText("");
-    Secrets.register(rotated);
+    Secrets.registerIssued(client, rotated);
 
     Duration life = Duration.ofSeconds(granted.path("expires_in").asInt(0));
     Duration margin = Collections.min(List.of(life.dividedBy(5), LONGEST_MARGIN));
@@ -121,17 +123,24 @@ final class OAuthTokens implements Credentials {
   private Request request(@Nullable String refreshToken) {
     ObjectNode form = Json.object();
     form.put("grant_type", refreshToken == null ? "client_credentials" : "refresh_token");
-    if (refreshToken != null) {
-      form.put("refresh_token", refreshToken);
-    }
     if (!client.scopes().isEmpty()) {
       form.put("scope", String.join(" ", client.scopes()));
     }
     Map<String, String> headers = new HashMap<>(Map.of("Content-Type", Request.FORM));
     if (client.clientAuth() == Auth.OAuth2.ClientAuth.BASIC) {
-      headers.put("Authorization", Credentials.basic(client.clientId(), client.clientSecret()));
+      // RFC 6749, 2.3.1: each is form-encoded before the two are joined.
+      headers.put(
+          "Authorization",
+          Credentials.basic(
+              URLEncoder.encode(client.clientId(), UTF_8),
+              URLEncoder.encode(client.clientSecret(), UTF_8)));
     } else {
       form.put("client_id", client.clientId()).put("client_secret", client.clientSecret());
+    }
+    form.setAll(client.params());
+    form.removeNulls();
+    if (refreshToken != null) {
+      form.put("refresh_token", refreshToken);
     }
     return new Request("POST", Urls.parse(client.tokenUrl()), headers, form);
   }

@@ -36,6 +36,7 @@ final class RefreshTokenFile {
   /** A file lock keeps out other processes, but not other threads. */
   private static final Map<Path, Object> TURNS = new ConcurrentHashMap<>();
 
+  private final Auth.OAuth2 client;
   private final String configured;
   private final Path folder;
   private final Path file;
@@ -43,6 +44,7 @@ final class RefreshTokenFile {
 
   RefreshTokenFile(Path dataFolder, Auth.OAuth2 client, String configured) {
     String identity = String.join("\n", client.tokenUrl(), client.clientId(), configured);
+    this.client = client;
     this.configured = configured;
     this.folder = dataFolder.resolve("tokens");
     this.file = folder.resolve(HexFormat.of().formatHex(sha256("name\n" + identity), 0, 16));
@@ -84,7 +86,7 @@ final class RefreshTokenFile {
     Cipher cipher = cipher(Cipher.DECRYPT_MODE, stored);
     String token =
         new String(cipher.doFinal(stored, NONCE_BYTES, stored.length - NONCE_BYTES), UTF_8);
-    Secrets.register(token);
+    Secrets.registerIssued(client, token);
     return token;
   }
 

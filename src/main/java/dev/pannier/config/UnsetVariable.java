@@ -1,0 +1,76 @@
+package dev.pannier.config;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.Suggestions;
+import dev.pannier.common.UsageFailure;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in the configuration that refers to a variable without a value.
+ *
+ * @param route the route whose file it is in, or null for the settings
+ * @param keys the keys that lead to it
+ * @param message the error for a command that needs it, with the file and line
+ */
+public record UnsetVariable(
+    String name, @Nullable String route, List<String> keys, String message) {
+
+  static List<UnsetVariable> in(YamlFile file, @Nullable String route, Variables variables) {
+    return WrittenValue.allUnder(file.root())
+        .flatMap(
+            value ->
+                variables.unsetIn(value.text()).stream()
+                    .map(
+                        name ->
+                            new UnsetVariable(
+                                name, route, value.keys(), message(name, file, value, variables))))
+        .toList();
+  }
+
+  private static String message(
+      String name, YamlFile file, WrittenValue value, Variables variables) {
+    String problem =
+        "%s: the environment variable %s is not set. %sSet it, put it in .env, or write ${%s:-default}."
+            .formatted(
+                String.join(".", value.keys()),
+                name,
+                Suggestions.hint(name, variables.environment().keySet()),
+                name);
+    return String.valueOf(file.error(value.node(), problem).getMessage());
+  }
+
+  /** Fails with all of them, if there is any. */
+  static void refuse(Stream<UnsetVariable> needed) {
+    String messages = needed.map(UnsetVariable::message).collect(joining("\n"));
+    if (!messages.isEmpty()) {
+      throw new UsageFailure(messages);
+    }
+  }
+
+  /** An error, with those of its file's unset variables whose stand-ins may have caused it. */
+  public static UsageFailure explain(UsageFailure error, List<UnsetVariable> unset) {
+    String message = String.valueOf(error.getMessage());
+    List<String> files = message.lines().map(UnsetVariable::fileOf).toList();
+    String causes =
+        unset.stream()
+            .filter(variable -> files.contains(fileOf(variable.message)))
+            .filter(variable -> !StandIns.isAlwaysValid(variable.keys))
+            .map(UnsetVariable::message)
+            .collect(joining("\n"));
+    return causes.isEmpty()
+        ? error
+        : new UsageFailure(message + "\nThat may be because:\n" + causes);
+  }
+
+  private static String fileOf(String error) {
+    return error.split(":", 2)[0];
+  }
+
+  /** Whether the keys that lead to it begin with these. */
+  public boolean isUnder(String... outer) {
+    return keys.size() >= outer.length && keys.subList(0, outer.length).equals(List.of(outer));
+  }
+}
