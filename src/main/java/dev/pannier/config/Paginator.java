@@ -14,10 +14,40 @@ public sealed interface Paginator {
   /** The keys that every paginator takes. */
   record Common(
       @Key("A field of the reply that is false on the last page.") @Nullable String hasMorePath,
-      @Key("A field of the reply that counts all records. Receiving fewer fails the extract.")
+      @Key("A field of the reply that is true on the last page.") @Nullable String isLastPath,
+      @Key(
+              "A field of the reply that counts all records, or none to trust no count. Receiving"
+                  + " fewer fails the extract.")
           @Nullable String totalPath,
       @Key(value = "Where the paging parameters are sent.", otherwise = "query")
-          Location location) {}
+          Location location) {
+
+    /** As `total_path`, says that no count in a reply is to be believed. */
+    public static final String NO_TOTAL = "none";
+
+    public Common {
+      InvalidKey.unless(
+          hasMorePath == null || isLastPath == null,
+          "is_last_path",
+          "is_last_path is the opposite of has_more_path; give only one of them");
+      PagingFlag hasMore = meaning(hasMorePath);
+      InvalidKey.unless(
+          hasMore == null || hasMore.meansMore(),
+          "has_more_path",
+          "by its name, '%s' is true on the last page, where has_more_path is false. Write is_last_path: %1$s"
+              .formatted(hasMorePath));
+      PagingFlag isLast = meaning(isLastPath);
+      InvalidKey.unless(
+          isLast == null || !isLast.meansMore(),
+          "is_last_path",
+          "by its name, '%s' is false on the last page, where is_last_path is true. Write has_more_path: %1$s"
+              .formatted(isLastPath));
+    }
+
+    private static @Nullable PagingFlag meaning(@Nullable String path) {
+      return path == null ? null : PagingFlag.named(path.substring(path.lastIndexOf('.') + 1));
+    }
+  }
 
   @Variant(value = "header_link", byType = true)
   record HeaderLink(@Key(value = "", inline = true) Common common) implements Paginator {}

@@ -8,7 +8,7 @@ public record Retry(
         int attempts,
     @Key(value = "The first pause, which doubles each time.", otherwise = "1s") Duration backoff,
     @Key(
-            value = "The longest Retry-After that is waited out. A longer one fails the route.",
+            value = "The longest wait for a rate limit. A longer Retry-After fails the route.",
             otherwise = "15m")
         Duration maxWait) {
 

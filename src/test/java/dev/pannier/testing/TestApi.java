@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.pannier.common.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +25,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** A real HTTP server on loopback, which answers as the test says and keeps what it was asked. */
 public final class TestApi implements AutoCloseable {
@@ -70,8 +74,17 @@ public final class TestApi implements AutoCloseable {
   private final Map<String, Function<Asked, Answer>> answers = new ConcurrentHashMap<>();
 
   public TestApi() {
+    this(null);
+  }
+
+  /** Speaks HTTPS if it is given a context. */
+  public TestApi(@Nullable SSLContext tls) {
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128);
+      server = tls == null ? HttpServer.create() : HttpsServer.create();
+      if (server instanceof HttpsServer secure) {
+        secure.setHttpsConfigurator(new HttpsConfigurator(tls));
+      }
+      server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 128);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -143,7 +156,11 @@ public final class TestApi implements AutoCloseable {
   }
 
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + port();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
   }
 
   /** The requests since this was last called. */

@@ -3,6 +3,7 @@ package dev.pannier.source.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.common.Proxies;
 import dev.pannier.config.Auth;
 import dev.pannier.config.ConnectionConfig;
 import dev.pannier.config.HttpConfig;
@@ -124,9 +125,12 @@ record Access(
     }
   }
 
-  Api api(String key, Route route, SourceContext context) {
+  Api api(RequestTemplate template, String key, Route route, SourceContext context) {
     CamelRoutes routes = CamelRoutes.of(context);
-    Call.Terms terms = new Call.Terms(timeout, retry, context.project().dataFolder(), paces);
+    Map<String, String> environment = context.project().environment();
+    Call.Terms terms =
+        new Call.Terms(
+            timeout, retry, context.project().dataFolder(), Proxies.of(environment), paces);
     Credentials credentials =
         Credentials.of(
             auth,
@@ -138,6 +142,7 @@ record Access(
         auth instanceof Auth.ApiKey apiKey && apiKey.location() == Auth.ApiKey.Location.QUERY
             ? apiKey.name()
             : null;
-    return new Api(requireNonNull(origin), credentials, keyParameter, terms, routes);
+    OwnCredentials own = OwnCredentials.of(auth, template, environment);
+    return new Api(requireNonNull(origin), credentials, own, keyParameter, terms, routes);
   }
 }

@@ -3,7 +3,6 @@ package dev.pannier.source.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.common.Failure;
-import dev.pannier.common.Secrets;
 import dev.pannier.source.polled.CamelRoutes;
 import dev.pannier.source.polled.FatalFailure;
 import java.net.URI;
@@ -20,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  * Makes requests, following redirects and renewing tokens.
  *
  * @param origin the only scheme, host and port that get the credentials and the configured headers
+ * @param own what a request for any other origin must not hold
  * @param keyParameter the parameter that carries an API key, if one does
  */
 record Api(
     String origin,
     Credentials credentials,
+    OwnCredentials own,
     @Nullable String keyParameter,
     Call.Terms terms,
     CamelRoutes routes) {
@@ -117,10 +118,9 @@ record Api(
             ? request.url()
             : Urls.withParameter(request.url(), keyParameter, List.of());
     Request bare = new Request(request.method(), url, headers, request.body());
-    String carried = url.getRawQuery() + " " + bare.bodyText();
-    if (!Secrets.hide(carried).equals(carried)) {
+    if (own.areIn(bare)) {
       throw new Failure(
-          "%s: the request leads to %s with a credential in its parameters or body, and credentials go only to %s. Check url."
+          "%s: the request leads to %s with a credential in its address or body, and credentials go only to %s. If the API has moved there, change url or base_url."
               .formatted(name, Urls.origin(url), origin));
     }
     return call(name, () -> bare);

@@ -27,10 +27,11 @@ final class Apis {
   }
 
   synchronized OAuthTokens tokens(Auth.OAuth2 client, Call.Terms terms, CamelRoutes routes) {
-    Call.Terms unpaced = new Call.Terms(terms.timeout(), terms.retry(), terms.scratch(), List.of());
+    Call.Terms unpaced =
+        new Call.Terms(terms.timeout(), terms.retry(), terms.scratch(), terms.proxies(), List.of());
     String origin = Urls.origin(Urls.parse(client.tokenUrl()));
-    return tokens.computeIfAbsent(
-        client,
-        key -> new OAuthTokens(client, new Api(origin, Credentials.none(), null, unpaced, routes)));
+    Api issuer =
+        new Api(origin, Credentials.none(), OwnCredentials.of(client), null, unpaced, routes);
+    return tokens.computeIfAbsent(client, key -> new OAuthTokens(client, issuer));
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
+import dev.pannier.common.Proxies;
 import dev.pannier.config.Retry;
 import dev.pannier.source.polled.FatalFailure;
 import java.nio.file.Path;
@@ -20,12 +21,21 @@ final class Call {
   /** Backoff stops doubling here, unless it begins higher. */
   private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(2);
 
+  /** Most limits count by the minute. */
+  private static final Duration USUAL_RATE_WAIT = Duration.ofMinutes(1);
+
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
 
   /** What the request needs from its API. */
-  record Terms(Duration timeout, Retry retry, Path scratch, List<Pace> paces, Outage outage) {
-    Terms(Duration timeout, Retry retry, Path scratch, List<Pace> paces) {
-      this(timeout, retry, scratch, paces, new Outage(timeout));
+  record Terms(
+      Duration timeout,
+      Retry retry,
+      Path scratch,
+      Proxies proxies,
+      List<Pace> paces,
+      Outage outage) {
+    Terms(Duration timeout, Retry retry, Path scratch, Proxies proxies, List<Pace> paces) {
+      this(timeout, retry, scratch, proxies, paces, new Outage(timeout));
     }
   }
 
@@ -68,17 +78,27 @@ final class Call {
    */
   Duration pauseAfter(Transient failure) {
     Retry retry = terms.retry();
-    Duration asked = requireNonNullElse(failure.askedWait(), Duration.ZERO);
+    Duration unnamed =
+        failure.isRateLimit()
+            ? Collections.min(List.of(USUAL_RATE_WAIT, retry.maxWait()))
+            : Duration.ZERO;
+    Duration asked = requireNonNullElse(failure.askedWait(), unnamed);
     if (asked.compareTo(retry.maxWait()) > 0) {
       throw new FatalFailure(
-          "%s: %s, with a Retry-After or reset of %s, which is longer than retry.max_wait. Run again later, or lower rate_limit."
+          "%s: %s, with a Retry-After or reset of %s, which is longer than retry.max_wait. Run again later, raise retry.max_wait, or lower rate_limit."
               .formatted(name, failure.getMessage(), Durations.format(asked)));
     }
-    if (attempts >= retry.attempts() || (!failure.isRateLimit() && terms.outage().isUnderWay())) {
-      terms.outage().gaveUp();
+    if (attempts >= retry.attempts() || terms.outage().rulesOutRetry(failure)) {
+      terms.outage().gaveUp(failure);
       throw new Failure(
-          "%s: %s, after %d attempt(s). If this is passing, raise retry.attempts or retry.backoff."
-              .formatted(name, failure.getMessage(), attempts));
+          "%s: %s, after %d attempt(s). %s"
+              .formatted(
+                  name,
+                  failure.getMessage(),
+                  attempts,
+                  failure.isRateLimit()
+                      ? "Lower rate_limit, or raise retry.attempts."
+                      : "If the fault is temporary, raise retry.attempts or retry.backoff."));
     }
     terms.paces().forEach(pace -> pace.holdFor(asked));
     Duration doubled = retry.backoff().multipliedBy(1L << Math.min(attempts - 1, 20));

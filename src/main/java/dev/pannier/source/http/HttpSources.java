@@ -70,7 +70,8 @@ public final class HttpSources {
     }
     RequestTemplate template = template(config, access, key);
     checkPlaceholders(template, key, RANGE);
-    return new HttpQuery(access.api(key, route, context), template, config, spelling(config));
+    return new HttpQuery(
+        access.api(template, key, route, context), template, config, spelling(config));
   }
 
   private Details parentRequests(HttpConfig config, Access access, Parent parent) {
@@ -96,7 +97,7 @@ public final class HttpSources {
     List<String> fields =
         used.stream().map(name -> name.substring(Placeholders.PARENT.length())).toList();
     return new ParentRequests(
-        access.api(SOURCE, route, context), template, config, fields, spelling(config));
+        access.api(template, SOURCE, route, context), template, config, fields, spelling(config));
   }
 
   private Details idRequests(HttpConfig.Each each, Access access) {
@@ -130,7 +131,7 @@ public final class HttpSources {
       throw route.error(key + ".url", "each needs {id} in its url or body");
     }
     return new IdRequests(
-        access.api(SOURCE, route, context),
+        access.api(template, SOURCE, route, context),
         template,
         each,
         fields,

@@ -20,7 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -69,32 +69,46 @@ record IdRequests(
   private void fetchOne(ObjectNode subject, Fetched into) {
     Map<String, JsonNode> values = new HashMap<>();
     subject.forEachEntry(values::put);
-    AtomicBoolean any = new AtomicBoolean();
+    AtomicLong count = new AtomicLong();
     Consumer<JsonNode> records =
         element -> {
           requireRecord(element);
-          any.set(true);
+          count.incrementAndGet();
           into.add(0, element);
         };
-    try (Reply reply = api.send(name(), template.fill(values))) {
+    Request request = template.fill(values);
+    try (Reply reply = api.send(name(), request)) {
+      Envelope envelope = new Envelope(Json.object());
       if (config.dataSelector() == null && !reply.hasNoContent()) {
         Placeholders.elements(reply.document(name())).forEach(records);
       } else {
-        readSelected(reply, records);
+        envelope = readSelected(reply, records);
       }
-      if (!any.get()) {
+      if (count.get() == 0) {
         throw new Failure(name() + ": the reply holds no record. Only 404 and 410 mean deleted.");
+      }
+      // Beside a single record, a next link leads to the next record.
+      if (count.get() > 1) {
+        refuseSignOfMore(request, reply, envelope, count.get());
       }
     } catch (NotFound e) {
       into.gone(0);
     }
   }
 
-  private void readSelected(Reply reply, Consumer<JsonNode> records) {
-    if (!reply.hasNoContent()) {
-      new Envelope(reply.elements(name(), config.dataSelector(), records))
-          .refuseError(name(), config.dataSelector());
+  private void refuseSignOfMore(Request request, Reply reply, Envelope envelope, long count) {
+    List<ReplyField> beside = ReplyField.of(reply, envelope, config.dataSelector());
+    Page page = new Page(request, reply, envelope, beside, null, count, 1, count);
+    String sign = new MorePages(page, true).anySign();
+    if (sign != null) {
+      throw new Failure(
+          "%s: the reply's %s signals more pages, and each reads only one. Make the list a route of its own, and fetch these records with parent and a paginator."
+              .formatted(name(), sign));
     }
+  }
+
+  private Envelope readSelected(Reply reply, Consumer<JsonNode> records) {
+    return Envelope.read(reply, name(), config.dataSelector(), records);
   }
 
   /** An error that comes with a status of success must not take the stored record's place. */

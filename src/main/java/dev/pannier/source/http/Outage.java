@@ -15,24 +15,31 @@ final class Outage {
 
   private final Duration memory;
   private int failures;
+  private boolean limitOutlastedWaits;
   private Instant forgottenAt = Instant.MIN;
 
   Outage(Duration timeout) {
     this.memory = timeout.plus(MARGIN);
   }
 
-  synchronized boolean isUnderWay() {
-    return failures >= FAILURES_IN_A_ROW && Instant.now().isBefore(forgottenAt);
+  /** A wait that the server names is always kept. */
+  synchronized boolean rulesOutRetry(Transient failure) {
+    return failure.askedWait() == null
+        && Instant.now().isBefore(forgottenAt)
+        && (failure.isRateLimit() ? limitOutlastedWaits : failures >= FAILURES_IN_A_ROW);
   }
 
   /** A request has used up its attempts. */
-  synchronized void gaveUp() {
+  synchronized void gaveUp(Transient failure) {
     Instant now = Instant.now();
     failures = now.isBefore(forgottenAt) ? failures + 1 : 1;
+    // That took minutes, so it is a quota, and each further fetch would wait as long in vain.
+    limitOutlastedWaits = failure.isRateLimit() && failure.askedWait() == null;
     forgottenAt = now.plus(memory);
   }
 
   synchronized void answered() {
     failures = 0;
+    limitOutlastedWaits = false;
   }
 }

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.Paginator;
 import dev.pannier.source.polled.Pass;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,22 +19,21 @@ import org.jspecify.annotations.Nullable;
 final class PageWalk {
   private static final int MOST_EMPTY_PAGES = 1000;
   private static final Paginator USUAL =
-      new Paginator.HeaderLink(new Paginator.Common(null, null, Paginator.Location.QUERY));
+      new Paginator.HeaderLink(new Paginator.Common(null, null, null, Paginator.Location.QUERY));
 
   private final Api api;
   private final String name;
   private final HttpConfig config;
   private final Paginator paginator;
   private final Paging paging;
+  private final Totals totals;
+  private final Positions positions = new Positions();
   private final Set<Long> requestsMade = new HashSet<>();
   private final Set<Long> pagesSeen = new HashSet<>();
   private long pages;
   private long received;
   private long emptyPagesInARow;
   private @Nullable JsonNode last;
-  private long lowestTotal = -1;
-  private long latestTotal = -1;
-  private boolean totalChanged;
 
   PageWalk(Api api, String name, HttpConfig config) {
     this.api = api;
@@ -43,6 +41,7 @@ final class PageWalk {
     this.config = config;
     this.paginator = requireNonNullElse(config.paginator(), USUAL);
     this.paging = new Paging(name, paginator);
+    this.totals = new Totals(name, paginator.common().totalPath());
   }
 
   /**
@@ -54,18 +53,21 @@ final class PageWalk {
     for (Request request = paging.first(unpaged); request != null; ) {
       beforePage.run();
       try (Reply reply = send(request)) {
-        request = after(page(request, reply, elements));
+        Page page = page(request, reply, elements);
+        totals.note(page);
+        request = after(page);
+        if (request != null && !paging.endsOnEmptyPage()) {
+          positions.note(page, request);
+        }
       }
     }
-    if (received < lowestTotal) {
-      throw new Failure(
-          "%s: %d record(s) came, but total_path counts %d. Check the paginator, or ask for less at a time with incremental.step."
-              .formatted(name, received, lowestTotal));
+    totals.refuseShortfall();
+    if (totals.haveChanged()) {
+      return Pass.SHIFTED;
     }
-    if (!paging.isByPosition() || pages == 1) {
-      return Pass.STEADY;
-    }
-    return totalChanged ? Pass.SHIFTED : Pass.MAY_HAVE_SHIFTED;
+    return pages > 1 && (paging.counts() || positions.areUsed())
+        ? Pass.MAY_HAVE_SHIFTED
+        : Pass.STEADY;
   }
 
   private Reply send(Request request) {
@@ -82,8 +84,8 @@ final class PageWalk {
       }
       throw new Failure(
           e.getMessage()
-              + " If the API answers so after its last page, set paginator.has_more_path or"
-              + " total_path.");
+              + " If the API answers so after its last page, set paginator.has_more_path,"
+              + " is_last_path or total_path.");
     }
   }
 
@@ -93,6 +95,7 @@ final class PageWalk {
 
   private Page page(Request request, Reply reply, Consumer<JsonNode> elements) {
     last = null;
+    long before = received;
     HashStream64 content = Hashing.komihash5_0().hashStream();
     Consumer<JsonNode> counted =
         element -> {
@@ -101,12 +104,7 @@ final class PageWalk {
           digest(element, content);
           elements.accept(element);
         };
-    Envelope envelope =
-        new Envelope(
-            reply.hasNoContent()
-                ? Json.object()
-                : reply.elements(pageName(), config.dataSelector(), counted));
-    envelope.refuseError(pageName(), config.dataSelector());
+    Envelope envelope = Envelope.read(reply, pageName(), config.dataSelector(), counted);
     if (last != null && !pagesSeen.add(content.getAsLong())) {
       throw loop("repeats the records of an earlier page");
     }
@@ -114,9 +112,8 @@ final class PageWalk {
     if (emptyPagesInARow > MOST_EMPTY_PAGES) {
       throw loop("follows " + MOST_EMPTY_PAGES + " empty pages");
     }
-    Page page = new Page(request, reply, envelope, last, pages, received);
-    noteTotal(page);
-    return page;
+    List<ReplyField> fields = ReplyField.of(reply, envelope, config.dataSelector());
+    return new Page(request, reply, envelope, fields, last, received - before, pages, received);
   }
 
   private static void digest(JsonNode node, HashStream64 into) {
@@ -130,71 +127,56 @@ final class PageWalk {
 
   private Failure loop(String sign) {
     return new Failure(
-        "%s %s, so the pages form a loop. Check the paginator's parameters, or set its has_more_path."
+        "%s %s, so the pages form a loop. Check the paginator's parameters, or set its has_more_path or is_last_path."
             .formatted(pageName(), sign));
-  }
-
-  private void noteTotal(Page page) {
-    String path = paginator.common().totalPath();
-    if (path == null || page.reply().hasNoContent()) {
-      return;
-    }
-    long total = Envelope.count(page.envelope().at(path));
-    if (pages == 1 && total < 0) {
-      throw new Failure("%s: paginator.total_path '%s' leads to no count".formatted(name, path));
-    }
-    // Some APIs count only on the first page, or give 0 beyond the last.
-    if (pages == 1 || total > 0) {
-      totalChanged |= pages > 1 && total != latestTotal;
-      lowestTotal = pages == 1 ? total : Math.min(lowestTotal, total);
-      latestTotal = total;
-    }
   }
 
   /** The next page's request, or null at the end. */
   private @Nullable Request after(Page page) {
-    String path = paginator.common().hasMorePath();
-    JsonNode hasMore =
-        path == null ? JsonNodeFactory.instance.missingNode() : page.envelope().at(path);
-    if (!hasMore.isMissingNode() && !hasMore.isNull()) {
-      if (!hasMore.isContainerNode() && hasMore.asText().matches("(?i)false|0|no|")) {
-        return null;
-      }
-      Request next = paging.next(page);
-      if (next == null) {
+    Boolean hasMore = paging.hasMore(page);
+    if (hasMore != null) {
+      Request next = hasMore ? paging.next(page) : null;
+      if (hasMore && next == null) {
         throw new Failure(
-            "%s: has_more_path says that there are more pages, but the paginator finds no way to the next"
-                .formatted(pageName()));
+            "%s: %s says that there are more pages, but the paginator finds no way to the next"
+                .formatted(
+                    pageName(),
+                    paginator.common().hasMorePath() == null ? "is_last_path" : "has_more_path"));
       }
       return next;
     }
-    if (paging.endsOnEmptyPage()) {
-      return page.last() == null || received == latestTotal ? null : paging.next(page);
+    if (paging.endsOnEmptyPage() && totals.isReached(!paging.counts())) {
+      return null;
     }
-    Request next = paging.next(page);
-    if (next == null) {
+    Request next = paging.endsOnEmptyPage() && page.last() == null ? null : paging.next(page);
+    if (next == null && !(paginator instanceof Paginator.SinglePage)) {
       refuseSignOfMore(page);
     }
     return next;
   }
 
-  /** A misspelled path finds no next page either, and must not pass for the end. */
   private void refuseSignOfMore(Page page) {
+    // A misspelled path finds no next page either, and must not pass for the end.
     boolean unproven =
         config.paginator() == null
-            || (pages == 1
-                && !(paginator instanceof Paginator.SinglePage)
-                && paging.token(page).isMissingNode());
-    String sign = unproven ? page.envelope().signOfMore(received, pages) : null;
-    if (sign != null) {
-      throw new Failure(
-          "%s: the reply's field '%s' signals more pages, which %s. If there are none, set paginator: {type: single_page}."
-              .formatted(
-                  pageName(),
-                  sign,
-                  config.paginator() == null
-                      ? "only a paginator can reach; set one"
-                      : "the paginator does not find; check its keys"));
+            || (pages == 1 && !paging.endsOnEmptyPage() && paging.token(page).isMissingNode());
+    MorePages more = new MorePages(page, totals.areBelieved() && !totals.haveChanged());
+    String sign = unproven ? more.anySign() : more.plainSign();
+    if (sign == null) {
+      return;
     }
+    String remedy =
+        config.paginator() == null
+            ? "only a paginator can reach; set one"
+            : "the paginator does not find; check its keys";
+    throw new Failure(
+        "%s: the reply's %s signals more pages, which %s. %s"
+            .formatted(
+                pageName(),
+                sign,
+                remedy,
+                pages == 1
+                    ? "If there are none, set paginator: {type: single_page}."
+                    : "If another field marks the end, name it as has_more_path or is_last_path."));
   }
 }

@@ -28,14 +28,14 @@ final class Paging {
     this.paginator = paginator;
   }
 
-  /** Whether pages are addressed by position, so that a change to the source shifts them. */
-  boolean isByPosition() {
+  /** Whether Pannier itself counts its way through the pages. */
+  boolean counts() {
     return paginator instanceof Paginator.Offset || paginator instanceof Paginator.PageNumber;
   }
 
   /** Whether only an empty page shows the end, unless the replies say more. */
   boolean endsOnEmptyPage() {
-    return isByPosition() || paginator instanceof Paginator.LastRecord;
+    return counts() || paginator instanceof Paginator.LastRecord;
   }
 
   Request first(Request request) {
@@ -49,6 +49,27 @@ final class Paging {
       return with(request, cursor.cursorParam(), TextNode.valueOf(cursor.initialCursor()));
     }
     return request;
+  }
+
+  /** What `has_more_path` or `is_last_path` says; null where the page has no such field. */
+  @Nullable Boolean hasMore(Page page) {
+    String isLastPath = paginator.common().isLastPath();
+    String path = isLastPath == null ? paginator.common().hasMorePath() : isLastPath;
+    JsonNode flag = path == null ? null : page.envelope().at(path);
+    if (flag == null || flag.isMissingNode() || flag.isNull()) {
+      return null;
+    }
+    boolean set = flag.isContainerNode() || !flag.asText().matches("(?i)false|0|no?|");
+    if (isLastPath == null) {
+      return set;
+    }
+    // Taken for true, a field such as the last page's number would end the list at its first page.
+    if (set && !flag.asText().matches("(?i)true|1|y|yes")) {
+      throw new Failure(
+          "%s: paginator.is_last_path '%s' leads to something other than true or false"
+              .formatted(name, path));
+    }
+    return !set;
   }
 
   /** Null where the page gives no way on. */

@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hc.core5.http.ClassicHttpResponse;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** A whole reply. Its body is in scratch space, so nothing of it is used until all has come. */
 final class Reply implements AutoCloseable {
   private static final int CHUNK_BYTES = 1 << 14;
+  private static final int OPENING_BYTES = 1 << 13;
 
   private final URI url;
   private final int status;
@@ -119,6 +121,10 @@ final class Reply implements AutoCloseable {
     return headers(name).findFirst().map(String::strip).orElse(null);
   }
 
+  void forEachHeader(BiConsumer<String, String> nameAndValue) {
+    headers.forEach(header -> nameAndValue.accept(header.getName(), header.getValue()));
+  }
+
   InputStream body() {
     return new InputStream() {
       private long next;
@@ -150,7 +156,7 @@ final class Reply implements AutoCloseable {
   /** The beginning of the body, to tell what kind of reply it is. */
   String opening() {
     try {
-      return new String(body().readNBytes(2048), UTF_8).strip();
+      return new String(body().readNBytes(OPENING_BYTES), UTF_8).strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -26,8 +26,15 @@ import org.apache.camel.spi.HeaderFilterStrategy;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequest;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.DefaultConnectionKeepAliveStrategy;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.io.HttpClientResponseHandler;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.pool.ConnPoolControl;
+import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /**
@@ -41,7 +48,10 @@ final class Transport extends HttpProducer {
   /** The fan-out limits concurrency, so the pool must not. */
   private static final int CONNECTIONS = 4096;
 
-  private record Attempt(Call call, URI url, HttpUriRequestBase request) {}
+  /** A firewall or NAT forgets an idle connection without a word, whatever the server promised. */
+  private static final TimeValue LONGEST_IDLE = TimeValue.ofSeconds(20);
+
+  private record Attempt(Call call, URI url, HttpUriRequestBase request, Proxying proxying) {}
 
   private final ScheduledExecutorService deadlines;
 
@@ -65,6 +75,15 @@ final class Transport extends HttpProducer {
     // Every request brings its own address, so this one is never called.
     HttpEndpoint endpoint = (HttpEndpoint) http.createEndpoint("https://pannier.invalid");
     endpoint.setThrowExceptionOnFailure(false);
+    endpoint.setHttpClientConfigurer(
+        client -> {
+          Proxying.configure(client);
+          client.setKeepAliveStrategy(
+              (response, context) ->
+                  DefaultConnectionKeepAliveStrategy.INSTANCE
+                      .getKeepAliveDuration(response, context)
+                      .min(LONGEST_IDLE));
+        });
     camel.addService(endpoint);
     return new Transport(
         endpoint,
@@ -86,7 +105,8 @@ final class Transport extends HttpProducer {
     Request request = call.begin();
     Duration timeout = call.terms().timeout();
     HttpUriRequestBase sent = prepare(request, timeout);
-    exchange.setProperty(ATTEMPT, new Attempt(call, request.url(), sent));
+    Proxying proxying = new Proxying(call.terms().proxies().forAddress(request.url()));
+    exchange.setProperty(ATTEMPT, new Attempt(call, request.url(), sent, proxying));
     AtomicBoolean late = new AtomicBoolean();
     Runnable breakOff =
         () -> {
@@ -100,8 +120,12 @@ final class Transport extends HttpProducer {
       throw e;
     } catch (IOException | RuntimeException e) {
       if (late.get()) {
+        closeIdleConnections();
         throw new Transient(
-            "timed out: no whole reply within the timeout of " + Durations.format(timeout), null);
+            "timed out: no whole reply within the timeout of "
+                + Durations.format(timeout)
+                + proxying.way(),
+            null);
       }
       if (e instanceof SSLHandshakeException && e.getCause() instanceof CertificateException) {
         throw new Failure(
@@ -109,9 +133,17 @@ final class Transport extends HttpProducer {
                 .formatted(call.name(), e.getMessage()));
       }
       throw new Transient(
-          "the connection failed or the reply was cut off (" + cause(e) + ")", null);
+          "the connection failed or the reply was cut off (" + cause(e) + ")" + proxying.way(),
+          null);
     } finally {
       deadline.cancel(false);
+    }
+  }
+
+  /** Where one pooled connection has gone silent, the next attempt would meet another. */
+  private void closeIdleConnections() {
+    if (getEndpoint().getClientConnectionManager() instanceof ConnPoolControl<?> pool) {
+      pool.closeIdle(TimeValue.ZERO_MILLISECONDS);
     }
   }
 
@@ -148,6 +180,17 @@ final class Transport extends HttpProducer {
     return attemptOf(exchange).request();
   }
 
+  @Override
+  protected <T> T executeMethod(
+      Exchange exchange,
+      HttpHost host,
+      HttpUriRequest request,
+      HttpClientResponseHandler<T> handler)
+      throws IOException, HttpException {
+    HttpClientContext context = attemptOf(exchange).proxying().context();
+    return handler.handleResponse(getHttpClient().executeOpen(host, request, context));
+  }
+
   private static Attempt attemptOf(Exchange exchange) {
     return requireNonNull(exchange.getProperty(ATTEMPT, Attempt.class));
   }
@@ -164,6 +207,7 @@ final class Transport extends HttpProducer {
     Call call = attempt.call();
     Reply reply;
     try {
+      attempt.proxying().refuseOwnReply(call.name(), status);
       reply = Reply.receive(call.name(), attempt.url(), response, call.terms().scratch());
     } catch (IOException | RuntimeException e) {
       // The producer would otherwise read the rest, to use the connection again.

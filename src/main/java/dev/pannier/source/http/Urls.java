@@ -31,6 +31,11 @@ final class Urls {
     return text.equals(".") || text.equals("..") ? encoded.replace(".", "%2E") : encoded;
   }
 
+  /** Undoes the escapes of a query. A percent sign that begins none stands for itself. */
+  static String decode(String text) {
+    return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+  }
+
   /**
    * Reads an absolute address as people and servers write it, with spaces or brackets.
    *
@@ -76,7 +81,7 @@ final class Urls {
     Stream<String> others =
         Stream.of(requireNonNullElse(url.getRawQuery(), "").split("&", -1))
             .filter(pair -> !pair.isEmpty())
-            .filter(pair -> !URLDecoder.decode(pair.split("=", 2)[0], UTF_8).equals(name));
+            .filter(pair -> !decode(pair.split("=", 2)[0]).equals(name));
     // Some OData services know $filter only with its dollar sign as it is.
     String written = encode(name).replace("%24", "$");
     String query =

@@ -50,6 +50,40 @@ class CredentialsTest extends ApiFixture {
   }
 
   @Test
+  void aCredentialUnderParamsOrBodyStaysAtItsOriginWhateverItsType() {
+    Map<String, String> options =
+        Map.of(
+            "text", "params: {api_key: 'hush/1 2'}",
+            "number", "params: {key: 7}",
+            "brief", "params: {token: zq9}",
+            "listed", "params: {access_keys: [zq9], token: [zq9, zq8]}",
+            "variable", "params: {k: '${SHOP_SECRET}'}",
+            "nested", "body: {auth: {code: 987}}",
+            "form", "body: 'a=1&password=zq9'",
+            "graph", "body: {query: '{ items(apiKey: \"zq9\") { id } }'}",
+            "wrapped", "params: {token: zq9}",
+            "linked", "params: {token: zq9}");
+    project.environment().put("SHOP_SECRET", "zq9");
+    try (TestApi other = new TestApi()) {
+      other.on("/", r -> json("[{'id': 1}]"));
+      api.on("/", r -> status(307, "").with("Location", other.url() + r.target()));
+      api.on(
+          "/wrapped",
+          r -> status(302, "").with("Location", other.url() + "/?to=" + Urls.encode(r.target())));
+      api.on("/linked", r -> json("[]").with("Link", "<" + other.url() + "/zq9/2>; rel=next"));
+      options.forEach(this::keyed);
+      keyed("client", "auth: {type: oauth2, token_url: API/t, client_id: me, client_secret: zq9}");
+
+      assertThat(project.expect(1, "collect", "--verbose")).doesNotContain("hush", "zq9");
+
+      assertThat(other.take()).isEmpty();
+      assertThat(outcomes().values())
+          .hasSize(11)
+          .allSatisfy(said -> assertThat(said).contains("credentials go only to"));
+    }
+  }
+
+  @Test
   void aConnectionsRoutesShareOneTokenWhichIsRenewedWhenRefused() {
     AtomicInteger issued = new AtomicInteger();
     AtomicInteger revoked = new AtomicInteger();

@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PagingTest extends ApiFixture {
   private static String page(int from) {
@@ -75,6 +77,25 @@ class PagingTest extends ApiFixture {
     api.on("/capped", r -> json(page(r.number("offset"))));
     keyed("capped", "paginator: {type: offset, limit: 50}");
     api.on(
+        "/renamed",
+        r -> json(records(r.number("$skip"), Math.min(r.number("$skip") + r.number("$top"), 25))));
+    keyed("renamed", "paginator: {type: offset, limit: 7, offset_param: $skip, limit_param: $top}");
+    api.on(
+        "/flagged",
+        r ->
+            json(
+                "{'items': %s, 'after': 'c%d', 'end_of_stream': %s}",
+                page(
+                    r.query().containsKey("c")
+                        ? Integer.parseInt(r.query().get("c").substring(1))
+                        : 0),
+                r.query().containsKey("c") ? 20 : 10,
+                "c20".equals(r.query().get("c"))));
+    keyed(
+        "flagged",
+        "paginator: {type: cursor, cursor_param: c, cursor_path: after, is_last_path:"
+            + " end_of_stream}");
+    api.on(
         "/numbered",
         r ->
             r.number("p") > 2
@@ -87,7 +108,22 @@ class PagingTest extends ApiFixture {
     project.expect(0, "collect");
 
     project.assertRows(
-        "select count(*) a, min(changed) b, max(received) c from pannier.runs", "8|25|25");
+        "select count(*) a, min(changed) b, max(received) c from pannier.runs", "10|25|25");
+    assertThat(api.take()).extracting(TestApi.Asked::target).contains("/renamed?$top=7&$skip=21");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "has_more_path: meta.isLastPage, Write is_last_path: meta.isLastPage",
+    "has_more_path: end_of_stream, Write is_last_path",
+    "has_more_path: done, Write is_last_path",
+    "is_last_path: pageInfo.hasNextPage, Write has_more_path: pageInfo.hasNextPage",
+    "is_last_path: more_items_in_collection, Write has_more_path",
+    "'is_last_path: a, has_more_path: b', only one"
+  })
+  void aFlagThatMeansTheOppositeIsAConfigurationError(String keys, String remedy) {
+    keyed("t", "paginator: {type: page_number, " + keys + "}");
+    assertThat(project.expect(2, "run")).contains(remedy);
   }
 
   @Test
@@ -135,6 +171,11 @@ class PagingTest extends ApiFixture {
         "paginator: {type: header_link, has_more_path: more}",
         json("{'items': %s, 'more': true}", one),
         "has_more_path");
+    check.fails(
+        "no_flag",
+        "paginator: {type: page_number, is_last_path: last_page}",
+        json("{'items': %s, 'last_page': 7}", one),
+        "other than true or false");
     check.fails("missing", "", status(404, ""), "404");
     check.fails("circle", "", status(302, "").with("Location", "/circle"), "redirects");
     check.fails(
@@ -168,6 +209,17 @@ class PagingTest extends ApiFixture {
     causes.forEach((name, cause) -> assertThat(outcomes.get(name)).as(name).contains(cause));
     assertThat(said).doesNotContain("s3cret-value");
     project.assertRows("select count(*) from pannier.extracts", "0");
+  }
+
+  @Test
+  void anIdWhoseRecordsAreCutShortIsADeadLetter() {
+    api.on("/t", r -> json("[1, 2]"));
+    api.on("/t/1", r -> json("{'data': %s, 'has_more': true}", records(10, 12)));
+    api.on("/t/2", r -> json("{'data': %s, 'next': '/t/3'}", records(20, 21)));
+    keyed("t", "each: {url: 'API/t/{id}', data_selector: data}");
+    project.expect(3, "run");
+    project.assertRows("select id from t", "20");
+    project.assertRows("select count(*) from pannier.queue where reason like '%more pages%'", "1");
   }
 
   @Test

@@ -11,7 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,11 @@ class RecipesTest extends ApiFixture {
                 .with("Link", "<" + api.url() + "/repositories/1/issues?page=1>; rel=\"prev\""));
     project.expect(0, "run", "github_issues");
     api.take();
+    api.on(
+        "/repositories/1/issues",
+        r ->
+            json(
+                "[{'id': 3, 'updated_at': '2025-01-02T00:00:00Z', 'pull_request': {'url': 'x'}}]"));
     project.expect(0, "run", "github_issues");
     assertThat(api.take().get(0).query())
         .containsEntry("since", "2025-01-01T23:55:00Z")
@@ -65,23 +72,47 @@ class RecipesTest extends ApiFixture {
 
   @Test
   void stripe() {
+    AtomicInteger links = new AtomicInteger();
     api.on(
         "/v1/invoices",
         r -> {
           boolean first = !"in_2".equals(r.query().get("starting_after"));
           return json(
               "{'object': 'list', 'url': '/v1/invoices', 'has_more': %s, 'data': [{'id': 'in_%d',"
-                  + " 'created': 173568960%2$d}]}",
-              first, first ? 2 : 1);
+                  + " 'created': 173568960%2$d, 'hosted_invoice_url': 'link-%d', 'invoice_pdf':"
+                  + " 'link-%3$d', 'lines': %s}]}",
+              first, first ? 2 : 1, links.incrementAndGet(), stripeLines(0));
         });
-    project.expect(0, "run", "stripe_invoices");
-    api.take();
-    project.expect(0, "run", "stripe_invoices");
+    api.on(
+        "/v1/invoices/",
+        r ->
+            json(
+                stripeLines(
+                    Integer.parseInt(
+                        r.query().getOrDefault("starting_after", "il_0").substring(3)))));
+    project.expect(0, "run", "stripe_invoices", "stripe_invoice_lines");
+    assertThat(api.take())
+        .allSatisfy(r -> assertThat(r.header("Stripe-Version")).isEqualTo("2025-03-31.basil"));
+    project.expect(0, "run", "stripe_invoices", "stripe_invoice_lines");
     assertThat(api.take().get(0).number("created[gte]")).isEqualTo(1735689602 - 30 * 86400);
     project.assertRows(
         "select id, created from stripe_invoices order by 1",
         "in_1|2025-01-01T00:00:01Z",
         "in_2|2025-01-01T00:00:02Z");
+    project.assertRows("select count(*) from psa.stripe_invoices", "2");
+    project.assertRows(
+        "select parent_id, count(*) from stripe_invoice_lines group by 1 order by 1",
+        "in_1|25",
+        "in_2|25");
+  }
+
+  /** At most ten of an invoice's 25 lines. */
+  private static String stripeLines(int after) {
+    List<String> lines =
+        IntStream.rangeClosed(after + 1, Math.min(after + 10, 25))
+            .mapToObj("{'id': 'il_%d'}"::formatted)
+            .toList();
+    return "{'object': 'list', 'has_more': %s, 'data': %s}".formatted(after + 10 < 25, lines);
   }
 
   @Test

@@ -5,10 +5,12 @@ import static dev.pannier.testing.TestApi.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.common.Proxies;
 import dev.pannier.config.Retry;
 import dev.pannier.testing.TestApi;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -37,10 +39,13 @@ class RequestRouteTest extends CamelTestSupport {
   }
 
   private Call call(String target, Duration backoff) {
-    Retry retry = new Retry(3, backoff, Duration.ofMinutes(5));
+    return call(target, new Retry(3, backoff, Duration.ofMinutes(5)));
+  }
+
+  private Call call(String target, Retry retry) {
     return new Call(
         "the request",
-        new Call.Terms(Duration.ofSeconds(30), retry, scratch, List.of()),
+        new Call.Terms(Duration.ofSeconds(30), retry, scratch, Proxies.NONE, List.of()),
         () -> new Request("GET", Urls.parse(api.url() + target), Map.of(), null));
   }
 
@@ -90,6 +95,52 @@ class RequestRouteTest extends CamelTestSupport {
     call.begin();
     assertThat(call.pauseAfter(new Transient("down", Duration.ZERO))).hasSeconds(2);
     assertThat(call.pauseAfter(new Transient("down", Duration.ofSeconds(9)))).hasSeconds(9);
+  }
+
+  @Test
+  void aRateLimitThatNamesNoTimeWaitsAMinuteUntilThatHasProvedUseless() {
+    Transient limit = new Transient("limited", null, true);
+    Call call = call("/", new Retry(2, Duration.ofSeconds(1), Duration.ofMinutes(5)));
+    call.begin();
+    assertThat(call.pauseAfter(limit)).hasMinutes(1);
+    call.begin();
+    assertThatThrownBy(() -> call.pauseAfter(limit)).hasMessageContaining("rate_limit");
+    assertThat(call.terms().outage().rulesOutRetry(limit)).isTrue();
+    call.terms().outage().answered();
+    assertThat(call.terms().outage().rulesOutRetry(limit)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'errors': [{'message': 'Throttled', 'extensions': {'code': 'THROTTLED'}}]}",
+        "{'data': null, 'errors': [{'type': 'RATE_LIMITED'}]}"
+      })
+  void aThrottledGraphQlQueryIsTriedAgainWithinMaxWait(String refusal) {
+    api.on("/", r -> json(refusal));
+    Call call = call("/", new Retry(2, Duration.ofMillis(1), Duration.ofMillis(1)));
+    assertThatThrownBy(() -> RequestRoute.send(template, call))
+        .hasMessageContaining("for a rate limit, after 2 attempt");
+  }
+
+  @Test
+  void aThrottledGraphQlQueryWaitsUntilItsCostIsRestored() {
+    api.on(
+        "/",
+        r ->
+            json(
+                "{'errors': [{'extensions': {'code': 'THROTTLED'}}], 'extensions': {'cost':"
+                    + " {'requestedQueryCost': 900, 'throttleStatus': {'currentlyAvailable': 60,"
+                    + " 'restoreRate': 2.0}}}}"));
+    assertThatThrownBy(() -> statusOf("/")).hasMessageContaining("reset of 7m,");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 1000})
+  void aResetIsReadInSecondsOrMillisecondsSince1970(long perSecond) {
+    long reset = Instant.now().plus(Duration.ofMinutes(150)).getEpochSecond() * perSecond;
+    api.on("/", r -> status(429, "").with("X-RateLimit-Reset", Long.toString(reset)));
+    assertThatThrownBy(() -> statusOf("/")).hasMessageContaining("reset of 2h,");
   }
 
   @Test

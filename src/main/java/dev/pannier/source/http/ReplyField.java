@@ -1,0 +1,108 @@
+package dev.pannier.source.http;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A header of a reply, or a field beside its records, that may be about paging.
+ *
+ * @param place what messages call it
+ * @param name its own name as lower-case letters, without a vendor's prefix
+ * @param usual whether it stands where paging usually does, and so is hardly about another list
+ */
+record ReplyField(String place, String name, JsonNode value, boolean usual) {
+  private static final Pattern NOT_A_LETTER = Pattern.compile("[^a-z]");
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "(odata)?count|(total|num|nb|numberof)(results?|records?|items?|elements|entries|rows?"
+              + "|hits|found|matches|objects)(count)?|total(count|size)?"
+              + "|(results?|records?|items?|rows?)(count|total)");
+  private static final Pattern UNRELATED =
+      Pattern.compile(
+          ".*(ratelimit|quota|throttl).*|usage|cost|shards|facets?|facetcounts|aggregations|request"
+              + "|params|parameters|filters?");
+  private static final Pattern PAGING =
+      Pattern.compile(
+          "(response)?meta(data)?|pag(e|es|er|ing|ination)(info|data|details)?|info|additionaldata"
+              + "|links|response|results?|data|hits");
+  private static final Pattern HEADER_PREFIX =
+      Pattern.compile(
+          "^(.*?-(?=total-|next-|has-|continuation)|(x-)?((ms|wp|amz|api|sforce|pagination|paging)-)*)");
+
+  static List<ReplyField> of(Reply reply, Envelope envelope, @Nullable String selector) {
+    List<ReplyField> fields = new ArrayList<>();
+    addFields("", envelope.document(), true, selector + ".", fields);
+    if (envelope.describesRecord()) {
+      fields.removeIf(ReplyField::isTotal);
+    }
+    reply.forEachHeader((name, value) -> addHeader(name, value.strip(), fields));
+    return fields;
+  }
+
+  private static void addFields(
+      String path, JsonNode object, boolean usual, String selector, List<ReplyField> into) {
+    object.forEachEntry(
+        (written, value) -> {
+          String name = letters(written);
+          String place = "field '" + path + written + "'";
+          into.add(new ReplyField(place, name, value, usual));
+          if (name.matches(".*links?") && value.valueStream().anyMatch(ReplyField::isNextLink)) {
+            into.add(new ReplyField(place, "nextlink", value, usual));
+          }
+          if (name.equals("total") && value.has("value")) {
+            into.add(new ReplyField(place, name, value.get("value"), usual));
+          }
+          String inner = path + written + ".";
+          boolean holdsRecords = selector.startsWith(inner);
+          if (value.isObject() && (holdsRecords || !UNRELATED.matcher(name).matches())) {
+            boolean stillUsual = holdsRecords || (usual && PAGING.matcher(name).matches());
+            addFields(inner, value, stillUsual, selector, into);
+          }
+        });
+  }
+
+  private static boolean isNextLink(JsonNode link) {
+    return Stream.of("rel", "relation").anyMatch(key -> link.path(key).asText().equals("next"));
+  }
+
+  private static void addHeader(String written, String value, List<ReplyField> into) {
+    String lowerCase = written.toLowerCase(Locale.ROOT);
+    String name = letters(HEADER_PREFIX.matcher(lowerCase).replaceFirst(""));
+    String place = "header " + lowerCase;
+    if (name.equals("contentrange")) {
+      // A range of bytes counts no records.
+      String total = value.startsWith("bytes") ? "" : value.replaceFirst("^[^/]*/?", "");
+      into.add(new ReplyField(place, "total", TextNode.valueOf(total), true));
+    } else if (name.equals("pagination")) {
+      try {
+        addFields(written + ".", Json.MAPPER.readTree(value), true, "", into);
+      } catch (JsonProcessingException e) {
+        // Only as JSON does this header have a usual form.
+      }
+    } else if (!UNRELATED.matcher(letters(written)).matches()) {
+      into.add(new ReplyField(place, name, TextNode.valueOf(value), true));
+    }
+  }
+
+  static String letters(String name) {
+    return NOT_A_LETTER.matcher(name.toLowerCase(Locale.ROOT)).replaceAll("");
+  }
+
+  /** Whether it counts records: as a rule all of them, though some APIs count only the page. */
+  boolean isTotal() {
+    return TOTAL.matcher(name).matches() && count() >= 0;
+  }
+
+  /** Its value as a whole number; otherwise -1. */
+  long count() {
+    return Envelope.count(value);
+  }
+}
