@@ -47,7 +47,7 @@ class RecordTemplateTest {
         Stream.concat(NAMES.stream(), Stream.of("more")).limit(values.size()).toList(), values);
   }
 
-  @Property(seed = SEED)
+  @Property(seed = SEED, tries = 1_000)
   void everyRecordIsReadBackWhateverFollowsIt(
       @ForAll("tables") List<List<JsonNode>> rows, @ForAll("texts") String key) {
     RecordParser parser = new RecordParser();

@@ -28,7 +28,7 @@ import net.jqwik.api.constraints.LongRange;
 class ValuePropertiesTest {
   private static final String SEED = "20260131";
 
-  @Property(seed = SEED)
+  @Property(seed = SEED, tries = 10_000)
   void aNumberSurvivesEverySpelling(
       @ForAll long digits,
       @ForAll @IntRange(max = 12) int scale,
@@ -51,7 +51,7 @@ class ValuePropertiesTest {
         .isIn(expected, Value.Plain.TEXT);
   }
 
-  @Property(seed = SEED)
+  @Property(seed = SEED, tries = 10_000)
   void aDateSurvivesEverySpelling(
       @ForAll @IntRange(min = -365, max = 36_000) int epochDay,
       @ForAll("datePatterns") String pattern) {
@@ -66,7 +66,7 @@ class ValuePropertiesTest {
         .isEqualTo(new Value.Day(day));
   }
 
-  @Property(seed = SEED)
+  @Property(seed = SEED, tries = 10_000)
   void anInstantSurvivesEveryOffset(
       @ForAll @LongRange(min = -9_000_000_000L, max = 99_000_000_000L) long seconds,
       @ForAll @IntRange(max = 999_999_999) int nanos,
@@ -91,7 +91,7 @@ class ValuePropertiesTest {
     assertThat(Keys.part(new TextNode(cell), () -> reader) == null).isEqualTo(cell.isBlank());
   }
 
-  @Property(seed = SEED)
+  @Property(seed = SEED, tries = 10_000)
   void aColumnNameFitsAndNamesItsField(@ForAll("fields") String field) {
     String column = Names.column(List.of(field));
     assertThat(column.getBytes(UTF_8).length).isBetween(1, Names.MAX_BYTES);
