@@ -1,8 +1,5 @@
 package dev.pannier.cli;
 
-import dev.pannier.common.Progress;
-import dev.pannier.config.Project;
-import dev.pannier.routes.Engine;
 import dev.pannier.routes.serve.Service;
 import dev.pannier.web.WebServer;
 import picocli.CommandLine.Command;
@@ -15,26 +12,15 @@ import picocli.CommandLine.Command;
 final class ServeCommand extends Subcommand {
   @Override
   public Integer call() throws InterruptedException, ReflectiveOperationException {
-    Engine engine =
-        new Engine(
-            Project.read(pannier().projectFolder(), pannier().environment()), Progress.SILENT);
-    Service service = new Service(engine);
     // Until the signals are taken over, they end at once a process that waits for the warehouse.
-    try {
-      service.prepare();
-    } catch (RuntimeException e) {
-      engine.close();
-      throw e;
-    }
+    Service service = new Service(pannier().projectFolder(), pannier().environment());
     try (StopSignal stop = new StopSignal()) {
       try (WebServer web = new WebServer(service)) {
         service.start();
         web.start();
         stop.await();
       } finally {
-        if (service.stop()) {
-          engine.close();
-        }
+        service.stop();
       }
     }
     return ExitCode.DONE;

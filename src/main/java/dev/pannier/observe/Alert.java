@@ -10,8 +10,8 @@ import java.time.Instant;
  * One message to the people who look after a project.
  *
  * @param event `failed`, `dead_letters`, `expectation` or `recovered`
- * @param subject what began or cleared: `failed`, `upstream`, `dead_letters`, or an expectation's
- *     name
+ * @param subject what began or cleared: `failed`, `upstream`, `configuration`, `scheduler`,
+ *     `dead_letters`, or an expectation's name
  */
 record Alert(String route, String event, String subject, String text, Instant at) {
   private static final int LONGEST_PROBLEM = 2000;
@@ -33,9 +33,12 @@ record Alert(String route, String event, String subject, String text, Instant at
     String news =
         switch (condition.event()) {
           case "failed" ->
-              condition == Condition.UPSTREAM
-                  ? "what feeds it works again."
-                  : "it no longer fails.";
+              switch (condition) {
+                case UPSTREAM -> "what feeds it works again.";
+                case CONFIGURATION -> "it uses the configuration that is on disk.";
+                case SCHEDULER -> "its schedules fire again.";
+                default -> "it no longer fails.";
+              };
           case "dead_letters" -> "it has no dead letters left.";
           default -> "expect." + condition.written() + " is met again.";
         };

@@ -25,21 +25,29 @@ public final class Alerts {
   /** A channel is known by its place in the list, so that mending its address keeps its backlog. */
   private record Channel(String name, AlertConfig config, Backoff backoff) {}
 
-  private final List<Channel> channels = new ArrayList<>();
   private final AlertFile file;
-  private final @Nullable SharedConditions shared;
-  private final Supplier<CamelContext> camel;
+  private volatile List<Channel> channels = List.of();
+  private volatile @Nullable SharedConditions shared;
+  private volatile Supplier<CamelContext> camel;
 
   /** Takes the warehouse if other machines can work in it too, and otherwise null. */
   public Alerts(Project project, @Nullable Warehouse common, Supplier<CamelContext> camel) {
-    this.shared = common == null ? null : new SharedConditions(common);
     this.file = new AlertFile(project.dataFolder());
     this.camel = camel;
+    configure(project, common, camel);
+  }
+
+  /** Follows a changed configuration, also for the runs that began under an earlier one. */
+  public void configure(Project project, @Nullable Warehouse common, Supplier<CamelContext> camel) {
+    List<Channel> configured = new ArrayList<>();
     for (AlertConfig config : project.settings().alerts()) {
       String kind = config instanceof AlertConfig.Webhook ? "webhook" : "email";
-      long earlier = channels.stream().filter(channel -> channel.name().startsWith(kind)).count();
-      channels.add(new Channel(kind + "-" + (earlier + 1), config, new Backoff(LONGEST_PAUSE)));
+      long earlier = configured.stream().filter(channel -> channel.name().startsWith(kind)).count();
+      configured.add(new Channel(kind + "-" + (earlier + 1), config, new Backoff(LONGEST_PAUSE)));
     }
+    this.shared = common == null ? null : new SharedConditions(common);
+    this.camel = camel;
+    this.channels = List.copyOf(configured);
   }
 
   /** Notes the alerts that findings call for. {@link #deliver} sends them. */
@@ -52,9 +60,10 @@ public final class Alerts {
     if (channels.isEmpty()) {
       return;
     }
-    if (shared != null) {
+    SharedConditions others = shared;
+    if (others != null) {
       try {
-        noteWithOthers(shared, findings);
+        noteWithOthers(others, findings);
         return;
       } catch (WarehouseFailure e) {
         LOG.debug("what other machines have announced is out of reach", e);

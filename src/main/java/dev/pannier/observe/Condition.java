@@ -2,12 +2,18 @@ package dev.pannier.observe;
 
 import java.util.Locale;
 
-/** Something that can be wrong with a route for a while. */
+/** Something that can be wrong with a route, or with `serve` itself, for a while. */
 public enum Condition {
   COLLECT("failed"),
   LOAD("failed"),
   /** Nothing is run on schedule, since the warehouse is out of reach. */
   WAREHOUSE("failed"),
+  /** A run has made no progress for a long time. */
+  STUCK("failed"),
+  /** `serve` cannot use the configuration that is on disk. */
+  CONFIGURATION("failed"),
+  /** The scheduler of `serve` fires nothing, though the warehouse is there. */
+  SCHEDULER("failed"),
   /** A Camel route that feeds it fails before the `pannier:` endpoint. */
   UPSTREAM("failed"),
   DEAD_LETTERS("dead_letters"),
@@ -32,7 +38,10 @@ public enum Condition {
    * Conditions with one subject are one alert: it begins with the first and clears with the last.
    */
   String subject() {
-    return event.equals("expectation") || this == UPSTREAM ? written() : event;
+    return switch (this) {
+      case COLLECT, LOAD, WAREHOUSE, STUCK -> event;
+      default -> written();
+    };
   }
 
   public String written() {

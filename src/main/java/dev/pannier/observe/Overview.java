@@ -3,14 +3,21 @@ package dev.pannier.observe;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.config.Project;
+import dev.pannier.config.Route;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +34,18 @@ public final class Overview {
    */
   public record Snapshot(Instant readAt, List<RouteHealth> routes, @Nullable String trouble) {}
 
-  private final Project project;
-  private final Warehouse warehouse;
-  private final Instant watchedSince = Times.now();
+  /** Longer than Pannier's processes take to hand a DuckDB file to each other. */
+  private static final Duration WAIT_FOR_WAREHOUSE = Duration.ofSeconds(5);
+
+  private final Supplier<Project> project;
+  private final Supplier<Warehouse> warehouse;
+  private final Map<String, Instant> watchedSince = new HashMap<>();
   private final ReentrantLock reading = new ReentrantLock();
   private volatile Snapshot last = new Snapshot(Instant.EPOCH, List.of(), null);
   private volatile Instant changedAt = Instant.EPOCH;
+  private volatile OptionalLong openingSinceNanos = OptionalLong.empty();
 
-  public Overview(Project project, Warehouse warehouse) {
+  public Overview(Supplier<Project> project, Supplier<Warehouse> warehouse) {
     this.project = project;
     this.warehouse = warehouse;
   }
@@ -44,7 +55,19 @@ public final class Overview {
     return last;
   }
 
-  /** Says that this process has changed the warehouse. */
+  /** Why the warehouse is out of reach, as far as is known without waiting for anything. */
+  public Optional<String> trouble() {
+    OptionalLong opening = openingSinceNanos;
+    if (last.trouble() == null
+        && opening.isPresent()
+        && Times.millisSince(opening.getAsLong()) > WAIT_FOR_WAREHOUSE.toMillis()) {
+      return Optional.of(
+          warehouse.get().describe() + " does not answer, or another program keeps it open.");
+    }
+    return Optional.ofNullable(last.trouble());
+  }
+
+  /** Says that this process has changed the warehouse, or the configuration. */
   public void invalidate() {
     changedAt = Times.now();
   }
@@ -71,13 +94,27 @@ public final class Overview {
     return last;
   }
 
+  private Session open() {
+    openingSinceNanos = OptionalLong.of(System.nanoTime());
+    try {
+      return warehouse.get().open();
+    } finally {
+      openingSinceNanos = OptionalLong.empty();
+    }
+  }
+
   private Snapshot look() {
-    try (Session session = warehouse.open()) {
+    try (Session session = open()) {
       Instant now = Times.now();
+      List<Route> routes = project.get().routes();
+      watchedSince.keySet().retainAll(routes.stream().map(Route::name).collect(Collectors.toSet()));
       return new Snapshot(
           now,
-          project.routes().stream()
-              .map(route -> RouteHealth.read(session, route, watchedSince))
+          routes.stream()
+              .map(
+                  route ->
+                      RouteHealth.read(
+                          session, route, watchedSince.computeIfAbsent(route.name(), any -> now)))
               .toList(),
           null);
     } catch (WarehouseFailure e) {

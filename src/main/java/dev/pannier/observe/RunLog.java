@@ -9,7 +9,9 @@ import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +19,27 @@ import org.jspecify.annotations.Nullable;
 public final class RunLog {
   private final Warehouse warehouse;
   private final RunReport report;
+  private final Set<Condition> halves;
+  private final List<Finding> earlierFailures;
+  private final List<RunReport.Step> unwritten = new ArrayList<>();
+  private long taken;
   private long steps;
 
-  private RunLog(Warehouse warehouse, RunReport report) {
+  private RunLog(
+      Warehouse warehouse, RunReport report, Set<Condition> halves, List<Finding> earlierFailures) {
     this.warehouse = warehouse;
     this.report = report;
+    this.halves = halves;
+    this.earlierFailures = earlierFailures;
   }
 
-  public static RunLog begin(Warehouse warehouse, String route, Progress progress) {
+  /** Begins a run of these halves: {@link Condition#COLLECT}, {@link Condition#LOAD} or both. */
+  public static RunLog begin(
+      Warehouse warehouse, String route, Set<Condition> halves, Progress progress) {
     try (Session session = warehouse.open()) {
       Instant now = Times.now();
       AtomicLong runId = new AtomicLong();
+      List<Finding> earlierFailures = new ArrayList<>();
       session.transaction(
           () -> {
             // With the lock in hand, any run of this route that still looks alive was killed.
@@ -35,6 +47,7 @@ public final class RunLog {
                 "update pannier.runs set status = 'interrupted' where route = ? and status ="
                     + " 'running'",
                 route);
+            earlierFailures.addAll(new UnfinishedRuns(session, route).begin(halves));
             runId.set(session.number("select nextval('pannier.run_ids')"));
             session.execute(
                 "insert into pannier.runs values (?, ?, 'running', ?, null, 0, 0, 0, 0, null, null,"
@@ -43,12 +56,33 @@ public final class RunLog {
                 route,
                 now);
           });
-      return new RunLog(warehouse, new RunReport(runId.get(), route, now, progress));
+      return new RunLog(
+          warehouse, new RunReport(runId.get(), route, now, progress), halves, earlierFailures);
     }
   }
 
   public RunReport report() {
     return report;
+  }
+
+  /** What there is to announce about the runs before this one that were cut short. */
+  public List<Finding> earlierFailures() {
+    return earlierFailures;
+  }
+
+  /** How many steps the run has finished. Any thread may ask. */
+  public synchronized long finishedSteps() {
+    List<RunReport.Step> latest = report.takeSteps();
+    unwritten.addAll(latest);
+    taken += latest.size();
+    return taken;
+  }
+
+  private synchronized List<RunReport.Step> takeUnwritten() {
+    finishedSteps();
+    List<RunReport.Step> all = List.copyOf(unwritten);
+    unwritten.clear();
+    return all;
   }
 
   /** Writes the steps so far, and the counts, so that a long run can be followed. */
@@ -88,6 +122,7 @@ public final class RunLog {
                     + loadFailed
                     + " where run_id = "
                     + report.runId());
+            new UnfinishedRuns(session, report.route()).end(halves);
             write(
                 session,
                 result.status().written(),
@@ -112,7 +147,7 @@ public final class RunLog {
         error,
         report.runId());
     try (BulkWriter writer = session.bulk(new TableName("pannier", "steps"))) {
-      for (RunReport.Step step : report.takeSteps()) {
+      for (RunReport.Step step : takeUnwritten()) {
         writer.row(
             report.runId(),
             ++steps,

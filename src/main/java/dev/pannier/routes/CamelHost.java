@@ -1,5 +1,6 @@
 package dev.pannier.routes;
 
+import dev.pannier.common.Failure;
 import dev.pannier.common.UsageFailure;
 import java.io.IOException;
 import java.net.URL;
@@ -18,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class CamelHost implements AutoCloseable {
   private final ClassLoader classes;
   private @Nullable Main main;
+  private boolean closed;
 
-  CamelHost(Path projectFolder) {
-    classes =
-        new URLClassLoader(jars(projectFolder.resolve("lib")), CamelHost.class.getClassLoader());
+  CamelHost(ClassLoader classes) {
+    this.classes = classes;
+  }
+
+  static ClassLoader classesOf(Path projectFolder) {
+    return new URLClassLoader(jars(projectFolder.resolve("lib")), CamelHost.class.getClassLoader());
   }
 
   private static URL[] jars(Path folder) {
@@ -43,6 +48,9 @@ final class CamelHost implements AutoCloseable {
    * Also lets the calling thread, and those that it starts, find drivers and components in `lib`.
    */
   synchronized CamelContext context() {
+    if (closed) {
+      throw new Failure("the configuration that this began under has been replaced");
+    }
     Thread.currentThread().setContextClassLoader(classes);
     if (main == null) {
       Main starting = new Main();
@@ -79,6 +87,7 @@ final class CamelHost implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    closed = true;
     if (main != null) {
       main.stop();
       main = null;

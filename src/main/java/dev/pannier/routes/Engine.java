@@ -23,6 +23,7 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,30 +42,85 @@ import org.slf4j.MDC;
 
 /** A project at work: its warehouse, its sources and the Camel context that runs them. */
 public final class Engine implements AutoCloseable {
+  /** Longer than a source's usual time-outs, which name the cause better. */
+  public static final Duration STUCK_AFTER = Duration.ofMinutes(30);
+
   private final Project project;
   private final Progress progress;
-  private final Warehouse warehouse;
+  private final Counted<Warehouse> warehouse;
   private final CamelHost camel;
   private final Loader loader;
   private final Alerts alerts;
+  private final Counted<StuckRuns> stuck;
   private final SourceContext context;
-  private final Set<RouteRun> active = ConcurrentHashMap.newKeySet();
+  private final Set<RouteRun> active;
   private final Map<String, Source> sources = new HashMap<>();
 
   /** Checks every source's configuration. Nothing is opened or started yet. */
   public Engine(Project project, Progress progress) {
+    this(project, progress, STUCK_AFTER);
+  }
+
+  /** The same, with how long a run may make no progress before it is announced as stuck. */
+  public Engine(Project project, Progress progress, Duration stuckAfter) {
     this.project = project;
     this.progress = progress;
-    this.warehouse = Warehouses.of(project.settings().warehouse(), project.folder());
-    this.camel = new CamelHost(project.folder());
-    this.loader = new Loader(project, warehouse);
-    this.alerts =
-        new Alerts(
-            project,
-            Warehouses.isServer(project.settings().warehouse()) ? warehouse : null,
-            camel::context);
-    this.context = new SourceContext(project, warehouse, camel::context);
-    project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
+    this.active = ConcurrentHashMap.newKeySet();
+    this.warehouse = warehouseOf(project);
+    this.camel = new CamelHost(CamelHost.classesOf(project.folder()));
+    this.loader = new Loader(project, warehouse());
+    this.alerts = new Alerts(project, commonWarehouse(), camel::context);
+    this.stuck = new Counted<>(new StuckRuns(alerts, stuckAfter), StuckRuns::close);
+    this.context = new SourceContext(project, warehouse(), camel::context);
+    makeSources(() -> {});
+  }
+
+  private Engine(Project project, Engine earlier) {
+    this.project = project;
+    this.progress = earlier.progress;
+    this.active = earlier.active;
+    this.warehouse =
+        project.settings().warehouse().equals(earlier.project.settings().warehouse())
+            ? earlier.warehouse.retain()
+            : warehouseOf(project);
+    this.camel = new CamelHost(earlier.classes());
+    this.loader = new Loader(project, warehouse());
+    this.alerts = earlier.alerts;
+    this.stuck = earlier.stuck.retain();
+    this.context = new SourceContext(project, warehouse(), camel::context);
+    makeSources(() -> streams().carryOn(earlier.streams(), earlier.project, project));
+  }
+
+  /**
+   * An engine for a changed configuration of this project, which can work beside this one. They
+   * share the alerts, and the warehouse if its settings are the same. Each is closed by itself.
+   */
+  public Engine successor(Project changed) {
+    return new Engine(changed, this);
+  }
+
+  /** Makes the alerts, which all successors share, go where this engine's configuration says. */
+  public void directAlerts() {
+    alerts.configure(project, commonWarehouse(), camel::context);
+  }
+
+  private static Counted<Warehouse> warehouseOf(Project project) {
+    return new Counted<>(
+        Warehouses.of(project.settings().warehouse(), project.folder()), Warehouse::close);
+  }
+
+  private @Nullable Warehouse commonWarehouse() {
+    return Warehouses.isServer(project.settings().warehouse()) ? warehouse() : null;
+  }
+
+  private void makeSources(Runnable first) {
+    try {
+      first.run();
+      project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   public Project project() {
@@ -72,7 +128,7 @@ public final class Engine implements AutoCloseable {
   }
 
   public Warehouse warehouse() {
-    return warehouse;
+    return warehouse.get();
   }
 
   public Source source(Route route) {
@@ -85,6 +141,11 @@ public final class Engine implements AutoCloseable {
 
   public Alerts alerts() {
     return alerts;
+  }
+
+  /** The routes that are stuck, under this engine or another of its line, and on what. */
+  public Map<String, String> stuckRoutes() {
+    return stuck.get().problems();
   }
 
   Streams streams() {
@@ -112,9 +173,14 @@ public final class Engine implements AutoCloseable {
     CompletableFuture<CamelContext> starting =
         CompletableFuture.supplyAsync(
             camel::context, work -> new Thread(work, "camel-start").start());
+    List<StuckRuns.Watch> waiting =
+        routes.stream()
+            .map(route -> stuck.get().watch(route.name(), "waiting for the warehouse"))
+            .toList();
     try {
       checkIdentities(routes);
     } finally {
+      waiting.forEach(StuckRuns.Watch::close);
       starting.join();
     }
     List<RunResult> results = new ArrayList<>();
@@ -136,14 +202,14 @@ public final class Engine implements AutoCloseable {
               routes.stream().filter(route -> !failed.contains(route.name())).toList()));
     }
     if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
-      Pruner.pruneInPassing(project, warehouse);
+      Pruner.pruneInPassing(project, warehouse());
     }
     return results;
   }
 
   /** Refuses, before anything runs, a change of key that stored records would not survive. */
   public void checkIdentities(List<Route> routes) {
-    try (Session session = warehouse.open()) {
+    try (Session session = warehouse().open()) {
       routes.forEach(route -> new RouteState(session, route).checkIdentity());
     } catch (WarehouseFailure unreachable) {
       // Each route meets the same failure when it begins, and reports it as its own.
@@ -169,9 +235,22 @@ public final class Engine implements AutoCloseable {
 
   private Optional<Ended> attempt(
       Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
+    try (StuckRuns.Watch watch =
+        stuck.get().watch(route.name(), "waiting for another run of it to end")) {
+      return attempt(route, job, blocker, wanted, watch);
+    }
+  }
+
+  private Optional<Ended> attempt(
+      Route route,
+      Job job,
+      @Nullable String blocker,
+      BooleanSupplier wanted,
+      StuckRuns.Watch watch) {
     Ended ended;
     try {
-      Warehouse.Lock lock = RouteRun.lock(warehouse, route);
+      Warehouse.Lock lock = RouteRun.lock(warehouse(), route);
+      watch.at("waiting for the warehouse");
       boolean begins = false;
       try {
         begins = wanted.getAsBoolean();
@@ -183,7 +262,14 @@ public final class Engine implements AutoCloseable {
       if (!begins) {
         return Optional.empty();
       }
-      try (RouteRun run = new RouteRun(this, route, job, lock)) {
+      Progress watched =
+          line -> {
+            watch.at(line);
+            progress.show(line);
+          };
+      try (RouteRun run = new RouteRun(this, route, job, lock, watched)) {
+        watch.at("run #" + run.report().runId());
+        watch.count(run::finishedSteps);
         ended = carryOut(run, blocker);
       }
     } catch (RuntimeException | Error e) {
@@ -204,6 +290,7 @@ public final class Engine implements AutoCloseable {
     }
     active.add(run);
     try (ProducerTemplate template = camel.context().createProducerTemplate()) {
+      run.announceEarlierFailures();
       template.sendBody(RunRoute.RUN, run);
     } catch (IOException | RuntimeException | Error e) {
       run.report().fail(e);
@@ -236,7 +323,8 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
-    try (warehouse) {
+    try (warehouse;
+        stuck) {
       camel.close();
     }
   }

@@ -2,6 +2,8 @@ package dev.pannier.routes;
 
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.load.Queue;
+import dev.pannier.observe.Condition;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,13 @@ public record Job(
   public static final Job RUN = new Job(true, true, CollectOptions.NONE, null);
   public static final Job COLLECT = new Job(true, false, CollectOptions.NONE, null);
   public static final Job LOAD = new Job(false, true, CollectOptions.NONE, null);
+
+  Set<Condition> halves() {
+    if (collects && loads) {
+      return Set.of(Condition.COLLECT, Condition.LOAD);
+    }
+    return Set.of(collects ? Condition.COLLECT : Condition.LOAD);
+  }
 
   public Job with(CollectOptions given) {
     return new Job(collects, loads, given, deadLetters);

@@ -4,6 +4,7 @@ import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Durations;
+import dev.pannier.common.Progress;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
 import dev.pannier.config.Route;
@@ -41,11 +42,11 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
   private long flushedNanos = System.nanoTime();
 
   RouteRun(Engine engine, Route route, Job job) {
-    this(engine, route, job, lock(engine.warehouse(), route));
+    this(engine, route, job, lock(engine.warehouse(), route), engine.progress());
   }
 
   /** Takes over the route's lock. */
-  RouteRun(Engine engine, Route route, Job job, Warehouse.Lock lock) {
+  RouteRun(Engine engine, Route route, Job job, Warehouse.Lock lock, Progress progress) {
     this.engine = engine;
     this.route = route;
     this.job = job;
@@ -57,7 +58,7 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
         state.checkIdentity();
       }
       engine.loader().register();
-      this.log = RunLog.begin(engine.warehouse(), route.name(), engine.progress());
+      this.log = RunLog.begin(engine.warehouse(), route.name(), job.halves(), progress);
     } catch (RuntimeException | Error e) {
       lock.close();
       throw e;
@@ -74,6 +75,20 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
 
   RunReport report() {
     return log.report();
+  }
+
+  long finishedSteps() {
+    return log.finishedSteps();
+  }
+
+  /** Sends its alert before any work, since this run may well be killed too. */
+  void announceEarlierFailures() {
+    List<Finding> failures = log.earlierFailures();
+    if (!failures.isEmpty()) {
+      LOG.warn(failures.get(0).problem());
+      engine.alerts().note(route.name(), failures);
+      engine.alerts().deliver();
+    }
   }
 
   void collect() {
@@ -148,6 +163,7 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
         findings.add(half(Condition.LOAD, loading, now));
       }
       findings.add(Finding.of(Condition.WAREHOUSE, null, now));
+      findings.add(Finding.of(Condition.STUCK, null, now));
       findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
       findings.addAll(bounds.findings(now));
       return new Ended(result, findings);

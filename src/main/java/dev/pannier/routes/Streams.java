@@ -2,11 +2,13 @@ package dev.pannier.routes;
 
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.KafkaConfig;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.Watched;
 import dev.pannier.source.camel.CamelSource;
 import dev.pannier.source.kafka.KafkaSource;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +19,30 @@ final class Streams {
 
   static Streams of(SourceContext context) {
     return context.shared(Streams.class, Streams::new);
+  }
+
+  /**
+   * Keeps the Camel sources of an earlier configuration that read a message as before. The running
+   * Camel routes send to those, and calls may be waiting in them.
+   */
+  void carryOn(Streams earlier, Project before, Project now) {
+    for (Route route : now.routes()) {
+      CamelSource kept = earlier.camelSources().get(route.name());
+      if (kept != null && terms(before.route(route.name())).equals(terms(route))) {
+        // Making a source is what checks its configuration.
+        var unused = new CamelSource(route);
+        sources.put(route.name(), kept);
+      }
+    }
+  }
+
+  private static List<?> terms(Route route) {
+    return List.of(
+        route.config().source(),
+        route.extract(),
+        route.zone(),
+        route.hasKey(),
+        route.config().expect());
   }
 
   static boolean isStream(Route route) {

@@ -7,26 +7,32 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Route;
+import dev.pannier.config.ServerConfig;
 import dev.pannier.observe.Metrics;
 import dev.pannier.observe.Overview;
+import dev.pannier.routes.serve.Outage;
 import dev.pannier.routes.serve.Service;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What each address shows or does. */
 final class Site {
   private static final Duration MAX_AGE = Duration.ofSeconds(3);
 
   private final Service service;
+  private final ServerConfig listening;
   private final RoutePages routes;
 
-  Site(Service service) {
+  Site(Service service, ServerConfig listening) {
     this.service = service;
+    this.listening = listening;
     this.routes = new RoutePages(service);
   }
 
@@ -90,11 +96,11 @@ final class Site {
 
   /** A failing route is for alerts and metrics: restarting Pannier would not mend it. */
   private Reply health() {
-    boolean up = service.overview().last().trouble() == null;
+    Optional<Outage> outage = service.outage();
     return new Reply(
-        up ? 200 : 503,
+        outage.isEmpty() ? 200 : 503,
         "application/json",
-        Json.object().put("status", up ? "ok" : "warehouse unreachable") + "\n",
+        Json.object().put("status", outage.map(Outage::status).orElse("ok")) + "\n",
         Map.of());
   }
 
@@ -110,12 +116,22 @@ final class Site {
     return Long.parseLong(id);
   }
 
+  private List<String> notices() {
+    List<String> notices = new ArrayList<>(service.notices());
+    // The pages say themselves that the warehouse could not be read.
+    if (service.overview().last().trouble() == null) {
+      service.outage().map(Outage::reason).ifPresent(notices::add);
+    }
+    ServerConfig wanted = service.project().settings().server();
+    if (!wanted.host().equals(listening.host()) || wanted.port() != listening.port()) {
+      notices.add(
+          "Restart serve to move this page to %s:%d.".formatted(wanted.host(), wanted.port()));
+    }
+    return notices;
+  }
+
   private Reply page(int status, String title, Html body) {
-    Html notice =
-        service
-            .configurationNotice()
-            .map(text -> Html.of("<p class=\"banner\">%s</p>", text))
-            .orElse(Html.NONE);
+    Html notice = Html.each(notices(), text -> Html.of("<p class=\"banner\">%s</p>", text));
     return new Reply(
         status,
         "text/html",

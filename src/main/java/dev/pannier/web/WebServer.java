@@ -31,15 +31,17 @@ public final class WebServer implements AutoCloseable {
           + " base-uri 'none'";
 
   private final ServerConfig config;
-  private final Gate gate;
+  private final Service service;
   private final Site site;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private Gate gate;
 
   public WebServer(Service service) {
     config = service.project().settings().server();
+    this.service = service;
     gate = new Gate(config.token());
-    site = new Site(service);
+    site = new Site(service, config);
     try {
       server =
           HttpServer.create(
@@ -82,12 +84,22 @@ public final class WebServer implements AutoCloseable {
     String method = exchange.getRequestMethod();
     URI address = exchange.getRequestURI();
     try {
-      return gate.refusal(method, address.getPath(), exchange.getRequestHeaders())
+      return gate()
+          .refusal(method, address.getPath(), exchange.getRequestHeaders())
           .orElseGet(() -> site.answer(method, address.getPath(), query(address)));
     } catch (RuntimeException e) {
       LOG.error("the web page failed: " + Failure.describe(e), e);
       return Reply.text(500, "This page failed. The log says why.");
     }
+  }
+
+  /** The token follows the configuration, but an address that others can reach always has one. */
+  private synchronized Gate gate() {
+    String token = service.project().settings().server().token();
+    if (token != null || ServerConfig.isLoopback(config.host())) {
+      gate = new Gate(token);
+    }
+    return gate;
   }
 
   private static Map<String, String> query(URI address) {

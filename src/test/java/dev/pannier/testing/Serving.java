@@ -12,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** `pannier serve` on a thread of the test's JVM. Closing it stops it, and it must exit with 0. */
 public final class Serving implements AutoCloseable {
@@ -24,8 +25,13 @@ public final class Serving implements AutoCloseable {
 
   /** The project's settings must hold {@link #SERVER}, or another `server` with this port. */
   public Serving(TestProject project) {
+    this(project, () -> project.call("serve"));
+  }
+
+  /** The same, for something that serves in the command's stead until it is interrupted. */
+  public Serving(TestProject project, Supplier<TestProject.Outcome> serve) {
     project.environment().put("PORT", String.valueOf(port));
-    thread = new Thread(() -> outcome.complete(project.call("serve")), "serve");
+    thread = new Thread(() -> outcome.complete(serve.get()), "serve");
     thread.start();
     Waiting.until(
         () -> {

@@ -13,7 +13,6 @@ import dev.pannier.observe.RunStatus;
 import dev.pannier.routes.Job;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,17 +23,17 @@ final class FollowUps {
   private static final Duration RETRY_WAITING = Duration.ofMinutes(5);
 
   private final Project project;
-  private final Collection<Worker> workers;
+  private final Map<String, Worker> workers;
 
-  FollowUps(Project project, Collection<Worker> workers) {
+  FollowUps(Project project, Map<String, Worker> workers) {
     this.project = project;
     this.workers = workers;
   }
 
   void after(Job job, RunResult run) {
-    for (Worker worker : workers) {
-      Timetable timetable = worker.timetable();
-      Route route = timetable.route();
+    for (Route route : project.routes()) {
+      Worker worker = requireNonNull(workers.get(route.name()));
+      Timetable timetable = Timetable.of(route);
       Parent parent = route.config().parent();
       boolean ofParent = parent != null && parent.route().equals(run.route());
       boolean news =
@@ -61,9 +60,14 @@ final class FollowUps {
   void catchUp(Overview.Snapshot snapshot) {
     Map<String, RouteHealth> all = new HashMap<>();
     snapshot.routes().forEach(health -> all.put(health.route().name(), health));
-    for (Worker worker : workers) {
-      Timetable timetable = worker.timetable();
-      RouteHealth health = requireNonNull(all.get(timetable.route().name()));
+    if (!all.keySet().equals(workers.keySet())) {
+      // The look was taken under an earlier configuration, and another follows.
+      return;
+    }
+    for (Route route : project.routes()) {
+      Worker worker = requireNonNull(workers.get(route.name()));
+      Timetable timetable = Timetable.of(route);
+      RouteHealth health = requireNonNull(all.get(route.name()));
       if (worker.isBusy() || timetable.isIdle()) {
         continue;
       }

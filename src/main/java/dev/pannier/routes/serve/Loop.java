@@ -17,7 +17,7 @@ final class Loop {
   private final String name;
   private final Semaphore wakings = new Semaphore(0);
   private volatile boolean stopping;
-  private @Nullable Thread thread;
+  private volatile @Nullable Thread thread;
 
   Loop(String name) {
     this.name = name;
@@ -68,11 +68,15 @@ final class Loop {
     return stopping;
   }
 
+  boolean isAlive() {
+    return thread != null && thread.isAlive();
+  }
+
   /** Whether the thread has ended by the deadline. */
   boolean awaitEnd(Instant deadline) throws InterruptedException {
     if (thread != null) {
       thread.join(Math.max(1, Duration.between(Instant.now(), deadline).toMillis()));
     }
-    return thread == null || !thread.isAlive();
+    return !isAlive();
   }
 }

@@ -1,20 +1,25 @@
 package dev.pannier.routes.serve;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.common.Durations;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Backoff;
+import dev.pannier.observe.Condition;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
+import dev.pannier.routes.Counted;
 import dev.pannier.routes.Ended;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
@@ -32,10 +37,11 @@ final class Runner {
 
   private static final Duration FIRING_TOGETHER = Duration.ofMillis(250);
 
-  private final Engine engine;
+  private final Configuration configuration;
   private final BiConsumer<Job, RunResult> afterRun;
   private final Semaphore slots = new Semaphore(RUNS_AT_ONCE, true);
-  private final Map<String, Lane> lanes = new HashMap<>();
+  private final Set<String> inSlots = ConcurrentHashMap.newKeySet();
+  private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
 
   /** Each half backs off by itself: a good load says nothing about a source that is down. */
   private record Lane(Semaphore turn, Backoff collecting, Backoff loading) {
@@ -44,58 +50,98 @@ final class Runner {
     }
   }
 
-  Runner(Engine engine, BiConsumer<Job, RunResult> afterRun) {
-    this.engine = engine;
+  /** A load that failed, and the revision of the configuration that it failed under. */
+  private record FailedLoad(Job job, long revision) {}
+
+  private final Map<String, FailedLoad> failedLoads = new ConcurrentHashMap<>();
+
+  Runner(Configuration configuration, BiConsumer<Job, RunResult> afterRun) {
+    this.configuration = configuration;
     this.afterRun = afterRun;
-    for (Route route : engine.project().routes()) {
-      lanes.put(
-          route.name(),
-          new Lane(new Semaphore(1, true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
-    }
   }
 
-  private Lane lane(Route route) {
-    return requireNonNull(lanes.get(route.name()));
+  private Lane lane(String route) {
+    return lanes.computeIfAbsent(
+        route,
+        any ->
+            new Lane(
+                new Semaphore(1, true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
   }
 
-  boolean isBusy(Route route) {
+  boolean isBusy(String route) {
     return lane(route).turn().availablePermits() == 0;
   }
 
-  boolean isPausing(Route route, Job job) {
+  boolean isPausing(String route, Job job) {
     return lane(route).backoff(job).isPausing();
   }
 
-  /** Runs the route if that is still wanted once its lock is in hand. */
-  Optional<Ended> run(Route route, Job job, BooleanSupplier wanted) {
+  /** A changed configuration may be what mends a route. */
+  void endPauses() {
+    for (Lane lane : lanes.values()) {
+      lane.collecting().succeeded();
+      lane.loading().succeeded();
+    }
+  }
+
+  boolean isEverySlotStuck() {
+    return configuration.engine().stuckRoutes().keySet().stream().filter(inSlots::contains).count()
+        >= RUNS_AT_ONCE;
+  }
+
+  /** Gives, once, a route's last load if that failed and the files have changed since. */
+  Optional<Job> takeOutdatedFailure(String route) {
+    return Optional.ofNullable(failedLoads.get(route))
+        .filter(failed -> failed.revision() != configuration.revision())
+        .filter(failed -> failedLoads.remove(route, failed))
+        .map(failed -> new Job(false, true, failed.job().options(), failed.job().deadLetters()));
+  }
+
+  /** Runs the route if the project has it, and that is still wanted once its lock is in hand. */
+  Optional<Ended> run(String route, Job job, BooleanSupplier wanted) {
     return run(route, job, wanted, () -> {});
   }
 
   /** Runs a firing after the routes that it comes after, if they are running or fire with it. */
-  void fire(Route route, Job job) {
+  void fire(String route, Job job) {
     var unused = run(route, job, () -> true, () -> awaitPrerequisites(route));
   }
 
-  private void awaitPrerequisites(Route route) {
-    if (!route.prerequisites().isEmpty()) {
+  private void awaitPrerequisites(String route) {
+    if (!prerequisites(route).isEmpty()) {
       LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
     }
-    for (String name : route.prerequisites()) {
-      Semaphore turn = lane(engine.project().route(name)).turn();
-      turn.acquireUninterruptibly();
-      turn.release();
+    for (String name : prerequisites(route)) {
+      Semaphore turn = lane(name).turn();
+      try {
+        // A changed configuration may turn the order round, and each would wait for the other.
+        while (prerequisites(route).contains(name)) {
+          if (turn.tryAcquire(Loop.TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+            turn.release();
+            break;
+          }
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
-  private Optional<Ended> run(Route route, Job job, BooleanSupplier wanted, Runnable first) {
+  private List<String> prerequisites(String route) {
+    return configuration.route(route).map(Route::prerequisites).orElse(List.of());
+  }
+
+  private Optional<Ended> run(String route, Job job, BooleanSupplier wanted, Runnable first) {
     Lane lane = lane(route);
     Optional<Ended> ended;
     lane.turn().acquireUninterruptibly();
     first.run();
     slots.acquireUninterruptibly();
+    inSlots.add(route);
     try {
-      ended = engine.runIf(route, job, wanted);
+      ended = runUnderLatest(route, job, wanted);
     } finally {
+      inSlots.remove(route);
       slots.release();
       lane.turn().release();
     }
@@ -104,7 +150,7 @@ final class Runner {
           if (run.result().status() == RunStatus.FAILED) {
             LOG.info(
                 "{} is not tried again for {}",
-                route.name(),
+                route,
                 Durations.format(lane.backoff(job).failed()));
           } else {
             lane.backoff(job).succeeded();
@@ -112,5 +158,39 @@ final class Runner {
           afterRun.accept(job, run.result());
         });
     return ended;
+  }
+
+  /**
+   * The files are looked at once the route's lock is in hand, since whoever had it may have run a
+   * newer configuration.
+   */
+  private Optional<Ended> runUnderLatest(String name, Job job, BooleanSupplier wanted) {
+    while (true) {
+      try (Counted<Engine> held = configuration.hold()) {
+        Engine engine = held.get();
+        AtomicBoolean outdated = new AtomicBoolean();
+        AtomicLong revision = new AtomicLong(configuration.revision());
+        BooleanSupplier begins =
+            () -> {
+              configuration.refresh();
+              revision.set(configuration.revision());
+              outdated.set(!engine.equals(configuration.engine()));
+              return !outdated.get() && wanted.getAsBoolean();
+            };
+        Optional<Ended> ended =
+            engine.project().routes().stream()
+                .filter(route -> route.name().equals(name))
+                .findFirst()
+                .flatMap(route -> engine.runIf(route, job, begins));
+        if (ended.isPresent() && ended.get().has(Condition.LOAD)) {
+          failedLoads.put(name, new FailedLoad(job, revision.get()));
+        } else if (ended.isPresent() && job.loads()) {
+          failedLoads.remove(name);
+        }
+        if (!outdated.get()) {
+          return ended;
+        }
+      }
+    }
   }
 }

@@ -10,12 +10,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
+import org.quartz.core.QuartzScheduler;
+import org.quartz.core.QuartzSchedulerResources;
 import org.quartz.impl.StdSchedulerFactory;
 import org.quartz.utils.ConnectionProvider;
 import org.quartz.utils.DBConnectionManager;
@@ -27,14 +31,18 @@ final class Schedulers {
 
   private Schedulers() {}
 
-  static Scheduler local(int threads) throws SchedulerException {
-    return new StdSchedulerFactory(properties(threads)).getScheduler();
+  /** A scheduler, and the threads that it fires on. */
+  record Quartz(Scheduler scheduler, FiringThreads threads) {}
+
+  static Quartz local() throws SchedulerException {
+    return create(properties());
   }
 
-  static Scheduler clustered(int threads, Warehouse warehouse) throws SchedulerException {
-    createTables(warehouse);
+  /** Asks for the warehouse at each connection, since its password may change. */
+  static Quartz clustered(Supplier<Warehouse> warehouse) throws SchedulerException {
+    createTables(warehouse.get());
     DBConnectionManager.getInstance().addConnectionProvider(NAME, new Connections(warehouse));
-    Properties properties = properties(threads);
+    Properties properties = properties();
     properties.setProperty("org.quartz.scheduler.instanceId", UUID.randomUUID().toString());
     properties.setProperty("org.quartz.scheduler.idleWaitTime", "2000");
     properties.setProperty("org.quartz.scheduler.dbFailureRetryInterval", "3000");
@@ -50,15 +58,27 @@ final class Schedulers {
     properties.setProperty("org.quartz.jobStore.isClustered", "true");
     properties.setProperty("org.quartz.jobStore.acquireTriggersWithinLock", "true");
     properties.setProperty("org.quartz.jobStore.clusterCheckinInterval", "3000");
-    return new StdSchedulerFactory(properties).getScheduler();
+    return create(properties);
   }
 
-  private static Properties properties(int threads) {
+  private static Quartz create(Properties properties) throws SchedulerException {
+    List<FiringThreads> threads = new ArrayList<>();
+    Scheduler scheduler =
+        new StdSchedulerFactory(properties) {
+          @Override
+          protected Scheduler instantiate(QuartzSchedulerResources parts, QuartzScheduler quartz) {
+            threads.add((FiringThreads) parts.getThreadPool());
+            return super.instantiate(parts, quartz);
+          }
+        }.getScheduler();
+    return new Quartz(scheduler, threads.get(0));
+  }
+
+  private static Properties properties() {
     Properties properties = new Properties();
     properties.setProperty("org.quartz.scheduler.instanceName", NAME);
     properties.setProperty("org.quartz.scheduler.makeSchedulerThreadDaemon", "true");
-    properties.setProperty("org.quartz.threadPool.threadCount", String.valueOf(threads));
-    properties.setProperty("org.quartz.threadPool.makeThreadsDaemons", "true");
+    properties.setProperty("org.quartz.threadPool.class", FiringThreads.class.getName());
     return properties;
   }
 
@@ -89,10 +109,10 @@ final class Schedulers {
     }
   }
 
-  private record Connections(Warehouse warehouse) implements ConnectionProvider {
+  private record Connections(Supplier<Warehouse> warehouse) implements ConnectionProvider {
     @Override
     public Connection getConnection() {
-      return warehouse.open().connection();
+      return warehouse.get().open().connection();
     }
 
     @Override

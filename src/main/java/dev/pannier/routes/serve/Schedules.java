@@ -1,9 +1,12 @@
 package dev.pannier.routes.serve;
 
 import dev.pannier.common.Failure;
+import dev.pannier.common.Secrets;
 import dev.pannier.common.Times;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Timing;
+import dev.pannier.observe.Backoff;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
 import dev.pannier.routes.Warehouses;
@@ -17,11 +20,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.JobBuilder;
 import org.quartz.JobExecutionContext;
+import org.quartz.JobExecutionException;
 import org.quartz.JobKey;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
@@ -39,129 +45,205 @@ final class Schedules {
   private static final Logger LOG = LoggerFactory.getLogger(Schedules.class);
   private static final Duration LOOK_AT_PAUSE = Duration.ofMillis(100);
 
-  private final Engine engine;
-  private final Runner runner;
-  private final ZoneId zone;
-  private final Map<JobKey, Slot> slots = new LinkedHashMap<>();
-  private @Nullable Scheduler scheduler;
-  private volatile boolean stopping;
+  /** Time for a process that has a route to take the firing which this one cannot make. */
+  private static final Duration LEFT_TO_OTHERS = Duration.ofSeconds(3);
 
-  private record Slot(Route route, String half, Job job, Timing timing) {}
+  private final Configuration configuration;
+  private final Runner runner;
+  private final Backoff attempts = new Backoff(Duration.ofSeconds(15));
+  private final Set<JobKey> unknown = ConcurrentHashMap.newKeySet();
+  private volatile Schedulers.@Nullable Quartz quartz;
+  private volatile @Nullable String failure;
+  private volatile boolean stopping;
+  private @Nullable Engine registeredFor;
+  private volatile Set<JobKey> registered = Set.of();
+
+  /** One half of a route, and when it fires. */
+  private record Slot(Job job, Timing timing, ZoneId zone, int position) {
+    /** As `pannier.schedules` has it. */
+    String written() {
+      return timing + " " + zone;
+    }
+
+    /** An interval is the same in any zone. */
+    boolean firesAs(String other) {
+      return timing instanceof Timing.Every
+          ? other.substring(0, other.lastIndexOf(' ')).equals(timing.toString())
+          : other.equals(written());
+    }
+  }
 
   /** A job store names this class, and never runs two of one job at once. */
   @DisallowConcurrentExecution
   private record Firing(Schedules schedules) implements org.quartz.Job {
     @Override
-    public void execute(JobExecutionContext firing) {
+    public void execute(JobExecutionContext firing) throws JobExecutionException {
       schedules.fire(firing);
     }
   }
 
-  Schedules(Engine engine, Runner runner) {
-    this.engine = engine;
+  Schedules(Configuration configuration, Runner runner) {
+    this.configuration = configuration;
     this.runner = runner;
-    this.zone = engine.project().settings().timezone();
-    for (Route route : engine.project().routes()) {
+  }
+
+  private static Map<JobKey, Slot> slots(Project project) {
+    Map<JobKey, Slot> slots = new LinkedHashMap<>();
+    ZoneId zone = project.settings().timezone();
+    for (Route route : project.routes()) {
       Timetable timetable = Timetable.of(route);
-      add(route, "collect", timetable.collecting(), timetable.collectsAt());
-      add(route, "load", Job.LOAD, timetable.loadsAt());
-    }
-  }
-
-  private void add(Route route, String half, Job job, @Nullable Timing timing) {
-    if (timing != null) {
-      slots.put(new JobKey(route.name(), half), new Slot(route, half, job, timing));
-    }
-  }
-
-  boolean isStarted() {
-    return scheduler != null;
-  }
-
-  /** Throws while the warehouse is out of reach, and can then be called again. */
-  void start() {
-    Warehouse warehouse = engine.warehouse();
-    try {
-      Scheduler starting =
-          Warehouses.isServer(engine.project().settings().warehouse())
-              ? Schedulers.clustered(slots.size(), warehouse)
-              : Schedulers.local(slots.size());
-      try (Warehouse.Lock lock = warehouse.lock(".schedules", () -> {});
-          Session session = warehouse.open()) {
-        starting.setJobFactory((fired, any) -> new Firing(this));
-        register(starting, session);
-        starting.start();
-      } catch (SchedulerException | RuntimeException e) {
-        starting.shutdown();
-        throw e;
+      if (timetable.collectsAt() != null) {
+        slots.put(
+            new JobKey(route.name(), "collect"),
+            new Slot(timetable.collecting(), timetable.collectsAt(), zone, slots.size()));
       }
-      scheduler = starting;
-    } catch (SchedulerException e) {
-      throw new Failure("cannot start the schedules: " + e.getMessage(), e);
+      if (timetable.loadsAt() != null) {
+        slots.put(
+            new JobKey(route.name(), "load"),
+            new Slot(Job.LOAD, timetable.loadsAt(), zone, slots.size()));
+      }
+    }
+    return slots;
+  }
+
+  /** Why schedules do not fire, if they do not. */
+  Optional<String> problem() {
+    Schedulers.Quartz running = quartz;
+    return running != null && running.threads().hasSchedulerStopped()
+        ? Optional.of("the scheduler has stopped, so no schedule fires. Restart serve.")
+        : Optional.ofNullable(failure);
+  }
+
+  /** Brings Quartz in line with the configuration. Throws while the warehouse is out of reach. */
+  void step() {
+    Engine engine = configuration.engine();
+    if (engine.equals(registeredFor) || attempts.isPausing()) {
+      return;
+    }
+    Map<JobKey, Slot> slots = slots(engine.project());
+    try {
+      if (quartz != null || !slots.isEmpty()) {
+        follow(engine, slots);
+      }
+    } catch (SchedulerException | RuntimeException e) {
+      attempts.failed();
+      String reason =
+          e instanceof Failure ? Failure.describe(e) : Secrets.hide(String.valueOf(e.getMessage()));
+      failure = "cannot set the schedules: " + reason;
+      throw new Failure(failure, e);
+    }
+    attempts.succeeded();
+    failure = null;
+    registeredFor = engine;
+    registered = slots.keySet();
+  }
+
+  private void follow(Engine engine, Map<JobKey, Slot> slots) throws SchedulerException {
+    Schedulers.Quartz running = quartz;
+    if (running != null) {
+      // A job that this process never had is that of another, whose configuration may be newer.
+      register(
+          running.scheduler(), slots, key -> registered.contains(key) && !slots.containsKey(key));
+      return;
+    }
+    Schedulers.Quartz starting =
+        Warehouses.isServer(engine.project().settings().warehouse())
+            ? Schedulers.clustered(this::warehouse)
+            : Schedulers.local();
+    try {
+      starting.scheduler().setJobFactory((fired, any) -> new Firing(this));
+      register(starting.scheduler(), slots, key -> !slots.containsKey(key));
+      starting.scheduler().start();
+    } catch (SchedulerException | RuntimeException e) {
+      starting.scheduler().shutdown();
+      throw e;
+    }
+    quartz = starting;
+  }
+
+  private Warehouse warehouse() {
+    return configuration.engine().warehouse();
+  }
+
+  private void register(Scheduler scheduler, Map<JobKey, Slot> slots, Predicate<JobKey> isGone)
+      throws SchedulerException {
+    try (Warehouse.Lock lock = warehouse().lock(".schedules", () -> {});
+        Session session = warehouse().open()) {
+      remove(scheduler, session, isGone);
+      for (Map.Entry<JobKey, Slot> entry : slots.entrySet()) {
+        schedule(scheduler, session, entry.getKey(), entry.getValue());
+      }
     }
   }
 
-  private void register(Scheduler quartz, Session session) throws SchedulerException {
-    for (JobKey stored : quartz.getJobKeys(GroupMatcher.anyJobGroup())) {
-      if (!slots.containsKey(stored)) {
-        quartz.deleteJob(stored);
+  private static void remove(Scheduler scheduler, Session session, Predicate<JobKey> isGone)
+      throws SchedulerException {
+    for (JobKey stored : scheduler.getJobKeys(GroupMatcher.anyJobGroup())) {
+      if (isGone.test(stored)) {
+        scheduler.deleteJob(stored);
       }
     }
     for (JobKey stored :
         session.list(
             "select route, half from pannier.schedules",
             row -> new JobKey(row.text(1), row.text(2)))) {
-      if (!slots.containsKey(stored)) {
+      if (isGone.test(stored)) {
         forget(session, stored);
-      }
-    }
-    for (Map.Entry<JobKey, Slot> entry : slots.entrySet()) {
-      JobKey key = entry.getKey();
-      Timing timing = entry.getValue().timing();
-      TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
-      // In this order, a firing that another process makes meanwhile is not taken for a lost one.
-      Trigger found = quartz.getTrigger(name);
-      boolean idle = quartz.getTriggerState(name) == Trigger.TriggerState.NORMAL;
-      Instant due = dueAt(session, key, timing);
-      TimingTrigger trigger = new TimingTrigger(timing.toString(), zone.getId());
-      if (!(found instanceof TimingTrigger stored
-          && stored.timing().equals(trigger.timing())
-          && stored.zone().equals(trigger.zone())
-          && !(idle && stored.hasPassed(due)))) {
-        trigger.beginAt(due);
-        trigger.setKey(name);
-        // Of firings at one time, those of earlier routes are made first.
-        trigger.setPriority(-engine.project().routes().indexOf(entry.getValue().route()));
-        quartz.scheduleJob(
-            JobBuilder.newJob(Firing.class).withIdentity(key).requestRecovery().build(),
-            Set.of(trigger),
-            true);
       }
     }
   }
 
-  /** An interval that is new begins at once, and a cron expression at its next time. */
-  private Instant dueAt(Session session, JobKey key, Timing timing) {
-    String written = timing + " " + zone;
-    Optional<Instant> kept =
-        session.first(
-            "select due_at from pannier.schedules where route = ? and half = ? and timing = ?",
-            row -> row.time(1),
-            key.getName(),
-            key.getGroup(),
-            written);
-    if (kept.isPresent()) {
-      return kept.get();
+  private static void schedule(Scheduler scheduler, Session session, JobKey key, Slot slot)
+      throws SchedulerException {
+    TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
+    // In this order, a firing that is made meanwhile is not taken for a lost one.
+    Trigger found = scheduler.getTrigger(name);
+    boolean idle = scheduler.getTriggerState(name) == Trigger.TriggerState.NORMAL;
+    Instant due = dueAt(session, key, slot);
+    if (!(found instanceof TimingTrigger stored
+        && slot.firesAs(stored.timing() + " " + stored.zone())
+        && !(idle && stored.hasPassed(due)))) {
+      TimingTrigger trigger = new TimingTrigger(slot.timing().toString(), slot.zone().getId());
+      trigger.beginAt(due);
+      trigger.setKey(name);
+      // Of firings at one time, those of earlier routes are made first.
+      trigger.setPriority(-slot.position());
+      scheduler.scheduleJob(
+          JobBuilder.newJob(Firing.class).withIdentity(key).requestRecovery().build(),
+          Set.of(trigger),
+          true);
     }
-    Instant due = timing instanceof Timing.Every ? Times.now() : timing.after(Times.now(), zone);
+  }
+
+  /** An interval that is new begins at once, and a cron expression at its next time. */
+  private static Instant dueAt(Session session, JobKey key, Slot slot) {
+    Optional<Kept> kept = kept(session, key, slot);
+    if (kept.isPresent()) {
+      return kept.get().dueAt();
+    }
+    Timing timing = slot.timing();
+    Instant due =
+        timing instanceof Timing.Every ? Times.now() : timing.after(Times.now(), slot.zone());
     forget(session, key);
     session.execute(
         "insert into pannier.schedules values (?, ?, ?, ?)",
         key.getName(),
         key.getGroup(),
-        written,
+        slot.written(),
         due);
     return due;
+  }
+
+  private record Kept(String timing, Instant dueAt) {}
+
+  private static Optional<Kept> kept(Session session, JobKey key, Slot slot) {
+    return session
+        .first(
+            "select timing, due_at from pannier.schedules where route = ? and half = ?",
+            row -> new Kept(row.text(1), row.time(2)),
+            key.getName(),
+            key.getGroup())
+        .filter(kept -> slot.firesAs(kept.timing()));
   }
 
   private static void forget(Session session, JobKey key) {
@@ -171,34 +253,62 @@ final class Schedules {
         key.getGroup());
   }
 
-  private void fire(JobExecutionContext firing) {
-    Slot slot = slots.get(firing.getJobDetail().getKey());
+  private void fire(JobExecutionContext firing) throws JobExecutionException {
+    JobKey key = firing.getJobDetail().getKey();
+    configuration.refresh();
+    Slot slot = slots(configuration.project()).get(key);
     if (slot == null) {
-      LOG.warn(
-          "another serve has scheduled {}, which this one has not. Give all the same project.",
-          firing.getJobDetail().getKey().getName());
+      leaveToOthers(firing);
       return;
     }
-    while (runner.isPausing(slot.route(), slot.job())) {
+    while (runner.isPausing(key.getName(), slot.job())) {
       if (stopping) {
         return;
       }
       LockSupport.parkNanos(LOOK_AT_PAUSE.toNanos());
     }
-    runner.fire(slot.route(), slot.job());
+    runner.fire(key.getName(), slot.job());
     // A firing that is taken over from a process that died does not know of the next one.
     Instant due =
         firing.getNextFireTime() == null
-            ? slot.timing().after(firing.getFireTime().toInstant(), zone)
+            ? slot.timing().after(firing.getFireTime().toInstant(), slot.zone())
             : firing.getNextFireTime().toInstant();
-    try (Session session = engine.warehouse().open()) {
-      session.execute(
-          "update pannier.schedules set due_at = ? where route = ? and half = ?",
-          due,
-          slot.route().name(),
-          slot.half());
+    try (Session session = warehouse().open()) {
+      // A schedule that has changed during the run keeps its own time.
+      kept(session, key, slot)
+          .ifPresent(
+              kept ->
+                  session.execute(
+                      "update pannier.schedules set due_at = ? where route = ? and half = ? and"
+                          + " timing = ?",
+                      due,
+                      key.getName(),
+                      key.getGroup(),
+                      kept.timing()));
     } catch (WarehouseFailure e) {
       LOG.debug("this firing is not on record, so the next start may make it again", e);
+    }
+  }
+
+  /** Fires again shortly, unless the job has been removed by then. */
+  private void leaveToOthers(JobExecutionContext firing) throws JobExecutionException {
+    JobKey key = firing.getJobDetail().getKey();
+    TriggerKey name = new TriggerKey(key.getName(), key.getGroup());
+    if (!registered.contains(key) && unknown.add(key)) {
+      LOG.warn(
+          "another serve has scheduled {}, which this one has not. Give all the same project.",
+          key.getName());
+    }
+    try {
+      if (firing.getScheduler().getTrigger(name) instanceof TimingTrigger stored) {
+        TimingTrigger again = new TimingTrigger(stored.timing(), stored.zone());
+        again.beginAt(Times.now().plus(LEFT_TO_OTHERS));
+        again.setKey(name);
+        again.setPriority(stored.getPriority());
+        firing.getScheduler().rescheduleJob(name, again);
+      }
+    } catch (SchedulerException e) {
+      throw new JobExecutionException(e);
     }
   }
 
@@ -206,8 +316,9 @@ final class Schedules {
   void stop() {
     stopping = true;
     try {
-      if (scheduler != null) {
-        scheduler.shutdown(true);
+      Schedulers.Quartz running = quartz;
+      if (running != null) {
+        running.scheduler().shutdown(true);
       }
     } catch (SchedulerException e) {
       throw new Failure("cannot stop the schedules: " + e.getMessage(), e);

@@ -1,29 +1,31 @@
 package dev.pannier.routes.serve;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pannier.common.Times;
+import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Project;
 import dev.pannier.config.RetentionConfig;
 import dev.pannier.config.Route;
 import dev.pannier.load.Queue;
-import dev.pannier.observe.Backoff;
+import dev.pannier.observe.Condition;
+import dev.pannier.observe.Finding;
 import dev.pannier.observe.Overview;
 import dev.pannier.observe.Pruner;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.Totals;
-import dev.pannier.routes.CamelFiles;
+import dev.pannier.routes.Counted;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
 import dev.pannier.routes.QueueActions;
 import dev.pannier.warehouse.Warehouse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,73 +36,105 @@ public final class Service {
   private static final Duration PRUNE_AT_LEAST = Duration.ofHours(1);
   private static final Duration PRUNE_AT_MOST = Duration.ofSeconds(10);
 
-  private final Engine engine;
+  private static final Duration CAMEL_GRACE = Duration.ofSeconds(6);
+
+  /** A scheduler that fails with the warehouse needs no alert of its own, nor one that retries. */
+  private static final Duration SCHEDULER_ANNOUNCED_AFTER = Duration.ofMinutes(1);
+
+  /** What stands for the route in an alert about `serve` itself. */
+  private static final String SERVE = "serve";
+
+  private final Configuration configuration;
+  private final List<String> jars;
   private final Overview overview;
   private final Totals totals = new Totals();
-  private final Map<String, Worker> workers = new LinkedHashMap<>();
-  private final FollowUps followUps;
   private final Runner runner;
-  private final CamelFiles camelFiles;
+  private final Workers workers;
+  private final Schedules schedules;
+  private final Watchdog watchdog;
   private final Loop scheduling = new Loop("schedules");
   private final Loop watching = new Loop("watchdog");
   private final Loop alerting = new Loop("alerts");
   private final Loop pruning = new Loop("retention");
-  private final Loop noticing = new Loop("project files");
-  private final ConfigurationWatch configuration;
+  private final Loop reloading = new Loop("project files");
+  private final Loop feeding = new Loop("Camel routes");
+  private final Map<Condition, Optional<String>> noted = new ConcurrentHashMap<>();
   private Instant prunedAt = Instant.EPOCH;
+  private Instant schedulerGoodAt = Instant.now();
 
-  public Service(Engine engine) {
-    this.engine = engine;
-    this.overview = new Overview(engine.project(), engine.warehouse());
-    this.followUps = new FollowUps(engine.project(), workers.values());
-    this.runner = new Runner(engine, this::afterRun);
-    this.camelFiles = new CamelFiles(engine);
-    this.configuration = new ConfigurationWatch(engine.project().folder());
-    engine
-        .project()
-        .routes()
-        .forEach(route -> workers.put(route.name(), new Worker(engine, route, runner)));
+  /**
+   * Reads the project and checks it against the warehouse, which may mean waiting. Nothing runs.
+   */
+  public Service(Path folder, Map<String, String> environment) {
+    this(folder, environment, Waits.USUAL);
   }
 
-  /** Checks the project against the warehouse, which may mean waiting for it. Nothing runs yet. */
-  public void prepare() {
-    engine.checkIdentities(engine.project().routes());
+  Service(Path folder, Map<String, String> environment, Waits waits) {
+    this.jars = jars(folder);
+    this.configuration = new Configuration(folder, environment, waits, this::takeUp);
+    this.overview = new Overview(this::project, this::warehouse);
+    this.runner = new Runner(configuration, this::afterRun);
+    this.workers = new Workers(runner);
+    this.schedules = new Schedules(configuration, runner);
+    this.watchdog = new Watchdog(configuration, overview, workers);
     var unused = overview.read(Duration.ZERO);
+  }
+
+  private static List<String> jars(Path folder) {
+    return ProjectFiles.list(folder, "lib", ".*\\.jar");
   }
 
   /** Starts everything. What needs the warehouse keeps trying while that is out of reach. */
   public void start() {
-    camelFiles.load();
-    for (Worker worker : workers.values()) {
-      Timetable timetable = worker.timetable();
-      LOG.info(
-          "{} runs {}{}",
-          timetable.route().name(),
-          timetable.describe(),
-          timetable.isIdle() ? ": it has no schedule" : "");
-      worker.start();
-    }
-    if (workers.values().stream().anyMatch(worker -> worker.timetable().isScheduled())) {
-      Schedules schedules = new Schedules(engine, runner);
-      Backoff backoff = new Backoff(Duration.ofSeconds(15));
-      scheduling.start(() -> start(schedules, backoff), schedules::stop);
-    }
-    watching.start(new Watchdog(engine, overview, followUps)::step, () -> {});
-    alerting.start(engine.alerts()::deliver, engine.alerts()::deliver);
+    workers.takeUp(configuration.engine());
+    scheduling.start(schedules::step, schedules::stop);
+    watching.start(watchdog::step, () -> {});
+    alerting.start(this::alert, this::deliverAlerts);
     pruning.start(this::pruneIfDue, () -> {});
-    noticing.start(
-        () -> {
-          configuration.step();
-          camelFiles.noteFailures();
-        },
-        camelFiles::noteFailures);
-    camelFiles.start();
+    reloading.start(configuration::refresh, () -> {});
+    try {
+      configuration.feeds().start();
+    } finally {
+      feeding.start(configuration.feeds()::step, configuration.feeds()::close);
+    }
   }
 
-  private static void start(Schedules schedules, Backoff backoff) {
-    if (!schedules.isStarted() && !backoff.isPausing()) {
-      backoff.failed();
-      schedules.start();
+  private void takeUp(Engine engine) {
+    workers.takeUp(engine);
+    runner.endPauses();
+    overview.invalidate();
+    scheduling.wake();
+  }
+
+  private void alert() {
+    try {
+      note(Condition.CONFIGURATION, configuration.problem());
+      Optional<String> problem = schedules.problem();
+      if (problem.isEmpty() || overview.trouble().isPresent()) {
+        schedulerGoodAt = Instant.now();
+      }
+      if (problem.isEmpty()
+          || schedulerGoodAt.plus(SCHEDULER_ANNOUNCED_AFTER).isBefore(Instant.now())) {
+        note(Condition.SCHEDULER, problem);
+      }
+    } finally {
+      deliverAlerts();
+    }
+  }
+
+  private void note(Condition condition, Optional<String> problem) {
+    if (!problem.equals(noted.get(condition))) {
+      configuration
+          .engine()
+          .alerts()
+          .note(SERVE, List.of(Finding.of(condition, problem.orElse(null), Times.now())));
+      noted.put(condition, problem);
+    }
+  }
+
+  private void deliverAlerts() {
+    try (Counted<Engine> engine = configuration.hold()) {
+      engine.get().alerts().deliver();
     }
   }
 
@@ -108,25 +142,25 @@ public final class Service {
     totals.add(result);
     overview.invalidate();
     alerting.wake();
-    followUps.after(job, result);
+    workers.after(job, result);
   }
 
   private void pruneIfDue() {
-    RetentionConfig retention = engine.project().settings().retention();
+    RetentionConfig retention = project().settings().retention();
     Duration shortest =
         Collections.min(List.of(PRUNE_AT_LEAST, retention.archive(), retention.runs()));
     if (prunedAt.plus(Collections.max(List.of(PRUNE_AT_MOST, shortest))).isBefore(Instant.now())) {
       prunedAt = Instant.now();
-      Pruner.pruneInPassing(engine.project(), engine.warehouse());
+      Pruner.pruneInPassing(project(), warehouse());
     }
   }
 
   public Project project() {
-    return engine.project();
+    return configuration.project();
   }
 
   public Warehouse warehouse() {
-    return engine.warehouse();
+    return configuration.engine().warehouse();
   }
 
   public Overview overview() {
@@ -137,14 +171,39 @@ public final class Service {
     return totals;
   }
 
-  /** What to tell a person whose changes to the project are not in use yet. */
-  public Optional<String> configurationNotice() {
-    return configuration.notice();
+  /** Why no run can start, if none can. It waits for nothing, and has the warehouse looked at. */
+  public Optional<Outage> outage() {
+    watchdog.lookSoon();
+    return overview
+        .trouble()
+        .map(reason -> new Outage("warehouse unreachable", reason))
+        .or(() -> schedules.problem().map(reason -> new Outage("scheduler stopped", reason)))
+        .or(
+            () ->
+                runner.isEverySlotStuck()
+                    ? Optional.of(
+                        new Outage(
+                            "runs stuck", "Every run in progress is stuck, so no other can start."))
+                    : Optional.empty());
+  }
+
+  /** What to tell a person about changes that are not in use, and about runs that are stuck. */
+  public List<String> notices() {
+    List<String> notices = new ArrayList<>();
+    configuration.problem().ifPresent(problem -> notices.add("serve: " + problem));
+    if (!jars(project().folder()).equals(jars)) {
+      notices.add("The jars in lib/ have changed. Restart serve to use them.");
+    }
+    configuration
+        .engine()
+        .stuckRoutes()
+        .forEach((route, problem) -> notices.add(route + ": " + problem));
+    return notices;
   }
 
   /** Whether this process is running the route, or about to. */
   public boolean isBusy(Route route) {
-    return worker(route).isBusy();
+    return workers.of(route).filter(Worker::isBusy).isPresent();
   }
 
   public void runNow(Route route) {
@@ -155,41 +214,48 @@ public final class Service {
   public void retry(Route route, List<Long> ids) {
     worker(route)
         .ask(
-            new QueueActions(engine)
+            new QueueActions(configuration.engine())
                 .retrying(route, new Queue.Selection(List.of(route.name()), ids)));
   }
 
   private Worker worker(Route route) {
-    return requireNonNull(workers.get(route.name()));
+    return workers
+        .of(route)
+        .orElseThrow(() -> new UsageFailure("there is no route '" + route.name() + "'."));
   }
 
   /**
-   * Begins nothing new, and gives the runs in progress a few seconds.
-   *
-   * @return whether they ended. If not, leave the engine open and end the process: a run survives
-   *     that at any moment, but would blame its source for an engine that closed beneath it
+   * Begins nothing new, and gives the runs in progress a few seconds. If they do not end, their
+   * engines stay open and the process must end: a run survives that at any moment, but would blame
+   * its source for an engine that closed beneath it.
    */
-  public boolean stop() throws InterruptedException {
+  public void stop() throws InterruptedException {
     LOG.info("stopping");
     scheduling.stop();
-    camelFiles.close();
-    List<Loop> loops = new ArrayList<>(List.of(scheduling, watching, pruning, noticing));
-    workers.values().forEach(worker -> loops.add(worker.loop()));
+    reloading.stop();
+    // The Camel routes stop first, while the workers still commit their messages.
+    feeding.stop();
+    feeding.awaitEnd(Instant.now().plus(CAMEL_GRACE));
+    List<Worker> last = workers.last();
+    List<Loop> loops = new ArrayList<>(List.of(scheduling, watching, pruning, reloading, feeding));
+    last.forEach(worker -> loops.add(worker.loop()));
     loops.forEach(Loop::stop);
     Instant deadline = Instant.now().plus(GRACE);
     boolean ended = true;
     for (Loop loop : loops) {
       ended &= loop.awaitEnd(deadline);
     }
-    workers.values().forEach(Worker::refuseArrivals);
+    last.forEach(Worker::refuseArrivals);
     if (!ended) {
       // The warehouse may be the very thing that they are stuck on.
       Loop marking = new Loop("stopping");
       marking.stop();
-      marking.start(() -> {}, engine::abandonRuns);
+      marking.start(() -> {}, configuration.engine()::abandonRuns);
       marking.awaitEnd(Instant.now().plusSeconds(2));
     }
     alerting.stop();
-    return alerting.awaitEnd(Instant.now().plusSeconds(3)) && ended;
+    if (alerting.awaitEnd(Instant.now().plusSeconds(3)) && ended) {
+      configuration.close();
+    }
   }
 }

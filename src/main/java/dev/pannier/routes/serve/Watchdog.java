@@ -6,7 +6,6 @@ import dev.pannier.observe.Condition;
 import dev.pannier.observe.Finding;
 import dev.pannier.observe.Overview;
 import dev.pannier.observe.RouteHealth;
-import dev.pannier.routes.Engine;
 import dev.pannier.routes.Warehouses;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,25 +25,33 @@ final class Watchdog {
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(5);
   private static final Duration LOOK_AT_A_FILE = Duration.ofMinutes(1);
 
-  private final Engine engine;
+  private final Configuration configuration;
   private final Overview overview;
-  private final FollowUps followUps;
+  private final Workers workers;
   private final Duration period;
   private Instant lookedAt = Instant.EPOCH;
   private Set<String> missed = Set.of();
   private int failedLooks;
+  private volatile boolean asked;
 
-  Watchdog(Engine engine, Overview overview, FollowUps followUps) {
-    this.engine = engine;
+  Watchdog(Configuration configuration, Overview overview, Workers workers) {
+    this.configuration = configuration;
     this.overview = overview;
-    this.followUps = followUps;
+    this.workers = workers;
     this.period =
-        Warehouses.isServer(engine.project().settings().warehouse()) ? LOOK_AGAIN : LOOK_AT_A_FILE;
+        Warehouses.isServer(configuration.project().settings().warehouse())
+            ? LOOK_AGAIN
+            : LOOK_AT_A_FILE;
+  }
+
+  /** Looks within seconds, since somebody wants to know. */
+  void lookSoon() {
+    asked = true;
   }
 
   void step() {
     Instant now = Times.now();
-    boolean changed = overview.hasChangedSince(lookedAt);
+    boolean changed = asked || overview.hasChangedSince(lookedAt);
     boolean due = !lookedAt.plus(changed || failedLooks > 0 ? LOOK_AGAIN : period).isAfter(now);
     if (!due && (failedLooks > 0 || missed.containsAll(misses(overview.last(), now).keySet()))) {
       return;
@@ -54,6 +61,7 @@ final class Watchdog {
       return;
     }
     lookedAt = snapshot.readAt();
+    asked = false;
     if (snapshot.trouble() != null) {
       cutOff(snapshot.trouble());
       return;
@@ -71,8 +79,8 @@ final class Watchdog {
     snapshot
         .routes()
         .forEach(health -> findings.put(health.route().name(), health.findings(lookedAt)));
-    engine.alerts().note(findings);
-    followUps.catchUp(snapshot);
+    configuration.engine().alerts().note(findings);
+    workers.catchUp(snapshot);
   }
 
   /** A shared schedule cannot fire without the warehouse, so no run would fail and say so. */
@@ -82,12 +90,12 @@ final class Watchdog {
       return;
     }
     Map<String, List<Finding>> findings = new LinkedHashMap<>();
-    for (Route route : engine.project().routes()) {
+    for (Route route : configuration.project().routes()) {
       if (Timetable.of(route).isScheduled()) {
         findings.put(route.name(), List.of(Finding.of(Condition.WAREHOUSE, trouble, lookedAt)));
       }
     }
-    engine.alerts().note(findings);
+    configuration.engine().alerts().note(findings);
   }
 
   private static Map<String, String> misses(Overview.Snapshot snapshot, Instant now) {

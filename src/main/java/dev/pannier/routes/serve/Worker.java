@@ -8,8 +8,10 @@ import dev.pannier.routes.Ended;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
 import dev.pannier.source.Arrivals;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArraySet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,11 +25,12 @@ final class Worker {
   /** Stands for arrivals that cannot be seen. A run then finds the reason, and reports it. */
   private static final List<?> UNSEEN = List.of("unseen");
 
-  private final Timetable timetable;
-  private final Route route;
+  private final String route;
   private final Runner runner;
   private final Loop loop;
-  private final Arrivals arrivals;
+  private final Deque<Arrivals> replaced = new ConcurrentLinkedDeque<>();
+  private volatile Timetable timetable;
+  private volatile Arrivals arrivals;
   private final Set<Job> asked = new CopyOnWriteArraySet<>();
   private final Set<Job> owed = new CopyOnWriteArraySet<>();
   private List<?> tried = List.of();
@@ -41,9 +44,13 @@ final class Worker {
 
   Worker(Engine engine, Route route, Runner runner) {
     this.timetable = Timetable.of(route);
-    this.route = route;
+    this.route = route.name();
     this.runner = runner;
     this.loop = new Loop("route " + route.name());
+    this.arrivals = watch(engine);
+  }
+
+  private Arrivals watch(Engine engine) {
     // While runs fail, a caller that tries again at once gets one run a tick, not a run a call.
     Runnable wake =
         () -> {
@@ -51,11 +58,28 @@ final class Worker {
             loop.wake();
           }
         };
-    this.arrivals = timetable.watches() ? engine.watch(route, wake) : Arrivals.NONE;
+    return timetable.watches() ? engine.watch(timetable.route(), wake) : Arrivals.NONE;
   }
 
-  Timetable timetable() {
-    return timetable;
+  /** Follows the route into a changed configuration. What has been asked or is owed stays. */
+  void takeUp(Engine engine, Route changed) {
+    boolean retargeted = !timetable.route().config().targets().equals(changed.config().targets());
+    timetable = Timetable.of(changed);
+    Arrivals earlier = arrivals;
+    arrivals = watch(engine);
+    // A watch belongs to the worker's thread, which may be in it. A Camel source may be kept.
+    if (earlier != arrivals) {
+      replaced.add(earlier);
+    }
+    if (retargeted && timetable.loadsAt() == null && !timetable.isIdle()) {
+      owe(Job.LOAD);
+    }
+  }
+
+  private void closeReplaced() {
+    for (Arrivals earlier = replaced.poll(); earlier != null; earlier = replaced.poll()) {
+      earlier.close();
+    }
   }
 
   Loop loop() {
@@ -63,7 +87,12 @@ final class Worker {
   }
 
   void start() {
-    loop.start(this::step, arrivals::close);
+    loop.start(
+        this::step,
+        () -> {
+          closeReplaced();
+          arrivals.close();
+        });
   }
 
   void refuseArrivals() {
@@ -87,6 +116,8 @@ final class Worker {
   }
 
   private void step() {
+    closeReplaced();
+    runner.takeOutdatedFailure(route).filter(job -> !owed.contains(job)).ifPresent(asked::add);
     for (Job job : List.copyOf(asked)) {
       asked.remove(job);
       runner.run(route, job, () -> !loop.isStopping());
@@ -132,7 +163,7 @@ final class Worker {
     try {
       return arrivals.waiting();
     } catch (Failure e) {
-      LOG.debug("{} cannot be watched: {}", route.name(), Failure.describe(e));
+      LOG.debug("{} cannot be watched: {}", route, Failure.describe(e));
       return UNSEEN;
     }
   }

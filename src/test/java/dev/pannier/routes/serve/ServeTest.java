@@ -7,34 +7,15 @@ import dev.pannier.testing.Endpoint;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
-import java.nio.file.Path;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import dev.pannier.warehouse.Warehouse;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class ServeTest {
-  @TempDir private Path folder;
-  private final Endpoint hook = new Endpoint();
-  private final Endpoint api = new Endpoint();
-
-  @AfterEach
-  void stop() {
-    hook.close();
-    api.close();
-  }
-
-  private TestProject project(TestWarehouse warehouse) {
-    TestProject project = new TestProject(folder, warehouse);
-    project.configure(Serving.SERVER + hook.asWebhook());
-    api.answer(query -> "[{\"id\": 1}]");
-    return project;
-  }
+class ServeTest extends ServeFixture {
 
   @Test
   void arrivalsLoadAndSetOffWhatDependsOnThem() throws Exception {
@@ -144,37 +125,22 @@ class ServeTest {
   void aFiringDuringAPauseIsPutOffAndNotDropped() throws Exception {
     TestProject project = project(TestWarehouse.DUCKDB);
     api.answer(query -> null);
-    OffsetDateTime soon = OffsetDateTime.now(ZoneOffset.UTC).plusSeconds(10);
-    project.route(
-        "daily",
-        api.asSource()
-            + "schedule: '%d %d %d * * ?'"
-                .formatted(soon.getSecond(), soon.getMinute(), soon.getHour()));
-    String byHand = "select count(*) from pannier.runs where status = 'failed'";
-    try (Serving serving = new Serving(project)) {
-      for (int failures = 1; failures <= 5; failures++) {
-        int expected = failures;
-        serving.send("POST", "/run?route=daily");
-        until(
-            () ->
-                assertThat(Integer.parseInt(project.rows(byHand).get(0)))
-                    .isGreaterThanOrEqualTo(expected));
+    project.route("daily", api.asSource() + "schedule: 1d");
+    try (Warehouse warehouse = QuickServing.warehouseOf(project)) {
+      // The first firing is due at once, but the scheduler cannot start without this lock.
+      Warehouse.Lock schedules = warehouse.lock(".schedules", () -> {});
+      try (Serving serving = new Serving(project)) {
+        try (schedules) {
+          for (String failures : List.of("1", "2", "3")) {
+            serving.send("POST", "/run?route=daily");
+            until(
+                () ->
+                    project.assertRows(
+                        "select count(*) from pannier.runs where status = 'failed'", failures));
+          }
+        }
+        until(() -> assertThat(api.requests()).isEqualTo(4));
       }
-      until(() -> assertThat(api.requests()).isEqualTo(6));
-    }
-  }
-
-  @Test
-  void thePageSaysWhenItsConfigurationIsOutOfDate() throws Exception {
-    TestProject project = project(TestWarehouse.DUCKDB);
-    project.fileRoute("t", "primary_key: id");
-    try (Serving serving = new Serving(project)) {
-      assertThat(serving.send("GET", "/queue").body()).doesNotContain("Restart");
-      project.fileRoute("t", "primary_key: id\ntargets: {t: {columns: {n: text}}}");
-      until(
-          () ->
-              assertThat(serving.send("GET", "/queue").body())
-                  .contains("routes/t.yaml", "Restart"));
     }
   }
 
