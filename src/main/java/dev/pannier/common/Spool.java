@@ -108,7 +108,7 @@ public final class Spool implements AutoCloseable {
   private void write(ByteBuffer bytes) {
     try {
       if (file == null) {
-        Path path = Files.createTempFile(Files.createDirectories(folder), "spool", ".tmp");
+        Path path = Files.createTempFile(PrivateFolder.create(folder), "spool", ".tmp");
         file =
             FileChannel.open(
                 path,

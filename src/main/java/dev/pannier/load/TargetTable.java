@@ -65,6 +65,10 @@ final class TargetTable {
       createLatestView();
       return wanted.stream().map(Column::name).toList();
     }
+    session
+        .dialect()
+        .allowChanges(session, name)
+        .forEach(sql -> statements.run("alter table", "%s", sql));
     Map<String, ColumnType> foreign = plan.foreignColumns();
     List<String> own =
         new ArrayList<>(

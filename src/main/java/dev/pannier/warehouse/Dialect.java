@@ -69,6 +69,12 @@ public interface Dialect {
   /** The statements that create a view, or give it a new query and keep all else about it. */
   List<String> define(Session session, View view);
 
+  /** The statements that an existing table needs before its rows can be updated or deleted. */
+  List<String> allowChanges(Session session, TableName table);
+
+  /** The statements of a format that only this warehouse needs. They precede the shared script. */
+  List<String> migration(Session session, int format);
+
   /** Why the warehouse cannot hold this text, or null if it can. */
   @Nullable String objectionTo(String text);
 

@@ -32,6 +32,7 @@ public final class Migrations {
     session.transaction(
         () -> {
           for (int format = stored + 1; format <= FORMAT; format++) {
+            session.dialect().migration(session, format).forEach(session::execute);
             for (String statement : script(format).split(";\\s*\n", -1)) {
               if (!statement.isBlank()) {
                 session.execute(statement);

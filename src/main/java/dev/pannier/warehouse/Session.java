@@ -33,10 +33,12 @@ public final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final Dialect dialect;
+  private final StatementPolicy policy;
   private final Runnable onClose;
   private boolean inTransaction;
 
-  public Session(Connection connection, Dialect dialect, Runnable onClose) {
+  public Session(Connection connection, Dialect dialect, StatementPolicy policy, Runnable onClose) {
+    this.policy = policy;
     this.connection = connection;
     this.dialect = dialect;
     this.onClose = onClose;
@@ -53,6 +55,10 @@ public final class Session implements AutoCloseable {
 
   /** Runs a statement, and returns the rows that it affected. */
   public long execute(String sql, @Nullable Object... parameters) {
+    return policy.execute(this, sql, () -> update(sql, parameters));
+  }
+
+  private long update(String sql, @Nullable Object[] parameters) {
     try (Statement statement = send(sql, parameters, 0)) {
       return Math.max(0, statement.getUpdateCount());
     } catch (SQLException e) {
@@ -138,8 +144,15 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Commits all of the work or none. The work must not swallow a failed statement. */
+  /**
+   * Commits all of the work or none. The work must not swallow a failed statement. If it alters,
+   * truncates or drops what readers are using, it may be rolled back and run again.
+   */
   public void transaction(Runnable work) {
+    policy.transaction(() -> attempt(work));
+  }
+
+  private void attempt(Runnable work) {
     try {
       connection.setAutoCommit(false);
       inTransaction = true;
@@ -214,7 +227,7 @@ public final class Session implements AutoCloseable {
   public WarehouseFailure failure(SQLException refusal) {
     Dialect.Fault fault = dialect.fault(refusal);
     List<String> lines =
-        String.valueOf(refusal.getMessage()).lines().filter(line -> !line.isBlank()).toList();
+        WarehouseFailure.messageOf(refusal).lines().filter(line -> !line.isBlank()).toList();
     String first = lines.isEmpty() ? refusal.toString() : lines.get(0).replaceFirst("^ERROR: ", "");
     String message =
         switch (fault) {

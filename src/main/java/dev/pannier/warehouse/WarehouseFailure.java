@@ -2,6 +2,7 @@ package dev.pannier.warehouse;
 
 import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
+import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,16 @@ public sealed class WarehouseFailure extends Failure permits AlterationBlocked {
   WarehouseFailure(String message, @Nullable Throwable cause, boolean causedByValue) {
     super(message, cause);
     this.causedByValue = causedByValue;
+  }
+
+  /** For a broken connection, the driver's own message says nothing of why it broke. */
+  public static String messageOf(SQLException refusal) {
+    return refusal.getCause() instanceof IOException broken && broken.getMessage() != null
+        ? String.valueOf(refusal.getMessage()).replaceFirst("\\.?$", "")
+            + " ("
+            + broken.getMessage()
+            + ")."
+        : String.valueOf(refusal.getMessage());
   }
 
   /** Whether one row's value, rather than the statement or the server, was the trouble. */

@@ -39,6 +39,17 @@ class DuckDbTest extends WarehouseContract {
   }
 
   @Test
+  void aNewFileIsInTheFormatOfDuckDb14() {
+    route("primary_key: id");
+    drop("1.csv", "id", "1");
+    run();
+    assertRows(
+        "select tags['storage_version'] from duckdb_databases() where database_name ="
+            + " current_database()",
+        "v1.4.0+");
+  }
+
+  @Test
   void anotherProgramCanOpenTheFileAfterwards() throws SQLException {
     route("primary_key: id\ntargets: {t: {strategy: append}}");
     drop("1.csv", "id", "7");

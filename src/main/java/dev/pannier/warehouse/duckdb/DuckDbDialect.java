@@ -179,6 +179,16 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public List<String> allowChanges(Session session, TableName table) {
+    return List.of();
+  }
+
+  @Override
+  public List<String> migration(Session session, int format) {
+    return List.of();
+  }
+
+  @Override
   public @Nullable String objectionTo(String text) {
     return null;
   }

@@ -4,8 +4,10 @@ import dev.pannier.common.Times;
 import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.StatementPolicy;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -32,6 +34,9 @@ public final class DuckDbWarehouse implements Warehouse {
 
   /** The file is attached under a name of ours: its own could be that of a schema, like pannier. */
   static final String CATALOG = "pannier_warehouse";
+
+  /** Left to itself, DuckDB writes a file that only its own release and later ones can open. */
+  private static final String STORAGE_VERSION = "v1.4.0";
 
   /**
    * Reopening costs a checkpoint and cold caches, so a short pause between sessions keeps the file.
@@ -118,7 +123,7 @@ public final class DuckDbWarehouse implements Warehouse {
     try (Statement statement = connection.createStatement()) {
       statement.execute("use " + CATALOG);
     }
-    return new Session(connection, dialect, onClose);
+    return new Session(connection, dialect, StatementPolicy.NONE, onClose);
   }
 
   private Held acquire() throws SQLException {
@@ -164,10 +169,13 @@ public final class DuckDbWarehouse implements Warehouse {
 
   private void attach(Connection root) throws SQLException {
     long start = System.nanoTime();
+    // A file keeps the version that it was made with, and an older one cannot be asked of it.
+    String options =
+        "type duckdb" + (Files.exists(file) ? "" : ", storage_version '" + STORAGE_VERSION + "'");
     for (boolean said = false; ; said = true) {
       try (Statement statement = root.createStatement()) {
         statement.execute(
-            "attach " + Sql.literal(file.toString()) + " as " + CATALOG + " (type duckdb)");
+            "attach " + Sql.literal(file.toString()) + " as " + CATALOG + " (" + options + ")");
         return;
       } catch (SQLException e) {
         String message = String.valueOf(e.getMessage());

@@ -1,5 +1,8 @@
 package dev.pannier.warehouse.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.common.PrivateFolder;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
@@ -47,6 +50,7 @@ final class FileLocks {
 
   private Warehouse.@Nullable Lock tryLock(String name) {
     try {
+      PrivateFolder.create(requireNonNull(folder.getParent()));
       Path path = Files.createDirectories(folder).toRealPath().resolve(name + ".lock");
       if (!HELD_HERE.add(path)) {
         return null;

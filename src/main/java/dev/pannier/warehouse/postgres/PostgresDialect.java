@@ -178,6 +178,16 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public List<String> allowChanges(Session session, TableName table) {
+    return ReplicaIdentity.ifPublished(session, table);
+  }
+
+  @Override
+  public List<String> migration(Session session, int format) {
+    return format == 2 ? ReplicaIdentity.ofStateTables(session) : List.of();
+  }
+
+  @Override
   public @Nullable String objectionTo(String text) {
     return text.indexOf('\0') < 0 ? null : "holds a NUL character, which PostgreSQL cannot store";
   }

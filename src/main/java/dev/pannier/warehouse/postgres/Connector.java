@@ -1,0 +1,130 @@
+package dev.pannier.warehouse.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.config.WarehouseConfig;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+
+/**
+ * Opens sessions, each with the settings that the guarantees need whatever the server's defaults.
+ */
+final class Connector {
+  private static final int OLDEST_VERSION = 15;
+
+  /**
+   * Each statement must see what was committed before it, as the checks for a lost lock do.
+   * Compiling the plan of a statement that runs once costs more than it saves.
+   */
+  private static final String SETTINGS =
+      """
+      set timezone = 'UTC'; set standard_conforming_strings = on; set client_min_messages = warning;
+      set default_transaction_isolation = 'read committed'; set lock_timeout = '30s';
+      set jit = off; set work_mem = '64MB'; set temp_buffers = '128MB';
+      """;
+
+  /** With these the server ends the session of a client that has vanished, and frees its locks. */
+  private static final String KEEPALIVE =
+      """
+      set tcp_keepalives_idle = %d; set tcp_keepalives_interval = %d; set tcp_keepalives_count = %d;
+      set tcp_user_timeout = %d
+      """;
+
+  /**
+   * Files are archived and messages acknowledged on the strength of a commit. A server on Windows
+   * refuses to check for its client in mid-statement.
+   */
+  private static final String CONDITIONAL_SETTINGS =
+      """
+      select pg_backend_pid(), now(),
+        set_config('synchronous_commit', case current_setting('synchronous_commit') when 'remote_apply' then 'remote_apply' else 'on' end, false),
+        case when version() !~* 'windows|mingw|msvc|visual c' then set_config('client_connection_check_interval', '%ds', false) end
+      """;
+
+  private final WarehouseConfig config;
+  private final Timeouts timeouts;
+  private final Dialect dialect = new PostgresDialect();
+
+  Connector(WarehouseConfig config, Timeouts timeouts) {
+    this.config = config;
+    this.timeouts = timeouts;
+  }
+
+  Session connect() {
+    Backend backend = new Backend(this::probe);
+    Session session =
+        new Session(login(backend), dialect, new PostgresPolicy(backend, timeouts), () -> {});
+    try {
+      int seconds = timeouts.checkSeconds();
+      session.execute(
+          SETTINGS
+              + KEEPALIVE.formatted(
+                  Timeouts.CHECKS * seconds,
+                  seconds,
+                  Timeouts.CHECKS,
+                  timeouts.silence().toMillis()));
+      session
+          .first(
+              CONDITIONAL_SETTINGS.formatted(seconds),
+              row -> new Backend.Identity(row.number(1), row.time(2)))
+          .ifPresent(backend::identify);
+      return session;
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private Connection login(Backend backend) {
+    try {
+      Connection connection =
+          WatchedSocketFactory.connect(
+              () -> new WatchedSocket(backend, timeouts),
+              properties -> connect(properties, Timeouts.CHECKS * timeouts.checkSeconds()));
+      if (connection.getMetaData().getDatabaseMajorVersion() < OLDEST_VERSION) {
+        connection.close();
+        throw new WarehouseFailure(
+            describe() + " is too old: Pannier needs PostgreSQL " + OLDEST_VERSION + " or later",
+            null);
+      }
+      return connection;
+    } catch (SQLException e) {
+      throw new WarehouseFailure(
+          "cannot connect to the warehouse, "
+              + describe()
+              + ": "
+              + WarehouseFailure.messageOf(e)
+              + " See warehouse in config/pannier.yaml.",
+          e);
+    }
+  }
+
+  private Connection probe() throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("socketTimeout", String.valueOf(timeouts.checkSeconds()));
+    return connect(properties, timeouts.checkSeconds());
+  }
+
+  /** A parameter in the URL overrides a property. */
+  private Connection connect(Properties properties, int loginSeconds) throws SQLException {
+    properties.setProperty("ApplicationName", "pannier");
+    properties.setProperty("tcpKeepAlive", "true");
+    properties.setProperty("loginTimeout", String.valueOf(loginSeconds));
+    if (config.user() != null) {
+      properties.setProperty("user", config.user());
+    }
+    if (config.password() != null) {
+      properties.setProperty("password", config.password());
+    }
+    return requireNonNull(new org.postgresql.Driver().connect(config.url(), properties));
+  }
+
+  String describe() {
+    return "PostgreSQL at "
+        + config.url().replaceFirst("^jdbc:postgresql:(//)?", "").replaceFirst("\\?.*", "");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.pannier.warehouse.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pannier.config.WarehouseConfig;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.testing.Postgres;
+import dev.pannier.testing.Relay;
+import dev.pannier.testing.Waiting;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A session's settings, and how it ends when the other side does not answer. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ConnectionTest {
+  private static final Timeouts BRIEF = new Timeouts(Duration.ofMillis(200), Duration.ZERO);
+
+  private final String url = Postgres.newDatabase();
+  private final Relay relay = new Relay(url);
+  private final Warehouse direct = warehouse(url, Timeouts.DEFAULT);
+  private final Warehouse relayed = warehouse(relay.url(), BRIEF);
+
+  private static Warehouse warehouse(String url, Timeouts timeouts) {
+    return new PostgresWarehouse(new WarehouseConfig(url, "postgres", null), timeouts);
+  }
+
+  @AfterEach
+  void closeRelay() throws IOException {
+    relay.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"off,on", "local,on", "remote_apply,remote_apply"})
+  void theServersDefaultsWeakenNothing(String servers, String ours) {
+    String alter = "alter database " + url.substring(url.lastIndexOf('/') + 1) + " set ";
+    Postgres.execute(
+        url,
+        alter
+            + "synchronous_commit = "
+            + servers
+            + "; "
+            + alter
+            + "default_transaction_isolation = serializable");
+    try (Session session = direct.open()) {
+      assertThat(
+              session.list(
+                  "select current_setting(unnest(array['synchronous_commit',"
+                      + " 'transaction_isolation', 'tcp_keepalives_idle',"
+                      + " 'client_connection_check_interval']))",
+                  row -> row.text(1)))
+          .containsExactly(ours, "read committed", "30", "10s");
+    }
+  }
+
+  @Test
+  void aLongStatementIsWaitedFor() {
+    try (Session session = relayed.open()) {
+      assertThat(session.number("select 7 from pg_sleep(2)")).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void aServerThatNeverGreetsFailsTheLogin() {
+    relay.silenceAll();
+    assertThatThrownBy(relayed::open).hasMessageContaining("cannot connect to the warehouse");
+  }
+
+  @Test
+  void aServerThatStopsAnsweringFailsTheStatement() {
+    try (Session session = relayed.open()) {
+      relay.silenceAll();
+      assertThatThrownBy(() -> session.number("select 1"))
+          .hasMessageContaining("stopped answering");
+    }
+  }
+
+  @Test
+  void aConnectionThatPassesNothingFailsABulkWriteAndFreesItsLocks() {
+    try (Session session = relayed.open()) {
+      session.execute("select pg_advisory_lock(1)");
+      BulkWriter bulk =
+          session.bulk(session.createTemporary("t", List.of(new Column("v", ColumnType.TEXT))));
+      String value = "x".repeat(1 << 20);
+      bulk.row(value);
+      relay.silenceOpenConnections();
+      assertThatThrownBy(
+              () -> {
+                while (true) {
+                  bulk.row(value);
+                }
+              })
+          .hasMessageContaining("stopped answering");
+    }
+    try (Session other = direct.open()) {
+      Waiting.until(() -> assertThat(other.number("select pg_try_advisory_lock(1)::int")).isOne());
+    }
+  }
+
+  @Test
+  void theLockOfAVanishedClientIsFreedAndThatOfALiveOneIsNot() {
+    try (Warehouse.Lock live = warehouse(url, BRIEF).lock("live", () -> {});
+        Warehouse.Lock vanished = relayed.lock("vanished", () -> {});
+        Session session = direct.open()) {
+      relay.silenceAll();
+      try (Warehouse.Lock taken = direct.lock("vanished", () -> {})) {
+        assertThat(
+                session.number(
+                    "select count(*) from pg_locks join pg_database d on d.oid = database where"
+                        + " locktype = 'advisory' and datname = current_database()"))
+            .isEqualTo(2);
+      }
+    }
+  }
+
+  @Test
+  void aChangeThatNeverGetsItsTableNamesTheReader() throws SQLException {
+    Postgres.execute(url, "create table t (id bigint)");
+    try (Connection reader = Postgres.connect(url + "?ApplicationName=dashboard");
+        Session session =
+            warehouse(url, new Timeouts(Timeouts.DEFAULT.check(), Duration.ZERO)).open()) {
+      reader.setAutoCommit(false);
+      reader.createStatement().execute("select 'private' from t");
+      assertThatThrownBy(() -> session.execute("truncate table t"))
+          .hasMessageContaining("user postgres, application dashboard")
+          .hasMessageNotContaining("private");
+    }
+  }
+}
