@@ -1,0 +1,4 @@
+parent: invoices
+source:
+  http: {url: "${API}/lines/{parent.id}"}
+primary_key: line

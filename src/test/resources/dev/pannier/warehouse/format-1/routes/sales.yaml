@@ -1,0 +1,2 @@
+source:
+  file: {dir: inbox/sales}
