@@ -2,6 +2,7 @@ package dev.pannier.source.http;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
+import dev.pannier.common.SecretNames;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
 import java.net.URI;
@@ -50,7 +51,7 @@ final class OwnCredentials {
             .map(header -> new Parameter(List.of(header.getKey()), header.getValue()));
     Set<String> secretVariables =
         environment.keySet().stream()
-            .filter(Secrets::isSecretName)
+            .filter(SecretNames::isSecret)
             .map(environment::get)
             .collect(toUnmodifiableSet());
     Stream<String> configured =
@@ -101,7 +102,7 @@ final class OwnCredentials {
             && FIELD_NAME.matcher(part.value()).matches();
     return part.path().stream()
         .limit(part.path().size() - (namesField ? 1L : 0L))
-        .anyMatch(Secrets::isSecretName);
+        .anyMatch(SecretNames::isSecret);
   }
 
   private static boolean holdsSecret(String text) {

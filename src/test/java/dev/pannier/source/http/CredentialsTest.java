@@ -84,6 +84,18 @@ class CredentialsTest extends ApiFixture {
   }
 
   @Test
+  void aLinkToAnotherOriginKeepsHarmlessParametersAndItsOwnSignature() {
+    try (TestApi other = new TestApi()) {
+      other.on("/", r -> json("[{'id': 1}]"));
+      String target = "/file?sort_key=name&author=ann&page=1&token=signed";
+      api.on("/", r -> status(307, "").with("Location", other.url() + target));
+      keyed("t", "params: {sort_key: name, author: ann, pin: 1}, body: {filters: [{key: status}]}");
+      project.run();
+      assertThat(other.take()).extracting(TestApi.Asked::target).containsExactly(target);
+    }
+  }
+
+  @Test
   void aConnectionsRoutesShareOneTokenWhichIsRenewedWhenRefused() {
     AtomicInteger issued = new AtomicInteger();
     AtomicInteger revoked = new AtomicInteger();
