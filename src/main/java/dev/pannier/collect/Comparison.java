@@ -34,8 +34,16 @@ final class Comparison {
           new Column("kind", ColumnType.BIGINT),
           new Column("page", ColumnType.BIGINT));
 
-  /** An entry that may change its key. Those of one key come together, in the order they apply. */
-  record Candidate(String key, Incoming incoming, @Nullable Head head, boolean alreadyStored) {}
+  /**
+   * An entry that may change its key. Those of one key come together, in the order they apply.
+   *
+   * @param newest whether no other entry of the key has a higher cursor
+   */
+  record Candidate(
+      String key, Incoming incoming, @Nullable Head head, boolean alreadyStored, boolean newest) {}
+
+  /** How many live records there are, and in how many scopes. */
+  record Live(long records, long scopes) {}
 
   private final Session session;
   private final RunReport report;
@@ -64,6 +72,22 @@ final class Comparison {
     this.incoming = allNew() || (isFirst() && !spool.mayRepeatKey()) ? "" : stage();
   }
 
+  /** Sets aside what only looks like a change. Call it before anything is compared. */
+  void prepare() {
+    if (incoming.isEmpty()) {
+      return;
+    }
+    if (extract.isFeed()) {
+      FeedEntries.removeRepeated(session, route, spool, incoming);
+    } else if (!route.hasKey() && extract.plan().kind() == ExtractPlan.Kind.FILE) {
+      absences()
+          .ifPresent(
+              from ->
+                  new RespelledRows(session, route, spool, extract.spelling())
+                      .match(incoming, from));
+    }
+  }
+
   /** Without a key, nothing says that a delta file's row or a message was seen before. */
   private boolean allNew() {
     return !route.hasKey()
@@ -74,6 +98,10 @@ final class Comparison {
   /** With nothing stored, a comparison can only find keys that came twice. */
   private boolean isFirst() {
     return route.hasKey() && stored.lastSeq() == 0;
+  }
+
+  private boolean anyKeyTwice() {
+    return anyRepeatedKeyHas("count(*) > 1");
   }
 
   /** Whether some key came several times, and its entries together meet a condition. */
@@ -146,11 +174,11 @@ final class Comparison {
   }
 
   void eachCandidate(Consumer<Candidate> action) {
-    if (isFirst() && !anyRepeatedKeyHas("count(*) > 1")) {
+    if (isFirst() && !anyKeyTwice()) {
       eachSpooled(
           (place, entry) -> {
             if (entry.hasKey()) {
-              action.accept(new Candidate(entry.key(), entry, null, false));
+              action.accept(new Candidate(entry.key(), entry, null, false, true));
             }
           });
       return;
@@ -165,7 +193,8 @@ final class Comparison {
                       (stored.lastExtract() + 1) + "#" + rows.incrementAndGet(),
                       entry,
                       null,
-                      false));
+                      false,
+                      true));
             }
           });
       return;
@@ -180,9 +209,10 @@ final class Comparison {
         """
         create temporary table pannier_candidates as
         select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor,
-          (r._key is not null or i._cursor <= h._cursor) and h._key is not null as may_be_older, %s
+          (r._key is not null or i._cursor <= h._cursor) and h._key is not null as may_be_older,
+          coalesce(i._cursor >= r.highest, true) as newest, %s
         from %s i
-        left join (select _key, min(place) as first_place from %2$s where %s group by _key having count(*) > 1) r on r._key = i._key
+        left join (select _key, min(place) as first_place, max(_cursor) as highest from %2$s where %s group by _key having count(*) > 1) r on r._key = i._key
         left join %s h on h._key = i._key
         where i._key is not null and (r._key is not null or h._key is null or h._deleted <> (%s or %s) or (not %s
           and (h._hash <> i._hash or h._scope is distinct from i._scope)))\
@@ -202,7 +232,7 @@ final class Comparison {
         "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
             .formatted(Sql.quote(route.psa()));
     session.stream(
-        "select place, %s, %s, %s from pannier_candidates h order by first_place, %s"
+        "select place, %s, %s, newest, %s from pannier_candidates h order by first_place, %s"
             .formatted(
                 route.hasKey() ? "null" : "incoming_key",
                 anyOlder ? known : "false",
@@ -214,8 +244,9 @@ final class Comparison {
               new Candidate(
                   route.hasKey() ? entry.key() : row.text(2),
                   entry,
-                  Head.read(row, 4),
-                  row.flag(3)));
+                  Head.read(row, 5),
+                  row.flag(3),
+                  row.flag(4)));
         });
   }
 
@@ -229,6 +260,15 @@ final class Comparison {
                     row -> action.accept(row.text(1), requireNonNull(Head.read(row, 2)))));
   }
 
+  /** Every listed key of which nothing is stored. */
+  void eachUncollected(Consumer<String> action) {
+    if (stored.lastSeq() > 0) {
+      session.stream(
+          "select distinct incoming_key from pannier_candidates where _seq is null",
+          row -> action.accept(row.text(1)));
+    }
+  }
+
   boolean hasAbsences() {
     return absences()
         .filter(from -> session.number("select 1" + from + " limit 1") > 0)
@@ -237,7 +277,27 @@ final class Comparison {
 
   boolean hasKeyOnTwoPages() {
     // Identical keyless rows may be a row that shifted, or really be two.
-    return anyRepeatedKeyHas(route.hasKey() ? "min(page) < max(page)" : "count(*) > 1");
+    return route.hasKey() ? anyRepeatedKeyHas("min(page) < max(page)") : anyKeyTwice();
+  }
+
+  /** What is live in the scopes that have an entry of this kind. */
+  Live liveIn(Incoming.Kind kind) {
+    if (stored.lastSeq() == 0 || !extract.kinds().contains(kind)) {
+      return new Live(0, 0);
+    }
+    return session
+        .first(
+            "select count(*), count(distinct _scope) from %s where not _deleted and _scope in (select _scope from %s where %s)"
+                .formatted(heads, incoming, is(kind)),
+            row -> new Live(row.number(1), row.number(2)))
+        .orElseThrow();
+  }
+
+  /** Counts the route's live records, but no further than this, so that a delta stays cheap. */
+  long liveUpTo(long most) {
+    return session.number(
+        "select count(*) from (select 1 from %s where not _deleted%s) live"
+            .formatted(heads, most < stored.lastSeq() ? " limit " + most : ""));
   }
 
   private Optional<String> absences() {

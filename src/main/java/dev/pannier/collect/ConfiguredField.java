@@ -12,12 +12,11 @@ import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.ValueReader;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one field that the configuration names, in record after record. */
-final class ConfiguredField {
+public final class ConfiguredField {
   private final String written;
   private final Function<String, ValueReader> readers;
   private final boolean mayBeNested;
@@ -26,14 +25,14 @@ final class ConfiguredField {
   private @Nullable ValueReader reader;
   private boolean seen;
 
-  ConfiguredField(String written, Function<String, ValueReader> readers) {
+  public ConfiguredField(String written, Function<String, ValueReader> readers) {
     this.written = written;
     this.readers = readers;
     this.mayBeNested = Names.mayBeNested(written);
   }
 
   /** The field's value, or a missing node. */
-  JsonNode in(RawRecord record) {
+  public JsonNode in(RawRecord record) {
     boolean sameNames = record.hasNames(names);
 
     if (!sameNames || (path == null ? mayBeNested : path.valueIn(record).isMissingNode())) {
@@ -67,20 +66,12 @@ final class ConfiguredField {
     if (!seen) {
       // The names of a file without a header row would be a record's values.
       throw new Failure(
-          "%s: no record has the field '%s', which %s names. %s"
-              .formatted(extract, written, option, nearest()));
+          "%s: no record has the field '%s', which %s names. %sIf it has a new name, set aliases; pannier preview shows the fields."
+              .formatted(extract, written, option, Suggestions.hint(written, names)));
     }
   }
 
-  private String nearest() {
-    return Suggestions.hint(written, names) + "pannier preview shows the fields that it has.";
-  }
-
-  /** Says so if no record had this field, which may be right: sources leave out what is not set. */
-  Optional<String> absence(String option) {
-    return seen
-        ? Optional.empty()
-        : Optional.of(
-            "no record has the field '" + written + "', which " + option + " names. " + nearest());
+  boolean wasSeen() {
+    return seen;
   }
 }

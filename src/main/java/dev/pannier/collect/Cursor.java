@@ -74,6 +74,10 @@ public record Cursor(BigDecimal position, boolean isTime) implements Comparable<
         : new Cursor(new BigDecimal(text).setScale(TYPE.scale(), RoundingMode.FLOOR), false);
   }
 
+  boolean isInFuture() {
+    return isTime && instant().isAfter(Instant.now());
+  }
+
   public Instant instant() {
     BigDecimal seconds = position.setScale(0, RoundingMode.FLOOR);
     return Instant.ofEpochSecond(

@@ -2,23 +2,18 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Suggestions;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Discards the fields under `drop`, at any depth and inside arrays. */
 public final class DroppedFields {
-  /** Any two short names are near each other. */
-  private static final int SHORTEST_TO_JUDGE = 5;
 
   private final List<String> written;
   private final Set<String> found = new HashSet<>();
@@ -77,19 +72,9 @@ public final class DroppedFields {
     return !meant.isEmpty();
   }
 
-  /** Refuses a name that looks like a slip for a field that would then be stored for good. */
-  void requireNoSlip(String extract) {
-    for (String name : written) {
-      Optional<String> likely =
-          found.contains(name) || name.length() < SHORTEST_TO_JUDGE
-              ? Optional.empty()
-              : Suggestions.likely(name, keptNames);
-      if (likely.isPresent()) {
-        throw new Failure(
-            "%s: no record has the field '%s', which drop names. Did you mean '%s'? Nothing was stored."
-                .formatted(extract, name, likely.get()));
-      }
-    }
+  /** The names of a table's columns that are kept. */
+  List<String> from(List<String> columns) {
+    return columns.stream().filter(name -> !isDropped(List.of(name))).toList();
   }
 
   List<String> unseen() {

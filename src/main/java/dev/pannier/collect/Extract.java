@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
+import dev.pannier.config.Expect;
 import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,11 +28,23 @@ public final class Extract implements AutoCloseable {
   /** What a commit added to the PSA. */
   public record Outcome(long received, long changed, long deleted) {}
 
+  /** How it is known that a listed ID or a parent has no records besides those added for it. */
+  public enum Evidence {
+    ANSWERED,
+    /** The fetch gave a 404 or 410. */
+    NOT_FOUND,
+    /** The parent has an empty reference, so there was nothing to ask for. */
+    NOT_ASKED,
+    PARENT_DELETED
+  }
+
   private final Intake intake;
   private final ExtractPlan plan;
   private final Instant startedAt = Times.now();
   private final long startNanos = System.nanoTime();
   private final ExtractSpool spool;
+  private final RouteFields fields;
+  private final ShapeCheck shape;
   private final RecordEncoder encoder;
   private final Map<String, String> marks = new LinkedHashMap<>();
   private final List<Consumer<Session>> alongside = new ArrayList<>();
@@ -40,19 +55,27 @@ public final class Extract implements AutoCloseable {
   private long receivedInEarlierPass;
   private long unreadable;
   private long keptScopes;
+  private long answered;
+  private long notFound;
   private long heldInEarlierPass;
   private boolean incomplete;
   private boolean movesWatermark;
+  private boolean doubtful;
+  private boolean everything;
   private @Nullable Cursor windowEnd;
   private @Nullable Cursor coversFrom;
   private @Nullable String sha256;
   private boolean repeatedFile;
 
-  Extract(Intake intake, ExtractPlan plan) {
+  Extract(Intake intake, ExtractPlan plan, Shape earlier) {
     this.intake = intake;
     this.plan = plan;
     this.spool = new ExtractSpool(intake.scratch());
-    this.encoder = new RecordEncoder(intake.route(), plan, spool);
+    Route route = intake.route();
+    this.fields =
+        new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
+    this.shape = new ShapeCheck(route, earlier);
+    this.encoder = new RecordEncoder(route, plan, fields, shape.census(), spool);
     this.movesWatermark =
         intake.route().config().incremental() != null
             && plan.kind() != ExtractPlan.Kind.KEYS
@@ -67,26 +90,32 @@ public final class Extract implements AutoCloseable {
     return startedAt;
   }
 
+  public Aliases aliases() {
+    return fields.aliases();
+  }
+
   public synchronized void add(List<? extends Entry> batch) {
     incomplete |= spoolAll(batch, "") > 0;
     intake.report().progress("reading " + plan.name(), received);
   }
 
-  /**
-   * Adds every record of one parent or listed ID, so that its other stored records are deleted.
-   * With no entries, the parent or ID is gone.
-   *
-   * @param scope from {@link KeyText}; for a parent, its `_key`
-   */
-  public synchronized void addScope(String scope, List<? extends Entry> all) {
-    nextPage();
-    addToScope(scope, all);
-    completeScope(scope);
+  /** Refuses the extract at once if so many records are more than it may have. */
+  public void checkSize(long recordsSoFar) {
+    Expect expect = intake.route().config().expect();
+    boolean over =
+        expect.onMiss() == Expect.OnMiss.FAIL
+            && expect.maxRows() != null
+            && recordsSoFar > expect.maxRows();
+    // A stream takes an objection to one message for that message's own fault.
+    if (over && plan.kind() != ExtractPlan.Kind.STREAM) {
+      intake.observer().beforeCommit(plan, recordsSoFar);
+    }
   }
 
   /**
-   * Adds some records of a scope that is too large for one list. End it with {@link
-   * #completeScope}.
+   * Adds records of one parent or listed ID. End it with {@link #completeScope}.
+   *
+   * @param scope from {@link KeyText}; for a parent, its `_key`
    */
   public synchronized void addToScope(String scope, List<? extends Entry> some) {
     if (spoolAll(some, scope) > 0) {
@@ -94,8 +123,18 @@ public final class Extract implements AutoCloseable {
     }
   }
 
-  public synchronized void completeScope(String scope) {
+  /** Says that the scope has no other records, so that its other stored ones are deleted. */
+  public synchronized void completeScope(String scope, Evidence evidence) {
     append(Incoming.ofScope(Incoming.Kind.COMPLETE_SCOPE, scope));
+    switch (evidence) {
+      case ANSWERED -> answered++;
+      case NOT_FOUND -> {
+        notFound++;
+        append(Incoming.ofScope(Incoming.Kind.NOT_FOUND_SCOPE, scope));
+      }
+      case PARENT_DELETED -> append(Incoming.ofScope(Incoming.Kind.ORPHANED_SCOPE, scope));
+      case NOT_ASKED -> {}
+    }
   }
 
   /** Says that a listed ID or parent exists but was not read: its stored records stay. */
@@ -113,6 +152,7 @@ public final class Extract implements AutoCloseable {
       append(incoming);
     }
     received += batch.size();
+    checkSize(received);
     return unreadable - before;
   }
 
@@ -163,6 +203,24 @@ public final class Extract implements AutoCloseable {
     }
   }
 
+  /** Says that records may have been missed, so that the next extract reads this range too. */
+  public synchronized void doubt() {
+    doubtful = true;
+  }
+
+  /** Says that the source was asked for all of its records, whatever their cursors. */
+  public synchronized void readsEverything() {
+    everything = true;
+  }
+
+  /** Stores a watermark beside the route's own, unless the extract is in doubt. */
+  public synchronized void setWatermark(String name, Cursor value) {
+    alongside(
+        session ->
+            new Watermark(new RouteState(session, intake.route()), name)
+                .advance(doubtful ? null : value, value, true, plan.name()));
+  }
+
   /** Says that this is a closed `step` window: the watermark moves to its end, whatever it held. */
   public synchronized void endsWindowAt(Cursor end) {
     windowEnd = end;
@@ -201,28 +259,30 @@ public final class Extract implements AutoCloseable {
   /**
    * Stores the extract.
    *
-   * @throws GuardRefusal if it would delete too much
+   * @throws GuardRefusal if it would delete too much, or lacks a field
    * @throws WarehouseFailure if the warehouse is at fault; any other failure is the extract's own
    */
   public synchronized Outcome commit() {
     RunReport report = intake.report();
-    if (!repeatedFile) {
-      encoder.checkShape();
-      if (intake.namesOptionalFields() && intake.isEmpty()) {
-        encoder.checkNames(report);
-      }
+    ExtractSummary summary = summary();
+    Guard guard = new Guard(intake, summary);
+    if (!repeatedFile && plan.kind() != ExtractPlan.Kind.KEYS) {
+      checkFields(summary, guard);
       intake.observer().beforeCommit(plan, heldInFullestPass());
     }
-    ExtractSummary summary = summary();
     report.step(
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
     Outcome outcome =
-        new ExtractCommit(intake, summary, plan.spelling().get(), spool)
+        new ExtractCommit(intake, summary, guard, spool)
             .run(
                 session -> {
                   RouteState state = new RouteState(session, intake.route());
-                  moveWatermark(state);
+                  moveWatermark(state, summary);
+                  shape.store(state);
+                  if (everything) {
+                    state.forget(RouteState.READ_EVERYTHING);
+                  }
                   marks.forEach(state::remember);
                   alongside.forEach(work -> work.accept(session));
                 });
@@ -237,34 +297,50 @@ public final class Extract implements AutoCloseable {
     return outcome;
   }
 
+  private void checkFields(ExtractSummary summary, Guard guard) {
+    // A stream has dead letters instead.
+    if (encoder.anyRecord() && plan.kind() != ExtractPlan.Kind.STREAM) {
+      fields.requireNeeded();
+    }
+    shape.judge(summary, guard);
+    if (encoder.anyRecord()) {
+      marks.putAll(OptionalNames.check(intake, guard, fields.optional(), shape.census().names()));
+    }
+  }
+
   private ExtractSummary summary() {
     Instant asOf = intake.options().asOfIn(intake.route().zone());
-    Instant datedAt = asOf != null ? asOf : requireNonNullElse(plan.datedAt(), startedAt);
-    Cursor highest = encoder.highestCursor();
+    CursorField cursors = fields.cursor();
     return new ExtractSummary(
         plan,
+        fields.spelling(),
         startedAt,
-        datedAt,
+        asOf != null ? asOf : requireNonNullElse(plan.datedAt(), startedAt),
         receivedInFullestPass(),
         repeatedFile ? Set.of() : Set.copyOf(kinds),
+        new ExtractSummary.Fetches(answered, notFound, keptScopes),
         !incomplete,
         repeatedFile,
-        highest != null && highest.isTime(),
+        plan.mode() == ExtractMode.FULL && intake.route().config().source().isPolled(),
+        cursors != null && cursors.holdsTimes(),
         coversFrom,
         sha256);
   }
 
-  private void moveWatermark(RouteState state) {
-    Cursor start = Cursor.of(startedAt);
-    Cursor reached =
-        windowEnd != null
-            ? windowEnd
-            : intake.route().cursorField() == null ? start : encoder.highestCursor();
-    if (!movesWatermark || reached == null) {
+  private void moveWatermark(RouteState state, ExtractSummary summary) {
+    if (!movesWatermark) {
       return;
     }
-    state.advanceWatermark(
-        reached.isTime() && reached.compareTo(start) > 0 ? start : reached, plan.name());
+    Cursor start = Cursor.of(startedAt);
+    Cursor reached = requireNonNullElse(windowEnd, start);
+    Cursor certain = reached;
+    CursorField cursors = fields.cursor();
+    if (windowEnd == null && cursors != null) {
+      reached = cursors.reached(start);
+      certain = intake.route().config().source().isPolled() ? cursors.certain(start) : reached;
+    }
+    new Watermark(state, RouteState.WATERMARK)
+        .advance(doubtful ? null : certain, reached, summary.authoritative(), plan.name());
   }
 
   @Override

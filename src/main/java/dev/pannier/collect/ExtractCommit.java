@@ -7,7 +7,6 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.TableName;
 import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
@@ -17,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,26 +27,23 @@ import org.slf4j.LoggerFactory;
 final class ExtractCommit {
   private static final Logger LOG = LoggerFactory.getLogger(ExtractCommit.class);
 
-  /** Fewer absences than this never trip the guard, unless they leave nothing. */
-  private static final int GUARD_FLOOR = 10;
-
   private final Intake intake;
   private final Route route;
   private final RunReport report;
   private final ExtractSummary extract;
-  private final Spelling spelling;
+  private final Guard guard;
   private final ExtractSpool spool;
   private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
   private boolean anyKeyTwice;
 
-  ExtractCommit(Intake intake, ExtractSummary extract, Spelling spelling, ExtractSpool spool) {
+  ExtractCommit(Intake intake, ExtractSummary extract, Guard guard, ExtractSpool spool) {
     this.intake = intake;
     this.route = intake.route();
     this.report = intake.report();
     this.extract = extract;
-    this.spelling = spelling;
+    this.guard = guard;
     this.spool = spool;
   }
 
@@ -60,6 +55,8 @@ final class ExtractCommit {
       RouteState state = new RouteState(writer, route);
       RouteState.Position position = state.position();
       Comparison comparison = new Comparison(reader, intake, extract, spool, position);
+      comparison.prepare();
+      guard.judgeFetches(comparison);
       comparison.eachRejected(entry -> rejects.add(entry, entry.key()));
       writer.transaction(
           () -> {
@@ -70,6 +67,12 @@ final class ExtractCommit {
               state.advanceTo(lastSeq);
             }
             deadLetters = rejects.store(writer);
+            if (extract.isFeed()) {
+              FeedEntries.store(writer, route, spool);
+            } else if (extract.plan().kind() == ExtractPlan.Kind.KEYS
+                && route.config().source().isPolled()) {
+              UncollectedKeys.store(writer, route, comparison);
+            }
             log(writer, position.lastExtract() + 1, lastSeq);
             alongside.accept(writer);
           });
@@ -82,23 +85,21 @@ final class ExtractCommit {
       Session writer, Comparison comparison, RouteState.Position position, Rejects rejects) {
     long start = System.nanoTime();
     Versions versions;
-    long gainedBeforeAbsences;
+    long stated;
     try (BulkWriter psa = writer.bulk(route.psa())) {
       versions = new Versions(extract, position, report.runId(), spool, psa, rejects::add);
       comparison.eachCandidate(versions::accept);
-      gainedBeforeAbsences = versions.liveGained();
+      stated = versions.count(Change.DELETED);
       comparison.eachAbsent(versions::absent);
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
     report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
-    if (versions.liveGained() < gainedBeforeAbsences) {
-      guard(writer, versions.liveGained(), gainedBeforeAbsences - versions.liveGained());
-    }
+    long deleted = versions.count(Change.DELETED);
+    guard.judgeDeletions(comparison, versions.liveGained(), stated, deleted - stated);
     if (versions.restoredWithoutRecord()) {
       copyRestoredRecords(writer, position.lastSeq());
     }
-    long deleted = versions.count(Change.DELETED);
     outcome =
         new Extract.Outcome(
             extract.plan().kind() == ExtractPlan.Kind.KEYS ? 0 : extract.received(),
@@ -107,20 +108,6 @@ final class ExtractCommit {
     neverCollected = versions.neverCollected();
     anyKeyTwice = versions.anyKeyTwice();
     return versions.lastSeq();
-  }
-
-  private void guard(Session writer, long gained, long absent) {
-    if (!extract.isFull() || !route.isGuarded() || intake.options().allowDeletes()) {
-      return;
-    }
-    long before =
-        writer.number(
-            "select count(*) from " + Sql.quote(RouteState.heads(route)) + " where not _deleted");
-    long cut = Math.min(absent, -gained);
-    if (before + gained == 0
-        || (cut >= GUARD_FLOOR && cut * 100 > before * route.deletes().maxShrink().percent())) {
-      throw new GuardRefusal(extract.plan().name(), before, before + gained);
-    }
   }
 
   /** A list brings a key back without its record, which an earlier row with the same hash has. */
@@ -195,23 +182,8 @@ final class ExtractCommit {
 
   private void log(Session writer, long extractId, long lastSeq) {
     ExtractPlan plan = extract.plan();
-    writer.execute(
-        "insert into pannier.extracts values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        route.name(),
-        extractId,
-        report.runId(),
-        report.startedAt(),
-        plan.kind().name().toLowerCase(Locale.ROOT),
-        plan.name(),
-        extract.startedAt(),
-        extract.datedAt(),
-        lastSeq,
-        extract.received(),
-        outcome.changed(),
-        outcome.deleted(),
-        spelling.toJson(),
-        spool.largestText(),
-        extract.whole());
+    new ExtractLog(writer, route)
+        .add(extractId, lastSeq, extract, outcome, spool.largestText(), report);
     if (extract.sha256() != null) {
       writer.execute(
           "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?)",
@@ -239,7 +211,7 @@ final class ExtractCommit {
         Durations.format(Duration.between(extract.startedAt(), Instant.now())));
     if (neverCollected > 0) {
       report.note(
-          "%s lists %d key(s) that were never collected. Unless they are brand new, run with --full to fetch them."
+          "%s lists %d key(s) that were never collected."
               .formatted(extract.plan().name(), neverCollected));
     }
   }

@@ -31,6 +31,10 @@ record Incoming(
     COMPLETE_SCOPE,
     /** The scope exists, but was not read. */
     KEPT_SCOPE,
+    /** The scope is complete and empty on the word of a 404 or 410. */
+    NOT_FOUND_SCOPE,
+    /** The scope is complete and empty because its parent is deleted. */
+    ORPHANED_SCOPE,
     /** A dead letter, whose reason stands in place of the key. */
     REJECTED
   }

@@ -25,7 +25,9 @@ public record Intake(
 
   /** Begins an extract. Close it, committed or not. */
   public Extract begin(ExtractPlan plan) {
-    return new Extract(this, plan);
+    try (Session session = warehouse.open()) {
+      return new Extract(this, plan, Shape.read(session, route));
+    }
   }
 
   /** What an earlier extract committed through {@link Extract#remember}. */
@@ -36,19 +38,19 @@ public record Intake(
   }
 
   public @Nullable Cursor watermark() {
-    String stored = recall(RouteState.WATERMARK);
-    return stored == null ? null : Cursor.stored(stored);
+    return watermark(RouteState.WATERMARK);
   }
 
-  boolean namesOptionalFields() {
-    return !route.config().drop().isEmpty() || route.deletes().flag() != null;
-  }
-
-  /** Whether the route has stored nothing yet. */
-  boolean isEmpty() {
+  /** A watermark beside the route's own, which {@link Extract#setWatermark} has stored. */
+  public @Nullable Cursor watermark(String name) {
     try (Session session = warehouse.open()) {
-      return new RouteState(session, route).position().lastSeq() == 0;
+      return new Watermark(new RouteState(session, route), name).current();
     }
+  }
+
+  /** Why deltas will not do until all of the source has been read, or null if they will. */
+  public @Nullable String reasonToReadEverything() {
+    return recall(RouteState.READ_EVERYTHING);
   }
 
   public FileLedger files() {

@@ -2,7 +2,6 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
@@ -19,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** A route's own tables in the warehouse, and what it remembers from one extract to the next. */
 public final class RouteState {
   public static final String WATERMARK = "watermark";
+
+  /** Holds why the source is to be read from its beginning, until it has been. */
+  static final String READ_EVERYTHING = "read_everything";
 
   /** How far the route has collected. Both count from 1 without gaps. */
   public record Position(long lastSeq, long lastExtract) {}
@@ -139,19 +141,6 @@ public final class RouteState {
         "update pannier.routes set last_seq = ? where route = ?", lastSeq, route.name());
   }
 
-  /** No watermark moves back. */
-  void advanceWatermark(Cursor reached, String extract) {
-    String stored = recall(WATERMARK);
-    if (stored != null && Cursor.stored(stored).isTime() != reached.isTime()) {
-      throw new Failure(
-          "%s: the cursor was a %s until now, and cannot be compared with what came. Check incremental.format."
-              .formatted(extract, reached.isTime() ? "number" : "time"));
-    }
-    if (stored == null || reached.compareTo(Cursor.stored(stored)) > 0) {
-      remember(WATERMARK, reached.toString());
-    }
-  }
-
   public @Nullable String recall(String name) {
     return session
         .first(
@@ -171,5 +160,9 @@ public final class RouteState {
         == 0) {
       session.execute("insert into pannier.marks values (?, ?, ?)", route.name(), name, value);
     }
+  }
+
+  void forget(String name) {
+    session.execute("delete from pannier.marks where route = ? and name = ?", route.name(), name);
   }
 }

@@ -25,6 +25,7 @@ final class Versions {
   private final ExtractSpool spool;
   private final BulkWriter psa;
   private final BiConsumer<Incoming, String> deadLetters;
+  private final BigDecimal present = Cursor.of(Instant.now()).position();
   private final long[] counts = new long[Change.values().length];
   private long lastSeq;
   private long liveGained;
@@ -71,7 +72,11 @@ final class Versions {
           write(Change.DELETED, null, entry.cursor());
         }
       }
-      default -> record(entry, candidate.alreadyStored() || hashesOfKey.contains(entry.hash()));
+      default ->
+          record(
+              entry,
+              candidate.alreadyStored() || hashesOfKey.contains(entry.hash()),
+              candidate.newest());
     }
     previous = entry;
   }
@@ -91,7 +96,7 @@ final class Versions {
     }
   }
 
-  private void record(Incoming entry, boolean alreadyStored) {
+  private void record(Incoming entry, boolean alreadyStored, boolean newest) {
     if (previous != null
         && !extract.isStream()
         && CURSORS.compare(previous.cursor(), entry.cursor()) == 0) {
@@ -110,7 +115,7 @@ final class Versions {
     }
     boolean provesExistence = extract.isFull() || !entry.scope().isEmpty();
     boolean sameContent = entry.hash() == head.hash();
-    int age = compareToHead(entry);
+    int age = extract.authoritative() && newest ? 1 : compareToHead(entry);
     if (age < 0 || (age == 0 && head.deleted() && !flagged && !provesExistence)) {
       older(entry, alreadyStored || sameContent);
       if (provesExistence && !flagged) {
@@ -146,8 +151,16 @@ final class Versions {
 
   /** Where either has no cursor, what arrives later counts as newer. */
   private int compareToHead(Incoming entry) {
-    BigDecimal stored = requireNonNull(head).cursor();
+    BigDecimal stored = cursorOf(requireNonNull(head));
     return stored == null || entry.cursor() == null ? 1 : entry.cursor().compareTo(stored);
+  }
+
+  /** A stored time that lies in the future orders nothing. */
+  private @Nullable BigDecimal cursorOf(Head version) {
+    BigDecimal cursor = version.cursor();
+    return cursor != null && extract.cursorIsTime() && cursor.compareTo(present) > 0
+        ? null
+        : cursor;
   }
 
   private void older(Incoming entry, boolean alreadyStored) {
@@ -185,7 +198,7 @@ final class Versions {
             seq,
             last == null ? seq : last.firstSeq(),
             entry == null ? requireNonNull(last).hash() : entry.hash(),
-            cursor == null && last != null ? last.cursor() : cursor,
+            cursor == null && last != null ? cursorOf(last) : cursor,
             entry == null ? requireNonNull(last).scope() : entry.scope(),
             deleted,
             deleted && entry != null,

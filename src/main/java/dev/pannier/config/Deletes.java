@@ -11,8 +11,8 @@ public record Deletes(
     @Key("A field that marks a record as deleted.") @Nullable Flag flag,
     @Key(
             value =
-                "The largest share of live records that absences may remove. 100% turns the guard"
-                    + " off.",
+                "The largest share of live records that one extract may delete. 100% turns the"
+                    + " guard off.",
             otherwise = "50%")
         Share maxShrink) {
   public static final Deletes NONE = new Deletes(null, null, null, null, new Share(50));

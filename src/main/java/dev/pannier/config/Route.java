@@ -123,10 +123,19 @@ public record Route(
     return requireNonNullElse(config.deletes(), Deletes.NONE);
   }
 
-  /** A summary of the warehouse may shrink to nothing with good reason. */
+  /** Whether the guard judges deletions. */
   public boolean isGuarded() {
-    return deletes().maxShrink().percent() < 100
-        && !(readsWarehouse(config) && config.deletes() == null);
+    return deletes().maxShrink().percent() < 100 && !isSummary();
+  }
+
+  /** Whether the guard judges the fields that an extract lacks. */
+  public boolean guardsFields() {
+    return config.missingFields() == RouteConfig.MissingFields.FAIL && !isSummary();
+  }
+
+  /** A summary of the warehouse may shrink to nothing with good reason, and can be made again. */
+  private boolean isSummary() {
+    return readsWarehouse(config) && config.deletes() == null;
   }
 
   /** The routes that must have run before this one: its parent, and those under `after`. */

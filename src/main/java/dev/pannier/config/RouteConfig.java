@@ -2,8 +2,11 @@ package dev.pannier.config;
 
 import dev.pannier.shape.Names;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The contents of a file under `routes/`. */
@@ -24,10 +27,36 @@ public record RouteConfig(
         @Nullable Parent parent,
     @Key("Routes that run before this one.") List<String> after,
     @Key("Fields that are discarded before anything is stored.") List<String> drop,
+    @Key("Other names under which a field comes, such as {city: [town]}.")
+        Map<String, List<String>> aliases,
+    @Key(
+            value = "Whether the guard stops an extract that lacks a field of the one before.",
+            otherwise = "fail")
+        MissingFields missingFields,
     @Key(value = "What is normal for the route.", otherwise = "{}") Expect expect,
     @Key("The tables to load, by name. Without any there is one, named after the route.")
         Map<String, TargetConfig> targets) {
+  public enum MissingFields {
+    FAIL,
+    ALLOW
+  }
+
   public RouteConfig {
+    Set<String> named = new HashSet<>();
+    aliases.forEach(
+        (field, others) -> {
+          InvalidKey.unless(
+              !others.isEmpty(),
+              "aliases",
+              "aliases gives '" + field + "' no other name; write it like {city: [town]}");
+          Stream.concat(Stream.of(field), others.stream())
+              .forEach(
+                  name ->
+                      InvalidKey.unless(
+                          named.add(name),
+                          "aliases",
+                          "aliases names '" + name + "' twice; a name can mean only one field"));
+        });
     InvalidKey.unless(
         extract != ExtractMode.PARTITION || !partitionBy.isEmpty(),
         "extract",

@@ -3,6 +3,7 @@ package dev.pannier.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.common.Limits;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ final class Header {
    * @param sample the first rows of data
    * @param grid whether rows end at their last value, as a workbook's do
    */
-  Header(Row row, List<Row> sample, boolean grid) {
+  Header(Row row, List<Row> sample, boolean grid, Aliases aliases) {
     this.row = row;
     int size =
         grid
@@ -43,7 +44,7 @@ final class Header {
                 .allMatch(data -> data.width() < usual);
     fewestCells = grid ? 0 : usual >= row.width() && usual < size ? usual : size;
     mostCells = trailingSeparator ? usual : size;
-    allNames = distinctNames(row, size);
+    allNames = aliases.apply(distinctNames(row, size));
     unused =
         IntStream.range(0, size)
             .filter(column -> row.text(column).isEmpty())

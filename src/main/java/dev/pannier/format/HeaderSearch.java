@@ -48,9 +48,13 @@ final class HeaderSearch {
         .filter(
             key ->
                 IntStream.range(0, row.size())
-                    .noneMatch(column -> means(key, row.text(column), column)))
+                    .noneMatch(column -> means(key, name(row, column), column)))
         .findFirst()
         .orElse(null);
+  }
+
+  private String name(Row row, int column) {
+    return reading.aliases().fieldOf(row.text(column));
   }
 
   private static boolean means(String key, String header, int column) {
@@ -64,7 +68,7 @@ final class HeaderSearch {
             .filter(
                 column ->
                     !row.text(column).isEmpty()
-                        && reading.earlier().column(row.text(column)) != null)
+                        && reading.earlier().column(name(row, column)) != null)
             .count();
   }
 

@@ -37,8 +37,8 @@ final class MeteredParser extends JsonParserDelegate {
       long line = currentLocation().getLineNr();
       throw new Malformed(
           line,
-          Malformed.tooLarge(line).getMessage()
-              + ", or has more parts than the heap holds; -Xmx in JAVA_OPTS sets its size");
+          "a record has more values than fit in a third of the heap, or is larger than the limit of"
+              + " 16 MB. Give Java more, as in JAVA_OPTS=-Xmx2g");
     }
     return token;
   }

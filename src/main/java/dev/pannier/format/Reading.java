@@ -1,6 +1,7 @@
 package dev.pannier.format;
 
 import dev.pannier.config.ReadOptions;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style;
@@ -23,6 +24,7 @@ public record Reading(
     ZoneId zone,
     Spelling.Layout earlier,
     List<String> keyFields,
+    Aliases aliases,
     Function<String, Style.Content> declared,
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}

@@ -100,7 +100,7 @@ final class Table {
                       + " it"));
     }
     List<Row> data = new ArrayList<>(sample.subList(index + 1, sample.size()));
-    Header header = new Header(sample.get(index), data, delimiter.equals(GRID));
+    Header header = new Header(sample.get(index), data, delimiter.equals(GRID), reading.aliases());
     sample.clear();
     if (!data.isEmpty() && HeaderChecks.beginsWithLabels(data, header, reading)) {
       if (stated == null) {

@@ -37,8 +37,15 @@ public final class RowBounds {
 
   private void miss(Condition condition, long bound, ExtractPlan plan, long records) {
     String problem =
-        "%s has %d record(s), and expect.%s is %d."
-            .formatted(plan.name(), records, condition.written(), bound);
+        "%s has %d record(s)%s, and expect.%s is %d."
+            .formatted(
+                plan.name(),
+                records,
+                condition == Condition.MAX_ROWS && expect.onMiss() == Expect.OnMiss.FAIL
+                    ? " or more"
+                    : "",
+                condition.written(),
+                bound);
     if (expect.onMiss() == Expect.OnMiss.FAIL) {
       throw new Failure(problem + " It was refused; with on_miss: warn it would be stored.");
     }

@@ -39,7 +39,12 @@ public final class Names {
 
   /** The column that configuration means by a name, while no field is known for it. */
   public static String column(String written) {
-    return column(List.of(LEVEL.split(written, -1)));
+    return column(levels(written));
+  }
+
+  /** The path that a name in configuration spells. */
+  static List<String> levels(String written) {
+    return List.of(LEVEL.split(written, -1));
   }
 
   /** The field in which a child record has one of its parent's key fields. */

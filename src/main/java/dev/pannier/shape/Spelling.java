@@ -77,6 +77,15 @@ public record Spelling(
     return new Spelling(false, zone, fields, types, Layout.NONE, null);
   }
 
+  public Spelling withFields(List<String> names, Map<String, ColumnType> declared) {
+    return new Spelling(cells, zone, names, declared, layout, forcedPattern);
+  }
+
+  /** Whether the records are rows of a table, which all have the same fields. */
+  public boolean isTabular() {
+    return cells || !fields.isEmpty() || !types.isEmpty();
+  }
+
   public Spelling withDatePattern(String pattern) {
     return new Spelling(cells, zone, fields, types, layout, pattern);
   }

@@ -85,6 +85,28 @@ public final class ValueReader {
     return cell.isEmpty() || cell.equals("NULL") ? Plain.NULL : cell(cell);
   }
 
+  /** One text for all the spellings of a single value, or null if it is empty. */
+  public @Nullable String meaning(JsonNode raw) {
+    Value value = infer(raw);
+    boolean amongText = cells && style.content() == Content.TEXT;
+    if (value == Plain.NULL || (value == Plain.NOT_AVAILABLE && !amongText)) {
+      return null;
+    }
+    if (amongText || value instanceof Plain) {
+      return raw.asText();
+    }
+    if (value instanceof Value.Numeric number) {
+      return number.value().stripTrailingZeros().toString();
+    }
+    if (value instanceof Value.Flag flag) {
+      return String.valueOf(flag.value());
+    }
+    return (value instanceof Value.Day day
+            ? day.value().atStartOfDay(zone).toInstant()
+            : ((Value.Moment) value).value())
+        .toString();
+  }
+
   /** The number in a column declared numeric, where leading zeros and a plus sign are padding. */
   public @Nullable BigDecimal declaredNumber(JsonNode raw) {
     String text = raw.textValue();

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Extracts, keys, versions and deletions, as the PSA shows them. */
-interface CollectingContract extends Contract {
+interface CollectingContract extends GuardContract {
   String CHANGES = "select _key, _change from psa.t order by _seq";
 
   @Test
@@ -261,14 +261,62 @@ interface CollectingContract extends Contract {
   }
 
   @Test
-  default void aSlipInDropStoresNothingAndOneInTheFlagIsPointedOut() {
+  default void aSlipInDropOrInTheFlagStoresNothingUntilItIsMended() {
     route("primary_key: id\ndrop: [emial]");
-    drop("1.csv", "id,email,is_deleted", "1,a@b,false");
+    drop("1.csv", "id,email,is_deleted", "1,a@b,false", "2,c@d,true");
     assertThat(run(1)).contains("Did you mean 'email'");
-    assertRows("select count(*) from psa.t", "0");
     route("primary_key: id\ndrop: [email]\ndeletes: {flag: is_delted}");
-    drop("2.csv", "id,email,is_deleted", "1,a@b,false");
-    assertThat(run()).contains("deletes.flag", "Did you mean 'is_deleted'");
+    assertThat(run(1)).contains("deletes.flag", "Did you mean 'is_deleted'");
+    assertRows("select count(*) from psa.t", "0");
+    route("primary_key: id\ndrop: [email]\ndeletes: {flag: is_deleted}");
+    run();
+    assertRows("select id from t", "1");
+  }
+
+  @Test
+  default void aSlipIsFoundLaterTooAndCanBeAccepted() {
+    route("primary_key: id");
+    drop("1.jsonl", "{\"id\": 1, \"selected\": true}");
+    run();
+    route("primary_key: id\ndeletes: {flag: deleted}\ntargets: {t: {strategy: upsert}}");
+    drop("2.jsonl", "{\"id\": 2, \"selected\": true}");
+    assertThat(run(1)).contains("Did you mean 'selected'", "--allow-deletes");
+    project().expect(0, "run", "--allow-deletes");
+    drop("3.jsonl", "{\"id\": 3, \"selected\": true}");
+    run();
+    assertRows("select count(*) from t", "3");
+  }
+
+  @Test
+  default void aKeylessFileThatWasSavedAnotherWayAddsNothing() {
+    route("extract: full\ntargets: {t: {strategy: append}, now: {strategy: mirror}}");
+    drop(
+        "1.csv",
+        "item,price,day,code",
+        "tea,1.50,2026-01-31,1.10",
+        "tea,1.50,2026-01-31,1.10",
+        "jam,2,2026-02-13,x");
+    drop(
+        "2.csv",
+        "Price;Item;Day;Code",
+        "2,00;jam;13.02.2026;x",
+        "1,5;tea;31.01.2026;1.10",
+        "1,5;tea;31.01.2026;1.10");
+    run();
+    assertRows("select count(*) from psa.t", "3");
+    drop(
+        "3.csv",
+        "item;price;day;code",
+        "tea;1,5;31.01.2026;1.10",
+        "tea;1,5;31.01.2026;1.1",
+        "jam;2,5;13.02.2026;x");
+    run();
+    assertRows(
+        "select item, price, code from now order by 1, 3",
+        "jam|2.5|x",
+        "tea|1.5|1.1",
+        "tea|1.5|1.10");
+    assertRows("select count(*) from t", "5");
   }
 
   @Test

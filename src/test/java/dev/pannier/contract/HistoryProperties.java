@@ -175,4 +175,58 @@ abstract class HistoryProperties {
         "select a.id from %1$s_scd2 a join %1$s_scd2 b on a.id = b.id and a._version < b._version where a._is_current or a._valid_to > b._valid_from"
             .formatted(route));
   }
+
+  @Property(seed = "20261231", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+  void afterAFewQuietRunsTheTargetsEqualATroubledSource(@ForAll long seed) {
+    java.io.File folder = Files.newTemporaryFolder();
+    try (TroubledShop shop = new TroubledShop(new Random(seed))) {
+      TestProject project = new TestProject(folder.toPath(), warehouse());
+      project.configure("connections: {shop: {base_url: '" + shop.url() + "/'}}");
+      String paged = "connection: shop, paginator: {type: offset, limit: 5}";
+      String source = "primary_key: id\naliases: {amount: [total]}\nsource: {http: {" + paged;
+      project.route("whole", source + ", url: orders}}\ntargets: {whole: {strategy: mirror}}");
+      project.route(
+          "delta",
+          source
+              + ", url: orders, params: {since: '{since}'}}}\n"
+              + "incremental: {cursor_field: changed}\n"
+              + "deletes: {keys: {http: {url: ids, "
+              + paged
+              + "}}}");
+      project.route(
+          "listed",
+          source
+              + ", url: ids, each: {url: 'order/{id}', changed_field: rev}}}\n"
+              + "targets: {listed: {strategy: mirror}}");
+      project.route(
+          "lines",
+          "parent: delta\n"
+              + "primary_key: n\n"
+              + "source: {http: {connection: shop, url: 'lines/{parent.id}'}}");
+      project.run();
+      for (int day = 0; day < 4; day++) {
+        shop.beginDay();
+        TestProject.Outcome outcome = project.call("run");
+        if (outcome.exit() != 0) {
+          assertThat(outcome.said())
+              .containsAnyOf("HTTP 404", "lacks the field(s) 'amount'", "would leave");
+        }
+        project.assertRows(
+            "select id from whole where amount is null union all select id from delta where amount"
+                + " is null");
+      }
+      shop.calmDown();
+      project.run();
+      project.run();
+      for (String target : List.of("whole", "delta", "listed")) {
+        assertThat(project.rows("select id, amount from " + target + " order by 1"))
+            .as(target)
+            .isEqualTo(shop.orders());
+      }
+      assertThat(project.rows("select parent_id, n from lines order by 1, 2"))
+          .isEqualTo(shop.lines());
+    } finally {
+      Files.delete(folder);
+    }
+  }
 }

@@ -8,6 +8,7 @@ import dev.pannier.collect.Entry;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.ReadOptions;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style;
@@ -72,6 +73,7 @@ final class RouteReader {
             ZoneOffset.UTC,
             spelling.layout(),
             key,
+            Aliases.NONE,
             header -> Style.Content.UNKNOWN,
             remark -> remarks.add(remark.line() + ": " + remark.text()));
     try {

@@ -71,7 +71,8 @@ final class Delivery implements AutoCloseable {
   }
 
   Iterator<List<Entry>> read() {
-    DataFile data = new DataFile(file.path(), readings.after(earlier, remarks::add));
+    DataFile data =
+        new DataFile(file.path(), readings.after(earlier, extract.aliases(), remarks::add));
     batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = data.read(sink));
     return batches;
   }
@@ -109,7 +110,9 @@ final class Delivery implements AutoCloseable {
     Spelling known = spelling;
     if (known == null) {
       try {
-        known = new DataFile(file.path(), readings.after(earlier, remark -> {})).read(entry -> {});
+        known =
+            new DataFile(file.path(), readings.after(earlier, extract.aliases(), remark -> {}))
+                .read(entry -> {});
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -24,7 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** One emptying of a drop folder: the steps of {@link FileRoutes}, and what they remember. */
@@ -194,15 +193,14 @@ final class Drain {
     }
   }
 
+  /** An exception that nobody foresaw is a bug of Pannier's, for which no file is set aside. */
   private static boolean isFaultOfFile(Throwable cause) {
     if (cause instanceof WarehouseFailure failure) {
       return failure.isCausedByValue();
     }
-    boolean stopped =
-        Thread.currentThread().isInterrupted() || cause instanceof CancellationException;
     return cause instanceof AccessDeniedException
-        || (cause instanceof RuntimeException
-            && !stopped
+        || (cause instanceof Failure
+            && !Thread.currentThread().isInterrupted()
             && !(cause instanceof ScratchFailure)
             && !(cause instanceof UsageFailure)
             && !(cause.getCause() instanceof Error));

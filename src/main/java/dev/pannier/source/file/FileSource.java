@@ -10,6 +10,7 @@ import dev.pannier.config.Route;
 import dev.pannier.format.DataFile;
 import dev.pannier.format.Malformed;
 import dev.pannier.format.Reading;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.Source;
@@ -173,9 +174,11 @@ public final class FileSource implements Source {
     }
     DroppedFile file = files.get(0);
     List<RawRecord> records = new ArrayList<>();
+    Aliases aliases = new Aliases(route.config().aliases(), List.of());
     Reading reading =
         readings.after(
             earlierSpelling().orElse(none),
+            aliases,
             remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
     try {
       Spelling spelling =
@@ -183,10 +186,10 @@ public final class FileSource implements Source {
               .read(
                   entry -> {
                     if (entry instanceof Entry.Received received && records.size() < limit) {
-                      records.add(received.record());
+                      records.add(aliases.apply(received.record()));
                     }
                   });
-      return new Sample(records, spelling);
+      return new Sample(records, aliases.apply(spelling));
     } catch (Malformed | IOException e) {
       throw Drain.named(file.name(), e);
     }

@@ -4,6 +4,7 @@ import dev.pannier.config.ReadOptions;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.format.Reading;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.Spelling;
@@ -24,12 +25,13 @@ final class Readings {
     this.options = options;
   }
 
-  Reading after(Spelling earlier, Consumer<Reading.Remark> remarks) {
+  Reading after(Spelling earlier, Aliases aliases, Consumer<Reading.Remark> remarks) {
     return new Reading(
         options,
         route.zone(),
         earlier.layout(),
         route.config().primaryKey(),
+        aliases,
         header -> declared.computeIfAbsent(header, this::declared),
         remarks);
   }

@@ -84,8 +84,12 @@ public final class DeletionLists implements Source {
       readFeed(intake, feed);
     }
     if (keys != null && keys.turn.isDue(intake)) {
+      String reason = intake.reasonToReadEverything();
       try (Extract extract = begin(intake, keys, ExtractMode.FULL)) {
-        read(extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
+        read(intake, extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
+      }
+      if (reason == null && intake.reasonToReadEverything() != null) {
+        records.collect(intake);
       }
     }
   }
@@ -97,15 +101,14 @@ public final class DeletionLists implements Source {
     try (Extract extract = begin(intake, list, ExtractMode.DELTA)) {
       Range range = Range.ALL;
       if (list.query.rangeUse().any()) {
-        String reached = intake.recall(FEED_WATERMARK);
-        Cursor since = ranges.after(reached == null ? null : Cursor.stored(reached));
+        Cursor since = ranges.after(intake.watermark(FEED_WATERMARK));
         range = ranges.whole(since, null, extract.startedAt());
         Cursor watermark = intake.watermark();
         if (watermark != null) {
-          extract.remember(FEED_WATERMARK, watermark.toString());
+          extract.setWatermark(FEED_WATERMARK, watermark);
         }
       }
-      read(extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
+      read(intake, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
     }
   }
 
@@ -119,6 +122,7 @@ public final class DeletionLists implements Source {
   }
 
   private void read(
+      Intake intake,
       Extract extract,
       KeyQuery list,
       ExtractMode mode,
@@ -132,7 +136,7 @@ public final class DeletionLists implements Source {
           @Override
           public void record(RawRecord fields) {
             anyElement = true;
-            anyKey = anyKey || hasKey(fields);
+            anyKey = anyKey || hasKey(extract.aliases().apply(fields));
             add(entry.apply(fields));
           }
 
@@ -141,8 +145,8 @@ public final class DeletionLists implements Source {
             record(keyOf(value));
           }
         };
-    new Coverage(mode, false, false, now -> Stream.of(range))
-        .readInto(extract, list.query, receiver);
+    new Coverage(mode, false, false, mode == ExtractMode.DELTA, now -> Stream.of(range))
+        .readInto(intake, extract, list.query, receiver);
     if (receiver.anyElement && !receiver.anyKey) {
       throw withoutKeys(list);
     }

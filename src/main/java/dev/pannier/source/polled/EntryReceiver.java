@@ -42,4 +42,10 @@ abstract class EntryReceiver implements Receiver {
     flush();
     extract.nextPage();
   }
+
+  @Override
+  public final void nextPass() {
+    flush();
+    extract.nextPass();
+  }
 }

@@ -6,16 +6,19 @@ import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.ScratchFailure;
 import dev.pannier.common.UsageFailure;
+import dev.pannier.config.Route;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.SourceContext;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Fetches the records of many IDs or parents into one extract. */
@@ -23,10 +26,12 @@ final class FanOut {
   /** After this many failed runs a subject goes alone, so that it cannot spoil a batch for good. */
   private static final int FAILURES_IN_COMPANY = 2;
 
+  private final Route route;
   private final SourceContext context;
   private final Details details;
 
-  FanOut(SourceContext context, Details details) {
+  FanOut(Route route, SourceContext context, Details details) {
+    this.route = route;
     this.context = context;
     this.details = details;
   }
@@ -37,58 +42,28 @@ final class FanOut {
 
   /** Fetches every subject of the spool, and commits the extract together with the outcomes. */
   void fetchAndCommit(Intake intake, Extract extract, JsonSpool subjects, FetchLedger ledger) {
-    try (JsonSpool shifted = new JsonSpool(intake.scratch());
-        JsonSpool paged = new JsonSpool(intake.scratch())) {
-      fetchAll(
-          intake,
-          extract,
-          subjects,
-          ledger,
-          (subject, pass) -> {
-            if (pass != Pass.STEADY) {
-              (pass == Pass.SHIFTED ? shifted : paged).add(subject.toJson());
-            }
-          });
-      ledger.requireAnySuccess();
-      if (intake.route().config().parent() == null) {
-        ledger.requireAnyFound(details.name());
-      }
-      boolean suspicious = !paged.isEmpty() && extract.mayHaveMissedRecords();
-      if (suspicious) {
-        paged.forEach(shifted::add);
-      }
-      if (!shifted.isEmpty()) {
-        extract.nextPass();
-        fetchAll(intake, extract, shifted, ledger, (subject, pass) -> {});
-      }
-    }
+    fetchAll(intake, extract, subjects, ledger);
+    ledger.requireAnySuccess();
     extract.alongside(ledger::store);
     extract.commit();
     ledger.tell(details.name());
   }
 
-  private void fetchAll(
-      Intake intake,
-      Extract extract,
-      JsonSpool subjects,
-      FetchLedger ledger,
-      BiConsumer<Subject, Pass> passes) {
+  private void fetchAll(Intake intake, Extract extract, JsonSpool subjects, FetchLedger ledger) {
     if (subjects.isEmpty()) {
       return;
     }
     AtomicLong done = new AtomicLong();
     Consumer<List<Subject>> fetchBatch =
         batch -> {
-          try (Fetched fetched = new Fetched(batch, intake.scratch())) {
-            fetch(batch, fetched);
+          try (Fetched fetched = fetchConfirmed(batch, extract)) {
             synchronized (extract) {
               fetched.addTo(extract);
               for (int position = 0; position < batch.size(); position++) {
                 Subject subject = batch.get(position);
                 String failure = fetched.failure(position);
                 if (failure == null) {
-                  ledger.fetched(subject, fetched.isGone(position));
-                  passes.accept(subject, fetched.pass());
+                  ledger.fetched(subject, fetched.evidence(position));
                 } else {
                   ledger.failed(subject, failure);
                 }
@@ -128,13 +103,48 @@ final class FanOut {
     };
   }
 
+  /** No later run asks for an unchanged parent, so only a confirmed pass counts. */
+  private Fetched fetchConfirmed(List<Subject> batch, Extract extract) {
+    LongConsumer sizeCheck =
+        records -> {
+          try {
+            extract.checkSize(records);
+          } catch (Failure tooMany) {
+            throw new FatalFailure(Failure.describe(tooMany));
+          }
+        };
+    Deque<Fetched> passes = new ArrayDeque<>();
+    try {
+      Function<KeySequence, Pass> pass =
+          keys -> {
+            passes.add(new Fetched(batch, context.project().dataFolder(), keys, sizeCheck));
+            fetch(batch, passes.getLast());
+            return passes.getLast().pass();
+          };
+      if (!Passes.read(this::newKeys, pass, true, () -> true)) {
+        passes
+            .getLast()
+            .failAll(
+                "%s: records moved between pages in each of %d passes. If that goes on, ask for a fixed order, or for larger pages."
+                    .formatted(details.name(), Passes.MOST));
+      }
+      return passes.removeLast();
+    } finally {
+      passes.forEach(Fetched::close);
+    }
+  }
+
+  private KeySequence newKeys() {
+    return new KeySequence(details.name(), route, context.project().dataFolder());
+  }
+
   private void fetch(List<Subject> batch, Fetched into) {
     try {
       details.fetch(batch.stream().map(Subject::values).toList(), into);
     } catch (FatalFailure | UsageFailure | ScratchFailure | WarehouseFailure e) {
       throw e;
     } catch (Failure e) {
-      IntStream.range(0, batch.size()).forEach(each -> into.fail(each, Failure.describe(e)));
+      into.failAll(Failure.describe(e));
     }
   }
 
@@ -145,11 +155,12 @@ final class FanOut {
     for (int from = 0; from < subjects.size() && records.size() < limit; from += details.batch()) {
       List<Subject> batch =
           subjects.subList(from, Math.min(subjects.size(), from + details.batch()));
-      try (Fetched fetched = new Fetched(batch, context.project().dataFolder())) {
+      try (KeySequence keys = newKeys();
+          Fetched fetched = new Fetched(batch, context.project().dataFolder(), keys, size -> {})) {
         fetch(batch, fetched);
         fetched.addTo(records, limit);
         for (int position = 0; position < batch.size(); position++) {
-          if (fetched.isGone(position)) {
+          if (fetched.evidence(position) == Extract.Evidence.NOT_FOUND) {
             fetched.fail(position, details.name() + ": HTTP 404 or 410. Check its url.");
           }
           Stream.ofNullable(fetched.failure(position)).forEach(failures::add);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Extract;
 import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
@@ -19,14 +20,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of each ID or parent of one extract. Failed fetches are held as dead letters and
- * `changed_field` values are kept, both in the extract's transaction.
+ * What became of each ID or parent of one extract. Failed fetches are held as dead letters, those
+ * that found nothing are noted to be asked again, and `changed_field` values are kept, all in the
+ * extract's transaction.
  */
 final class FetchLedger implements AutoCloseable {
   /** Begins the fingerprint of a failed fetch in `pannier.held`; the scope follows. */
-  static final String PREFIX = "fetch:";
+  private static final String PREFIX = "fetch:";
 
-  private static final int FEWEST_SUSPICIOUS = 3;
+  /**
+   * An API in trouble answers 404 too. So that answer is final only once it has come so many times
+   * in extracts in which other fetches succeeded.
+   */
+  private static final int CONFIRMATIONS = 3;
+
   private static final List<Column> COLUMNS =
       List.of(
           new Column("scope", ColumnType.TEXT),
@@ -40,7 +47,7 @@ final class FetchLedger implements AutoCloseable {
   private final JsonSpool outcomes;
   private long succeeded;
   private long gone;
-  private boolean anyUnchanged;
+  private boolean anyAnswered;
   private long failed;
   private long newDeadLetters;
   private @Nullable String firstNewFailure;
@@ -58,8 +65,17 @@ final class FetchLedger implements AutoCloseable {
         .formatted(Sql.literal(route.name()), PREFIX, scope);
   }
 
+  /** A subquery of the `scope`, `record` and `attempts` of each subject that a run asks again. */
+  static String toAskAgain(Route route) {
+    return """
+    (select substr(fingerprint, %2$d) as scope, cast(record as text) as record, attempts from pannier.held
+      where route = %1$s and state <> 'dropped' and fingerprint like '%3$s%%'
+    union all select scope, record, 0 from pannier.not_found where route = %1$s)\
+    """
+        .formatted(Sql.literal(route.name()), PREFIX.length() + 1, PREFIX);
+  }
+
   void unchanged(String scope) {
-    anyUnchanged = true;
     if (coversAll) {
       add(scope, "unchanged", null, null, null);
     }
@@ -70,10 +86,15 @@ final class FetchLedger implements AutoCloseable {
   }
 
   /** What is listed but not found keeps no marker, since it may only be late. */
-  void fetched(Subject subject, boolean notFound) {
+  void fetched(Subject subject, Extract.Evidence evidence) {
     succeeded++;
-    gone += notFound ? 1 : 0;
-    add(subject.scope(), "fetched", notFound ? null : subject.marker(), null, null);
+    anyAnswered |= evidence == Extract.Evidence.ANSWERED;
+    if (evidence == Extract.Evidence.NOT_FOUND) {
+      gone++;
+      add(subject.scope(), "not found", null, null, subject.values().toString());
+    } else {
+      add(subject.scope(), "fetched", subject.marker(), null, null);
+    }
   }
 
   void failed(Subject subject, String reason) {
@@ -95,21 +116,6 @@ final class FetchLedger implements AutoCloseable {
   }
 
   /** Dead letters that only fail again say nothing new about the source. */
-  /** A list whose every ID is unknown to the fetch says more about the URL than about the IDs. */
-  void requireAnyFound(String details) {
-    if (gone >= FEWEST_SUSPICIOUS
-        && gone == succeeded
-        && !anyUnchanged
-        && coversAll
-        && !intake.options().allowDeletes()) {
-      throw new Failure(
-          details
-              + ": HTTP 404 or 410 for all "
-              + gone
-              + " listed IDs. Check each.url; if they are really gone, run with --allow-deletes.");
-    }
-  }
-
   void requireAnySuccess() {
     if (succeeded == 0 && firstNewFailure != null) {
       throw new Failure("every fetch failed (" + failed + "). " + firstNewFailure);
@@ -127,6 +133,31 @@ final class FetchLedger implements AutoCloseable {
     String route = Sql.literal(intake.route().name());
     storeHeld(session, route);
     storeMarkers(session, route);
+    storeNotFound(session, route);
+  }
+
+  private void storeNotFound(Session session, String route) {
+    session.execute(
+        "delete from pannier.not_found where route = %s and %s (select scope from pannier_fetches where outcome %s 'not found')"
+            .formatted(route, coversAll ? "scope not in" : "scope in", coversAll ? "=" : "<>"));
+    if (gone == 0) {
+      return;
+    }
+    session.execute(
+        """
+        insert into pannier.not_found (route, scope, record, confirmations)
+        select %1$s, scope, cast(record as text), 0 from pannier_fetches f where outcome = 'not found'
+          and not exists (select 1 from pannier.not_found n where n.route = %1$s and n.scope = f.scope)\
+        """
+            .formatted(route));
+    if (anyAnswered || intake.options().allowDeletes()) {
+      session.execute(
+          "update pannier.not_found set confirmations = confirmations + %d where route = %s and scope in (select scope from pannier_fetches)"
+              .formatted(intake.options().allowDeletes() ? CONFIRMATIONS : 1, route));
+      session.execute(
+          "delete from pannier.not_found where route = %s and confirmations >= %d"
+              .formatted(route, CONFIRMATIONS));
+    }
   }
 
   private void storeHeld(Session session, String route) {
@@ -184,7 +215,7 @@ final class FetchLedger implements AutoCloseable {
     }
     if (gone > 0) {
       report.note(
-          "%s: %d of %d were not found (HTTP 404 or 410), and count as deleted"
+          "%s: %d of %d were not found (HTTP 404 or 410), and count as deleted. Later runs ask again."
               .formatted(name, gone, succeeded + failed));
     }
   }

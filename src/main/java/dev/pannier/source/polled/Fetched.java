@@ -13,6 +13,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,21 +24,32 @@ import org.jspecify.annotations.Nullable;
 public final class Fetched implements AutoCloseable {
   private final List<Subject> subjects;
   private final JsonSpool elements;
+  private final KeySequence keys;
+  private final LongConsumer sizeCheck;
   private final Map<Integer, String> failures = new HashMap<>();
   private final Set<Integer> gone = new HashSet<>();
   private Pass pass = Pass.STEADY;
   private int page;
 
-  Fetched(List<Subject> subjects, Path scratch) {
+  /**
+   * @param keys takes the key of each element
+   * @param sizeCheck is told how many elements there are so far, and may refuse them
+   */
+  Fetched(List<Subject> subjects, Path scratch, KeySequence keys, LongConsumer sizeCheck) {
+    this.keys = keys;
+    this.sizeCheck = sizeCheck;
     this.subjects = subjects;
     this.elements = new JsonSpool(scratch);
   }
 
   public void nextPage() {
+    keys.nextPage();
     page++;
   }
 
   public void add(int subject, JsonNode element) {
+    keys.add(element);
+    sizeCheck.accept(keys.count());
     elements.add(Json.array().add(subject).add(page).add(element));
   }
 
@@ -57,8 +70,15 @@ public final class Fetched implements AutoCloseable {
     return pass;
   }
 
-  boolean isGone(int subject) {
-    return gone.contains(subject);
+  Extract.Evidence evidence(int subject) {
+    if (gone.contains(subject)) {
+      return Extract.Evidence.NOT_FOUND;
+    }
+    return page > 0 || keys.count() > 0 ? Extract.Evidence.ANSWERED : Extract.Evidence.NOT_ASKED;
+  }
+
+  void failAll(String reason) {
+    IntStream.range(0, subjects.size()).forEach(subject -> fail(subject, reason));
   }
 
   @Nullable String failure(int subject) {
@@ -85,7 +105,7 @@ public final class Fetched implements AutoCloseable {
     }
     for (int position = 0; position < subjects.size(); position++) {
       if (failure(position) == null) {
-        extract.completeScope(subjects.get(position).scope());
+        extract.completeScope(subjects.get(position).scope(), evidence(position));
       } else {
         extract.keepScope(subjects.get(position).scope());
       }

@@ -30,6 +30,7 @@ final class IdList implements Receiver, AutoCloseable {
   private final Extract extract;
   private final JsonSpool listed;
   private long page;
+  private long listedInPass;
   private boolean anyElement;
   private boolean anyMarker;
 
@@ -45,6 +46,11 @@ final class IdList implements Receiver, AutoCloseable {
   }
 
   @Override
+  public void nextPass() {
+    listedInPass = 0;
+  }
+
+  @Override
   public void record(RawRecord record) {
     value(record.toObject());
   }
@@ -57,6 +63,7 @@ final class IdList implements Receiver, AutoCloseable {
       String reason = "this element of the list has no ID. Mend it at its source";
       extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
     } else {
+      extract.checkSize(++listedInPass);
       anyMarker |= subject.marker() != null;
       listed.add(Json.array().add(page).add(subject.toJson()));
     }

@@ -8,7 +8,6 @@ import dev.pannier.collect.KeyText;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
-import dev.pannier.common.Times;
 import dev.pannier.config.Route;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
@@ -46,11 +45,8 @@ record IdListReading(Route route, Query list, @Nullable String changedField, Fan
     try (IdList ids = new IdList(intake.scratch(), extract, this::subject);
         JsonSpool wanted = new JsonSpool(intake.scratch());
         FetchLedger ledger = new FetchLedger(intake, coverage.isFull())) {
-      Pass pass = coverage.read(list, extract.startedAt(), ids);
+      coverage.read(intake, extract, list, ids, () -> mayHaveMissedIds(intake, ids, coverage));
       checkShape(ids.lacksIds(), ids.lacksMarkers());
-      if (pass.needsAnother(() -> mayHaveMissedIds(intake, ids, coverage))) {
-        coverage.read(list, Times.now(), ids);
-      }
       try (Session session = intake.warehouse().open()) {
         ids.stage(session);
         session.stream(
@@ -83,13 +79,12 @@ record IdListReading(Route route, Query list, @Nullable String changedField, Fan
   private void addUnlistedFailures(Session session, JsonSpool wanted) {
     session.stream(
         """
-        select fingerprint, record, attempts from pannier.held q
-        where route = %1$s and state <> 'dropped' and fingerprint like '%2$s%%'
-          and not exists (select 1 from %3$s l where '%2$s' || l.scope = q.fingerprint) order by id\
+        select scope, record, attempts from %s q
+        where not exists (select 1 from %s l where l.scope = q.scope) order by scope\
         """
-            .formatted(Sql.literal(route.name()), FetchLedger.PREFIX, IdList.TABLE),
+            .formatted(FetchLedger.toAskAgain(route), IdList.TABLE),
         row -> {
-          String scope = row.text(1).substring(FetchLedger.PREFIX.length());
+          String scope = row.text(1);
           ObjectNode values = (ObjectNode) Json.parse(row.text(2));
           wanted.add(new Subject(scope, values, Json.object(), null, row.number(3)).toJson());
         });

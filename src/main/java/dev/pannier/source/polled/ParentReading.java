@@ -68,7 +68,8 @@ final class ParentReading implements Reading {
   @Override
   public void collect(Intake intake, Extract extract, Coverage coverage) {
     String stored = intake.recall(CHECKPOINT);
-    long checkpoint = stored == null || coverage.isFull() ? 0 : Long.parseLong(stored);
+    long checkpoint =
+        stored == null || coverage.again() || coverage.isFull() ? 0 : Long.parseLong(stored);
     try (JsonSpool wanted = new JsonSpool(intake.scratch());
         FetchLedger ledger = new FetchLedger(intake, coverage.isFull())) {
       try (Session session = intake.warehouse().open()) {
@@ -81,7 +82,7 @@ final class ParentReading implements Reading {
               row -> {
                 String scope = row.text(2);
                 if (row.flag(3)) {
-                  extract.addScope(scope, List.of());
+                  extract.completeScope(scope, Extract.Evidence.PARENT_DELETED);
                   ledger.deleted(scope);
                 } else {
                   RawRecord record = RawRecord.of((ObjectNode) Json.parse(row.text(4)));
@@ -109,17 +110,14 @@ final class ParentReading implements Reading {
     return """
     %1$s left %2$s where p._seq > %3$d
     union all
-    %1$s join pannier.held q on h._key = substr(q.fingerprint, %4$d)
-    where q.route = %5$s and q.fingerprint like '%6$s%%' and q.state <> 'dropped' and p._seq <= %3$d
+    %1$s join %4$s q on h._key = q.scope where p._seq <= %3$d
     order by 1\
     """
         .formatted(
             newest,
             FetchLedger.joinHeld(route, "h._key"),
             checkpoint,
-            FetchLedger.PREFIX.length() + 1,
-            Sql.literal(route.name()),
-            FetchLedger.PREFIX);
+            FetchLedger.toAskAgain(route));
   }
 
   private Subject subject(String scope, RawRecord record, Spelling spelling) {

@@ -56,7 +56,7 @@ record PlainReading(Query query) implements Reading {
             add(notARecord(value));
           }
         };
-    coverage.readInto(extract, query, receiver);
+    coverage.readInto(intake, extract, query, receiver);
     if (receiver.records == 0 && receiver.others > 0) {
       throw onlyValues();
     }

@@ -14,6 +14,7 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
@@ -63,7 +64,7 @@ public final class PolledSource implements Source {
       Route route, SourceContext context, Query list, Details each, @Nullable String changedField) {
     refusePartitions(route, "each");
     return new PolledSource(
-        route, new IdListReading(route, list, changedField, new FanOut(context, each)));
+        route, new IdListReading(route, list, changedField, new FanOut(route, context, each)));
   }
 
   /** A route that fetches the details of another route's records. */
@@ -71,7 +72,8 @@ public final class PolledSource implements Source {
       Route route, SourceContext context, Details details, Function<Route, Source> sources) {
     refusePartitions(route, "parent");
     return new PolledSource(
-        route, new ParentReading(route, context.project(), new FanOut(context, details), sources));
+        route,
+        new ParentReading(route, context.project(), new FanOut(route, context, details), sources));
   }
 
   private static void refusePartitions(Route route, String option) {
@@ -88,10 +90,20 @@ public final class PolledSource implements Source {
     if (options.isBackfill() && !followsOtherRoutes()) {
       backfill(intake, options);
     } else if (options.full() || isFullPassDue(intake)) {
-      everything(intake);
+      everything(intake, ExtractMode.FULL);
     } else {
       windows(intake, reading.rangeUse().any() ? ranges.after(intake.watermark()) : null, null);
+      String reason = readsOnlyChanges() ? intake.reasonToReadEverything() : null;
+      if (reason != null) {
+        intake.report().note("all of " + reading.name() + " is read, since " + reason + ".");
+        everything(intake, route.extract());
+      }
     }
+  }
+
+  /** Without a key, a record that has gained a column would be another record. */
+  private boolean readsOnlyChanges() {
+    return route.hasKey() && (reading.rangeUse().since() || reading instanceof ParentReading);
   }
 
   /** Details and summaries have no range of their own, and take in what a backfill has brought. */
@@ -132,23 +144,27 @@ public final class PolledSource implements Source {
     windows(intake, from != null ? from : ranges.initial(), to);
   }
 
-  private void everything(Intake intake) {
-    try (Extract extract = begin(intake, ExtractMode.FULL)) {
+  private void everything(Intake intake, ExtractMode mode) {
+    try (Extract extract = begin(intake, mode)) {
+      extract.readsEverything();
       Cursor initial = ranges.initial();
       if (initial != null && reading.rangeUse().since()) {
         extract.coversFrom(initial);
       }
-      if (fullPass != null) {
+      if (fullPass != null && mode == ExtractMode.FULL) {
         fullPass.done(extract);
       }
       reading.collect(
-          intake, extract, new Coverage(ExtractMode.FULL, true, true, ranges::everything));
+          intake,
+          extract,
+          new Coverage(mode, true, true, reading.rangeUse().any(), ranges::everything));
     }
   }
 
   private void windows(Intake intake, @Nullable Cursor from, @Nullable Cursor to) {
     Cursor since = from;
     boolean stepping = true;
+    Cursor doubted = null;
     for (boolean first = true; ; first = false) {
       Range window = window(intake, since, to, stepping, first);
       Cursor end = window.until();
@@ -156,7 +172,13 @@ public final class PolledSource implements Source {
         return;
       }
       if (end.isTime() || to != null) {
-        since = end;
+        // A window in doubt has left the watermark behind, which the next one must not pass.
+        boolean again =
+            !intake.options().isBackfill()
+                && !end.equals(doubted)
+                && isBehind(intake.watermark(), end);
+        doubted = again ? end : null;
+        since = again ? since : end;
         continue;
       }
       // Numbers have no present. Each window follows the highest one seen, and after a window
@@ -170,6 +192,10 @@ public final class PolledSource implements Source {
         since = Collections.min(List.of(requireNonNull(highest), end));
       }
     }
+  }
+
+  private static boolean isBehind(@Nullable Cursor watermark, Cursor end) {
+    return watermark == null || watermark.compareTo(end) < 0;
   }
 
   private Range window(
@@ -187,7 +213,10 @@ public final class PolledSource implements Source {
         fullPass.done(extract);
       }
       reading.collect(
-          intake, extract, new Coverage(route.extract(), false, first, later -> Stream.of(window)));
+          intake,
+          extract,
+          new Coverage(
+              route.extract(), false, first, reading.rangeUse().any(), later -> Stream.of(window)));
       return window;
     }
   }
@@ -210,6 +239,8 @@ public final class PolledSource implements Source {
   @Override
   public Sample sample(int limit) {
     List<RawRecord> records = reading.sample(ranges.everything(Times.now()), limit);
-    return new Sample(records, reading.spelling());
+    Aliases aliases = new Aliases(route.config().aliases(), List.of());
+    return new Sample(
+        records.stream().map(aliases::apply).toList(), aliases.apply(reading.spelling()));
   }
 }

@@ -11,6 +11,9 @@ public interface Receiver {
   /** Begins another window of the same extract, which may repeat the records at its edge. */
   default void nextWindow() {}
 
+  /** Begins reading the source once more. */
+  default void nextPass() {}
+
   void record(RawRecord record);
 
   /** An element that is not an object, such as a bare ID. */

@@ -17,7 +17,9 @@ record Recurring(String mark, Duration every) {
 
   boolean isDue(Intake intake) {
     String last = intake.recall(mark);
+    // A turn that lies in the future was taken under a wrong clock.
     return last == null
+        || Instant.parse(last).isAfter(Times.now())
         || !Times.now()
             .isBefore(Instant.parse(last).plus(every.minus(every.dividedBy(SLACK_DIVISOR))));
   }

@@ -125,6 +125,18 @@ class FileSourceTest extends CamelTestSupport {
   }
 
   @Test
+  void aBugOfOursSetsNoFileAside() throws IOException {
+    route("", "primary_key: id");
+    drop("1.csv", "id\n1\n");
+    beforeCommit =
+        () -> {
+          throw new IllegalStateException();
+        };
+    assertThatThrownBy(this::collect).hasMessageContaining("unexpected");
+    assertThat(inbox.toFile().list()).containsExactly("1.csv");
+  }
+
+  @Test
   void aGuardedFileStaysUntilALaterOneIsGood() throws IOException {
     route("", "primary_key: id\nextract: full");
     drop("1.csv", "id\n1\n");

@@ -10,7 +10,10 @@ import dev.pannier.testing.TestApi;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -236,5 +239,160 @@ expect: {min_rows: 6, max_rows: 6}
 
     assertThat(api.takePaths()).filteredOn("/lines/1"::equals).hasSize(4);
     project.assertRows("select received from pannier.runs where route = 'lines'", "6");
+  }
+
+  private void serveOrders(int count, int revision) {
+    api.on(
+        "/orders",
+        r ->
+            json(
+                IntStream.range(0, count)
+                    .mapToObj(id -> "{'id': %d, 'v': %d}".formatted(id, revision))
+                    .toList()
+                    .toString()));
+  }
+
+  private void ordersWithLines(int count) {
+    serveOrders(count, 1);
+    api.on(
+        "/lines/",
+        r ->
+            troubles.getOrDefault(
+                "lines", troubles.getOrDefault(r.path(), json("[{'n': 1}, {'n': 2}]"))));
+    keyed("orders", "");
+    route(
+        "lines", "parent: orders\nprimary_key: n\nsource: {http: {url: 'API/lines/{parent.id}'}}");
+  }
+
+  @Test
+  void aSpellOfNotFoundOrOfEmptyRepliesDeletesNoDetails() {
+    ordersWithLines(12);
+    project.run();
+    serveOrders(12, 2);
+    troubles.put("lines", status(404, ""));
+    assertThat(project.expect(1, "run")).contains("12 fetches gave HTTP 404", "--allow-deletes");
+    troubles.put("lines", json("[]"));
+    assertThat(project.expect(1, "run")).contains("0 of 24");
+    troubles.clear();
+    project.run();
+    project.assertRows("select count(*) from psa.lines", "24");
+  }
+
+  @Test
+  void theDetailsOfDeletedParentsNeedNoSecondPermission() {
+    ordersWithLines(12);
+    project.run();
+    serveOrders(1, 1);
+    project.expect(0, "run", "orders", "--allow-deletes");
+    project.run();
+    project.assertRows("select count(*) from lines", "2");
+  }
+
+  @Test
+  void detailsThatWereNotFoundAreAskedForUntilThatIsConfirmed() {
+    ordersWithLines(4);
+    troubles.put("lines", status(404, ""));
+    project.run();
+    project.run();
+    troubles.clear();
+    troubles.put("/lines/0", status(404, ""));
+    project.run();
+    project.assertRows("select count(*) from lines", "6");
+    for (int count = 5; count <= 7; count++) {
+      serveOrders(count, 1);
+      api.take();
+      project.run();
+      assertThat(api.takePaths().contains("/lines/0")).isEqualTo(count < 7);
+    }
+  }
+
+  @Test
+  void aListOfChangesIsGuardedAndItsMissesAreAskedForAgain() {
+    List.of("a", "b", "c").forEach(id -> revisions.put(id, 1));
+    keyed(
+        "t",
+        "params: {from: '{since}'}, each: {url: 'item/{id}'}",
+        "incremental: {}",
+        "targets: {t: {strategy: mirror}}");
+    project.run();
+    revisions.keySet().forEach(id -> troubles.put(id, status(410, "")));
+    project.expect(1, "run");
+    revisions.remove("c");
+    project.run();
+    project.assertRows("select id from t", "c");
+    revisions.clear();
+    troubles.clear();
+    project.run();
+    project.assertRows("select id from t order by 1", "a", "b", "c");
+  }
+
+  @Test
+  void aLineThatShiftsOutOfSightIsFoundByTheNextPass() {
+    List<Integer> lines = new CopyOnWriteArrayList<>(List.of(1, 2, 3, 4));
+    serveOrders(1, 1);
+    api.on(
+        "/lines/",
+        r -> {
+          String page =
+              lines.stream()
+                  .skip(r.number("offset"))
+                  .limit(2)
+                  .map(n -> "{'n': " + n + "}")
+                  .toList()
+                  .toString();
+          lines.remove(Integer.valueOf(1));
+          return json(page);
+        });
+    keyed("orders", "");
+    route(
+        "lines",
+        "parent: orders\n"
+            + "primary_key: n\n"
+            + "source: {http: {url: 'API/lines/{parent.id}', paginator: {type: offset, limit:"
+            + " 2}}}");
+    project.run();
+    project.assertRows("select n from lines order by 1", "2", "3", "4");
+  }
+
+  @Test
+  void aFeedsEntryDeletesOnce() {
+    AtomicReference<String> feed = new AtomicReference<>("[]");
+    api.on("/gone", r -> json(feed.get()));
+    keyed("t", "", "extract: delta", "deletes: {feed: {http: {url: gone}}}");
+    revisions.putAll(Map.of("a", 1, "b", 1));
+    project.run();
+    revisions.remove("a");
+    feed.set("['a']");
+    project.run();
+    revisions.put("a", 2);
+    project.run();
+    project.run();
+    project.assertRows("select id, rev from t order by 1", "a|2", "b|1");
+    revisions.remove("a");
+    feed.set("['a', 'a']");
+    project.run();
+    project.assertRows("select id from t", "b");
+  }
+
+  @Test
+  void aListedRecordThatNoDeltaBringsIsSoughtOnce() {
+    List<String> records = new CopyOnWriteArrayList<>(List.of("{'id': 1, 'at': 50}"));
+    api.on(
+        "/t",
+        r -> json((r.query().containsKey("from") ? records.subList(0, 1) : records).toString()));
+    api.on("/keys", r -> json("[1, 2, 3]"));
+    keyed(
+        "t",
+        "params: {from: '{since}'}",
+        "incremental: {cursor_field: at}",
+        "deletes: {keys: {http: {url: keys}}}");
+    project.run();
+    records.add("{'id': 2, 'at': 7}");
+    project.run();
+    project.assertRows("select id from t order by 1", "1", "2");
+    project.expect(0, "sql", "delete from pannier.marks where name = 'uncollected_sought_at'");
+    api.take();
+    project.run();
+    assertThat(api.takePaths()).containsExactly("/t", "/keys");
   }
 }

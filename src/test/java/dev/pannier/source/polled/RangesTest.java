@@ -84,7 +84,7 @@ class RangesTest extends ApiFixture {
     assertThat(asked("from")).containsExactly(starts.get(1), starts.get(2));
     project.expect(0, "collect", "--full");
     assertThat(asked("from")).isEqualTo(starts);
-    project.assertRows("select count(*) from pannier.extracts", "4");
+    project.assertRows("select last_extract from pannier.routes", "4");
   }
 
   @Test

@@ -1,0 +1,72 @@
+package dev.pannier.collect;
+
+import dev.pannier.config.Route;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.List;
+
+/**
+ * What a deletion feed gave when it was last read. An entry without a cursor cannot say which
+ * version it means, so it deletes only when it first appears: by the next time that the feed gives
+ * it, the record may have been created again.
+ */
+final class FeedEntries {
+  private static final List<Column> COLUMNS =
+      List.of(new Column("fingerprint", ColumnType.BIGINT), new Column("pass", ColumnType.BIGINT));
+
+  /** A feed that is a log names a key once for each time that it was deleted. */
+  private static final String COUNTED =
+      """
+      select fingerprint, max(times) as times
+      from (select fingerprint, count(*) as times from pannier_feed group by fingerprint, pass) passes
+      group by fingerprint\
+      """;
+
+  private FeedEntries() {}
+
+  /** Takes the entries that are not new out of the staged keys. */
+  static void removeRepeated(Session session, Route route, ExtractSpool spool, String staged) {
+    stage(session, spool);
+    session.execute(
+        """
+        delete from %s where _hash in (
+          select c.fingerprint from (%s) c join pannier.feed_entries f
+            on f.route = %s and f.fingerprint = c.fingerprint and c.times <= f.times)\
+        """
+            .formatted(staged, COUNTED, Sql.literal(route.name())));
+  }
+
+  static void store(Session session, Route route, ExtractSpool spool) {
+    stage(session, spool);
+    session.execute(
+        """
+        delete from pannier.feed_entries f where route = %s
+          and not exists (select 1 from (%s) c where c.fingerprint = f.fingerprint and c.times = f.times)\
+        """
+            .formatted(Sql.literal(route.name()), COUNTED));
+    session.execute(
+        """
+        insert into pannier.feed_entries (route, fingerprint, times) select %1$s, fingerprint, times from (%2$s) c
+        where not exists (select 1 from pannier.feed_entries f where f.route = %1$s and f.fingerprint = c.fingerprint)\
+        """
+            .formatted(Sql.literal(route.name()), COUNTED));
+  }
+
+  private static void stage(Session session, ExtractSpool spool) {
+    TableName table = session.createTemporary("pannier_feed", COLUMNS);
+    try (BulkWriter writer = session.bulk(table)) {
+      spool.each(
+          (place, entry) -> {
+            if (entry.kind() == Incoming.Kind.DELETION && entry.cursor() == null) {
+              writer.row(entry.hash(), (long) entry.pass());
+            }
+          });
+      writer.finish();
+    }
+    session.analyze(table);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.pannier.collect;
+
+import dev.pannier.config.Deletes;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.NewColumns;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tells from a route's configuration whether a field has any bearing on its targets. */
+final class LoadedFields {
+  private static final Pattern IDENTIFIER =
+      Pattern.compile("(?<=\")[^\"]+(?=\")|[\\p{L}\\p{M}\\p{N}_]+");
+
+  private LoadedFields() {}
+
+  static boolean includes(Route route, Shape.Field field) {
+    List<String> path = field.path();
+    Deletes.Flag flag = route.deletes().flag();
+    if (route.config().drop().stream().anyMatch(name -> depthOf(name, path) > 0)) {
+      return false;
+    }
+    if (flag != null && leadsTo(path, flag.field())) {
+      return true;
+    }
+    List<TargetConfig> targets = route.targets().stream().map(Target::config).toList();
+    boolean inElements = targets.stream().anyMatch(target -> !inElements(target, path).isEmpty());
+    return targets.stream()
+        .anyMatch(
+            target -> {
+              if (target.unnest() == null) {
+                return !inElements && loads(target, path, field.original());
+              }
+              return inElements
+                  ? loads(target, inElements(target, path), field.original())
+                  : leadsTo(path, target.unnest());
+            });
+  }
+
+  /** The path within the elements of the target's array, or an empty one if it lies elsewhere. */
+  private static List<String> inElements(TargetConfig target, List<String> path) {
+    int depth = target.unnest() == null ? 0 : depthOf(target.unnest(), path);
+    return depth == 0 ? List.of() : path.subList(depth, path.size());
+  }
+
+  private static boolean loads(TargetConfig target, List<String> path, boolean original) {
+    boolean inWholeObject =
+        target.columns().keySet().stream()
+            .map(name -> depthOf(name, path))
+            .anyMatch(depth -> depth > 0 && depth < path.size());
+    if (path.isEmpty() || inWholeObject) {
+      return false;
+    }
+    Predicate<String> covers =
+        name ->
+            depthOf(name, path) > 0
+                || target.rename().entrySet().stream()
+                    .anyMatch(
+                        rename ->
+                            rename.getValue().equals(name) && depthOf(rename.getKey(), path) > 0);
+    Predicate<String> needs = covers.or(name -> leadsTo(path, name));
+    if (namesInRules(target).anyMatch(needs)) {
+      return true;
+    }
+    if (target.exclude().stream().anyMatch(covers)) {
+      return false;
+    }
+    if (!target.select().isEmpty()) {
+      return target.select().stream().anyMatch(needs);
+    }
+    return original
+        || target.newColumns() != NewColumns.IGNORE
+        || target.columns().keySet().stream().anyMatch(needs);
+  }
+
+  private static Stream<String> namesInRules(TargetConfig target) {
+    Stream<String> inSql =
+        Stream.of(
+                target.derive().values().stream(),
+                target.check().stream(),
+                Stream.ofNullable(target.where()),
+                Stream.ofNullable(target.require()))
+            .flatMap(Function.identity())
+            .flatMap(sql -> IDENTIFIER.matcher(sql).results().map(MatchResult::group));
+    return Stream.concat(
+        inSql,
+        target.lookups().values().stream()
+            .flatMap(
+                lookup ->
+                    Stream.concat(
+                        lookup.match().keySet().stream(), Stream.ofNullable(lookup.at()))));
+  }
+
+  /** At which level of the path a name means the field or an object around it; 0 at none. */
+  private static int depthOf(String written, List<String> path) {
+    return IntStream.rangeClosed(1, path.size())
+        .filter(depth -> Names.closeness(written, path.subList(0, depth)) > 0)
+        .findFirst()
+        .orElse(0);
+  }
+
+  /** Whether a name means the field, or one inside it. */
+  private static boolean leadsTo(List<String> path, String written) {
+    return Names.closeness(written, path) > 0
+        || Names.column(written).startsWith(Names.column(path) + "__");
+  }
+}

@@ -1,0 +1,151 @@
+package dev.pannier.collect;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.Route;
+import dev.pannier.config.TableName;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.RecordParser;
+import dev.pannier.shape.Spelling;
+import dev.pannier.shape.ValueReader;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/**
+ * Finds the rows of a keyless file that are stored already, in another spelling. Without a key a
+ * row is known by its text, so a file that was saved another way would seem to be all new. Only the
+ * rows that would be added or deleted are compared by what their values mean.
+ */
+record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling spelling) {
+  private static final int ROWS_AT_ONCE = 50_000;
+  private static final int BYTES_AT_ONCE = 16 << 20;
+  private static final List<Column> MEANINGS =
+      List.of(new Column("n", ColumnType.BIGINT), new Column("meaning", ColumnType.BIGINT));
+
+  private record Meaning(long number, long hash) {}
+
+  /** Works out one hash for all the spellings of a record. */
+  private static final class Reader {
+    private record Field(long name, ValueReader values) {}
+
+    private final Spelling spelling;
+    private final RecordParser parser = new RecordParser();
+    private final Map<String, Field> fields = new HashMap<>();
+
+    Reader(Spelling spelling) {
+      this.spelling = spelling;
+    }
+
+    long hash(byte[] json) {
+      RawRecord record = parser.parse(json).record();
+      long sum = 0;
+      for (int position = 0; position < record.names().size(); position++) {
+        Field field =
+            fields.computeIfAbsent(
+                record.names().get(position),
+                name ->
+                    new Field(
+                        Hashing.komihash5_0().hashCharsToLong(Names.loose(name)),
+                        spelling.reader(name)));
+        JsonNode value = record.values().get(position);
+        String meaning = value.isContainerNode() ? value.toString() : field.values.meaning(value);
+        sum +=
+            meaning == null
+                ? 0
+                : Hashing.komihash5_0()
+                    .hashStream()
+                    .putLong(field.name)
+                    .putString(meaning)
+                    .getAsLong();
+      }
+      return sum;
+    }
+  }
+
+  /**
+   * Gives each such staged row the key and the hash under which it is stored.
+   *
+   * @param absences the `from` clause of the stored rows, as `h`, that the file lacks
+   */
+  void match(String staged, String absences) {
+    long absent = number("pannier_absent", "h._seq", "h._seq, h._key, h._hash" + absences);
+    long added =
+        absent == 0
+            ? 0
+            : number(
+                "pannier_added",
+                "place",
+                "place from %s i where not exists (select 1 from %s h where h._key = i._key and not h._deleted)"
+                    .formatted(staged, Sql.quote(RouteState.heads(route))));
+    if (added == 0) {
+      return;
+    }
+    Reader current = new Reader(spelling);
+    Map<String, Reader> earlier = new HashMap<>();
+    storeMeanings(
+        "pannier_added",
+        added,
+        "select n, place from pannier_added a",
+        row -> current.hash(spool.text(spool.at(row.number(2)))));
+    storeMeanings(
+        "pannier_absent",
+        absent,
+        "select n, %s, e.spelling from pannier_absent a join %s p on p._seq = a._seq join pannier.extracts e on e.route = %s and e.extract_id = p._extract"
+            .formatted(
+                session.dialect().asUtf8("cast(p._record as text)"),
+                Sql.quote(route.psa()),
+                Sql.literal(route.name())),
+        row ->
+            earlier
+                .computeIfAbsent(row.text(3), text -> new Reader(Spelling.fromJson(text)))
+                .hash(row.utf8(2)));
+    String ranked =
+        "(select n, meaning, row_number() over (partition by meaning order by n) as nth from"
+            + " %s_meanings)";
+    session.execute(
+        """
+        update %s as i set _key = stored._key, _hash = stored._hash
+        from %s x join %s y on y.meaning = x.meaning and y.nth = x.nth
+          join pannier_added added on added.n = x.n join pannier_absent stored on stored.n = y.n
+        where i.place = added.place\
+        """
+            .formatted(
+                staged, ranked.formatted("pannier_added"), ranked.formatted("pannier_absent")));
+  }
+
+  /** Copies a query's rows into a temporary table, numbered as `n`, and returns how many. */
+  private long number(String table, String order, String query) {
+    session.execute(
+        "create temporary table %s as select row_number() over (order by %s) as n, %s"
+            .formatted(table, order, query));
+    session.analyze(session.dialect().temporary(table));
+    return session.number("select count(*) from " + table);
+  }
+
+  private void storeMeanings(String table, long rows, String query, ToLongFunction<Row> meaning) {
+    TableName meanings = session.createTemporary(table + "_meanings", MEANINGS);
+    long atOnce =
+        Math.min(
+            ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + new ExtractLog(session, route).largestRecord()));
+    for (long first = 1; first <= rows; first += atOnce) {
+      List<Meaning> some =
+          session.list(
+              "%s where n between %d and %d".formatted(query, first, first + atOnce - 1),
+              row -> new Meaning(row.number(1), meaning.applyAsLong(row)));
+      try (BulkWriter writer = session.bulk(meanings)) {
+        some.forEach(each -> writer.row(each.number(), each.hash()));
+        writer.finish();
+      }
+    }
+    session.analyze(meanings);
+  }
+}

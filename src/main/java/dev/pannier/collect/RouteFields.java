@@ -1,0 +1,117 @@
+package dev.pannier.collect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.Deletes;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that a route's configuration names, as the records of one extract have them. */
+final class RouteFields {
+  private final Route route;
+  private final ExtractPlan plan;
+  private final Aliases aliases;
+  private final DroppedFields dropped;
+  private final List<ConfiguredField> key;
+  private final List<ConfiguredField> partition;
+  private final @Nullable CursorField cursor;
+  private final @Nullable DeletionFlag flag;
+
+  RouteFields(Route route, ExtractPlan plan, Aliases aliases) {
+    this.route = route;
+    this.plan = plan;
+    this.aliases = aliases;
+    this.dropped = new DroppedFields(route.config().drop());
+    this.key = route.config().primaryKey().stream().map(name -> field(name, plan)).toList();
+    this.partition = route.config().partitionBy().stream().map(name -> field(name, plan)).toList();
+    String cursorField = route.cursorField();
+    this.cursor = cursorField == null ? null : new CursorField(cursorField, route, plan);
+    Deletes.Flag written = route.deletes().flag();
+    this.flag =
+        written == null ? null : new DeletionFlag(field(written.field(), plan), written.equals());
+  }
+
+  private static ConfiguredField field(String written, ExtractPlan plan) {
+    return new ConfiguredField(written, name -> plan.spelling().get().reader(name));
+  }
+
+  Aliases aliases() {
+    return aliases;
+  }
+
+  RawRecord withoutDropped(RawRecord record) {
+    return dropped.from(record);
+  }
+
+  /** The extract's spelling, for the fields as they are stored. */
+  Spelling spelling() {
+    Spelling spelling = aliases.apply(plan.spelling().get());
+    return spelling.withFields(dropped.from(spelling.fields()), spelling.types());
+  }
+
+  /** The record's key, or null if part of it is empty. */
+  @Nullable String key(RawRecord record, String scope) {
+    List<@Nullable String> parts = new ArrayList<>(key.size() + 1);
+    if (route.config().parent() != null) {
+      parts.add(scope);
+    }
+    for (ConfiguredField field : key) {
+      parts.add(field.keyPartIn(record));
+    }
+    return parts.isEmpty() || parts.contains(null) ? null : KeyText.of(parts);
+  }
+
+  String emptyKeyFields(RawRecord record) {
+    return key.stream()
+        .filter(field -> field.keyPartIn(record) == null)
+        .map(ConfiguredField::written)
+        .collect(joining(", "));
+  }
+
+  /** The record's partition if the route has any, and otherwise the scope that it came in. */
+  String scope(RawRecord record, String given) {
+    if (partition.isEmpty()) {
+      return given;
+    }
+    List<@Nullable String> parts = new ArrayList<>();
+    partition.forEach(field -> parts.add(field.keyPartIn(record)));
+    return KeyText.of(parts);
+  }
+
+  @Nullable CursorField cursor() {
+    return cursor;
+  }
+
+  boolean isFlagged(RawRecord record) {
+    return flag != null && flag.isSetIn(record);
+  }
+
+  /** Refuses an extract none of whose records has a field that every record needs. */
+  void requireNeeded() {
+    key.forEach(field -> field.requireSeen(plan.name(), "primary_key"));
+    partition.forEach(field -> field.requireSeen(plan.name(), "partition_by"));
+    if (cursor != null) {
+      cursor.requireAny();
+    }
+  }
+
+  /** The fields that sources may leave out while they are not set. */
+  List<OptionalNames.Name> optional() {
+    List<String> unseen = dropped.unseen();
+    return Stream.concat(
+            route.config().drop().stream()
+                .map(name -> new OptionalNames.Name("drop", name, !unseen.contains(name))),
+            Stream.ofNullable(flag)
+                .map(DeletionFlag::field)
+                .map(
+                    field ->
+                        new OptionalNames.Name("deletes.flag", field.written(), field.wasSeen())))
+        .toList();
+  }
+}

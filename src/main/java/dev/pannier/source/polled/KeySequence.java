@@ -1,0 +1,126 @@
+package dev.pannier.source.polled;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.ConfiguredField;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Spool;
+import dev.pannier.config.Route;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Spelling;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
+
+/** The keys of one pass in their order, as hashes in scratch space. */
+final class KeySequence implements AutoCloseable {
+  private static final int MOST_PAGES_WITHOUT_NEWS = 100;
+
+  /** Most passes are shorter than this, and are spared the memory of {@link #seen}. */
+  private static final int FIRST_WATCHED_PAGE = 3;
+
+  private static final int SEEN_BITS = 26;
+
+  private final String name;
+  private final List<ConfiguredField> key;
+  private final Spool hashes;
+  private final ByteBuffer buffer = ByteBuffer.allocate(Long.BYTES);
+  private long count;
+  private long sum;
+
+  /** One bit for each key. A new key may find its bit set, but not on a hundred pages in a row. */
+  private final BitSet seen = new BitSet();
+
+  private long pages;
+  private boolean pageHasKeys;
+  private int pagesWithoutNews;
+
+  KeySequence(String name, Route route, Path scratch) {
+    this.name = name;
+    this.key =
+        route.config().primaryKey().stream()
+            .map(field -> new ConfiguredField(field, Spelling.json(route.zone())::reader))
+            .toList();
+    this.hashes = new Spool(scratch);
+  }
+
+  void nextPage() {
+    if (pagesWithoutNews >= MOST_PAGES_WITHOUT_NEWS) {
+      throw new Failure(
+          "%s: %d pages in a row brought no new key, so the pages form a loop. Check the paginator's parameters, and primary_key."
+              .formatted(name, MOST_PAGES_WITHOUT_NEWS));
+    }
+    pages++;
+    pageHasKeys = false;
+  }
+
+  /** Another range may well repeat the keys of the last. */
+  void nextWindow() {
+    pagesWithoutNews = 0;
+    pages = 0;
+  }
+
+  /** A record without the route's key stands for itself. */
+  void add(RawRecord record) {
+    int hash = 0;
+    for (ConfiguredField field : key) {
+      JsonNode part = field.in(record);
+      if (part.isMissingNode()) {
+        add(record.values().hashCode());
+        return;
+      }
+      hash = 1_000_003 * hash + part.hashCode();
+    }
+    add(key.isEmpty() ? record.values().hashCode() : hash);
+  }
+
+  void add(JsonNode element) {
+    if (element instanceof ObjectNode object) {
+      add(RawRecord.of(object));
+    } else {
+      add(element.hashCode());
+    }
+  }
+
+  private void add(int keyHash) {
+    long hash = Hashing.komihash5_0().hashIntToLong(keyHash);
+    hashes.append(buffer.clear().putLong(hash).flip());
+    count++;
+    sum += hash;
+    if (pages >= FIRST_WATCHED_PAGE) {
+      int bit = (int) (hash >>> (Long.SIZE - SEEN_BITS));
+      pagesWithoutNews = !seen.get(bit) ? 0 : pageHasKeys ? pagesWithoutNews : pagesWithoutNews + 1;
+      seen.set(bit);
+      pageHasKeys = true;
+    }
+  }
+
+  long count() {
+    return count;
+  }
+
+  /**
+   * Whether this pass has the same keys as the one before, or all of them in order among others.
+   */
+  boolean confirms(KeySequence before) {
+    if (count == before.count && sum == before.sum) {
+      return true;
+    }
+    long wanted = 0;
+    for (long place = 0;
+        place < hashes.size() && wanted < before.hashes.size();
+        place = hashes.next(place)) {
+      if (hashes.read(place).getLong() == before.hashes.read(wanted).getLong()) {
+        wanted = before.hashes.next(wanted);
+      }
+    }
+    return wanted == before.hashes.size();
+  }
+
+  @Override
+  public void close() {
+    hashes.close();
+  }
+}
