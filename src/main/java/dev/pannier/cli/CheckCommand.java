@@ -20,7 +20,6 @@ import dev.pannier.shape.Spelling;
 import dev.pannier.source.Source;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
@@ -132,32 +131,32 @@ final class CheckCommand extends Subcommand {
     }
   }
 
-  /**
-   * The rules are compiled even if the source fails, since a typing error should not wait for it.
-   */
+  /** The rules are compiled even if the source fails, so that one check shows both. */
   private void checkRoute(Engine engine, Route route, boolean warehouseAnswers) {
     Source source = engine.source(route);
-    AtomicReference<Source.Sample> sample = new AtomicReference<>(noSample(route));
-    attempt(
-        route.name(),
-        () -> {
-          String found = source.check();
-          if (!(route.config().source() instanceof CamelConfig)) {
-            sample.set(source.sample(SAMPLED_RECORDS));
-          }
-          List<String> missing = NamedFields.missingFrom(sample.get(), route);
-          if (!missing.isEmpty()) {
-            throw new Failure(String.join(" ", missing));
-          }
-          return found;
-        });
-    if (warehouseAnswers) {
-      try {
-        compileRules(engine.loader(), route, sample.get());
-      } catch (RuntimeException e) {
-        fail(route.name(), e);
+    Source.Sample sample = noSample(route);
+    List<String> problems = new ArrayList<>();
+    String found = "";
+    try {
+      found = source.check();
+      if (!(route.config().source() instanceof CamelConfig)) {
+        sample = source.sample(SAMPLED_RECORDS);
       }
+      problems.addAll(NamedFields.missingFrom(sample, route));
+    } catch (RuntimeException e) {
+      problems.add(describe(route.name(), e));
     }
+    try {
+      if (warehouseAnswers) {
+        compileRules(engine.loader(), route, sample);
+      }
+    } catch (RuntimeException e) {
+      problems.add(describe(route.name(), e));
+    }
+    if (problems.isEmpty()) {
+      findings.add(new Finding(route.name(), "ok", found));
+    }
+    problems.forEach(problem -> findings.add(new Finding(route.name(), "failed", problem)));
   }
 
   private static void compileRules(Loader loader, Route route, Source.Sample sample) {
@@ -175,20 +174,13 @@ final class CheckCommand extends Subcommand {
       findings.add(new Finding(what, "ok", check.get()));
       return true;
     } catch (RuntimeException e) {
-      fail(what, e);
+      findings.add(new Finding(what, "failed", describe(what, e)));
       return false;
     }
   }
 
-  /** A failure takes the place of an earlier "ok" for the same thing. */
-  private void fail(String what, RuntimeException cause) {
+  private static String describe(String what, RuntimeException cause) {
     LoggerFactory.getLogger(CheckCommand.class).debug("checking " + what + " failed", cause);
-    int last = findings.size() - 1;
-    if (last >= 0
-        && findings.get(last).what.equals(what)
-        && findings.get(last).status.equals("ok")) {
-      findings.remove(last);
-    }
-    findings.add(new Finding(what, "failed", Failure.describe(cause)));
+    return Failure.describe(cause);
   }
 }

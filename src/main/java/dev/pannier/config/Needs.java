@@ -40,8 +40,8 @@ public final class Needs {
       within(
           route.name(),
           variable ->
-              variable.isUnder("source", "file", "dir")
-                  || variable.isUnder("source", "file", "archive"));
+              Stream.of("dir", "include", "archive")
+                  .anyMatch(key -> variable.isUnder("source", "file", key)));
     }
     return this;
   }
