@@ -49,13 +49,11 @@ final class CheckCommand extends Subcommand {
   public Integer call() {
     Project project = pannier().project();
     List<Route> routes = project.select(names);
-    Needs needs = new Needs(project);
-    try (Engine engine =
-        pannier().engine(offline ? needs : needs.warehouse().alerts().samples(routes))) {
-      readCamelFiles(engine, routes);
-      if (offline) {
-        checkOffline(project, routes);
-      } else {
+    if (offline) {
+      checkOffline(project, routes);
+    } else {
+      try (Engine engine =
+          pannier().engine(new Needs(project).warehouse().alerts().samples(routes))) {
         checkOnline(engine, routes);
       }
     }
@@ -91,7 +89,9 @@ final class CheckCommand extends Subcommand {
             valid(project.unset().stream().filter(variable -> variable.route() == null))));
     // PostgreSQL's rules are in its own dialect, which only its server can judge.
     boolean compiles = !Warehouses.isServer(project.settings().warehouse());
-    try (ScratchWarehouse scratch = new ScratchWarehouse()) {
+    try (ScratchProject scratch = new ScratchProject(project);
+        Engine engine = pannier().engine(new Needs(scratch.project()))) {
+      readCamelFiles(engine, routes);
       for (Route route : routes) {
         List<UnsetVariable> unset =
             project.unset().stream()
@@ -101,7 +101,7 @@ final class CheckCommand extends Subcommand {
             route.name(),
             () -> {
               if (compiles && unset.stream().noneMatch(variable -> variable.isUnder("targets"))) {
-                compileRules(new Loader(project, scratch.warehouse()), route, noSample(route));
+                compileRules(engine.loader(), route, noSample(route));
               }
               return valid(unset.stream());
             });
@@ -115,6 +115,7 @@ final class CheckCommand extends Subcommand {
   }
 
   private void checkOnline(Engine engine, List<Route> routes) {
+    readCamelFiles(engine, routes);
     engine.checkIdentities(routes);
     boolean reachable =
         attempt(

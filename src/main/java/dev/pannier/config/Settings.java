@@ -16,4 +16,9 @@ public record Settings(
     @Key("Where to say that a route has failed, or recovered.") List<AlertConfig> alerts,
     @Key(value = "How long archived files and the run log are kept.", otherwise = "{}")
         RetentionConfig retention,
-    @Key(value = "Where serve shows its web page.", otherwise = "{}") ServerConfig server) {}
+    @Key(value = "Where serve shows its web page.", otherwise = "{}") ServerConfig server) {
+
+  public Settings with(WarehouseConfig other) {
+    return new Settings(other, timezone, connections, alerts, retention, server);
+  }
+}

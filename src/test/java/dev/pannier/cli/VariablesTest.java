@@ -150,6 +150,10 @@ class VariablesTest {
     List<Path> before = files();
 
     assertThat(project.expect(0, "check", "--offline")).contains("SHOP_TOKEN", "BROKERS", "FEED");
+    String feed = "- from: {uri: 'file:feed', steps: [{to: 'pannier:%s'}]}";
+    project.write("routes/feed.camel.yaml", feed.formatted("fde"));
+    assertThat(project.expect(2, "check", "--offline")).contains("Did you mean 'fed'");
+    project.write("routes/feed.camel.yaml", feed.formatted("fed"));
     project.route("t", "source: {file: {dir: in}}\ntargets: {t: {derive: {doubled: 'n * 2 +'}}}");
     assertThat(project.expect(1, "check", "--offline")).contains("doubled");
     project.configure(
