@@ -12,19 +12,15 @@ public record ConnectionConfig(
     @Key("The most requests for all of its routes together, such as 10/s.")
         @Nullable RateLimit rateLimit,
     @Key("Headers for every request.") Map<String, String> headers,
-    @Key("The longest that a whole reply may take.") @Nullable Duration timeout,
+    @Key("The longest wait for an API's whole reply, or for a database's next row.")
+        @Nullable Duration timeout,
     @Key("How often a failed request is tried.") @Nullable Retry retry,
     @Key("A database's JDBC URL.") @Nullable String url,
     @Key("The database user.") @Nullable String user,
     @Key(value = "That user's password.", secret = true) @Nullable String password) {
   public ConnectionConfig {
     boolean api =
-        baseUrl != null
-            || auth != null
-            || rateLimit != null
-            || !headers.isEmpty()
-            || timeout != null
-            || retry != null;
+        baseUrl != null || auth != null || rateLimit != null || !headers.isEmpty() || retry != null;
     InvalidKey.unless(
         url == null || url.startsWith("jdbc:"),
         "url",

@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ public record JdbcConfig(
     @Key(value = "That user's password.", secret = true) @Nullable String password,
     @Key("The table to read.") @Nullable String table,
     @Key("The query to run. :since and :until give the range.") @Nullable String query,
+    @Key("The longest wait for the first or the next row: 10m unless set.")
+        @Nullable Duration timeout,
     @Key("The zone of times that carry none.") @Nullable ZoneId timezone)
     implements SourceConfig {
   public JdbcConfig {
@@ -28,6 +31,7 @@ public record JdbcConfig(
         url != null || (user == null && password == null),
         user == null ? "password" : "user",
         "user and password go with url");
+    InvalidKey.unlessPositive(timeout, "timeout");
   }
 
   public boolean readsWarehouse() {

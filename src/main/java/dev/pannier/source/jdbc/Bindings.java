@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.Collections;
@@ -30,13 +31,18 @@ final class Bindings {
       if (link.vendor() == Vendor.SQLITE) {
         return dayBeyond(end, lower);
       }
-      // MariaDB's two kinds of time may be an hour apart, so the range is widened to hold both.
+      // The column may be of the kind that has a zone, so the range is widened to hold both
+      // readings. MariaDB compares those at the session's offset, and SQL Server at UTC.
+      ZoneId zoned =
+          switch (link.vendor()) {
+            case MARIADB -> link.sessionOffset();
+            case SQL_SERVER -> ZoneOffset.UTC;
+            default -> link.zone();
+          };
       List<LocalDateTime> readings =
           List.of(
               LocalDateTime.ofInstant(end.instant(), link.zone()),
-              LocalDateTime.ofInstant(
-                  end.instant(),
-                  link.vendor() == Vendor.MARIADB ? link.sessionOffset() : link.zone()));
+              LocalDateTime.ofInstant(end.instant(), zoned));
       return lower ? Collections.min(readings) : Collections.max(readings);
     }
     JsonNode written = range.written(end);
@@ -51,6 +57,9 @@ final class Bindings {
       Cursor end, boolean lower, Range range, SourceColumn column, Link link, String source) {
     if (column.kind() == SourceColumn.Kind.TEXT || column.kind() == SourceColumn.Kind.STORED_TIME) {
       return text(sortableText(end, lower, range, column, source), link);
+    }
+    if (column.kind() == SourceColumn.Kind.BINARY_CURSOR && !end.isTime()) {
+      return BinaryCursor.bytes(end, column);
     }
     Object value = end.isTime() ? time(end.instant(), column, link) : null;
     value = value != null ? value : value(range.written(end), column, link);
@@ -85,7 +94,7 @@ final class Bindings {
   static @Nullable Object value(JsonNode raw, SourceColumn column, Link link) {
     ValueReader reader = Spelling.json(link.zone()).reader("");
     return switch (column.kind()) {
-      case WHOLE, DECIMAL, FLOATING -> {
+      case WHOLE, DECIMAL, FLOATING, ROUNDED_FLOAT -> {
         BigDecimal number = reader.declaredNumber(raw);
         yield number == null ? null : number(number);
       }
@@ -94,7 +103,7 @@ final class Bindings {
         Cursor time = Cursor.written(raw.asText(), link.zone(), "iso");
         yield time == null || !time.isTime() ? null : time(time.instant(), column, link);
       }
-      case BYTES ->
+      case BYTES, BINARY_CURSOR ->
           raw.asText().matches("([A-Za-z0-9+/]{4})*+([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?")
               ? Base64.getDecoder().decode(raw.asText())
               : null;

@@ -2,7 +2,7 @@ package dev.pannier.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Failure;
+import dev.pannier.common.Durations;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.FatalFailure;
 import dev.pannier.warehouse.MaskedErrors;
@@ -14,50 +14,56 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A database that routes read: one of its own, or the warehouse. */
 final class Database {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final Pattern FILE =
       Pattern.compile("(jdbc:(?:duckdb|sqlite):)(?!:memory:|md:|file:)([^;?]+)(.*)");
-  private static final Pattern QUOTED = Pattern.compile("['\"(].*");
+
+  /** The driver's own limit comes later than the watchdog's, and ends a reading left behind. */
+  private static final Duration SOCKET_MARGIN = Duration.ofSeconds(30);
+
+  private static final Duration LONGEST_SOCKET_LIMIT = Duration.ofMillis(Integer.MAX_VALUE);
 
   /** Work on one connection. */
   interface Work<T> {
     T on(Link link) throws SQLException;
   }
 
-  private final SourceContext context;
-  private final @Nullable String url;
-  private final Properties login = new Properties();
-  private final ZoneId zone;
+  /**
+   * Where a database is, and how long it may be silent.
+   *
+   * @param url null for the warehouse
+   */
+  record Address(
+      @Nullable String url, @Nullable String user, @Nullable String password, Duration timeout) {}
 
-  /** Without a URL it is the warehouse. */
-  Database(
-      SourceContext context,
-      @Nullable String url,
-      @Nullable String user,
-      @Nullable String password,
-      ZoneId zone) {
+  private final SourceContext context;
+  private final Address address;
+  private final ZoneId zone;
+  private final RouteColumns routeColumns;
+
+  Database(SourceContext context, Address address, ZoneId zone, RouteColumns routeColumns) {
     this.context = context;
-    this.url = url;
+    this.address = address;
     this.zone = zone;
-    if (user != null) {
-      login.setProperty("user", user);
-    }
-    if (password != null) {
-      login.setProperty("password", password);
-    }
+    this.routeColumns = routeColumns;
   }
 
   ZoneId zone() {
@@ -68,48 +74,73 @@ final class Database {
   <T> T read(String name, Work<T> work) {
     // Asking for Camel also puts the drivers of the lib folder in reach.
     CamelContext camel = context.camel();
+    Watchdog watchdog = new Watchdog(address.timeout());
+    String url = address.url();
     try {
-      if (url == null || isWarehouseFile(url)) {
-        try (Session session = context.warehouse().open()) {
-          return read(camel, session.connection(), Vendor.of(warehouseUrl()), work);
-        }
-      }
-      try (Connection connection = connect(name, url)) {
-        return read(camel, connection, Vendor.of(url), work);
-      }
+      return watchdog.run(
+          () -> {
+            if (url == null || isWarehouseFile(url)) {
+              return readWarehouse(camel, watchdog, work);
+            }
+            try (Connection connection = connect(name, url)) {
+              return read(camel, connection, Vendor.of(url), watchdog, work);
+            }
+          });
+    } catch (TimeoutException e) {
+      throw new FatalFailure(
+          "%s: the database sent nothing for %s, which is the timeout. Look for a lock on what is read, or a server that does not answer; for a slow query, raise timeout."
+              .formatted(name, Durations.format(address.timeout())));
     } catch (SQLException e) {
-      throw new Failure(
-          name + ": the database says: " + describe(e) + " Check the route's table or query.");
+      throw Refusals.ofReading(name, e);
     }
   }
 
-  private <T> T read(CamelContext camel, Connection connection, Vendor vendor, Work<T> work)
+  private <T> T readWarehouse(CamelContext camel, Watchdog watchdog, Work<T> work)
       throws SQLException {
-    // PostgreSQL streams a result only inside a transaction.
-    connection.setAutoCommit(false);
-    ZoneOffset offset = zone.getRules().getOffset(Instant.now());
-    String setting = vendor.settingOf(zone, offset);
-    if (setting != null) {
-      try (Statement statement = connection.createStatement()) {
-        statement.execute(setting);
+    // Waiting for a turn at the warehouse is no wait for a row.
+    watchdog.stopWaiting();
+    try (Session session = context.warehouse().open()) {
+      Vendor vendor = Vendor.of(warehouseUrl());
+      if (vendor == Vendor.POSTGRESQL) {
+        // The warehouse's limit is for statements that block readers while they wait.
+        session.execute("set lock_timeout = 0");
       }
+      return read(camel, session.connection(), vendor, watchdog, work);
     }
-    Link link = new Link(camel, connection, vendor, zone, offset);
+  }
+
+  private <T> T read(
+      CamelContext camel, Connection connection, Vendor vendor, Watchdog watchdog, Work<T> work)
+      throws SQLException {
+    watchdog.startWaiting();
+    watchdog.onTimeout(() -> connection.abort(Runnable::run));
+    try {
+      connection.setNetworkTimeout(Runnable::run, (int) socketLimit().toMillis());
+    } catch (SQLException | AbstractMethodError e) {
+      LOG.debug("the driver takes no network timeout: {}", e.toString());
+    }
+    ZoneOffset offset = zone.getRules().getOffset(Instant.now());
+    vendor.begin(connection, zone, offset);
+    Link link = new Link(camel, connection, vendor, zone, offset, watchdog, routeColumns);
     try {
       return work.on(link);
     } catch (SQLException e) {
+      watchdog.startWaiting();
       throw MaskedErrors.reveal(e, connection, () -> work.on(link));
     } finally {
       rollBack(connection);
     }
   }
 
+  private Duration socketLimit() {
+    return Collections.min(List.of(address.timeout().plus(SOCKET_MARGIN), LONGEST_SOCKET_LIMIT));
+  }
+
   private static void rollBack(Connection connection) {
     try {
       connection.rollback();
     } catch (SQLException e) {
-      LoggerFactory.getLogger(Database.class)
-          .debug("a connection that was only read from is lost: {}", describe(e));
+      LOG.debug("a connection that was only read from is lost: {}", Refusals.describe(e));
     }
   }
 
@@ -143,16 +174,21 @@ final class Database {
   private Connection connect(String name, String written) {
     Vendor vendor = Vendor.of(written);
     Properties properties = new Properties();
-    properties.putAll(vendor.properties());
-    properties.putAll(login);
-    String address = written;
+    properties.putAll(vendor.properties(socketLimit()));
+    if (address.user() != null) {
+      properties.setProperty("user", address.user());
+    }
+    if (address.password() != null) {
+      properties.setProperty("password", address.password());
+    }
+    String url = written;
     Matcher match = FILE.matcher(written);
     if (match.matches()) {
       Path file = requireNonNull(file(written));
       if (!Files.exists(file)) {
         throw new FatalFailure(name + ": there is no database file " + file + ". Check url.");
       }
-      address = match.group(1) + file + match.group(3);
+      url = match.group(1) + file + match.group(3);
       if (vendor == Vendor.DUCKDB) {
         properties.setProperty("duckdb.read_only", "true");
       }
@@ -160,35 +196,15 @@ final class Database {
     try {
       // DriverManager would not offer the drivers that were loaded from the project's lib folder.
       for (Driver driver : ServiceLoader.load(Driver.class)) {
-        if (driver.acceptsURL(address)) {
-          return driver.connect(address, properties);
+        if (driver.acceptsURL(url)) {
+          return driver.connect(url, properties);
         }
       }
     } catch (SQLException e) {
-      throw new FatalFailure(
-          name
-              + ": cannot connect to the database: "
-              + describe(e)
-              + " Check url, user and password.");
+      throw Refusals.ofConnecting(name, e);
     }
     throw new FatalFailure(
         "%s: no driver takes this jdbc:%s: url. Check its form, or put the driver's jar in the project's lib folder; for MySQL, write jdbc:mariadb:."
             .formatted(name, written.split(":", 3)[1]));
-  }
-
-  /** The first line, without the values that a database quotes when it cannot convert them. */
-  private static String describe(SQLException refusal) {
-    String all = String.valueOf(refusal.getMessage());
-    String first =
-        all.lines()
-            .filter(line -> !line.isBlank() && !line.contains("pending query result"))
-            .findFirst()
-            .orElse(all)
-            .replaceFirst("^(ERROR|Error): ", "");
-    boolean aboutValue =
-        String.valueOf(refusal.getSQLState()).startsWith("22")
-            || first.matches("(?i).*(conversion|out of range|invalid input).*");
-    String said = aboutValue ? QUOTED.matcher(first).replaceFirst("…") : first;
-    return said.matches(".*[.!?…]") ? said : said + ".";
   }
 }

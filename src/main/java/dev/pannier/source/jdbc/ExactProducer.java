@@ -1,9 +1,13 @@
 package dev.pannier.source.jdbc;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Iterator;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -19,8 +23,6 @@ import org.apache.camel.support.DefaultExchange;
  * cuts fractions off times, turns money into doubles, merges equal labels and drops the types.
  */
 final class ExactProducer extends JdbcProducer {
-  private static final int FETCH_ROWS = 1000;
-
   interface ResultReader {
     void read(ResultSet result) throws SQLException;
   }
@@ -28,8 +30,13 @@ final class ExactProducer extends JdbcProducer {
   private final ResultReader reader;
   private boolean gaveRows;
 
-  private ExactProducer(JdbcEndpoint endpoint, Connection connection, ResultReader reader) {
-    super(endpoint, null, new Borrowed(connection), 0, Map.of("fetchSize", FETCH_ROWS));
+  private ExactProducer(JdbcEndpoint endpoint, Link link, ResultReader reader) {
+    super(
+        endpoint,
+        null,
+        new Borrowed(cancellable(link)),
+        0,
+        Map.of("fetchSize", FetchSize.first(link.vendor())));
     this.reader = reader;
   }
 
@@ -41,7 +48,8 @@ final class ExactProducer extends JdbcProducer {
     endpoint.setPrepareStatementStrategy(new Positional(sql));
     Exchange exchange = new DefaultExchange(link.camel());
     exchange.getIn().setBody(sql.text());
-    ExactProducer producer = new ExactProducer(endpoint, link.connection(), reader);
+    ExactProducer producer = new ExactProducer(endpoint, link, reader);
+    link.watchdog().startWaiting();
     try {
       producer.process(exchange);
     } catch (SQLException | RuntimeException e) {
@@ -60,6 +68,25 @@ final class ExactProducer extends JdbcProducer {
     gaveRows = true;
     reader.read(result);
     return true;
+  }
+
+  /** Camel keeps its statement to itself, so the watchdog is told of it as it is made. */
+  private static Connection cancellable(Link link) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          try {
+            Object made = method.invoke(link.connection(), arguments);
+            if (made instanceof Statement statement) {
+              link.watchdog().onTimeout(statement::cancel);
+            }
+            return made;
+          } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+          }
+        };
+    return (Connection)
+        Proxy.newProxyInstance(
+            ExactProducer.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
   }
 
   /** A connection that its owner closes. */

@@ -7,7 +7,6 @@ import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.Receiver;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 
 /** Streams the rows of a table or query. */
@@ -46,16 +45,14 @@ final class JdbcQuery implements Query {
     return database.read(
         name(),
         link -> {
-          link.query(selection.sql(range, link), result -> stream(result, link, receiver));
+          link.query(selection.sql(range, link), 0, rows -> stream(rows, receiver));
           return Pass.STEADY;
         });
   }
 
-  private void stream(ResultSet result, Link link, Receiver receiver) throws SQLException {
-    Rows rows = new Rows(result, link, 0);
+  private void stream(Rows rows, Receiver receiver) throws SQLException {
     spelling = rows.spelling();
-    while (result.next()) {
-      RawRecord row = rows.current();
+    for (RawRecord row = rows.next(); row != null; row = rows.next()) {
       if (listsKeys && row.values().size() == 1) {
         receiver.value(row.values().get(0));
       } else {

@@ -3,8 +3,11 @@ package dev.pannier.source.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.collect.Cursor;
+import dev.pannier.collect.Intake;
 import dev.pannier.config.ConnectionConfig;
 import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Incremental;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
@@ -14,8 +17,11 @@ import dev.pannier.source.polled.Details;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.RangeUse;
+import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,18 +29,44 @@ import org.jspecify.annotations.Nullable;
 /** Checks a route's `jdbc` blocks, and builds what reads them. */
 public final class JdbcSources {
   private static final String SOURCE = "source.jdbc";
+  private static final Duration USUAL_TIMEOUT = Duration.ofMinutes(10);
+
+  /** A source that lets the reading of values know when a run collects. */
+  private record Collecting(Source source, Format1Values format1) implements Source {
+    @Override
+    public void collect(Intake intake) {
+      format1.collectingInto(intake);
+      source.collect(intake);
+    }
+
+    @Override
+    public String check() {
+      return source.check();
+    }
+
+    @Override
+    public Sample sample(int limit) {
+      return source.sample(limit);
+    }
+  }
 
   private final Route route;
   private final SourceContext context;
+  private final RouteColumns routeColumns;
 
   public JdbcSources(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
+    this.routeColumns = new RouteColumns(route.cursorField(), Format1Values.of(route, context));
   }
 
   /** The route's own source. A parent's source is asked for only to sample it. */
   public Source source(JdbcConfig config, Function<Route, Source> sources) {
-    Database database = database(config, SOURCE, route.zone());
+    return new Collecting(polled(config, sources), routeColumns.format1());
+  }
+
+  private Source polled(JdbcConfig config, Function<Route, Source> sources) {
+    Database database = database(config, SOURCE, route.zone(), config.timeout());
     Parent parent = route.config().parent();
     if (parent != null) {
       return PolledSource.ofParent(
@@ -68,10 +100,21 @@ public final class JdbcSources {
   /** A key list or feed at a dotted key. It is on the route's database unless it names another. */
   public Query listing(JdbcConfig config, String key) {
     ZoneId zone = requireNonNullElse(config.timezone(), route.zone());
-    Database database =
-        config.readsWarehouse() && route.config().source() instanceof JdbcConfig own
-            ? database(own, SOURCE, zone)
-            : database(config, key, zone);
+    Database database;
+    if (route.config().source() instanceof JdbcConfig own) {
+      Duration timeout =
+          firstSet(
+              config.timeout(),
+              sharedTimeout(config, key),
+              own.timeout(),
+              sharedTimeout(own, SOURCE));
+      database =
+          config.readsWarehouse()
+              ? database(own, SOURCE, zone, timeout)
+              : database(config, key, zone, timeout);
+    } else {
+      database = database(config, key, zone, config.timeout());
+    }
     return new JdbcQuery(database, selection(config, key, null), true);
   }
 
@@ -82,14 +125,14 @@ public final class JdbcSources {
           key, "auto needs a jdbc source with table. Otherwise write {http: …} or {jdbc: …}.");
     }
     return new JdbcQuery(
-        database(config, SOURCE, route.zone()),
-        new Selection.Table(config.table(), route.config().primaryKey(), null),
+        database(config, SOURCE, route.zone(), config.timeout()),
+        new Selection.Table(config.table(), route.config().primaryKey(), null, null),
         true);
   }
 
   private Selection selection(JdbcConfig config, String key, @Nullable String cursorField) {
     if (config.table() != null) {
-      return new Selection.Table(config.table(), List.of(), cursorField);
+      return new Selection.Table(config.table(), List.of(), cursorField, initialValue());
     }
     String query = requireNonNull(config.query());
     if (Pattern.compile("(?<!\\$)\\{(since|until|parent\\.[^{}]+)}").matcher(query).find()) {
@@ -103,16 +146,45 @@ public final class JdbcSources {
         new QueryText(query));
   }
 
-  private Database database(JdbcConfig config, String key, ZoneId zone) {
+  private @Nullable Cursor initialValue() {
+    Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
+    return settings.initialValue() == null
+        ? null
+        : Cursor.written(settings.initialValue(), route.zone(), settings.format());
+  }
+
+  private Database database(
+      JdbcConfig config, String key, ZoneId zone, @Nullable Duration ownTimeout) {
+    ConnectionConfig shared = connection(config, key);
+    Duration timeout = firstSet(ownTimeout, sharedTimeout(config, key));
+    return new Database(
+        context,
+        shared == null
+            ? new Database.Address(config.url(), config.user(), config.password(), timeout)
+            : new Database.Address(shared.url(), shared.user(), shared.password(), timeout),
+        zone,
+        routeColumns);
+  }
+
+  private static Duration firstSet(@Nullable Duration... timeouts) {
+    return Arrays.stream(timeouts).filter(Objects::nonNull).findFirst().orElse(USUAL_TIMEOUT);
+  }
+
+  private @Nullable Duration sharedTimeout(JdbcConfig config, String key) {
+    ConnectionConfig shared = connection(config, key);
+    return shared == null ? null : shared.timeout();
+  }
+
+  private @Nullable ConnectionConfig connection(JdbcConfig config, String key) {
     String name = config.connection();
     if (name == null) {
-      return new Database(context, config.url(), config.user(), config.password(), zone);
+      return null;
     }
     ConnectionConfig shared = ConnectionConfig.named(name, key, route, context.project());
     if (shared.url() == null) {
       throw route.error(
           key + ".connection", "the connection '" + name + "' has no url, so it is not a database");
     }
-    return new Database(context, shared.url(), shared.user(), shared.password(), zone);
+    return shared;
   }
 }

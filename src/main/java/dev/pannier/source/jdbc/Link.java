@@ -2,7 +2,9 @@ package dev.pannier.source.jdbc;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -24,20 +26,45 @@ record Link(
     Connection connection,
     Vendor vendor,
     ZoneId zone,
-    ZoneOffset sessionOffset) {
+    ZoneOffset sessionOffset,
+    Watchdog watchdog,
+    RouteColumns routeColumns) {
 
   private static final Pattern NAME_PART =
       Pattern.compile("\"((?:[^\"]|\"\")+)\"|`([^`]+)`|\\[([^]]+)]|([^.]+)");
 
-  /** Runs a statement, and hands over its result. */
-  void query(BoundSql sql, ExactProducer.ResultReader reader) throws SQLException {
-    ExactProducer.run(this, sql, reader);
+  interface RowReader {
+    void read(Rows rows) throws SQLException;
+  }
+
+  /**
+   * Runs a statement, and hands over its rows.
+   *
+   * @param skipped how many columns at the beginning are Pannier's own
+   */
+  void query(BoundSql sql, int skipped, RowReader reader) throws SQLException {
+    List<SourceColumn> described = vendor == Vendor.MARIADB ? describe(sql.text()) : List.of();
+    List<Integer> floats = MariaDbFloats.positionsIn(described);
+    ExactProducer.run(
+        this,
+        floats.isEmpty() ? sql : MariaDbFloats.withExactValues(sql, described, this),
+        result -> reader.read(new Rows(result, this, skipped, floats)));
+  }
+
+  /** The columns of a statement that is not run, or none if the database cannot tell. */
+  List<SourceColumn> describe(String sql) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      watchdog.onTimeout(statement::cancel);
+      ResultSetMetaData result = statement.getMetaData();
+      return result == null ? List.of() : SourceColumn.allOf(result, this);
+    }
   }
 
   /** The columns of a table, or of a query in parentheses. */
   List<SourceColumn> columns(String from) throws SQLException {
     List<SourceColumn> columns = new ArrayList<>();
-    query(
+    ExactProducer.run(
+        this,
         new BoundSql("select * from " + from + " t where 1 = 0", List.of()),
         result -> columns.addAll(SourceColumn.allOf(result.getMetaData(), this)));
     return columns;

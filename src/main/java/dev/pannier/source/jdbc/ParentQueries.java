@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
+import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.polled.Details;
 import dev.pannier.source.polled.Fetched;
@@ -101,11 +102,11 @@ final class ParentQueries implements Details {
       List<List<Integer>> owners = List.copyOf(parentsByValues.values());
       link.query(
           sql(link, from, columns, parentsByValues.keySet()),
-          result -> {
-            Rows rows = new Rows(result, link, 1);
-            while (result.next()) {
-              List<Integer> parents = owners.get(result.getInt(1));
-              ObjectNode row = rows.current().toObject();
+          1,
+          rows -> {
+            for (RawRecord record = rows.next(); record != null; record = rows.next()) {
+              List<Integer> parents = owners.get(rows.ownNumber(1));
+              ObjectNode row = record.toObject();
               parents.forEach(parent -> into.add(parent, row));
             }
           });
@@ -141,10 +142,15 @@ final class ParentQueries implements Details {
       Link link, String from, List<SourceColumn> columns, Set<List<Object>> parents)
       throws SQLException {
     List<String> names = new ArrayList<>();
+    List<String> markers = new ArrayList<>();
     for (SourceColumn column : columns) {
       names.add("t." + link.quote(column.label()));
+      markers.add(marker(column, link));
     }
-    String equal = names.stream().map(name -> name + " = ?").collect(joining(" and "));
+    String equal =
+        IntStream.range(0, names.size())
+            .mapToObj(each -> names.get(each) + " = " + markers.get(each))
+            .collect(joining(" and "));
     String whose =
         IntStream.range(0, parents.size())
             .mapToObj(position -> " when " + equal + " then " + position)
@@ -153,7 +159,7 @@ final class ParentQueries implements Details {
         names.size() == 1
             ? names.get(0)
                 + " in ("
-                + String.join(", ", Collections.nCopies(parents.size(), "?"))
+                + String.join(", ", Collections.nCopies(parents.size(), markers.get(0)))
                 + ")"
             : String.join(" or ", Collections.nCopies(parents.size(), "(" + equal + ")"));
     List<Object> once = parents.stream().flatMap(List::stream).toList();
@@ -161,5 +167,15 @@ final class ParentQueries implements Details {
         "select case%s end as pannier_parent, t.* from %s t where %s"
             .formatted(whose, from, condition),
         Stream.concat(once.stream(), once.stream()).toList());
+  }
+
+  /**
+   * SQL Server's datetime counts in 300ths of a second. Its driver reads .003 and sends that back
+   * as a datetime2, which does not equal the column's .0033333.
+   */
+  private static String marker(SourceColumn column, Link link) {
+    return link.vendor() == Vendor.SQL_SERVER && column.typeName().equals("datetime")
+        ? "cast(? as datetime)"
+        : "?";
   }
 }

@@ -1,188 +1,118 @@
 package dev.pannier.source.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
-import dev.pannier.common.Limits;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.sql.Array;
-import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
+import java.time.DateTimeException;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
-import java.util.Map;
-import org.duckdb.DuckDBStruct;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a result's rows as JSON values that keep every digit and instant. */
+/** Reads a result's rows as records, each within the timeout. */
 final class Rows {
-  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-
   private final ResultSet result;
   private final Link link;
   private final int skipped;
+  private final FetchSize fetchSize;
   private final List<SourceColumn> columns;
   private final List<String> names;
 
-  /** The first columns are skipped where they are Pannier's own. */
-  Rows(ResultSet result, Link link, int skipped) throws SQLException {
+  /** For each column, where in the result its exact value is. */
+  private final int[] places;
+
+  private final int[] format1Columns;
+  private final int cursorColumn;
+  private long executionNanos;
+
+  /**
+   * @param skipped how many columns at the beginning are Pannier's own
+   * @param floats the positions of the columns whose exact values follow the last one
+   */
+  Rows(ResultSet result, Link link, int skipped, List<Integer> floats) throws SQLException {
     this.result = result;
     this.link = link;
     this.skipped = skipped;
-    this.columns = SourceColumn.allOf(result.getMetaData(), link).stream().skip(skipped).toList();
+    this.fetchSize = new FetchSize(result, link.vendor(), link.watchdog().timeout());
+    List<SourceColumn> all = SourceColumn.allOf(result.getMetaData(), link);
+    int end = all.size() - floats.size();
+    this.columns = all.subList(skipped, end);
     this.names = columns.stream().map(SourceColumn::name).toList();
+    this.places = IntStream.rangeClosed(skipped + 1, end).toArray();
+    for (int position : MariaDbFloats.positionsIn(columns)) {
+      int exact = floats.indexOf(skipped + position);
+      if (exact < 0) {
+        throw new Failure(
+            "the database sends only six digits of the FLOAT '%s'. Cast it to double where it is selected."
+                .formatted(names.get(position)));
+      }
+      places[position] = end + exact + 1;
+    }
+    this.executionNanos = link.watchdog().stopWaiting();
+    RouteColumns route = link.routeColumns();
+    this.format1Columns =
+        positions().filter(each -> route.format1().concern(columns.get(each))).toArray();
+    this.cursorColumn =
+        positions().filter(each -> route.isCursor(names.get(each))).findFirst().orElse(-1);
+  }
+
+  private IntStream positions() {
+    return IntStream.range(0, columns.size());
   }
 
   Spelling spelling() {
     return SourceColumn.spelling(columns, link.zone());
   }
 
-  RawRecord current() throws SQLException {
-    JsonNode[] values = new JsonNode[columns.size()];
-    for (int index = 0; index < values.length; index++) {
-      JsonNode value = value(columns.get(index), skipped + index + 1);
-      values[index] = result.wasNull() ? NODES.nullNode() : value;
+  /** The next row, or null after the last. */
+  @Nullable RawRecord next() throws SQLException {
+    link.watchdog().startWaiting();
+    if (!result.next()) {
+      return null;
     }
+    JsonNode[] values = new JsonNode[columns.size()];
+    for (int position = 0; position < values.length; position++) {
+      values[position] = value(position);
+    }
+    if (format1Columns.length > 0
+        && link.routeColumns().format1().cover(cursorColumn < 0 ? null : values[cursorColumn])) {
+      for (int position : format1Columns) {
+        values[position] = format1Value(position, values[position]);
+      }
+    }
+    fetchSize.rowCameAfter(executionNanos + link.watchdog().stopWaiting());
+    executionNanos = 0;
     return new RawRecord(names, Arrays.asList(values));
   }
 
-  private JsonNode value(SourceColumn column, int at) throws SQLException {
-    return switch (column.kind()) {
-      case FLAG -> NODES.booleanNode(result.getBoolean(at));
-      case WHOLE, DECIMAL, FLOATING, NESTED, STORED_TIME -> node(result.getObject(at));
-
-      case MONEY -> money(result.getString(at), requireNonNull(column.declared()).scale());
-
-      case DATE -> node(result.getObject(at, LocalDate.class));
-      case TIME -> node(result.getObject(at, LocalTime.class));
-      case LOCAL_TIME_STAMP -> node(result.getObject(at, LocalDateTime.class));
-      case SESSION_TIME_STAMP -> {
-        LocalDateTime shown = result.getObject(at, LocalDateTime.class);
-        yield node(shown == null ? null : shown.atOffset(link.sessionOffset()));
-      }
-      case INSTANT -> node(result.getObject(at, OffsetDateTime.class));
-      case JSON -> json(result.getString(at), column);
-
-      case BYTES -> node(result.getBytes(at));
-      case TEXT -> node(result.getString(at));
-    };
+  /** The present row's number in one of Pannier's own columns, which count from 1. */
+  int ownNumber(int column) throws SQLException {
+    return result.getInt(column);
   }
 
-  /** Money comes as text in the server's locale, with all of its digits. */
-  private static JsonNode money(@Nullable String text, int scale) {
-    if (text == null) {
-      return NODES.nullNode();
-    }
-    BigDecimal amount = new BigDecimal(new BigInteger(text.replaceAll("\\D", "")), scale);
-    return NODES.numberNode(text.contains("-") || text.contains("(") ? amount.negate() : amount);
-  }
-
-  /** Some databases store any text as JSON; such a value is kept as a string. */
-  private static JsonNode json(@Nullable String text, SourceColumn column) {
-    if (text == null) {
-      return NODES.nullNode();
-    }
+  private JsonNode value(int position) throws SQLException {
     try {
-      JsonNode parsed = Json.MAPPER.readTree(text);
-      return parsed.isMissingNode() ? NODES.textNode(text) : parsed;
-    } catch (StreamConstraintsException e) {
+      return ColumnValues.read(result, places[position], columns.get(position), link);
+    } catch (SQLException | DateTimeException | IllegalArgumentException e) {
+      if (e instanceof SQLException refusal && Refusals.isUnavailable(refusal)) {
+        throw refusal;
+      }
+      // The driver's message quotes the value.
       throw new Failure(
-          "the column '%s' holds JSON past the limit of 16 MB or of %d levels of nesting. Leave it out with a query."
-              .formatted(column.name(), Limits.NESTING));
-    } catch (JsonProcessingException | NumberFormatException e) {
-      return NODES.textNode(text);
+          "the column '%s' holds a value that the driver cannot read. Write a query that casts it to text."
+              .formatted(names.get(position)),
+          e);
     }
   }
 
-  private static JsonNode node(@Nullable Object value) throws SQLException {
-    if (value == null) {
-      return NODES.nullNode();
-    } else if (value instanceof String text) {
-      return NODES.textNode(text);
-    } else if (value instanceof Long || value instanceof Integer) {
-      return NODES.numberNode(((Number) value).longValue());
-    } else if (value instanceof Boolean flag) {
-      return NODES.booleanNode(flag);
-    } else if (value instanceof Double || value instanceof Float) {
-      // By way of its text, so that the float 0.1 does not become 0.10000000149011612.
-      double number = value instanceof Double exact ? exact : Double.parseDouble(value.toString());
-      return Double.isFinite(number) ? NODES.numberNode(number) : NODES.textNode(value.toString());
-    } else if (value instanceof Number number) {
-      return NODES.numberNode(
-          number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()));
-    } else if (value instanceof byte[] bytes) {
-      return NODES.textNode(Base64.getEncoder().encodeToString(bytes));
-    } else if (value instanceof Blob blob) {
-      return node(blob.getBytes(1, (int) blob.length()));
-    } else if (value instanceof Array array) {
-      return elements((Object[]) array.getArray(), array.getBaseTypeName());
-    } else if (value instanceof DuckDBStruct struct) {
-      return node(struct.getMap());
-    } else if (value instanceof Map<?, ?> map) {
-      ObjectNode object = Json.object();
-      for (Map.Entry<?, ?> field : map.entrySet()) {
-        object.set(String.valueOf(field.getKey()), node(field.getValue()));
-      }
-      return object;
+  private JsonNode format1Value(int position, JsonNode exact) {
+    try {
+      return ColumnValues.readPlainly(result, skipped + position + 1);
+    } catch (SQLException neverStored) {
+      return exact;
     }
-    return NODES.textNode(text(value));
-  }
-
-  private static JsonNode elements(Object[] values, String typeName) throws SQLException {
-    ArrayNode array = Json.array();
-    for (Object value : values) {
-      if (value instanceof Object[] inner) {
-        array.add(elements(inner, typeName));
-      } else if (value instanceof Timestamp time && typeName.equals("timestamptz")) {
-        array.add(time.toInstant().toString());
-      } else if (value != null && typeName.startsWith("json")) {
-        array.add(Json.parse(value.toString()));
-      } else {
-        array.add(node(value));
-      }
-    }
-    return array;
-  }
-
-  private static String text(Object value) {
-    if (value instanceof OffsetDateTime time) {
-      return Math.abs(time.getYear()) > 200_000
-          ? infinity(time.getYear())
-          : time.toInstant().toString();
-    } else if (value instanceof LocalDateTime time) {
-      return Math.abs(time.getYear()) > 200_000
-          ? infinity(time.getYear())
-          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-    } else if (value instanceof LocalDate day && Math.abs(day.getYear()) > 200_000) {
-      return infinity(day.getYear());
-    } else if (value instanceof LocalTime time) {
-      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-    } else if (value instanceof Timestamp time) {
-      return text(time.toLocalDateTime());
-    }
-    return value.toString();
-  }
-
-  /** Drivers give infinity as the furthest date that they can. */
-  private static String infinity(int year) {
-    return year > 0 ? "infinity" : "-infinity";
   }
 }

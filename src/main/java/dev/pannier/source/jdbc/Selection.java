@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.collect.Cursor;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,20 +34,38 @@ sealed interface Selection {
     }
 
     @Override
-    public BoundSql sql(Range range, Link link) {
+    public BoundSql sql(Range range, Link link) throws SQLException {
       List<Object> values = new ArrayList<>();
+      SourceColumn binary = binaryCursor(range, link);
       for (String end : query.parameters()) {
         boolean lower = end.equals("since");
         Cursor cursor =
             lower
                 ? requireNonNull(range.since())
                 : requireNonNullElse(range.until(), Range.HIGHEST);
-        values.add(Bindings.inQuery(cursor, lower, range, link));
+        values.add(
+            binary != null
+                ? BinaryCursor.bytes(cursor, binary)
+                : Bindings.inQuery(cursor, lower, range, link));
       }
       if (values.isEmpty()) {
         return new BoundSql(query.written(), values);
       }
       return new BoundSql(query.prepared(marker(values.get(0)), link.vendor()), values);
+    }
+
+    /** SQL Server compares a rowversion with a number, but the others need bytes. */
+    private @Nullable SourceColumn binaryCursor(Range range, Link link) throws SQLException {
+      Cursor end = range.since() != null ? range.since() : range.until();
+      if (query.parameters().isEmpty()
+          || (end != null && end.isTime())
+          || !link.vendor().describesStatements()) {
+        return null;
+      }
+      return link.describe(query.prepared("?", link.vendor())).stream()
+          .filter(column -> column.kind() == SourceColumn.Kind.BINARY_CURSOR)
+          .findFirst()
+          .orElse(null);
     }
 
     /** A time's type is stated, since it cannot be told from `:since - interval '1 day'`. */
@@ -64,8 +84,11 @@ sealed interface Selection {
    *
    * @param key the only columns to read; empty for all
    * @param cursorField the column that the range applies to, if it is to
+   * @param initial where the route's full readings begin, if not at the very beginning
    */
-  record Table(String table, List<String> key, @Nullable String cursorField) implements Selection {
+  record Table(
+      String table, List<String> key, @Nullable String cursorField, @Nullable Cursor initial)
+      implements Selection {
     @Override
     public String name() {
       return "table " + table;
@@ -101,8 +124,7 @@ sealed interface Selection {
       List<String> conditions = new ArrayList<>();
       List<Object> values = new ArrayList<>();
       if (range.since() != null) {
-        // A row without a cursor is in no range, so the open one takes it.
-        conditions.add(column + " >= ?" + (range.closed() ? "" : " or " + column + " is null"));
+        conditions.add(column + " >= ?" + (range.closed() ? "" : orEmpty(column, cursor, link)));
         values.add(Bindings.cursor(range.since(), true, range, cursor, link, name()));
       }
       if (range.closed()) {
@@ -110,8 +132,35 @@ sealed interface Selection {
         values.add(
             Bindings.cursor(requireNonNull(range.until()), false, range, cursor, link, name()));
       }
-      return new BoundSql(
-          select + (values.isEmpty() ? "" : " where " + String.join(" and ", conditions)), values);
+      String condition = String.join(" and ", conditions);
+      // A transaction takes its rowversion before it commits, so a higher one may be seen first.
+      if (link.vendor() == Vendor.SQL_SERVER && cursor.typeName().equals("timestamp")) {
+        if (range.since() == null || (initial != null && range.since().compareTo(initial) == 0)) {
+          // Leaving rows out would delete them, so this waits for the open transactions instead.
+          select += " with (serializable)";
+        } else {
+          condition = "(%s) and (%2$s < ? or %2$s is null)".formatted(condition, column);
+          values.add(lowestUncommitted(link));
+        }
+      }
+      return new BoundSql(select + (values.isEmpty() ? "" : " where " + condition), values);
+    }
+
+    /** A row without a cursor is in no range, so the open one takes it. */
+    private static String orEmpty(String quoted, SourceColumn column, Link link) {
+      boolean mayBeZeroDate =
+          link.vendor() == Vendor.MARIADB && column.typeName().matches("date|datetime|timestamp");
+      return " or " + quoted + " is null" + (mayBeZeroDate ? " or " + quoted + " = 0" : "");
+    }
+
+    private static byte[] lowestUncommitted(Link link) throws SQLException {
+      // The snapshot that the rows come from must be taken after this answer.
+      link.connection().rollback();
+      try (Statement statement = link.connection().createStatement();
+          ResultSet lowest = statement.executeQuery("select min_active_rowversion()")) {
+        lowest.next();
+        return lowest.getBytes(1);
+      }
     }
   }
 }

@@ -27,8 +27,18 @@ import org.jspecify.annotations.Nullable;
  * @param label as the database gives it
  * @param name the label, made distinct where the result has it twice
  * @param declared null where no warehouse type is sure to hold it, so that it is inferred
+ * @param typeName the database's own, in lower case
+ * @param precision of a binary cursor, its declared length
+ * @param element of a PostgreSQL array whose elements the driver's own reading would spoil
  */
-record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType declared) {
+record SourceColumn(
+    String label,
+    String name,
+    Kind kind,
+    @Nullable ColumnType declared,
+    String typeName,
+    int precision,
+    @Nullable SourceColumn element) {
   /** How the values are read and compared. */
   enum Kind {
     FLAG,
@@ -36,6 +46,8 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
     DECIMAL,
     MONEY,
     FLOATING,
+    /** A FLOAT that MariaDB prints with six digits. */
+    ROUNDED_FLOAT,
     DATE,
     TIME,
     LOCAL_TIME_STAMP,
@@ -44,6 +56,7 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
     JSON,
     NESTED,
     BYTES,
+    BINARY_CURSOR,
     TEXT,
     /** A time as its writer happened to store it. */
     STORED_TIME
@@ -51,6 +64,19 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
 
   private static final int SQL_SERVER_DATETIMEOFFSET = -155;
   private static final int ORACLE_TIMESTAMP_WITH_ZONE = -101;
+
+  /** MariaDB gives this scale, or a higher one, for a FLOAT that was declared with none. */
+  private static final int NO_FIXED_SCALE = 31;
+
+  private static final Map<String, Kind> POSTGRESQL_ELEMENTS =
+      Map.of(
+          "_date", Kind.DATE,
+          "_time", Kind.TEXT,
+          "_timetz", Kind.TEXT,
+          "_timestamp", Kind.LOCAL_TIME_STAMP,
+          "_timestamptz", Kind.INSTANT,
+          "_money", Kind.MONEY,
+          "_numeric", Kind.DECIMAL);
 
   static List<SourceColumn> allOf(ResultSetMetaData result, Link link) throws SQLException {
     List<String> labels = new ArrayList<>();
@@ -64,10 +90,40 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       String name =
           labels.indexOf(label) == column - 1 ? label : Names.distinct(label, taken::contains);
       taken.add(name);
-      Kind kind = kind(result, column, link.vendor());
-      columns.add(new SourceColumn(label, name, kind, declared(kind, result, column, link)));
+      String typeName = String.valueOf(result.getColumnTypeName(column)).toLowerCase(Locale.ROOT);
+      Kind kind = kind(typeName, result, column, link.vendor());
+      if (kind == Kind.BYTES && link.routeColumns().isCursor(name)) {
+        kind = Kind.BINARY_CURSOR;
+      }
+      Kind elementKind =
+          link.vendor() == Vendor.POSTGRESQL ? POSTGRESQL_ELEMENTS.get(typeName) : null;
+      int precision = kind == Kind.BINARY_CURSOR ? result.getPrecision(column) : 0;
+      SourceColumn element =
+          elementKind == null
+              ? null
+              : new SourceColumn(
+                  label,
+                  name,
+                  elementKind,
+                  declared(elementKind, result, column, link),
+                  typeName,
+                  0,
+                  null);
+      columns.add(
+          new SourceColumn(
+              label,
+              name,
+              kind,
+              declared(kind, result, column, link),
+              typeName,
+              precision,
+              element));
     }
     return columns;
+  }
+
+  boolean wasInexactInFormat1() {
+    return kind == Kind.ROUNDED_FLOAT || element != null;
   }
 
   static Spelling spelling(List<SourceColumn> columns, ZoneId zone) {
@@ -98,9 +154,8 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
                                 written, columns.stream().map(SourceColumn::name).toList()))));
   }
 
-  private static Kind kind(ResultSetMetaData result, int column, Vendor vendor)
+  private static Kind kind(String typeName, ResultSetMetaData result, int column, Vendor vendor)
       throws SQLException {
-    String typeName = String.valueOf(result.getColumnTypeName(column)).toLowerCase(Locale.ROOT);
     if (typeName.endsWith("]") || typeName.matches("(?s)(struct|map)\\(.*")) {
       return Kind.NESTED;
     }
@@ -116,7 +171,10 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
           case "ubigint", "hugeint", "uhugeint", "bigint unsigned" -> Kind.DECIMAL;
           case "timestamp" -> vendor == Vendor.MARIADB ? Kind.SESSION_TIME_STAMP : null;
           case "money" -> vendor == Vendor.POSTGRESQL ? Kind.MONEY : null;
-
+          case "float", "float unsigned" ->
+              vendor == Vendor.MARIADB && result.getScale(column) >= NO_FIXED_SCALE
+                  ? Kind.ROUNDED_FLOAT
+                  : null;
           case "time" -> vendor == Vendor.DUCKDB ? Kind.TIME : null;
           case "bit" ->
               vendor.comparesInstants() || result.getPrecision(column) > 1 ? Kind.TEXT : Kind.FLAG;
@@ -147,7 +205,11 @@ record SourceColumn(String label, String name, Kind kind, @Nullable ColumnType d
       case WHOLE -> ColumnType.BIGINT;
       case DECIMAL -> decimal(result.getPrecision(column), result.getScale(column));
       case MONEY -> decimal(19, moneyScale(link));
-      case FLOATING -> ColumnType.DOUBLE;
+      case FLOATING, ROUNDED_FLOAT -> ColumnType.DOUBLE;
+      case BINARY_CURSOR ->
+          decimal(
+              BinaryCursor.largest(BinaryCursor.length(result.getPrecision(column))).precision(),
+              0);
       case DATE -> ColumnType.DATE;
       case LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> ColumnType.TIMESTAMP;
       case JSON, NESTED -> ColumnType.JSON;

@@ -1,0 +1,127 @@
+package dev.pannier.source.jdbc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Cursor;
+import dev.pannier.collect.Intake;
+import dev.pannier.collect.RouteState;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Incremental;
+import dev.pannier.config.Route;
+import dev.pannier.config.Strategy;
+import dev.pannier.shape.Names;
+import dev.pannier.source.SourceContext;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Format 1 stored MariaDB's floats and some of PostgreSQL's arrays inexactly. Where such a value is
+ * part of what identifies a record, the exact one would make a second record of it, so the rows
+ * that format 1 may have stored are still written its way.
+ */
+final class Format1Values {
+  private static final String MARK = "format_1_rows";
+  private static final String NO_ROWS = "none";
+  private static final String ALL_ROWS = "all";
+  private static final Set<Strategy> FORGETTING =
+      Set.of(Strategy.MIRROR, Strategy.REPLACE, Strategy.TRUNCATE);
+
+  /** A route's key list must write keys as the route does. */
+  private record ByRoute(Map<String, Format1Values> all) {}
+
+  private final Route route;
+  private volatile @Nullable Intake intake;
+
+  /** No rows, all rows, or the highest cursor that was stored in format 1. */
+  private @Nullable String reach;
+
+  private Format1Values(Route route) {
+    this.route = route;
+  }
+
+  static Format1Values of(Route route, SourceContext context) {
+    return context
+        .shared(ByRoute.class, () -> new ByRoute(new ConcurrentHashMap<>()))
+        .all()
+        .computeIfAbsent(route.name(), name -> new Format1Values(route));
+  }
+
+  /** Until a run collects, the warehouse is not asked: a preview must not create it. */
+  void collectingInto(Intake run) {
+    intake = run;
+  }
+
+  /** Whether some rows keep this column as format 1 wrote it. */
+  boolean concern(SourceColumn column) {
+    Intake run = intake;
+    return run != null
+        && column.wasInexactInFormat1()
+        && identifiesRecords(column)
+        && !replacesRecords()
+        && !reach(run).equals(NO_ROWS);
+  }
+
+  /** Whether the row with this cursor is one of them. */
+  synchronized boolean cover(@Nullable JsonNode cursor) {
+    Incremental incremental = route.config().incremental();
+    if (reach == null || reach.equals(ALL_ROWS) || cursor == null || incremental == null) {
+      return true;
+    }
+    Cursor place = Cursor.written(cursor.asText(), route.zone(), incremental.format());
+    return place == null || place.position().compareTo(new BigDecimal(reach)) <= 0;
+  }
+
+  private boolean identifiesRecords(SourceColumn column) {
+    return !route.hasKey()
+        || route.config().primaryKey().stream()
+            .anyMatch(field -> Names.closeness(field, List.of(column.name())) > 0);
+  }
+
+  /** Whether the inexact record is deleted, and leaves every target, when the exact one comes. */
+  private boolean replacesRecords() {
+    return (route.extract() != ExtractMode.DELTA || route.config().parent() != null)
+        && route.targets().stream().allMatch(target -> FORGETTING.contains(target.strategy()));
+  }
+
+  /** Finding it reads the whole PSA, so it is remembered. */
+  private synchronized String reach(Intake run) {
+    if (reach == null) {
+      try (Session session = run.warehouse().open()) {
+        String known = new RouteState(session, route).recall(MARK);
+        if (known == null) {
+          known = findReach(session);
+          session.execute("insert into pannier.marks values (?, ?, ?)", route.name(), MARK, known);
+        }
+        reach = known;
+      }
+    }
+    return reach;
+  }
+
+  private String findReach(Session session) {
+    // Only since format 2 does a database's extract list its fields.
+    long lastSeq =
+        session.number(
+            "select coalesce(max(last_seq), 0) from pannier.extracts where route = ? and received"
+                + " > 0 and kind = 'pass' and spelling not like '%\"fields\":[%'",
+            route.name());
+    if (lastSeq == 0) {
+      return NO_ROWS;
+    }
+    // A record with a key lives on under later cursors.
+    return route.hasKey()
+        ? ALL_ROWS
+        : session
+            .first(
+                "select _cursor from %s where _seq <= ? and _cursor is not null order by 1 desc limit 1"
+                    .formatted(Sql.quote(route.psa())),
+                row -> row.text(1),
+                lastSeq)
+            .orElse(ALL_ROWS);
+  }
+}
