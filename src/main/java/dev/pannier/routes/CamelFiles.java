@@ -26,7 +26,9 @@ import org.apache.camel.builder.DefaultErrorHandlerBuilder;
 import org.apache.camel.component.file.FileComponent;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.jackson.JacksonDataFormat;
+import org.apache.camel.component.kafka.KafkaComponent;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spi.ComponentCustomizer;
 import org.apache.camel.spi.DataFormatCustomizer;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -99,10 +101,17 @@ public final class CamelFiles implements AutoCloseable {
             "exactJson",
             DataFormatCustomizer.builder(JacksonDataFormat.class)
                 .build(format -> format.setObjectMapper(exactJson())));
+    // As it comes, Camel commits the offset of a message that failed.
+    own.getRegistry()
+        .bind(
+            "losslessKafka",
+            ComponentCustomizer.builder(KafkaComponent.class)
+                .build(kafka -> kafka.getConfiguration().setBreakOnFirstError(true)));
     own.getCamelContextExtension()
         .setErrorHandlerFactory(new DefaultErrorHandlerBuilder().logExhaustedMessageHistory(false));
     own.addRoutePolicyFactory(upstreams);
     own.start();
+    EarlyAcknowledgements early = new EarlyAcknowledgements(own);
     for (Path file : files) {
       String name = "routes/" + file.getFileName();
       try {
@@ -126,7 +135,9 @@ public final class CamelFiles implements AutoCloseable {
       } catch (Exception e) {
         throw new UsageFailure(name + explain(e));
       }
+      early.loaded(name);
     }
+    early.refuse(engine.project().routes());
   }
 
   /** Keeps every digit, and quotes no text of a message that it cannot read. */

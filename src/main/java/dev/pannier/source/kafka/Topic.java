@@ -18,6 +18,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -32,7 +34,7 @@ final class Topic {
   private final String group;
 
   /** What the brokers say of the topic now. */
-  record Layout(String id, List<TopicPartition> partitions) {}
+  record Layout(String id, List<TopicPartition> partitions, Compaction compaction) {}
 
   Topic(KafkaConfig config, String route) {
     this.config = config;
@@ -92,12 +94,27 @@ final class Topic {
           topic.topicId().toString(),
           topic.partitions().stream()
               .map(part -> new TopicPartition(name(), part.partition()))
-              .toList());
+              .toList(),
+          compaction(admin));
     } catch (ExecutionException | KafkaException e) {
       throw failure(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure("stopped while waiting for Kafka", e);
+    }
+  }
+
+  private Compaction compaction(Admin admin) throws InterruptedException, ExecutionException {
+    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name());
+    try {
+      return Compaction.of(
+          requireNonNull(admin.describeConfigs(List.of(topic)).all().get().get(topic)));
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RetriableException) {
+        throw e;
+      }
+      // The right to read a topic does not include its settings.
+      return Compaction.UNKNOWN;
     }
   }
 

@@ -37,7 +37,7 @@ final class TopicEntries {
     return List.of(new Entry.Unreadable(place + written, place + reason, 0));
   }
 
-  private static @Nullable RawRecord key(byte[] key, List<String> primaryKey) {
+  static @Nullable RawRecord key(byte[] key, List<String> primaryKey) {
     int first = Messages.firstByte(key);
     if (first == '{' && Messages.read(key, "").get(0) instanceof Entry.Received fields) {
       return fields.record();

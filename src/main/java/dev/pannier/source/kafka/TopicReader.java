@@ -24,7 +24,7 @@ final class TopicReader implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<TopicPartition, Long> ends = new HashMap<>();
 
-  /** Messages that the brokers deleted before they were read. */
+  /** Offsets whose messages the brokers deleted before they were read. */
   record Gap(int partition, long first, long last) {}
 
   TopicReader(Topic topic) {
@@ -36,10 +36,15 @@ final class TopicReader implements AutoCloseable {
   /** Notes where the topic ends, and returns how many offsets it holds. */
   long open() {
     consumer.assign(layout.partitions());
+    consumer.resume(layout.partitions());
     ends.putAll(consumer.endOffsets(layout.partitions()));
     return consumer.beginningOffsets(layout.partitions()).entrySet().stream()
         .mapToLong(beginning -> end(beginning.getKey()) - beginning.getValue())
         .sum();
+  }
+
+  Compaction compaction() {
+    return layout.compaction();
   }
 
   /** Whether the offsets were counted in this very topic. */
@@ -66,9 +71,9 @@ final class TopicReader implements AutoCloseable {
   }
 
   /** Hands over messages until about so many are read, or the end is reached. */
-  void read(int limit, Consumer<ConsumerRecord<byte[], byte[]>> messages) {
+  void read(long limit, Consumer<ConsumerRecord<byte[], byte[]>> messages) {
     long movedNanos = System.nanoTime();
-    for (int count = 0; count < limit && !isAtEnd(); ) {
+    for (long count = 0; count < limit && !isAtEnd(); ) {
       Offsets before = position();
       consumer.pause(layout.partitions().stream().filter(this::isAtEnd).toList());
       for (ConsumerRecord<byte[], byte[]> message : consumer.poll(POLL)) {

@@ -4,8 +4,10 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.source.Arrivals;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -24,6 +26,7 @@ final class TopicWatch implements Arrivals {
   private final Topic topic;
   private final Supplier<Offsets> known;
   private final Runnable recall;
+  private final Consumer<Instant> caughtUp;
   private @Nullable KafkaConsumer<byte[], byte[]> member;
   private Offsets published = Offsets.NONE;
   private Offsets seen = Offsets.NONE;
@@ -32,11 +35,13 @@ final class TopicWatch implements Arrivals {
   /**
    * @param known the stored offsets, as this process last saw them
    * @param recall reads them from the warehouse again
+   * @param caughtUp is told each time at which the topic held nothing unread
    */
-  TopicWatch(Topic topic, Supplier<Offsets> known, Runnable recall) {
+  TopicWatch(Topic topic, Supplier<Offsets> known, Runnable recall, Consumer<Instant> caughtUp) {
     this.topic = topic;
     this.known = known;
     this.recall = recall;
+    this.caughtUp = caughtUp;
   }
 
   @Override
@@ -46,6 +51,7 @@ final class TopicWatch implements Arrivals {
       consumer.pause(consumer.assignment());
       consumer.poll(Duration.ofMillis(100));
       Offsets stored = known.get();
+      Instant askedAt = Times.now();
       // Asking after every partition shows brokers that are gone, also to a member that has none.
       List<TopicPartition> all =
           consumer.partitionsFor(topic.name()).stream()
@@ -59,6 +65,9 @@ final class TopicWatch implements Arrivals {
               .filter(end -> end.getValue() != stored.of(end.getKey().partition()))
               .map(Map.Entry::getKey)
               .toList();
+      if (unread.isEmpty()) {
+        caughtUp.accept(askedAt);
+      }
       if (unread.isEmpty() || !stored.equals(seen)) {
         seen = stored;
         movedNanos = System.nanoTime();

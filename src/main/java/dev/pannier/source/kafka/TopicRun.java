@@ -1,0 +1,188 @@
+package dev.pannier.source.kafka;
+
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Times;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Spelling;
+import dev.pannier.source.Messages;
+import dev.pannier.warehouse.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run's reading of a topic, in batches that each commit with the offsets that they reached. */
+final class TopicRun {
+  private static final int BATCH_MESSAGES = 100_000;
+
+  private final Intake intake;
+  private final Route route;
+  private final Topic topic;
+  private final TopicReader reader;
+  private final Consumer<Offsets> stored;
+  private final Instant startedAt = Times.now();
+  private Offsets known;
+
+  /**
+   * @param stored is told the stored offsets, at first and after each commit
+   */
+  TopicRun(Intake intake, Topic topic, TopicReader reader, Consumer<Offsets> stored) {
+    this.intake = intake;
+    this.route = intake.route();
+    this.topic = topic;
+    this.reader = reader;
+    this.stored = stored;
+    this.known = Offsets.parse(intake.recall(offsetsMark(topic)));
+    stored.accept(known);
+  }
+
+  static String offsetsMark(Topic topic) {
+    return "kafka:" + topic.name();
+  }
+
+  /** When the topic last held nothing that was unread. */
+  private String readAtMark() {
+    return "kafka_read_at:" + topic.name();
+  }
+
+  /** Whether deletions may be lost, and the keys have not been compared since. */
+  private String doubtMark() {
+    return "kafka_lost_deletions:" + topic.name();
+  }
+
+  /**
+   * @param watchedUntil when this process last saw that the topic held nothing unread
+   */
+  void collect(Instant watchedUntil) {
+    reader.open();
+    Offsets start = startingPoint();
+    List<TopicReader.Gap> expired = reader.seek(start);
+    Compaction compaction = reader.compaction();
+    LostDeletions lost = null;
+    boolean renew = false;
+    // From the beginning, a deletion that is gone has taken its key's values with it.
+    if (route.hasKey()
+        && compaction.policy() != Compaction.Policy.NONE
+        && !start.equals(Offsets.NONE)) {
+      Instant readAt = Collections.max(List.of(readAt(), watchedUntil));
+      lost = new LostDeletions(compaction.deleteRetention(), reader.position(), readAt);
+      // An idle topic is noted as read now and then, though there is nothing to store.
+      renew =
+          Duration.between(readAt, startedAt).compareTo(compaction.deleteRetention().dividedBy(2))
+              > 0;
+    }
+    while (renew || !reader.isAtEnd() || isUnstored(reader.position())) {
+      storeBatch(expired, lost);
+      expired = List.of();
+      renew = false;
+    }
+    if (intake.options().full()) {
+      if (compaction.policy() == Compaction.Policy.COMPACT
+          && Boolean.parseBoolean(intake.recall(doubtMark()))) {
+        deleteAbsentKeys();
+      } else if (!start.equals(Offsets.NONE)) {
+        intake.report().note("--full reads no message twice: the PSA has them all.");
+      }
+    }
+  }
+
+  private Offsets startingPoint() {
+    if (reader.continues(known)) {
+      return known;
+    }
+    if (!intake.options().full()) {
+      throw new Failure(
+          "the topic %s was created again or cut back, so the stored offsets do not fit it. To read it from its beginning, run pannier run %s --full."
+              .formatted(topic.name(), route.name()));
+    }
+    return Offsets.NONE;
+  }
+
+  /** Without the mark, as in format 1, the latest batch tells. */
+  private Instant readAt() {
+    String marked = intake.recall(readAtMark());
+    if (marked != null) {
+      return Instant.parse(marked);
+    }
+    try (Session session = intake.warehouse().open()) {
+      return session
+          .first(
+              "select started_at from pannier.extracts where route = ? and kind = 'stream' order by"
+                  + " extract_id desc limit 1",
+              row -> row.time(1),
+              route.name())
+          .orElse(Instant.EPOCH);
+    }
+  }
+
+  private boolean isUnstored(Offsets position) {
+    return known.equals(Offsets.NONE)
+        ? position.next().values().stream().anyMatch(offset -> offset > 0)
+        : !position.equals(known);
+  }
+
+  private void storeBatch(List<TopicReader.Gap> expired, @Nullable LostDeletions lost) {
+    try (Extract extract = begin("topic ", ExtractPlan.Kind.STREAM, ExtractMode.DELTA)) {
+      report(
+          expired,
+          "Kafka deleted these messages before they were read. Have them sent again, and raise the"
+              + " topic's retention",
+          extract);
+      reader.read(
+          BATCH_MESSAGES,
+          message -> {
+            if (lost != null) {
+              lost.see(message);
+            }
+            TopicEntries.of(message, route.config().primaryKey())
+                .forEach(entry -> Messages.add(extract, entry));
+          });
+      Offsets reached = reader.position();
+      List<TopicReader.Gap> doubtful = lost == null ? List.of() : lost.takeUpTo(reached);
+      if (!doubtful.isEmpty()) {
+        report(doubtful, reader.compaction().explainLoss(route.name()), extract);
+        extract.remember(doubtMark(), "true");
+      }
+      if (reader.isAtEnd() || known.equals(Offsets.NONE)) {
+        extract.remember(readAtMark(), startedAt.toString());
+      }
+      extract.remember(offsetsMark(topic), reached.toJson());
+      extract.commit();
+      known = reached;
+      stored.accept(reached);
+    }
+  }
+
+  private void report(List<TopicReader.Gap> gaps, String explanation, Extract extract) {
+    for (TopicReader.Gap gap : gaps) {
+      String place =
+          "partition %d, offsets %d to %d".formatted(gap.partition(), gap.first(), gap.last());
+      String reason = place + ": " + explanation;
+      intake.report().warn("topic " + topic.name() + ", " + reason + ".");
+      extract.add(
+          List.of(new Entry.Unreadable(place + " of " + reader.position().topicId(), reason, 0)));
+    }
+  }
+
+  private void deleteAbsentKeys() {
+    try (Extract extract =
+            begin("the keys of the topic ", ExtractPlan.Kind.KEYS, ExtractMode.FULL);
+        TopicReader fromBeginning = new TopicReader(topic)) {
+      TopicKeys.listInto(extract, fromBeginning, route.config().primaryKey());
+      extract.remember(doubtMark(), "false");
+      extract.commit();
+    }
+  }
+
+  private Extract begin(String name, ExtractPlan.Kind kind, ExtractMode mode) {
+    Spelling spelling = Spelling.json(route.zone());
+    return intake.begin(new ExtractPlan(name + topic.name(), kind, mode, null, () -> spelling));
+  }
+}
