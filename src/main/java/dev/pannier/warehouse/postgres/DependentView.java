@@ -95,6 +95,7 @@ record DependentView(
           ) s(position, attname, statement) order by position
           """;
 
+  /** Of a column's options, only those that a user can set count: a server may add its own. */
   private static final String FACTS =
       VIEW
           + """
@@ -102,7 +103,8 @@ record DependentView(
             (select t.reloptions from pg_class t where t.oid = v.reltoastrelid), obj_description(oid, 'pg_class'), obj_description(reltype, 'pg_type'),
             (select typacl from pg_type where oid = reltype))) from v
           union all select attname, format('%s', row(grantor, grantee, privilege_type, is_grantable)) from privilege
-          union all select attname, format('%s', row(attoptions, attcompression, nullif(attstattarget, -1),
+          union all select attname, format('%s', row(array(select o from unnest(attoptions) o where starts_with(o, 'n_distinct')),
+            attcompression, nullif(attstattarget, -1),
             nullif(attstorage, (select typstorage from pg_type where oid = atttypid)), atthasdef, col_description(attrelid, attnum))) from col
           union all select null, format('%s', row(type, identity, (select description from pg_description where classoid = classid and objoid = objid)))
             from attached where classid <> cast('pg_attrdef' as regclass)
