@@ -24,12 +24,16 @@ import org.slf4j.LoggerFactory;
 final class PostgresPolicy implements StatementPolicy {
   private static final Logger LOG = LoggerFactory.getLogger(PostgresPolicy.class);
 
+  /** A migration's statement may begin with comments. */
+  private static final String START = "(?i)(?:\\s++|--[^\\n]*+)*+";
+
   private static final Pattern EXCLUSIVE =
       Pattern.compile(
-          "(?i)\\s*(alter|truncate|drop|refresh|create or replace)\\b(?! table (if exists"
+          START
+              + "(alter|truncate|drop|refresh|create or replace)\\b(?! table (if exists"
               + " )?\"pg_temp\"\\.)");
   private static final Pattern NEW_TABLE =
-      Pattern.compile("(?i)\\s*create table (?:if not exists )?((?:\"[^\"]*\"|[\\w.])+)");
+      Pattern.compile(START + "create table (?:if not exists )?((?:\"[^\"]*\"|[\\w.])+)");
 
   /** Longer than the default `deadlock_timeout`, after which autovacuum gives way to us. */
   private static final String BRIEF_WAIT = "set local lock_timeout = '1300ms'";

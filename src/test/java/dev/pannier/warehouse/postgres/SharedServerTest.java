@@ -102,6 +102,9 @@ class SharedServerTest {
         "select (select count(*) from t), (select sum(n) from own), (select sum(n) from parts),"
             + " (select count(*) from pannier.queue)",
         "4|11|11|0");
+    project.assertRows(
+        "select tablename from pg_publication_tables join pg_class c on c.oid ="
+            + " to_regclass(schemaname || '.' || tablename) where relreplident = 'd'");
   }
 
   @ParameterizedTest
