@@ -27,6 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -114,6 +115,10 @@ final class Database {
       throws SQLException {
     watchdog.startWaiting();
     watchdog.onTimeout(() -> connection.abort(Runnable::run));
+    if (connection instanceof PGConnection postgres) {
+      // Its statements cannot be cancelled once they have given rows.
+      watchdog.onTimeout(postgres::cancelQuery);
+    }
     try {
       connection.setNetworkTimeout(Runnable::run, (int) socketLimit().toMillis());
     } catch (SQLException | AbstractMethodError e) {

@@ -24,7 +24,7 @@ import org.slf4j.MDC;
  */
 final class Watchdog {
   /** How long a reading that was cancelled is given to let go of its connection. */
-  private static final Duration GRACE = Duration.ofSeconds(2);
+  private static final Duration GRACE = Duration.ofSeconds(1);
 
   /** Makes a blocked call return, where the driver can. */
   interface Cancellation {

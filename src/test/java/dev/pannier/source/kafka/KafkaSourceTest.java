@@ -3,43 +3,17 @@ package dev.pannier.source.kafka;
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.testing.Broker;
 import dev.pannier.testing.Endpoint;
 import dev.pannier.testing.Serving;
-import dev.pannier.testing.TestProject;
-import dev.pannier.testing.TestWarehouse;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class KafkaSourceTest {
-  private static Broker broker;
-  private TestProject project;
-
-  @BeforeAll
-  static void startBroker() throws Exception {
-    broker = new Broker();
-  }
-
-  @AfterAll
-  static void stopBroker() throws Exception {
-    broker.close();
-  }
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    project = new TestProject(folder, TestWarehouse.DUCKDB);
-    project.configure(Serving.SERVER);
-  }
+class KafkaSourceTest extends WithBroker {
 
   @Test
   void versionsDeletionsAndPoison() throws Exception {

@@ -3,46 +3,19 @@ package dev.pannier.source.kafka;
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.testing.Broker;
 import dev.pannier.testing.Serving;
-import dev.pannier.testing.TestProject;
-import dev.pannier.testing.TestWarehouse;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class LostMessagesTest {
+class LostMessagesTest extends WithBroker {
   private static final String MIRROR = "primary_key: id\ntargets: {t: {strategy: mirror}}";
-
-  private static Broker broker;
-  private TestProject project;
-
-  @BeforeAll
-  static void startBroker() throws Exception {
-    broker = new Broker();
-  }
-
-  @AfterAll
-  static void stopBroker() throws Exception {
-    broker.close();
-  }
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    project = new TestProject(folder, TestWarehouse.DUCKDB);
-    project.configure(Serving.SERVER);
-  }
 
   private static void sendRecords(String topic, int... ids) throws Exception {
     for (int id : ids) {
