@@ -1,10 +1,13 @@
 package dev.pannier.config;
 
+import dev.pannier.common.Times;
 import dev.pannier.common.UsageFailure;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -26,22 +29,27 @@ public final class YamlFile {
       LoadSettings.builder().setSchema(new CoreSchema()).build();
 
   private final String name;
+  private final Path path;
+  private final byte[] content;
+  private final Instant readAt;
   private final Node root;
 
-  private YamlFile(String name, Node root) {
+  private YamlFile(String name, Path path, byte[] content, Instant readAt, Node root) {
     this.name = name;
+    this.path = path;
+    this.content = content;
+    this.readAt = readAt;
     this.root = root;
   }
 
   /** Reads a project's file. One that does not exist has no keys. */
   static YamlFile read(Path folder, String name) {
     Path file = folder.resolve(name);
-    if (!Files.exists(file)) {
-      return new YamlFile(name, emptyMapping());
-    }
-    try (InputStream bytes = Files.newInputStream(file)) {
-      return new YamlFile(
-          name, new Compose(YAML).composeInputStream(bytes).orElseGet(YamlFile::emptyMapping));
+    Instant now = Times.now();
+    try {
+      byte[] content = Files.exists(file) ? Files.readAllBytes(file) : new byte[0];
+      Optional<Node> root = new Compose(YAML).composeInputStream(new ByteArrayInputStream(content));
+      return new YamlFile(name, file, content, now, root.orElseGet(YamlFile::emptyMapping));
     } catch (MarkedYamlEngineException e) {
       throw new UsageFailure(
           "%s:%d: this is not valid YAML: %s. A value that holds {, [, *, # or ': ' needs quotes."
@@ -57,6 +65,33 @@ public final class YamlFile {
 
   static Node emptyMapping() {
     return new MappingNode(Tag.MAP, List.of(), FlowStyle.FLOW);
+  }
+
+  /** Its path within the project. */
+  public String name() {
+    return name;
+  }
+
+  public Instant readAt() {
+    return readAt;
+  }
+
+  /** Whether the disk has something else than was read, or nothing. */
+  public boolean hasChanged() {
+    try {
+      return !Arrays.equals(content, Files.readAllBytes(path));
+    } catch (IOException gone) {
+      return true;
+    }
+  }
+
+  /** The modified time that the disk has for it, or when it was read if it has gone since. */
+  public Instant savedAt() {
+    try {
+      return Files.getLastModifiedTime(path).toInstant();
+    } catch (IOException gone) {
+      return readAt;
+    }
   }
 
   Node root() {

@@ -3,6 +3,7 @@ package dev.pannier.load;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.Names;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,14 +11,20 @@ import java.util.stream.Stream;
 final class ColumnNames {
   private ColumnNames() {}
 
-  /** The columns that configuration names, or that come from a record's top level. */
+  /** The columns that come from a record's top level, or that configuration names. */
   static List<String> fitForLogs(TargetConfig config, List<Field> fields) {
+    List<String> written =
+        Stream.of(config.columns().keySet(), config.select(), config.rename().keySet())
+            .flatMap(Collection::stream)
+            .toList();
     return Stream.concat(
             fields.stream()
-                .filter(field -> config.unnest() == null && field.path().size() == 1)
+                .filter(
+                    field ->
+                        (config.unnest() == null && field.path().size() == 1)
+                            || written.stream().anyMatch(field::isCalled))
                 .map(Field::column),
-            Stream.of(config.columns().keySet(), config.select(), config.derive().keySet())
-                .flatMap(names -> names.stream().map(Names::column)))
+            config.derive().keySet().stream().map(Names::column))
         .distinct()
         .toList();
   }

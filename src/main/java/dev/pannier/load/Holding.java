@@ -29,6 +29,8 @@ final class Holding {
       session.execute("delete from pannier.held h where " + ofTarget);
     }
     if (plan.refill()) {
+      // These are about loaded rows, which a refill judges afresh.
+      session.execute("delete from pannier.held h where " + ofTarget + " and seq is null");
       statements.run(
           "keep dead letters out",
           "delete from %s where _seq in (select seq from pannier.held h where %s and %s)",

@@ -1,10 +1,7 @@
 package dev.pannier.load;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
@@ -13,9 +10,11 @@ import dev.pannier.shape.Field;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param refill whether the table is emptied and loaded from the PSA's beginning
  * @param retried a query for the held PSA rows to try again, if there are any
  * @param keptOut the condition on `pannier.held` for what even a refill does not try again
+ * @param keptPeriods in a snapshot's refill, those of its old periods that it is to have; null for
+ *     all
  */
 record LoadPlan(
     Route route,
@@ -38,14 +39,15 @@ record LoadPlan(
     boolean refill,
     @Nullable String retried,
     List<TypeChange> typeChanges,
-    String keptOut) {
+    String keptOut,
+    @Nullable Set<Instant> keptPeriods) {
   static LoadPlan of(
       Session session,
       Route route,
       Target target,
+      TargetState before,
       boolean rebuild,
       Queue.@Nullable Selection deadLetters) {
-    TargetState before = TargetState.read(session, target.name()).orElseThrow();
     List<Column> existing = session.columns(target.table());
     TargetModel model = before.model();
     RouteState.Position upTo = new RouteState(session, route).position();
@@ -68,7 +70,16 @@ record LoadPlan(
         redefined
             || (model != null
                 && !model.adopted()
-                && typeChanges.stream().anyMatch(TypeChange::needsOriginals));
+                && (typeChanges.stream().anyMatch(TypeChange::needsOriginals)
+                    || model.lacksConditionOf(target)))
+            || (model != null && hasLostLastPeriod(session, route, target, before, model));
+    boolean keepsPeriods =
+        refill
+            && !rebuild
+            && !existing.isEmpty()
+            && model != null
+            && model.strategy() == Strategy.SNAPSHOT
+            && model.defined("period").equals(Optional.of(Snapshots.periodOf(target).name()));
     String chosen = deadLetters == null ? String.valueOf(rebuild) : deadLetters.condition();
     String held =
         "from pannier.held where target = %s and (state = 'waiting' or (state = 'dead' and %s))"
@@ -83,7 +94,8 @@ record LoadPlan(
         refill,
         anyHeld ? "select seq " + held : null,
         typeChanges,
-        "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))");
+        "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))",
+        keepsPeriods ? Snapshots.periodsIn(session, target) : null);
   }
 
   /** A plan that takes no rows, for trying a target's rules. */
@@ -98,7 +110,27 @@ record LoadPlan(
         false,
         null,
         List.of(),
-        "false");
+        "false",
+        null);
+  }
+
+  /** Each period of a snapshot starts as a copy of the last. */
+  private static boolean hasLostLastPeriod(
+      Session session, Route route, Target target, TargetState before, TargetModel model) {
+    boolean lost =
+        model.strategy() == Strategy.SNAPSHOT
+            && before.lastSeq() > 0
+            && !model.endsEmpty()
+            && Snapshots.endsEmpty(session, route, target, before.lastExtract());
+    if (lost && model.adopted()) {
+      throw new Failure(
+          "its last period has been deleted, and the next starts from it." + remedy(target));
+    }
+    return lost;
+  }
+
+  private static String remedy(Target target) {
+    return " Run pannier rebuild " + target.name() + " to replace its rows from the PSA.";
   }
 
   /** Rows loaded under another definition would be silently wrong, so they are loaded again. */
@@ -107,7 +139,7 @@ record LoadPlan(
     if (existing.isEmpty()) {
       return true;
     }
-    String remedy = " Run pannier rebuild " + target.name() + " to replace its rows from the PSA.";
+    String remedy = remedy(target);
     if (!before.route().equals(target.route())) {
       throw new Failure("its rows came from the route '" + before.route() + "'." + remedy);
     }
@@ -134,14 +166,12 @@ record LoadPlan(
   /** What has been learned of the fields, unless the target now has other records. */
   List<Field> knownFields() {
     TargetModel model = before.model();
-    boolean same =
-        model != null
-            && before.route().equals(target.route())
-            && Json.parse(model.definition())
-                .path("unnest")
-                .asText("")
-                .equals(requireNonNullElse(target.config().unnest(), ""));
-    return model != null && same ? model.fields() : List.of();
+    return model != null && before.hasRecordsOf(target) ? model.fields() : List.of();
+  }
+
+  /** Whether the route has given no record yet, so that only its source can name the columns. */
+  boolean awaitsRecords() {
+    return upTo.lastSeq() == 0;
   }
 
   long afterSeq() {
@@ -174,7 +204,9 @@ record LoadPlan(
     return refill
         || retried != null
         || upTo.lastSeq() > before.lastSeq()
-        || (target.strategy() == Strategy.SNAPSHOT && upTo.lastExtract() > before.lastExtract())
+        || ((target.strategy() == Strategy.SNAPSHOT || awaitsRecords())
+            && upTo.lastExtract() > before.lastExtract())
+        || EmptiedArrays.areUnmarked(this)
         || !model.declared().equals(TargetModel.declaredBy(target));
   }
 

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -109,22 +112,14 @@ public final class Loader {
     try (Session session = warehouse.open()) {
       List<TargetLoad> loads = new ArrayList<>();
       for (Target target : targets) {
+        Statements statements =
+            new Statements(session, reports.apply(target.route()), target.name());
+        String stageTable = "pannier_stage_" + loads.size();
         naming(
             target,
-            () -> {
-              LoadPlan plan =
-                  LoadPlan.of(session, project.route(target.route()), target, rebuild, deadLetters);
-              if (plan.hasWork() || dimensionsMoved(session, plan)) {
-                createSchema(session, plan);
-                loads.add(
-                    new TargetLoad(
-                        project,
-                        warehouse,
-                        plan,
-                        new Statements(session, reports.apply(target.route()), target.name()),
-                        "pannier_stage_" + loads.size()));
-              }
-            });
+            () ->
+                prepare(target, rebuild, deadLetters, statements, stageTable)
+                    .ifPresent(loads::add));
       }
       if (!loads.isEmpty()) {
         commit(session, loads);
@@ -133,15 +128,55 @@ public final class Loader {
     }
   }
 
+  /** Stages a target's load, if it has anything to do. */
+  private Optional<TargetLoad> prepare(
+      Target target,
+      boolean rebuild,
+      Queue.@Nullable Selection deadLetters,
+      Statements statements,
+      String stageTable) {
+    Session session = statements.session();
+    Route route = project.route(target.route());
+    TargetState before = TargetState.read(session, target.name()).orElseThrow();
+    TargetModel model = before.model();
+    ConfigurationGuard guard =
+        new ConfigurationGuard(session, project.folder(), target, route.file());
+    Provenance provenance = guard.admit(model == null ? null : model.provenance(), rebuild);
+    LoadPlan plan = LoadPlan.of(session, route, target, before, rebuild, deadLetters);
+    if (plan.refill() || !plan.typeChanges().isEmpty()) {
+      guard.requireCurrent();
+    }
+    if (plan.hasWork() || dimensionsMoved(session, plan)) {
+      createSchema(session, plan);
+      return Optional.of(
+          new TargetLoad(project, warehouse, plan, provenance, statements, stageTable));
+    }
+    if (model != null && !provenance.equals(model.provenance())) {
+      before.with(model.confirmedBy(target, provenance)).replace(before, session, target.name());
+    }
+    return Optional.empty();
+  }
+
   private static void commit(Session session, List<TargetLoad> loads) {
     while (true) {
+      AtomicReference<@Nullable TargetLoad> applying = new AtomicReference<>();
       try {
-        session.transaction(() -> loads.forEach(load -> naming(load.target(), load::apply)));
+        session.transaction(
+            () -> {
+              for (TargetLoad load : loads) {
+                applying.set(load);
+                naming(load.target(), load::apply);
+              }
+            });
         return;
       } catch (Failure e) {
-        boolean byValue =
-            e.getCause() instanceof WarehouseFailure refusal && refusal.isCausedByValue();
-        if (!byValue || loads.stream().noneMatch(TargetLoad::isolateFailures)) {
+        TargetLoad failed = applying.get();
+        if (failed == null || !(e.getCause() instanceof WarehouseFailure refusal)) {
+          throw e;
+        }
+        AtomicBoolean recovered = new AtomicBoolean();
+        naming(failed.target(), () -> recovered.set(failed.recoverFrom(refusal)));
+        if (!recovered.get()) {
           throw e;
         }
       }

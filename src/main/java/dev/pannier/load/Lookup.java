@@ -1,6 +1,5 @@
 package dev.pannier.load;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.common.Failure;
@@ -30,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * One lookup, as SQL over rows called `s`.
  *
  * @param column the column that holds the result
+ * @param strategy the other target's, as its table was loaded
+ * @param surrogateKey its column in that table
  * @param dimensionLoadedAt null while the other target has never been loaded
  * @param theirs the other target's column for each of ours; none while it has no records
  * @param byKey whether those are its key, so that at most one record matches
@@ -38,6 +39,8 @@ record Lookup(
     String column,
     TargetConfig.Lookup config,
     Target dimension,
+    Strategy strategy,
+    String surrogateKey,
     @Nullable Instant dimensionLoadedAt,
     List<String> ours,
     @Nullable String at,
@@ -51,7 +54,7 @@ record Lookup(
         .toList();
   }
 
-  static Lookup of(
+  private static Lookup of(
       Session session,
       Project project,
       Route route,
@@ -60,8 +63,10 @@ record Lookup(
       List<Field> fields) {
     Target dimension = project.target(config.target());
     Optional<TargetState> state = TargetState.read(session, dimension.name());
-    List<Field> theirFields =
-        state.map(TargetState::model).map(TargetModel::fields).orElse(List.of());
+    // Its configuration may be ahead of its table, or behind it.
+    Optional<TargetModel> model =
+        state.map(TargetState::model).filter(loaded -> loaded.defined("surrogate_key").isPresent());
+    List<Field> theirFields = model.map(TargetModel::fields).orElse(List.of());
     List<Column> columns = theirFields.isEmpty() ? List.of() : session.columns(dimension.table());
     List<Column> theirs = new ArrayList<>();
     for (String written : columns.isEmpty() ? List.<String>of() : config.match().values()) {
@@ -90,6 +95,8 @@ record Lookup(
         Names.column(name),
         config,
         dimension,
+        model.map(TargetModel::strategy).orElse(dimension.strategy()),
+        Names.column(model.flatMap(loaded -> loaded.defined("surrogate_key")).orElse("")),
         state.map(TargetState::loadedAt).orElse(null),
         config.match().keySet().stream()
             .map(written -> Field.columnCalled(written, fields))
@@ -111,21 +118,18 @@ record Lookup(
    * latest.
    *
    * @param input gives each of {@link #inputs} as it is named and typed in `s`
+   * @param time SQL for the time that picks the version
    */
-  String value(Function<String, Column> input) {
-    return value(input, time(input));
-  }
-
   String value(Function<String, Column> input, String time) {
     if (theirs.isEmpty()) {
       return "cast(null as bigint)";
     }
-    String key = "d." + Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey())));
+    String key = "d." + Sql.quote(surrogateKey);
     List<String> tries = new ArrayList<>();
     for (String match : matches(input)) {
       String from = Sql.quote(dimension.table()) + " d where " + match;
       tries.add(
-          switch (dimension.strategy()) {
+          switch (strategy) {
             case SCD2 ->
                 "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s)"
                     .formatted(key, time, from);
@@ -144,6 +148,7 @@ record Lookup(
     List<Column> kept =
         ours.stream().flatMap(name -> TableLayout.input(plan.existing(), name).stream()).toList();
     if (model == null
+        || isOfElements()
         || !model.hasSameLookup(column, plan.target())
         || kept.size() < ours.size()
         || TableLayout.find(plan.existing(), column).isEmpty()) {
@@ -157,8 +162,20 @@ record Lookup(
         "(select max(d.%s) from %s d where %s)".formatted(Sql.quote(column), plan.table(), same));
   }
 
+  /** The load of the other target that our rows have been resolved against. */
+  @Nullable Instant seenBy(LoadPlan plan) {
+    TargetModel model = plan.before().model();
+    return model == null ? null : model.dimensions().get(dimension.name());
+  }
+
+  /** Such a key names a place in an array, which another element may take. */
+  private boolean isOfElements() {
+    return dimension.config().unnest() != null;
+  }
+
   String hasChangedSince(Instant time, Function<String, Column> input) {
-    return matches(input).stream()
+    String held = "d.%s = s.%s".formatted(Sql.quote(surrogateKey), Sql.quote(column));
+    return Stream.concat(matches(input).stream(), isOfElements() ? Stream.of(held) : Stream.empty())
         .map(
             match ->
                 "exists (select 1 from %s d where %s and d._loaded_at > %s)"
@@ -174,18 +191,14 @@ record Lookup(
       return Optional.empty();
     }
     String live =
-        switch (dimension.strategy()) {
+        switch (strategy) {
           case SCD2 ->
               "d._valid_from <= %1$s and (d._valid_to is null or d._valid_to > %1$s)"
                   .formatted(time);
           case UPSERT -> "d._deleted_at is null";
           default -> "true";
         };
-    String record =
-        "d."
-            + (dimension.strategy() == Strategy.SCD2
-                ? "_key"
-                : Sql.quote(Names.column(requireNonNull(dimension.config().surrogateKey()))));
+    String record = "d." + (strategy == Strategy.SCD2 ? "_key" : Sql.quote(surrogateKey));
     return Optional.of(
         "(select count(distinct %s) from %s d where %s and %s) > 1"
             .formatted(record, Sql.quote(dimension.table()), matches(input).get(0), live));
@@ -230,16 +243,39 @@ record Lookup(
             .formatted(Sql.quote(our.name())));
   }
 
+  /** No value makes this fail. */
   private static String equal(Column our, Column their) {
     String left = "d." + Sql.quote(their.name());
     String right = "s." + Sql.quote(our.name());
-    boolean comparable =
-        our.type().equals(their.type())
-            || (our.type().isNumber() && their.type().isNumber())
-            || (our.type().isTime() && their.type().isTime());
-    return comparable
+    boolean numbers = our.type().isNumber() && their.type().isNumber();
+    if (numbers && !shareAType(our.type(), their.type())) {
+      return digits(left) + " = " + digits(right);
+    }
+    return numbers
+            || our.type().equals(their.type())
+            || (our.type().isTime() && their.type().isTime())
         ? left + " = " + right
         : "cast(" + left + " as text) = cast(" + right + " as text)";
+  }
+
+  /** DuckDB compares two numbers as one decimal type, and fails on a value that overflows it. */
+  private static boolean shareAType(ColumnType one, ColumnType other) {
+    return one.equals(ColumnType.DOUBLE)
+        || other.equals(ColumnType.DOUBLE)
+        || Math.max(wholeDigits(one), wholeDigits(other)) + Math.max(one.scale(), other.scale())
+            <= ColumnType.MAX_PRECISION;
+  }
+
+  private static int wholeDigits(ColumnType number) {
+    return number.equals(ColumnType.BIGINT)
+        ? ColumnType.LONG_DIGITS + 1
+        : number.precision() - number.scale();
+  }
+
+  /** A number as text, without the zeros that end its fraction. */
+  private static String digits(String number) {
+    return "regexp_replace(cast(%s as text), '([.][0-9]*[1-9])0+$|[.]0+$', '\\1')"
+        .formatted(number);
   }
 
   /** The time that picks the version. It fails on a text that is no time. */
@@ -253,11 +289,19 @@ record Lookup(
           "the lookup %s takes its time from %s, which holds numbers. Declare it under columns as epoch_seconds, epoch_millis or date."
               .formatted(column, at));
     }
-    String value =
-        (given.type().equals(ColumnType.TEXT) ? "nullif(trim(s.%s), '')" : "s.%s")
-            .replace("%s", Sql.quote(given.name()));
     return "coalesce(%s, s._version_at)"
+        .formatted(asTime("s." + Sql.quote(given.name()), given.type()));
+  }
+
+  /** A text without an offset is in the route's zone, as a value that is typed would be. */
+  String asTime(String value, ColumnType type) {
+    if (!type.equals(ColumnType.TEXT)) {
+      return TargetTable.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
+    }
+    String text = "nullif(trim(" + value + "), '')";
+    return "case when %1$s ~ '^.*:[0-9.]+ ?([A-Za-z].*|[+-][0-9:]+)$' then cast(%1$s as timestamptz) else %2$s end"
         .formatted(
-            TargetTable.cast(value, given.type(), ColumnType.TIMESTAMP, "timestamptz", zone));
+            text,
+            TargetTable.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
   }
 }

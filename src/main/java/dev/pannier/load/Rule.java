@@ -53,16 +53,30 @@ record Rule(String name, String sql) {
     return rules;
   }
 
+  /** How a dead letter's reason begins. */
+  String failsOnRecord() {
+    return "the rule '" + name + "' fails on this record";
+  }
+
   /** Has the warehouse plan a value over some rows called `s`, without reading them. */
   void compile(Session session, String value, String rows) {
-    session.dropTemporary("pannier_compiled");
+    evaluate(session, value, "select * from (" + rows + ") s limit 0");
+  }
+
+  void evaluate(Session session, String value, String rows) {
+    session.dropTemporary("pannier_evaluated");
     try {
       session.execute(
-          "create temporary table pannier_compiled as select %s as result from (%s) s limit 0"
+          "create temporary table pannier_evaluated as select %s as result from (%s) s"
               .formatted(value, rows));
     } catch (WarehouseFailure e) {
-      throw SERVER_TROUBLE.matcher(stateOf(e)).lookingAt() ? e : new Invalid(this, e);
+      throw isServerTrouble(e) ? e : new Invalid(this, e);
     }
+  }
+
+  static boolean isServerTrouble(WarehouseFailure failure) {
+    return SERVER_TROUBLE.matcher(stateOf(failure)).lookingAt()
+        || failure.detail().contains("Out of Memory Error");
   }
 
   private static String stateOf(WarehouseFailure failure) {
@@ -81,7 +95,7 @@ record Rule(String name, String sql) {
     }
 
     private static String describe(Rule rule, String refusal) {
-      return "the rule '%s' does not compile: %s Mend the rule%s."
+      return "the rule '%s' cannot run: %s Mend the rule%s."
           .formatted(
               rule.name,
               refusal.replaceFirst("[.!]?$", "."),

@@ -74,24 +74,13 @@ final class RuleCheck {
     List<Field> renamed =
         new FieldCatalog(rules, plan.knownFields(), true)
             .fields().stream()
-                .map(field -> typedAs(requireNonNull(stored.get(field.path())), field))
+                .map(field -> field.typedAs(requireNonNull(stored.get(field.path()))))
                 .toList();
     FieldCatalog catalog = new FieldCatalog(rules, renamed, false);
     Shaper shaper = new Shaper(catalog, text -> null);
     shaper.enter(plan.upTo().lastExtract() + 1, spelling);
     records.forEach(shaper::shape);
     return catalog;
-  }
-
-  private static Field typedAs(Field stored, Field named) {
-    return new Field(
-        named.path(),
-        named.column(),
-        named.plainColumn(),
-        stored.type(),
-        stored.digits(),
-        stored.seenIn(),
-        stored.typedIn());
   }
 
   /** Whether the rule uses a field that has no type yet, or a target that has no rows yet. */

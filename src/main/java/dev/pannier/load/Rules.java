@@ -46,17 +46,12 @@ final class Rules {
 
   /** Each instance builds one query. */
   Rules(LoadPlan plan, Stage.Staged staged, List<Field> fields, Session session) {
-    this(plan, staged, fields, session, "true");
-  }
-
-  private Rules(
-      LoadPlan plan, Stage.Staged staged, List<Field> fields, Session session, String rows) {
     this.plan = plan;
     this.config = plan.target().config();
     this.staged = staged;
     this.fields = fields;
     this.session = session;
-    this.layers = firstLayer(rows);
+    this.layers = firstLayer();
   }
 
   static boolean areAny(TargetConfig config) {
@@ -65,17 +60,6 @@ final class Rules {
         || !config.lookups().isEmpty()
         || !config.check().isEmpty()
         || config.require() != null;
-  }
-
-  /** The staged rows that meet a condition, with their extra columns and their verdicts. */
-  static String query(
-      LoadPlan plan,
-      Stage.Staged staged,
-      List<Field> fields,
-      List<Lookup> lookups,
-      Session session,
-      String rows) {
-    return new Rules(plan, staged, fields, session, rows).query(lookups);
   }
 
   /** The staged rows, with their extra columns and their verdicts. */
@@ -103,7 +87,7 @@ final class Rules {
     query(lookups);
   }
 
-  private Layers firstLayer(String rows) {
+  private Layers firstLayer() {
     List<String> columns = new ArrayList<>(Stage.VERSION.stream().map(Column::name).toList());
     staged.slots().forEach(slot -> columns.add(slot.name()));
     columns.add("_live");
@@ -116,7 +100,7 @@ final class Rules {
               + Sql.literal(plan.route().name());
       columns.addAll(OF_EXTRACT);
     }
-    return new Layers(select + from + " where " + rows, columns);
+    return new Layers(select + from, columns);
   }
 
   /** DuckDB multiplies two small decimals within 18 digits, and fails on what would fit in 38. */

@@ -3,7 +3,9 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.RouteState;
+import dev.pannier.config.Route;
 import dev.pannier.config.TableName;
+import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -17,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,33 @@ import org.jspecify.annotations.Nullable;
  */
 final class Snapshots {
   private Snapshots() {}
+
+  /** The periods that the table has rows for. */
+  static Set<Instant> periodsIn(Session session, Target target) {
+    return Set.copyOf(
+        session.list(
+            "select distinct _snapshot_at from %s where _snapshot_at is not null"
+                .formatted(Sql.quote(target.table())),
+            row -> row.time(1)));
+  }
+
+  /** Whether the table has no row in the period of this extract. */
+  static boolean endsEmpty(Session session, Route route, Target target, long lastExtract) {
+    return session
+        .first(
+            "select dated_at, run_started_at from pannier.extracts where route = ? and extract_id ="
+                + " ?",
+            row -> period(route, target, row.time(1), row.time(2)),
+            route.name(),
+            lastExtract)
+        .filter(
+            period ->
+                session.number(
+                        "select 1 from %s where _snapshot_at = %s limit 1"
+                            .formatted(Sql.quote(target.table()), Sql.literal(period)))
+                    == 0)
+        .isPresent();
+  }
 
   static void apply(Apply apply) {
     Statements statements = apply.statements();
@@ -89,7 +119,7 @@ final class Snapshots {
         "select extract_id, last_seq, dated_at, run_started_at from pannier.extracts where route ="
             + " ? and (extract_id >= ? or last_seq >= ?) and extract_id <= ? order by extract_id",
         row -> {
-          Instant period = period(plan, row.time(3), row.time(4));
+          Instant period = period(plan.route(), plan.target(), row.time(3), row.time(4));
           periods.put(period, new RouteState.Position(row.number(2), row.number(1)));
           if (row.number(1) == plan.afterExtract()) {
             base.set(period);
@@ -99,6 +129,15 @@ final class Snapshots {
         plan.afterExtract(),
         firstSeq,
         plan.upTo().lastExtract());
+    Set<Instant> kept = plan.keptPeriods();
+    if (kept != null) {
+      periods
+          .entrySet()
+          .removeIf(
+              period ->
+                  period.getValue().lastExtract() < plan.before().lastExtract()
+                      && !kept.contains(period.getKey()));
+    }
     TableName table =
         session.createTemporary(
             "pannier_periods",
@@ -114,10 +153,14 @@ final class Snapshots {
     return base.get();
   }
 
-  private static Instant period(LoadPlan plan, Instant datedAt, Instant runStartedAt) {
-    ZoneId zone = plan.route().zone();
+  static TargetConfig.Period periodOf(Target target) {
+    return requireNonNullElse(target.config().period(), TargetConfig.Period.DAY);
+  }
+
+  private static Instant period(Route route, Target target, Instant datedAt, Instant runStartedAt) {
+    ZoneId zone = route.zone();
     LocalDate day = LocalDate.ofInstant(datedAt, zone);
-    return switch (requireNonNullElse(plan.target().config().period(), TargetConfig.Period.DAY)) {
+    return switch (periodOf(target)) {
       case RUN -> runStartedAt;
       case HOUR -> datedAt.atZone(zone).truncatedTo(ChronoUnit.HOURS).toInstant();
       case DAY -> day.atStartOfDay(zone).toInstant();

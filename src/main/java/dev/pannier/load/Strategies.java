@@ -38,6 +38,9 @@ final class Strategies {
       skipRespelled(apply);
     }
     apply.insert("true");
+    if (EmptiedArrays.matter(apply.plan())) {
+      EmptiedArrays.mark(apply);
+    }
   }
 
   /** A file saved another way has other text, and so other hashes, but no new version. */

@@ -3,9 +3,7 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Durations;
-import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
-import dev.pannier.common.Suggestions;
 import dev.pannier.common.Times;
 import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
@@ -16,7 +14,6 @@ import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
@@ -25,10 +22,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,9 +39,11 @@ final class TargetLoad {
   private final Warehouse warehouse;
   private final String stageTable;
   private final FrozenColumns frozen;
+  private final Provenance provenance;
+  private final Resolutions resolutions;
   private FieldCatalog catalog;
   private Stage.Staged staged;
-  private Culprits culprits;
+  private Judging judging;
   private long loaded;
   private long newlyDead;
 
@@ -55,6 +51,7 @@ final class TargetLoad {
       Project project,
       Warehouse warehouse,
       LoadPlan plan,
+      Provenance provenance,
       Statements statements,
       String stageTable) {
     this.project = project;
@@ -64,6 +61,8 @@ final class TargetLoad {
     this.statements = statements;
     this.warehouse = warehouse;
     this.stageTable = stageTable;
+    this.provenance = provenance;
+    resolutions = new Resolutions(plan, statements, stageTable);
     frozen = new FrozenColumns(plan);
     plan.typeChanges().forEach(change -> change.check(session, plan));
     Adoption.check(plan, session);
@@ -78,42 +77,24 @@ final class TargetLoad {
             plan.knownFields(),
             plan.refill(),
             frozen.limits());
+    if (plan.awaitsRecords()) {
+      AnnouncedColumns.addTo(catalog, session, plan);
+    }
     staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
-    culprits = new Culprits(session, staged, rows -> rules(lookups(), rows));
+    judging = new Judging(project, plan, staged, catalog.fields(), statements);
   }
 
   Target target() {
     return target;
   }
 
-  /** Before any record has come, the columns that rules name do not exist. */
-  private boolean hasRules() {
-    return Rules.areAny(target.config()) && !catalog.fields().isEmpty();
-  }
-
-  private List<Lookup> lookups() {
-    return hasRules()
-        ? target.config().lookups().entrySet().stream()
-            .map(
-                entry ->
-                    Lookup.of(
-                        session,
-                        project,
-                        plan.route(),
-                        entry.getKey(),
-                        entry.getValue(),
-                        catalog.fields()))
-            .toList()
-        : List.of();
-  }
-
-  /** After a failure that a value caused: whether trying again can go better. */
-  boolean isolateFailures() {
+  /** After its transaction has failed and rolled back: whether trying again can go better. */
+  boolean recoverFrom(WarehouseFailure failure) {
     if (frozen.freeze(catalog.fields())) {
       stage();
       return true;
     }
-    return hasRules() && culprits.isolate();
+    return judging.recoverFrom(failure) || resolutions.recoverFrom(failure);
   }
 
   void apply() {
@@ -121,26 +102,32 @@ final class TargetLoad {
     // Targets that look this one up find its changes by this time, so it must never repeat.
     Instant now =
         last == null || last.isBefore(Times.now()) ? Times.now() : last.plus(1, ChronoUnit.MICROS);
-    List<Lookup> lookups = lookups();
+    List<Lookup> lookups = judging.lookups();
     lookups.stream()
-        .filter(lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && seen(lookup) == null)
+        .filter(
+            lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null)
         .forEach(lookup -> statements.index(lookup.dimension().table(), lookup.theirs(), false));
-    String changes = hasRules() ? applyRules(lookups) : staged.table();
+    String changes = judging.apply(lookups);
     List<Column> judged =
-        hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
+        judging.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
+    long keyBase = SurrogateKeys.base(session, project, plan);
     TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
+    layout = EmptiedArrays.withMark(plan, SurrogateKeys.from(keyBase, target, layout));
     TargetTable table = new TargetTable(plan, statements, frozen);
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;
     if (plan.refill()) {
       emptied = statements.run("empty", "delete from %s", plan.table());
     } else {
-      lookups.forEach(lookup -> resolveAgain(lookup, layout, now));
+      resolutions.update(lookups, layout, now);
     }
     newlyDead =
-        new Holding(plan, statements, changes, now).settle(staged.anyProblem() || hasRules());
+        new Holding(plan, statements, changes, now)
+            .settle(staged.anyProblem() || judging.hasRules());
     loaded = session.number("select count(*) from " + changes + " where not _deleted");
-    if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT) {
+    if (staged.rows() > 0
+        || target.strategy() == Strategy.SNAPSHOT
+        || EmptiedArrays.areUnmarked(plan)) {
       boolean matchedForeignRows =
           Adoption.matchRows(plan, statements, changes, layout, keyColumns());
       Strategies.apply(
@@ -148,32 +135,13 @@ final class TargetLoad {
               plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
     }
     requireNothingLost(emptied);
+    newlyDead += resolutions.updateQueue(lookups, layout, keyColumns(), now);
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
       table.index(layout, keyColumns(), lookups);
     }
     table.finish();
-    checkpoint(lookups, ownColumns, now);
-  }
-
-  private String rules(List<Lookup> lookups, String rows) {
-    return Rules.query(plan, staged, catalog.fields(), lookups, session, rows);
-  }
-
-  /** Returns the table of the staged rows with their extra columns and their verdicts. */
-  private String applyRules(List<Lookup> lookups) {
-    String table = staged.table() + "_judged";
-    try {
-      statements.create("apply rules", table, rules(lookups, "true"));
-      return table;
-    } catch (WarehouseFailure e) {
-      if (!String.valueOf(e.getMessage()).matches("(?s).*column .* (not found|does not exist).*")) {
-        throw e;
-      }
-      throw new Failure(
-          String.valueOf(e.getMessage()).replaceFirst("[.!]?$", ".")
-              + " Mend the rule, or if the field is yet to come, declare it under columns.",
-          e);
-    }
+    EmptiedArrays.restoreView(plan, statements);
+    checkpoint(lookups, ownColumns, keyBase, now);
   }
 
   private List<String> keyColumns() {
@@ -195,7 +163,8 @@ final class TargetLoad {
     }
   }
 
-  private void checkpoint(List<Lookup> lookups, List<String> ownColumns, Instant now) {
+  private void checkpoint(
+      List<Lookup> lookups, List<String> ownColumns, long keyBase, Instant now) {
     Map<String, Instant> dimensions = new HashMap<>();
     lookups.forEach(
         lookup ->
@@ -207,41 +176,18 @@ final class TargetLoad {
             TargetModel.definitionOf(target),
             TargetModel.declaredBy(target),
             requireNonNullElse(target.config().require(), ""),
-            catalog.fields(),
+            // Only records decide which fields there are.
+            plan.awaitsRecords() ? List.of() : catalog.fields(),
             ownColumns,
             plan.adopted(),
-            dimensions);
+            dimensions,
+            keyBase,
+            TargetModel.conditionsOf(target),
+            provenance,
+            target.strategy() == Strategy.SNAPSHOT
+                && Snapshots.endsEmpty(session, plan.route(), target, plan.upTo().lastExtract()));
     new TargetState(target.route(), plan.upTo().lastSeq(), plan.upTo().lastExtract(), now, model)
         .replace(plan.before(), session, target.name());
-  }
-
-  /** The load of the looked-up target that our rows have been resolved against. */
-  private @Nullable Instant seen(Lookup lookup) {
-    TargetModel model = plan.before().model();
-    return model == null ? null : model.dimensions().get(lookup.dimension().name());
-  }
-
-  private void resolveAgain(Lookup lookup, TableLayout layout, Instant now) {
-    Instant seen = seen(lookup);
-    if (plan.before().lastSeq() == 0
-        || lookup.theirs().isEmpty()
-        || Objects.equals(seen, lookup.dimensionLoadedAt())) {
-      return;
-    }
-    Function<String, Column> input =
-        name -> TableLayout.input(layout.columns(), name).orElseThrow();
-    statements.run(
-        "resolve again",
-        """
-        update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
-        where (%6$s) and s.%2$s is distinct from %3$s\
-        """,
-        plan.table(),
-        Sql.quote(lookup.column()),
-        lookup.value(input),
-        Sql.literal(now),
-        statements.report().runId(),
-        lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), input));
   }
 
   /** Says what the load did, once it has committed. */
@@ -258,36 +204,10 @@ final class TargetLoad {
           target.strategy().written(),
           Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));
     }
-    List<String> gained =
-        staged.slots().stream()
-            .filter(FieldCatalog.Slot::loaded)
-            .map(FieldCatalog.Slot::name)
-            .filter(name -> TableLayout.find(plan.existing(), name).isEmpty())
-            .toList();
-    if (plan.afterSeq() > 0 && !gained.isEmpty()) {
-      report.note(
-          "%s has gained the column(s) %s. If the source only renamed a field, the old column is now empty in new versions; new_columns: fail would stop such a load."
-              .formatted(target.name(), String.join(", ", gained)));
-    }
-    if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      List<Field> fields = catalog.fields();
-      Stream<String> ignored =
-          target.config().ignore().stream()
-              .filter(
-                  written ->
-                      !target.config().derive().containsKey(written)
-                          && fields.stream().noneMatch(field -> field.isWithin(written)));
-      Stream.concat(catalog.unmatched().stream(), ignored)
-          .forEach(
-              written ->
-                  report.note(
-                      "%s: no record so far has the field '%s'. %s"
-                          .formatted(
-                              target.name(),
-                              written,
-                              Suggestions.hint(
-                                  written, fields.stream().map(Field::column).toList()))
-                          .strip()));
+    if (plan.afterSeq() > 0) {
+      LoadNotes.gainedColumns(plan, catalog, report);
+    } else if (staged.rows() > 0) {
+      LoadNotes.unmatchedNames(target, catalog, report);
     }
   }
 }

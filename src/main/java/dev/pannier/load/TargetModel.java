@@ -1,12 +1,11 @@
 package dev.pannier.load;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
 import dev.pannier.config.Strategy;
+import dev.pannier.config.TableName;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.ColumnType;
@@ -18,7 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a target's table was made from.
@@ -29,6 +31,10 @@ import java.util.TreeMap;
  * @param ownColumns the columns that Pannier added, and so may alter or drop
  * @param adopted whether the table was there before Pannier
  * @param dimensions for each target that is looked up, the load of it that our rows have seen
+ * @param keyBase what is added to a PSA's sequence number to give a surrogate key
+ * @param conditions those that the loaded rows met; null in format 1, which did not keep them
+ * @param provenance null in format 1
+ * @param endsEmpty whether the load left the last period of a snapshot without a row
  */
 record TargetModel(
     Strategy strategy,
@@ -38,7 +44,11 @@ record TargetModel(
     List<Field> fields,
     List<String> ownColumns,
     boolean adopted,
-    Map<String, Instant> dimensions) {
+    Map<String, Instant> dimensions,
+    long keyBase,
+    @Nullable List<String> conditions,
+    @Nullable Provenance provenance,
+    boolean endsEmpty) {
   static String definitionOf(Target target) {
     TargetConfig config = target.config();
     ObjectNode definition = Json.object();
@@ -70,9 +80,60 @@ record TargetModel(
         .put("where", config.where())
         .put("surrogate_key", config.surrogateKey())
         .put("unnest", config.unnest())
-        .put("period", requireNonNullElse(config.period(), TargetConfig.Period.DAY).name())
+        .put("period", Snapshots.periodOf(target).name())
         .put("ignores_new_columns", config.newColumns() == NewColumns.IGNORE)
         .toString();
+  }
+
+  /** What a record must meet to be loaded at all. */
+  static List<String> conditionsOf(Target target) {
+    TargetConfig config = target.config();
+    return Stream.of(
+            config.check().stream().map(Rule::check),
+            Stream.ofNullable(config.require()).map(Rule::require),
+            config.lookups().entrySet().stream()
+                .filter(lookup -> lookup.getValue().missing() == TargetConfig.Lookup.Missing.WAIT)
+                .map(lookup -> Rule.lookup(lookup.getKey())))
+        .flatMap(rules -> rules.map(Rule::name))
+        .sorted()
+        .toList();
+  }
+
+  /** Whether the target now has a condition that its loaded rows were never held to. */
+  boolean lacksConditionOf(Target target) {
+    return conditions != null && !conditions.containsAll(conditionsOf(target));
+  }
+
+  /** The same table, as a configuration that asks for no other rows describes it. */
+  TargetModel confirmedBy(Target target, Provenance confirmed) {
+    return new TargetModel(
+        strategy,
+        definition,
+        declared,
+        require,
+        fields,
+        ownColumns,
+        adopted,
+        dimensions,
+        keyBase,
+        conditionsOf(target),
+        confirmed,
+        endsEmpty);
+  }
+
+  /** A key of the definition that holds a text, such as `unnest`. */
+  Optional<String> defined(String key) {
+    return Optional.ofNullable(Json.parse(definition).path(key).textValue());
+  }
+
+  /** The target whose keys a lookup's column holds. */
+  Optional<String> lookedUpBy(String column) {
+    return Json.parse(definition)
+        .path("lookups")
+        .propertyStream()
+        .filter(lookup -> Names.column(lookup.getKey()).equals(Names.column(column)))
+        .map(lookup -> TableName.parse(lookup.getValue().path("target").asText()).toString())
+        .findFirst();
   }
 
   boolean hasSameLookup(String column, Target target) {
@@ -97,7 +158,15 @@ record TargetModel(
             .put("definition", definition)
             .put("declared", declared)
             .put("require", require)
-            .put("adopted", adopted);
+            .put("adopted", adopted)
+            .put("key_base", keyBase)
+            .put("ends_empty", endsEmpty);
+    if (conditions != null) {
+      conditions.forEach(json.putArray("conditions")::add);
+    }
+    if (provenance != null) {
+      json.set("provenance", provenance.toJson());
+    }
     ownColumns.forEach(json.putArray("own_columns")::add);
     ObjectNode seen = json.putObject("dimensions");
     dimensions.forEach((name, loadedAt) -> seen.put(name, loadedAt.toString()));
@@ -138,7 +207,11 @@ record TargetModel(
         json.path("fields").valueStream().map(TargetModel::field).toList(),
         texts(json.path("own_columns")),
         json.path("adopted").asBoolean(),
-        dimensions);
+        dimensions,
+        json.path("key_base").asLong(),
+        json.has("conditions") ? texts(json.path("conditions")) : null,
+        json.has("provenance") ? Provenance.fromJson(json.path("provenance")) : null,
+        json.path("ends_empty").asBoolean());
   }
 
   private static Field field(JsonNode json) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.Json;
+import dev.pannier.config.Target;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Instant;
@@ -35,6 +36,17 @@ record TargetState(
               model == null ? null : TargetModel.fromJson(Json.parse(model)));
         },
         target);
+  }
+
+  TargetState with(TargetModel other) {
+    return new TargetState(route, lastSeq, lastExtract, loadedAt, other);
+  }
+
+  /** Whether it was loaded from the same PSA, and the same array, as this target is to be. */
+  boolean hasRecordsOf(Target target) {
+    return model != null
+        && route.equals(target.route())
+        && model.defined("unnest").equals(Optional.ofNullable(target.config().unnest()));
   }
 
   /** Replaces the state that was read, and fails if another load has got there first. */

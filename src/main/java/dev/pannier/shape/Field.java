@@ -24,7 +24,7 @@ public record Field(
     int digits,
     long seenIn,
     long typedIn) {
-  Field typedAs(Field other) {
+  public Field typedAs(Field other) {
     return new Field(path, column, plainColumn, other.type, other.digits, seenIn, other.typedIn);
   }
 

@@ -205,9 +205,17 @@ public final class FieldCatalog {
       return null;
     }
     if (!expected && rules.newColumns() == NewColumns.FAIL) {
+      // A key below the top level may be data.
+      String within =
+          rules.unnest() != null ? rules.unnest() : path.size() > 1 ? path.get(0) : null;
       throw new Failure(
-          "the source has a new field, %s, and new_columns is fail. Declare it under columns, put it under exclude, or set new_columns: add."
-              .formatted(field.column()));
+          "the source has a new field%s, and new_columns is fail. Declare it under columns, put it under exclude, or set new_columns: add."
+              .formatted(
+                  within == null
+                      ? ", " + field.column()
+                      : " within "
+                          + within
+                          + " (pannier sql shows it, in the newest rows of the PSA)"));
     }
     revision++;
     return register(field);

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -112,12 +113,18 @@ public final class Shaper {
             : new FieldPath(field.position(), field.path().subList(0, field.path().size() - 1))
                 .valueIn(record);
     String refusal = null;
-    if (Stream.of(holder, array)
-        .anyMatch(node -> node.path("has_more").asBoolean() || node.path("hasMore").asBoolean())) {
+    Optional<String> sign =
+        array.isArray() || array.isNull()
+            ? PartialList.sign(
+                holder,
+                field.path().get(field.path().size() - 1),
+                array.size(),
+                field.path().size() > 1)
+            : Optional.empty();
+    if (sign.isPresent()) {
       refusal =
-          unnest
-              + " holds only some of its elements, since has_more is true. Fetch all of them in a"
-              + " route of their own, with parent";
+          "%s holds only some of its elements, as %s beside it says. Fetch all of them in a route of their own, with parent"
+              .formatted(unnest, sign.get());
     } else if (!array.isArray() && !array.isNull()) {
       refusal =
           unnest + " is not an array. Point unnest at one, with a dotted path if it is nested";

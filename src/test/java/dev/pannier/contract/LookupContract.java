@@ -2,6 +2,8 @@ package dev.pannier.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -143,5 +145,104 @@ interface LookupContract extends Contract {
             + " \"sold\": \"\"}, {\"id\": 3, \"ref\": \"7\", \"sold\": \"soon\"}]");
     run(3);
     assertRows("select id, sk from t order by 1", "1|1", "2|2");
+  }
+
+  @Test
+  default void aTimeThatCannotBeReadBlocksNoLaterResolution() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {lookups: {sk: {target: dim, match: {ref: id}, at: sold, missing:"
+            + " allow}}}}");
+    String dimension =
+        "primary_key: id\nextract: delta\ntargets: {dim: {strategy: scd2, surrogate_key: sk}}";
+    dimension(dimension, "1.csv", "id", "1");
+    drop("1.csv", "id,ref,sold", "1,2,2026-01-01", "2,2,someday", "3,2,2026-01-02");
+    run(3);
+    assertThat(project().rows("select reason from pannier.queue"))
+        .singleElement()
+        .asString()
+        .contains("lookups: sk");
+    // Format 1 loaded such a row while nothing matched it.
+    sql("update t set sold = 'soon' where id = 3");
+    dimension(dimension, "2.csv", "id", "2");
+    run(3);
+    assertRows("select id, sk from t order by 1", "1|2", "3|null");
+    assertRows("select record ->> 'id' from pannier.queue order by id", "2", "3");
+    drop("2.csv", "id,ref,sold", "3,2,2026-01-03");
+    run();
+    assertRows("select id, sk from t order by 1", "1|2", "3|2");
+    assertRows("select record ->> 'id' from pannier.queue", "2");
+  }
+
+  @Test
+  default void aLoadedRowThatGainsASecondMatchKeepsItsKeyAndIsListed() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {lookups: {sk: {target: dim, match: {code: code}, missing: allow}}}}");
+    String dimension = "primary_key: id\ntargets: {dim: {surrogate_key: sk}}";
+    dimension(dimension, "1.csv", "id,code", "1,a");
+    drop("1.csv", "id,code", "1,a", "2,b", "3,c");
+    run();
+    dimension(dimension, "2.csv", "id,code", "2,a", "3,b", "4,b", "5,c");
+    run(3);
+    project().expect(0, "queue", "retry");
+    assertRows("select id, sk from t order by 1", "1|1", "2|null", "3|5");
+    assertRows("select record ->> 'code' from pannier.queue order by 1", "a", "b");
+    dimension(dimension, "3.csv", "id,code", "2,x", "3,y");
+    run();
+    assertRows("select id, sk from t order by 1", "1|1", "2|4", "3|5");
+    assertRows("select id from pannier.queue");
+  }
+
+  @Test
+  default void numbersOfAnyTwoTypesMatchByValue() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {columns: {ref: 'decimal(38,30)'}, lookups: {sk: {target: dim, match:"
+            + " {ref: id}}}}}");
+    dimension(
+        "primary_key: id\ntargets: {dim: {surrogate_key: sk}}",
+        "1.csv",
+        "id",
+        "10",
+        "9000000000000");
+    drop("1.csv", "id,ref", "1,10");
+    run();
+    assertRows("select sk from t", "1");
+  }
+
+  @Test
+  default void noKeyComesToMeanAnotherRecordWhenItsDimensionMoves() throws IOException {
+    String fact =
+        "primary_key: id\ntargets: {t: {lookups: {sk: {target: %s, match: {ref: code}}}}}";
+    String dimension = "primary_key: code\ntargets: {%s: {surrogate_key: sk}}";
+    String joined = "select ref, code from t join %s using (sk) order by 1";
+    route(fact.formatted("dim"));
+    dimension(dimension.formatted("dim"), "1.csv", "code", "A", "B");
+    drop("1.csv", "id,ref", "1,A", "2,B");
+    run();
+
+    Files.delete(project().folder().resolve("routes/z.yaml"));
+    project().fileRoute("y", dimension.formatted("dim"));
+    project().drop("y", "1.csv", "code\nB\nC\n");
+    sql("drop table dim");
+    project().expect(0, "run", "y");
+    assertRows(joined.formatted("dim"));
+    run();
+    assertRows(joined.formatted("dim"), "B|B");
+
+    route(fact.formatted("renamed"));
+    project().fileRoute("y", dimension.formatted("renamed"));
+    project().expect(0, "run", "y");
+    assertRows(joined.formatted("renamed"), "B|B");
+
+    Files.delete(project().folder().resolve("routes/y.yaml"));
+    route(fact.formatted("other"));
+    project().fileRoute("x", dimension.formatted("other"));
+    project().drop("x", "1.csv", "code\nC\nD\nE\nA\nB\n");
+    project().expect(0, "run", "x");
+    assertRows(joined.formatted("other"));
+    run();
+    assertRows(joined.formatted("other"), "A|A", "B|B");
   }
 }

@@ -2,6 +2,9 @@ package dev.pannier.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** derive, where, check and require. */
@@ -122,5 +125,54 @@ interface RulesContract extends Contract {
     run(3);
     assertRows("select id from sales");
     assertRows("select target, dead from pannier.load_status order by 1", "large|2", "sales|1");
+  }
+
+  @Test
+  default void anyNumberOfRecordsMayFailARuleAndEachNamesIt() {
+    route(
+        """
+        primary_key: id
+        targets:
+          t:
+            derive: {twice: id * 2, number: cast(code as integer)}
+            check: ["(select n from known k where k.id = s.id) > 0"]
+        """);
+    sql("create table known (id int, n int); insert into known values (2, 1), (2, 2), (3, 1)");
+    drop(
+        "1.csv",
+        "id,code",
+        IntStream.rangeClosed(1, 3000)
+            .mapToObj(id -> id + "," + (id < 4 || id == 2000 ? "" : "x") + id)
+            .collect(Collectors.joining("\n")));
+    run(3);
+    assertRows("select number from t order by 1", "1", "3", "2000");
+    assertRows(
+        "select split_part(reason, chr(39), 2), count(*) from pannier.queue group by 1 order by 2",
+        "check: (select n from known k where k.id = s.id) > 0|1",
+        "derive: number|2996");
+  }
+
+  @Test
+  default void aRuleThatDoesNotCompileIsNamed() {
+    route("primary_key: id\ntargets: {t: {derive: {fine: n + 1, doubled: n * 2 +}}}");
+    drop("1.csv", "id,n", "1,1");
+    assertThat(run(1)).contains("derive: doubled").doesNotContain("fine");
+    route("primary_key: id\ntargets: {t: {check: [n > 0, nn > 0]}}");
+    assertThat(run(1)).contains("check: nn > 0", "declare it under columns");
+    assertRows("select count(*) from pannier.queue", "0");
+  }
+
+  @Test
+  default void aNewCheckReachesTheRowsAlreadyLoaded() {
+    route("primary_key: id\ntargets: {t: {check: [n > 0]}}");
+    drop("1.csv", "id,n", "1,1", "2,200");
+    run();
+    route("primary_key: id\ntargets: {t: {check: [n > 0, n < 100]}}");
+    run(3);
+    assertRows("select id from t", "1");
+    List<String> loaded = project().rows("select _run_id from t");
+    route("primary_key: id\ntargets: {t: {check: [n < 100]}}");
+    run();
+    assertThat(project().rows("select _run_id from t")).isEqualTo(loaded);
   }
 }

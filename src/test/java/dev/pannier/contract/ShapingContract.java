@@ -197,4 +197,35 @@ interface ShapingContract extends Contract {
             row ->
                 assertThat(row.valueStream().limit(2).map(JsonNode::asInt)).containsExactly(1, 2));
   }
+
+  @Test
+  default void anEmptyQueryGivesItsColumns() {
+    sql("create table promo (id bigint, code text, rate integer, secret text, note text)");
+    project()
+        .route(
+            "t",
+            """
+            source: {jdbc: {query: select * from promo}}
+            primary_key: id
+            drop: [secret]
+            targets: {t: {exclude: [note], rename: {code: label}, derive: {twice: rate * 2}}}
+            """);
+    run();
+    assertRows("select count(label), sum(rate), sum(twice) from t", "0|null|null");
+    sql("insert into promo values (1, 'a', 2, 'x', 'y')");
+    run();
+    assertThat(columns("t")).containsExactly("id", "label", "rate", "twice");
+    assertRows("select label, twice from t", "a|4");
+  }
+
+  @Test
+  default void noMessageNamesAKeyFromBelowTheTopLevel() {
+    route("primary_key: id\ntargets: {t: {}, strict: {new_columns: fail}}");
+    drop("1.jsonl", "{\"id\": 1, \"votes\": {\"ann\": 1}}");
+    run();
+    drop("2.jsonl", "{\"id\": 2, \"votes\": {\"zelda\": 1}, \"title\": \"x\"}");
+    assertThat(run(1))
+        .contains("column(s) title", "1 column(s) for nested fields", "within votes")
+        .doesNotContain("zelda");
+  }
 }

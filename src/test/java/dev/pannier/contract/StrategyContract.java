@@ -197,4 +197,43 @@ interface StrategyContract extends Contract {
     assertThat(project().expect(1, "rebuild", "t")).contains("collected nothing");
     assertRows("select code from t", "a");
   }
+
+  @Test
+  default void aSnapshotGoesOnRightAfterItsLastPeriodIsDeleted() {
+    datedRoute("primary_key: id\nextract: delta\ntargets: {t: {strategy: snapshot}}");
+    drop("2026-01-01.csv", "id", "1");
+    drop("2026-01-02.csv", "id", "2");
+    drop("2026-01-03.csv", "id", "3");
+    run();
+    sql("delete from t where extract(day from _snapshot_at) <> 2");
+    drop("2026-01-04.csv", "id", "4");
+    run();
+    assertRows(
+        "select extract(day from _snapshot_at), count(*) from t group by 1 order by 1",
+        "2|2",
+        "3|3",
+        "4|4");
+  }
+
+  @Test
+  default void theLatestViewHasNoElementOfAnArrayThatEmptied() {
+    route("primary_key: id\ntargets: {t: {strategy: append, unnest: lines}}");
+    String latest = "select parent_id, value from t_latest order by 1, 2";
+    drop("1.jsonl", "{\"id\": 1, \"lines\": [1, 2]}", "{\"id\": 2, \"lines\": [3, 4]}");
+    run();
+    drop("2.jsonl", "{\"id\": 1, \"lines\": []}", "{\"id\": 2, \"lines\": [3]}");
+    run();
+    assertRows(latest, "2|3");
+    // The table and the view as format 1 left them.
+    sql("drop view t_latest; alter table t drop column _emptied_at");
+    sql(
+        "create view t_latest as select * from t where _seq in (select max(_seq) from t group by"
+            + " _key)");
+    run();
+    assertRows(latest, "2|3");
+    drop("3.jsonl", "{\"id\": 1, \"lines\": [5.5]}", "{\"id\": 2}");
+    run();
+    assertRows(latest, "1|5.5");
+    assertRows("select count(*) from t", "6");
+  }
 }

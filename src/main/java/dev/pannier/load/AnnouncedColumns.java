@@ -1,0 +1,40 @@
+package dev.pannier.load;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.pannier.collect.DroppedFields;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.RawRecord;
+import dev.pannier.shape.Shaper;
+import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.Session;
+import java.util.Collections;
+import java.util.List;
+
+/** The columns that a source has named without giving a record, as an empty table does. */
+final class AnnouncedColumns {
+  private AnnouncedColumns() {}
+
+  static void addTo(FieldCatalog catalog, Session session, LoadPlan plan) {
+    if (plan.target().config().unnest() != null) {
+      return;
+    }
+    session
+        .first(
+            "select spelling from pannier.extracts where route = ? and extract_id <= ? and kind <>"
+                + " 'keys' order by extract_id desc limit 1",
+            row -> Spelling.fromJson(row.text(1)),
+            plan.route().name(),
+            plan.upTo().lastExtract())
+        .ifPresent(
+            spelling -> {
+              List<JsonNode> nulls =
+                  Collections.nCopies(spelling.fields().size(), NullNode.instance);
+              Shaper shaper = new Shaper(catalog, text -> null);
+              shaper.enter(plan.upTo().lastExtract(), spelling);
+              shaper.shape(
+                  new DroppedFields(plan.route().config().drop())
+                      .from(new RawRecord(spelling.fields(), nulls)));
+            });
+  }
+}
