@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +88,7 @@ final class Typing {
     Object value = examine(raw, reader, cell, extract);
     boolean exact = true;
     if (value instanceof Instant time) {
-      exact = kept.keeps(BigDecimal.valueOf(time.getNano(), 9));
+      exact = kept.keeps(BigDecimal.valueOf(time.getLong(ChronoField.NANO_OF_SECOND), 9));
     } else if (value instanceof String text) {
       exact = kept.keepsNumbersIn(text);
     } else if (value instanceof Double

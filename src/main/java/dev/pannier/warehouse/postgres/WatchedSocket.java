@@ -123,7 +123,7 @@ final class WatchedSocket extends Socket {
   }
 
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
     Repeater running = watch;
     if (running != null) {
       running.close();
