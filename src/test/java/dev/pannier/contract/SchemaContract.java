@@ -68,9 +68,11 @@ interface SchemaContract extends Contract {
     assertRows("select id, r, d from t", "1|0.1|0.30000000000000004");
     assertRows("select count(*) from pannier.queue where reason like '%would be rounded%'", "5");
     route(
-        "primary_key: id\n"
-            + "extract: delta\n"
-            + "targets: {t: {columns: {r: double, d: double, made: timestamp}}}");
+        """
+        primary_key: id
+        extract: delta
+        targets: {t: {columns: {r: double, d: double, made: timestamp}}}
+        """);
     project().expect(0, "queue", "retry");
     assertRows("select id from t order by 1", "1", "2", "3", "4", "5");
   }
