@@ -38,6 +38,8 @@ final class Rules {
   /** Tries each rule by itself, before it joins the query. */
   interface Trial {
     /**
+     * Throws if the rule cannot join it.
+     *
      * @param value the rule as SQL over a row called `s`
      * @param rows a query for those rows, as the earlier rules leave them
      */
