@@ -9,6 +9,7 @@ import dev.pannier.observe.Backoff;
 import dev.pannier.routes.CamelFeeds;
 import dev.pannier.routes.Counted;
 import dev.pannier.routes.Engine;
+import dev.pannier.shape.Spelling;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -192,6 +193,9 @@ final class Configuration {
       // The check passes over a warehouse that is out of reach, or that refuses a new password.
       next.warehouse().open().close();
       next.checkIdentities(changed);
+    }
+    for (Route route : changed) {
+      next.loader().checkRules(route, List.of(), Spelling.json(route.zone()));
     }
   }
 

@@ -88,6 +88,8 @@ class ReloadTest extends ServeFixture {
       until(() -> project.assertRows("select id from t", "1"));
       project.fileRoute("t", "primary_kye: id");
       awaitPage(serving, "/", "routes/t.yaml:2", "primary_kye");
+      project.fileRoute("t", "primary_key: id\ntargets: {t: {derive: {twice: n *}}}");
+      awaitPage(serving, "/", "derive: twice");
       project.fileRoute("t", "primary_key: n");
       awaitPage(serving, "/queue", "primary_key was");
       project.drop("t", "2.csv", "id,n\n1,2\n");
