@@ -3,10 +3,13 @@ package dev.pannier.routes;
 import dev.pannier.common.Failure;
 import dev.pannier.source.camel.CamelSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.CamelContextTracker;
 import org.apache.camel.spi.ShutdownStrategy;
@@ -31,6 +34,8 @@ public final class CamelFeeds {
   private volatile Loaded running;
   private volatile @Nullable Basis wanted;
   private volatile @Nullable String problem;
+
+  private Set<Object> waitingBefore = Set.of();
 
   /**
    * Reads the routes, but starts none.
@@ -97,9 +102,10 @@ public final class CamelFeeds {
 
   /** Puts an accepted change in place, which may take as long as a run, and notes failures. */
   public void step() {
-    Loaded coming = next.getAndSet(null);
+    Loaded coming = next.get() != null && callsAreTaken() ? next.getAndSet(null) : null;
     if (coming != null) {
       problem = null;
+      waitingBefore = Set.of();
       if (coming.basis().equals(running.basis())) {
         close(coming);
       } else {
@@ -107,6 +113,24 @@ public final class CamelFeeds {
       }
     }
     running.routes().noteFailures();
+  }
+
+  /**
+   * While a call waits for a long run, stopping would keep all the other routes stopped as long.
+   */
+  private boolean callsAreTaken() {
+    Set<Object> earlier = waitingBefore;
+    waitingBefore =
+        running.basis().sources().values().stream()
+            .flatMap(source -> source.waiting().stream())
+            .collect(Collectors.toSet());
+    return waitingBefore.isEmpty()
+        || (!earlier.isEmpty() && Collections.disjoint(earlier, waitingBefore));
+  }
+
+  /** Whether an accepted change has yet to be put in place. */
+  public boolean isChanging() {
+    return next.get() != null;
   }
 
   /** The old routes stop first, since both would read the same folder or listen on one port. */

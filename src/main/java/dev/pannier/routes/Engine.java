@@ -34,6 +34,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
@@ -146,6 +147,13 @@ public final class Engine implements AutoCloseable {
   /** The routes that are stuck, under this engine or another of its line, and on what. */
   public Map<String, String> stuckRoutes() {
     return stuck.get().problems();
+  }
+
+  /** Does some of a route's work outside a run, and announces it if it gets stuck. */
+  public <T> T watching(String route, String doing, Supplier<T> work) {
+    try (StuckRuns.Watch watch = stuck.get().watch(route, doing)) {
+      return work.get();
+    }
   }
 
   Streams streams() {

@@ -11,7 +11,7 @@ import org.quartz.spi.ThreadPool;
 
 /**
  * A thread for each firing in progress, since routes come and go while Quartz's own pool has a
- * fixed size. Quartz creates it by name.
+ * fixed size. Quartz calls it by reflection, so it is public.
  */
 public final class FiringThreads implements ThreadPool {
   /** Quartz asks for a thread at least every half minute, even with nothing to fire. */

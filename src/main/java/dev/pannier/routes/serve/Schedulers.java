@@ -10,17 +10,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
-import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-import org.quartz.core.QuartzScheduler;
-import org.quartz.core.QuartzSchedulerResources;
-import org.quartz.impl.StdSchedulerFactory;
+import org.quartz.impl.DirectSchedulerFactory;
+import org.quartz.impl.jdbcjobstore.InvalidConfigurationException;
+import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import org.quartz.impl.jdbcjobstore.PostgreSQLDelegate;
+import org.quartz.simpl.RAMJobStore;
+import org.quartz.spi.JobStore;
 import org.quartz.utils.ConnectionProvider;
 import org.quartz.utils.DBConnectionManager;
 
@@ -35,51 +37,46 @@ final class Schedulers {
   record Quartz(Scheduler scheduler, FiringThreads threads) {}
 
   static Quartz local() throws SchedulerException {
-    return create(properties());
+    return create(new RAMJobStore(), NAME, Duration.ofSeconds(30));
   }
 
   /** Asks for the warehouse at each connection, since its password may change. */
   static Quartz clustered(Supplier<Warehouse> warehouse) throws SchedulerException {
     createTables(warehouse.get());
     DBConnectionManager.getInstance().addConnectionProvider(NAME, new Connections(warehouse));
-    Properties properties = properties();
-    properties.setProperty("org.quartz.scheduler.instanceId", UUID.randomUUID().toString());
-    properties.setProperty("org.quartz.scheduler.idleWaitTime", "2000");
-    properties.setProperty("org.quartz.scheduler.dbFailureRetryInterval", "3000");
-    properties.setProperty("org.quartz.jobStore.class", "org.quartz.impl.jdbcjobstore.JobStoreTX");
-    properties.setProperty(
-        "org.quartz.jobStore.driverDelegateClass",
-        "org.quartz.impl.jdbcjobstore.PostgreSQLDelegate");
-    properties.setProperty(
-        "org.quartz.jobStore.driverDelegateInitString",
-        "triggerPersistenceDelegateClasses=" + TimingTriggerStore.class.getName());
-    properties.setProperty("org.quartz.jobStore.dataSource", NAME);
-    properties.setProperty("org.quartz.jobStore.tablePrefix", "pannier_quartz.qrtz_");
-    properties.setProperty("org.quartz.jobStore.isClustered", "true");
-    properties.setProperty("org.quartz.jobStore.acquireTriggersWithinLock", "true");
-    properties.setProperty("org.quartz.jobStore.clusterCheckinInterval", "3000");
-    return create(properties);
+    JobStoreTX store = new JobStoreTX();
+    try {
+      store.setDriverDelegateClass(PostgreSQLDelegate.class.getName());
+      store.setDriverDelegateInitString(
+          "triggerPersistenceDelegateClasses=" + TimingTriggerStore.class.getName());
+    } catch (InvalidConfigurationException e) {
+      throw new SchedulerException(e);
+    }
+    store.setDataSource(NAME);
+    store.setTablePrefix("pannier_quartz.qrtz_");
+    store.setIsClustered(true);
+    store.setAcquireTriggersWithinLock(true);
+    store.setClusterCheckinInterval(3000);
+    store.setDbRetryInterval(3000);
+    return create(store, UUID.randomUUID().toString(), Duration.ofSeconds(2));
   }
 
-  private static Quartz create(Properties properties) throws SchedulerException {
-    List<FiringThreads> threads = new ArrayList<>();
-    Scheduler scheduler =
-        new StdSchedulerFactory(properties) {
-          @Override
-          protected Scheduler instantiate(QuartzSchedulerResources parts, QuartzScheduler quartz) {
-            threads.add((FiringThreads) parts.getThreadPool());
-            return super.instantiate(parts, quartz);
-          }
-        }.getScheduler();
-    return new Quartz(scheduler, threads.get(0));
-  }
-
-  private static Properties properties() {
-    Properties properties = new Properties();
-    properties.setProperty("org.quartz.scheduler.instanceName", NAME);
-    properties.setProperty("org.quartz.scheduler.makeSchedulerThreadDaemon", "true");
-    properties.setProperty("org.quartz.threadPool.class", FiringThreads.class.getName());
-    return properties;
+  private static Quartz create(JobStore store, String node, Duration idleWait)
+      throws SchedulerException {
+    store.setInstanceName(NAME);
+    store.setInstanceId(node);
+    FiringThreads threads = new FiringThreads();
+    DirectSchedulerFactory factory = DirectSchedulerFactory.getInstance();
+    factory.createScheduler(
+        NAME,
+        node,
+        threads,
+        store,
+        /* rmiRegistryHost= */ null,
+        /* rmiRegistryPort= */ 0,
+        idleWait.toMillis(),
+        /* dbFailureRetryInterval= */ -1);
+    return new Quartz(factory.getScheduler(NAME), threads);
   }
 
   /**

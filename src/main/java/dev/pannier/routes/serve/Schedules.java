@@ -48,6 +48,8 @@ final class Schedules {
   /** Time for a process that has a route to take the firing which this one cannot make. */
   private static final Duration LEFT_TO_OTHERS = Duration.ofSeconds(3);
 
+  private static final Duration LOOK_FOR_REMOVED = Duration.ofSeconds(5);
+
   private final Configuration configuration;
   private final Runner runner;
   private final Backoff attempts = new Backoff(Duration.ofSeconds(15));
@@ -57,6 +59,7 @@ final class Schedules {
   private volatile boolean stopping;
   private @Nullable Engine registeredFor;
   private volatile Set<JobKey> registered = Set.of();
+  private long lookedNanos = System.nanoTime();
 
   /** One half of a route, and when it fires. */
   private record Slot(Job job, Timing timing, ZoneId zone, int position) {
@@ -117,7 +120,7 @@ final class Schedules {
   /** Brings Quartz in line with the configuration. Throws while the warehouse is out of reach. */
   void step() {
     Engine engine = configuration.engine();
-    if (engine.equals(registeredFor) || attempts.isPausing()) {
+    if (attempts.isPausing() || (engine.equals(registeredFor) && !hasLostJobs())) {
       return;
     }
     Map<JobKey, Slot> slots = slots(engine.project());
@@ -136,6 +139,26 @@ final class Schedules {
     failure = null;
     registeredFor = engine;
     registered = slots.keySet();
+  }
+
+  /** A process that starts with an older configuration removes the jobs that it does not know. */
+  private boolean hasLostJobs() {
+    Schedulers.Quartz running = quartz;
+    if (running == null || Times.millisSince(lookedNanos) < LOOK_FOR_REMOVED.toMillis()) {
+      return false;
+    }
+    lookedNanos = System.nanoTime();
+    try {
+      if (running.scheduler().getJobKeys(GroupMatcher.anyJobGroup()).containsAll(registered)) {
+        return false;
+      }
+    } catch (SchedulerException e) {
+      LOG.debug("the job store is out of reach", e);
+      return false;
+    }
+    // The other may instead have been quicker to see that the route is gone.
+    configuration.refresh();
+    return configuration.engine().equals(registeredFor);
   }
 
   private void follow(Engine engine, Map<JobKey, Slot> slots) throws SchedulerException {

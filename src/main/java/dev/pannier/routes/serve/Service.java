@@ -191,6 +191,9 @@ public final class Service {
   public List<String> notices() {
     List<String> notices = new ArrayList<>();
     configuration.problem().ifPresent(problem -> notices.add("serve: " + problem));
+    if (configuration.feeds().isChanging()) {
+      notices.add("The changed Camel routes start once the messages on their way are stored.");
+    }
     if (!jars(project().folder()).equals(jars)) {
       notices.add("The jars in lib/ have changed. Restart serve to use them.");
     }

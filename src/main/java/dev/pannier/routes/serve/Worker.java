@@ -31,6 +31,7 @@ final class Worker {
   private final Deque<Arrivals> replaced = new ConcurrentLinkedDeque<>();
   private volatile Timetable timetable;
   private volatile Arrivals arrivals;
+  private volatile Engine engine;
   private final Set<Job> asked = new CopyOnWriteArraySet<>();
   private final Set<Job> owed = new CopyOnWriteArraySet<>();
   private List<?> tried = List.of();
@@ -47,10 +48,11 @@ final class Worker {
     this.route = route.name();
     this.runner = runner;
     this.loop = new Loop("route " + route.name());
-    this.arrivals = watch(engine);
+    this.engine = engine;
+    this.arrivals = watch();
   }
 
-  private Arrivals watch(Engine engine) {
+  private Arrivals watch() {
     // While runs fail, a caller that tries again at once gets one run a tick, not a run a call.
     Runnable wake =
         () -> {
@@ -62,11 +64,12 @@ final class Worker {
   }
 
   /** Follows the route into a changed configuration. What has been asked or is owed stays. */
-  void takeUp(Engine engine, Route changed) {
+  void takeUp(Engine next, Route changed) {
     boolean retargeted = !timetable.route().config().targets().equals(changed.config().targets());
     timetable = Timetable.of(changed);
+    engine = next;
     Arrivals earlier = arrivals;
-    arrivals = watch(engine);
+    arrivals = watch();
     // A watch belongs to the worker's thread, which may be in it. A Camel source may be kept.
     if (earlier != arrivals) {
       replaced.add(earlier);
@@ -161,7 +164,7 @@ final class Worker {
 
   private List<?> look() {
     try {
-      return arrivals.waiting();
+      return engine.watching(route, "looking for new data", arrivals::waiting);
     } catch (Failure e) {
       LOG.debug("{} cannot be watched: {}", route, Failure.describe(e));
       return UNSEEN;

@@ -4,6 +4,7 @@ import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.PannierProcess;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -12,10 +13,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -73,6 +76,31 @@ class ReloadTest extends ServeFixture {
         "daily",
         "slow");
     assertThat(hook.alerts()).isEmpty();
+  }
+
+  @Test
+  void nodesWithDifferentRoutesKeepEachOthersSchedules(@TempDir Path elsewhere) throws Exception {
+    TestProject project = project(TestWarehouse.POSTGRES);
+    project.route("daily", api.asSource() + "schedule: 1d");
+    TestProject newer = new TestProject(elsewhere, TestWarehouse.DUCKDB);
+    newer.write("config/pannier.yaml", Files.readString(folder.resolve("config/pannier.yaml")));
+    newer.route("often", api.asSource() + "schedule: 1s");
+    String trigger = "select start_time from pannier_quartz.qrtz_triggers where job_name = 'often'";
+    try (Serving serving = QuickServing.of(project)) {
+      awaitPage(serving, "/metrics", ok("daily", 1));
+      try (PannierProcess other = new PannierProcess(newer, "serve")) {
+        until(() -> assertThat(other.log()).contains("[often #"));
+        assertThat(other.terminate()).isZero();
+      }
+      List<String> begun = project.rows(trigger);
+      until(() -> assertThat(project.rows(trigger)).as("put off").hasSize(1).isNotEqualTo(begun));
+      until(
+          () ->
+              project.assertRows(
+                  "select job_name from pannier_quartz.qrtz_triggers order by 1",
+                  "daily",
+                  "often"));
+    }
   }
 
   private static String ok(String route, int runs) {
@@ -152,6 +180,7 @@ class ReloadTest extends ServeFixture {
         project.route("t", "source: camel\ntargets: {t: {derive: {twice: n * 2}}}");
         project.route("added", api.asSource() + "schedule: 1d");
         until(() -> project.assertRows("select id from added", "1"));
+        awaitPage(serving, "/", "The changed Camel routes start once");
       }
       send(project, "first", 2);
       until(() -> project.assertRows("select twice from t order by 1", "2", "4"));
