@@ -150,8 +150,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Does some of a route's work outside a run, and announces it if it gets stuck. */
-  public <T> T watching(String route, String doing, Supplier<T> work) {
-    try (StuckRuns.Watch watch = stuck.get().watch(route, doing)) {
+  public <T> T watching(Route route, String doing, Supplier<T> work) {
+    try (StuckRuns.Watch watch = stuck.get().watch(project, route, doing)) {
       return work.get();
     }
   }
@@ -183,7 +183,7 @@ public final class Engine implements AutoCloseable {
             camel::context, work -> new Thread(work, "camel-start").start());
     List<StuckRuns.Watch> waiting =
         routes.stream()
-            .map(route -> stuck.get().watch(route.name(), "waiting for the warehouse"))
+            .map(route -> stuck.get().watch(project, route, "waiting for the warehouse"))
             .toList();
     try {
       checkIdentities(routes);
@@ -244,7 +244,7 @@ public final class Engine implements AutoCloseable {
   private Optional<Ended> attempt(
       Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
     try (StuckRuns.Watch watch =
-        stuck.get().watch(route.name(), "waiting for another run of it to end")) {
+        stuck.get().watch(project, route, "waiting for another run of it to end")) {
       return attempt(route, job, blocker, wanted, watch);
     }
   }

@@ -3,6 +3,10 @@ package dev.pannier.routes;
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
+import dev.pannier.config.ConnectionConfig;
+import dev.pannier.config.JdbcConfig;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
 import dev.pannier.observe.Alerts;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.Finding;
@@ -49,10 +53,24 @@ final class StuckRuns implements AutoCloseable {
   }
 
   /** Begins to watch one piece of a route's work, until the watch is closed. */
-  Watch watch(String route, String doing) {
-    Watch watch = new Watch(route, doing);
+  Watch watch(Project project, Route route, String doing) {
+    Watch watch = new Watch(route.name(), limit.plus(allowedWait(project, route)), doing);
     watches.add(watch);
     return watch;
+  }
+
+  /** A query that is given long for its first row is not stuck while it takes that time. */
+  private static Duration allowedWait(Project project, Route route) {
+    if (!(route.config().source() instanceof JdbcConfig jdbc)) {
+      return Duration.ZERO;
+    }
+    return Optional.ofNullable(jdbc.timeout())
+        .or(
+            () ->
+                Optional.ofNullable(jdbc.connection())
+                    .map(project.settings().connections()::get)
+                    .map(ConnectionConfig::timeout))
+        .orElse(Duration.ZERO);
   }
 
   /** The routes that are stuck now, each with what to tell a person. */
@@ -83,14 +101,16 @@ final class StuckRuns implements AutoCloseable {
 
   final class Watch implements AutoCloseable {
     private final String route;
+    private final Duration patience;
     private volatile String doing;
     private volatile LongSupplier steps = () -> 0;
     private volatile long movedNanos = System.nanoTime();
     private long seenSteps;
     private boolean announced;
 
-    private Watch(String route, String doing) {
+    private Watch(String route, Duration patience, String doing) {
       this.route = route;
+      this.patience = patience;
       this.doing = doing;
     }
 
@@ -109,7 +129,7 @@ final class StuckRuns implements AutoCloseable {
 
     private Optional<String> problem() {
       Duration still = Duration.ofMillis(Times.millisSince(movedNanos));
-      return still.compareTo(limit) < 0
+      return still.compareTo(patience) < 0
           ? Optional.empty()
           : Optional.of(
               ("it has made no progress for %s (%s). End what it waits for, or stop process %d:"

@@ -164,7 +164,7 @@ final class Worker {
 
   private List<?> look() {
     try {
-      return engine.watching(route, "looking for new data", arrivals::waiting);
+      return engine.watching(timetable.route(), "looking for new data", arrivals::waiting);
     } catch (Failure e) {
       LOG.debug("{} cannot be watched: {}", route, Failure.describe(e));
       return UNSEEN;

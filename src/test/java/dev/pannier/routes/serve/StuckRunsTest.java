@@ -49,6 +49,19 @@ class StuckRunsTest extends ServeFixture {
   }
 
   @Test
+  void aQueryMayTakeAsLongAsItsTimeout() {
+    TestProject project = project(TestWarehouse.POSTGRES);
+    project.route("t", "source: {jdbc: {query: 'select 1 as n from pg_sleep(1)', timeout: 5m}}");
+    Project read = Project.read(folder, project.environment());
+    try (Engine engine = new Engine(read, Progress.SILENT, SOON)) {
+      assertThat(engine.run(read.routes(), Job.RUN))
+          .map(RunResult::status)
+          .containsExactly(RunStatus.OK);
+    }
+    assertThat(hook.alerts()).isEmpty();
+  }
+
+  @Test
   void healthEndsWhenEverySlotIsStuck() {
     TestProject project = project(TestWarehouse.DUCKDB);
     api.answer(query -> reply.join());
