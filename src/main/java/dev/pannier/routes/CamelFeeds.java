@@ -1,8 +1,8 @@
 package dev.pannier.routes;
 
 import dev.pannier.common.Failure;
+import dev.pannier.config.SourceConfig;
 import dev.pannier.source.camel.CamelSource;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.camel.CamelContext;
-import org.apache.camel.spi.CamelContextTracker;
 import org.apache.camel.spi.ShutdownStrategy;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,10 +24,21 @@ public final class CamelFeeds {
   private static final Logger LOG = LoggerFactory.getLogger(CamelFeeds.class);
 
   /** What the Camel routes were made from. */
-  private record Basis(Map<String, String> files, Map<String, CamelSource> sources) {}
+  private record Basis(
+      Map<String, String> files, Map<String, CamelSource> sources, List<SourceConfig> configs) {
+    static Basis of(Engine engine, Map<String, String> files) {
+      Map<String, CamelSource> sources = engine.streams().camelSources();
+      return new Basis(
+          files,
+          sources,
+          sources.keySet().stream()
+              .map(name -> engine.project().route(name).config().source())
+              .toList());
+    }
+  }
 
-  /** The Camel routes of one configuration. Without any there is no context. */
-  private record Loaded(Basis basis, CamelFiles routes, Optional<CamelContext> context) {}
+  /** The Camel routes of one configuration. */
+  private record Loaded(Basis basis, CamelFiles routes) {}
 
   private final AtomicReference<@Nullable Loaded> next = new AtomicReference<>();
   private volatile Loaded running;
@@ -43,28 +53,19 @@ public final class CamelFeeds {
    * @param files the text of the files that they depend on, by name
    */
   public CamelFeeds(Engine engine, Map<String, String> files) {
-    running = load(engine, new Basis(files, engine.streams().camelSources()));
+    running = load(engine, Basis.of(engine, files));
     wanted = running.basis();
   }
 
   private static Loaded load(Engine engine, Basis basis) {
     CamelFiles routes = new CamelFiles(engine);
-    List<CamelContext> made = new ArrayList<>();
-    Thread loading = Thread.currentThread();
-    try (CamelContextTracker tracker =
-        new CamelContextTracker(any -> Thread.currentThread().equals(loading)) {
-          @Override
-          public void contextCreated(CamelContext context) {
-            made.add(context);
-          }
-        }) {
-      tracker.open();
+    try {
       routes.load();
     } catch (RuntimeException e) {
       routes.close();
       throw e;
     }
-    return new Loaded(basis, routes, made.stream().findFirst());
+    return new Loaded(basis, routes);
   }
 
   public void start() {
@@ -80,7 +81,7 @@ public final class CamelFeeds {
 
   /** Reads the routes of a changed configuration if they differ, and throws if they are invalid. */
   public Optional<Change> prepare(Engine engine, Map<String, String> files) {
-    Basis basis = new Basis(files, engine.streams().camelSources());
+    Basis basis = Basis.of(engine, files);
     if (basis.equals(wanted)) {
       return Optional.empty();
     }
@@ -136,20 +137,21 @@ public final class CamelFeeds {
   /** The old routes stop first, since both would read the same folder or listen on one port. */
   private void replace(Loaded coming) {
     coming
+        .routes()
         .context()
         .ifPresent(
             context ->
                 Thread.currentThread()
                     .setContextClassLoader(context.getApplicationContextClassLoader()));
     try {
-      running.context().ifPresent(CamelFeeds::drain);
+      running.routes().context().ifPresent(CamelFeeds::drain);
       running.routes().noteFailures();
       coming.routes().start();
     } catch (Failure e) {
       problem = Failure.describe(e);
       // The next change of any file tries them again.
       wanted = null;
-      coming.context().ifPresent(CamelFeeds::drain);
+      coming.routes().context().ifPresent(CamelFeeds::drain);
       close(coming);
       running.routes().start();
       return;

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -27,6 +28,7 @@ import org.apache.camel.component.file.FileComponent;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.jackson.JacksonDataFormat;
 import org.apache.camel.component.kafka.KafkaComponent;
+import org.apache.camel.component.properties.EnvPropertiesFunction;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.ComponentCustomizer;
 import org.apache.camel.spi.DataFormatCustomizer;
@@ -66,6 +68,21 @@ public final class CamelFiles implements AutoCloseable {
     }
   }
 
+  /** Camel's `env` function, which would not see the project's `.env`. */
+  private static final class Variables extends EnvPropertiesFunction {
+    private final Map<String, String> environment;
+
+    Variables(Map<String, String> environment) {
+      this.environment = environment;
+    }
+
+    @Override
+    public @Nullable String apply(String nameAndDefault) {
+      String value = environment.get(nameAndDefault.split(":", 2)[0]);
+      return value != null ? value : super.apply(nameAndDefault);
+    }
+  }
+
   public CamelFiles(Engine engine) {
     this.engine = engine;
     Path folder = engine.project().folder().resolve("routes");
@@ -92,6 +109,8 @@ public final class CamelFiles implements AutoCloseable {
     own.getShutdownStrategy().setTimeout(STOP_SECONDS);
     own.getPropertiesComponent()
         .addInitialProperty("camel.main.yamlDslCompactNotationWarn", "false");
+    own.getPropertiesComponent()
+        .addPropertiesFunction(new Variables(engine.project().environment()));
     own.addComponent("file", new ProjectFiles(engine.project().folder()));
     // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
     own.getRegistry().bind("log", LoggerFactory.getLogger(CamelFiles.class));
@@ -129,7 +148,9 @@ public final class CamelFiles implements AutoCloseable {
             .results()
             .map(match -> match.group(1))
             .filter(Secrets::isSecretName)
-            .forEach(variable -> Secrets.register(requireNonNullElse(System.getenv(variable), "")));
+            .forEach(
+                variable ->
+                    Secrets.register(engine.project().environment().getOrDefault(variable, "")));
         PluginHelper.getRoutesLoader(own)
             .loadRoutes(ResourceHelper.fromString(name.replaceFirst("\\.yml$", ".yaml"), text));
       } catch (Exception e) {
@@ -148,6 +169,11 @@ public final class CamelFiles implements AutoCloseable {
         .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
         .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
         .build();
+  }
+
+  /** There is none before {@link #load}, or without any file. */
+  Optional<CamelContext> context() {
+    return Optional.ofNullable(context);
   }
 
   public void start() {

@@ -89,7 +89,7 @@ public final class Engine implements AutoCloseable {
     this.alerts = earlier.alerts;
     this.stuck = earlier.stuck.retain();
     this.context = new SourceContext(project, warehouse(), camel::context);
-    makeSources(() -> streams().carryOn(earlier.streams(), earlier.project, project));
+    makeSources(() -> streams().carryOn(earlier.streams(), project));
   }
 
   /**

@@ -8,7 +8,6 @@ import dev.pannier.source.SourceContext;
 import dev.pannier.source.Watched;
 import dev.pannier.source.camel.CamelSource;
 import dev.pannier.source.kafka.KafkaSource;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,27 +21,18 @@ final class Streams {
   }
 
   /**
-   * Keeps the Camel sources of an earlier configuration that read a message as before. The running
-   * Camel routes send to those, and calls may be waiting in them.
+   * Keeps the Camel sources of an earlier configuration. The running Camel routes send to those,
+   * and calls may be waiting in them.
    */
-  void carryOn(Streams earlier, Project before, Project now) {
+  void carryOn(Streams earlier, Project now) {
     for (Route route : now.routes()) {
       CamelSource kept = earlier.camelSources().get(route.name());
-      if (kept != null && terms(before.route(route.name())).equals(terms(route))) {
+      if (kept != null && route.config().source() instanceof CamelConfig) {
         // Making a source is what checks its configuration.
         var unused = new CamelSource(route);
         sources.put(route.name(), kept);
       }
     }
-  }
-
-  private static List<?> terms(Route route) {
-    return List.of(
-        route.config().source(),
-        route.extract(),
-        route.zone(),
-        route.hasKey(),
-        route.config().expect());
   }
 
   static boolean isStream(Route route) {

@@ -89,7 +89,9 @@ public final class CamelSource implements Watched, Arrivals {
     Call call = calls.poll();
     while (call != null) {
       List<Call> together = new ArrayList<>(List.of(call));
-      while (canShare(call) && together.size() < SHARING_A_COMMIT && canShare(calls.peek())) {
+      while (canShare(intake.route(), call)
+          && together.size() < SHARING_A_COMMIT
+          && canShare(intake.route(), calls.peek())) {
         calls.drainTo(together, 1);
       }
       try {
@@ -104,7 +106,7 @@ public final class CamelSource implements Watched, Arrivals {
   }
 
   /** Whether a call is a lone record, which means the same in an extract with others. */
-  private boolean canShare(@Nullable Call call) {
+  private static boolean canShare(Route route, @Nullable Call call) {
     Expect expect = route.config().expect();
     return call != null
         && call.isWhole()
@@ -123,7 +125,9 @@ public final class CamelSource implements Watched, Arrivals {
     }
   }
 
-  private void store(Intake intake, List<Call> together) {
+  /** Goes by the run's route, since a source and its calls outlive a change of configuration. */
+  private static void store(Intake intake, List<Call> together) {
+    Route route = intake.route();
     Call call = together.get(0);
     if (!call.isWhole() && Messages.firstByte(call.head()) != '[') {
       throw new Failure(

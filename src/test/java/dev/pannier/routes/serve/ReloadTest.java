@@ -170,14 +170,15 @@ class ReloadTest extends ServeFixture {
   void aMessageOnItsWayIsStoredOnceWhileItsCamelRouteIsReplaced() throws Exception {
     TestProject project = project(TestWarehouse.DUCKDB);
     project.route("t", "source: camel");
-    project.write("routes/in.camel.yaml", feed("file:first?delay=50"));
+    project.write("routes/in.camel.yaml", feed("file:first?delay=50&moveFailed=refused"));
     try (Warehouse other = QuickServing.warehouseOf(project);
         Serving serving = QuickServing.of(project)) {
       try (Warehouse.Lock busy = other.lock("t", () -> {})) {
         send(project, "first", 1);
         awaitPage(serving, "/", "running");
         project.write("routes/in.camel.yaml", feed("file:first?delay=60"));
-        project.route("t", "source: camel\ntargets: {t: {derive: {twice: n * 2}}}");
+        project.route(
+            "t", "source: camel\nexpect: {max_rows: 9}\ntargets: {t: {derive: {twice: n * 2}}}");
         project.route("added", api.asSource() + "schedule: 1d");
         until(() -> project.assertRows("select id from added", "1"));
         awaitPage(serving, "/", "The changed Camel routes start once");
@@ -192,7 +193,8 @@ class ReloadTest extends ServeFixture {
       send(project, "first", 3);
       until(() -> project.assertRows("select n from t order by 1", "1", "2", "3"));
 
-      project.write("routes/in.camel.yaml", feed("file:second?delay=50"));
+      project.write(".env", "INBOX=second\n");
+      project.write("routes/in.camel.yaml", feed("file:{{env:INBOX}}?delay=50"));
       send(project, "second", 4);
       until(() -> project.assertRows("select n from t order by 1", "1", "2", "3", "4"));
       awaitAlerts(REFUSED, RECOVERED);
