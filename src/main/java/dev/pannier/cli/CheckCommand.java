@@ -97,6 +97,9 @@ final class CheckCommand extends Subcommand {
             project.unset().stream()
                 .filter(variable -> route.name().equals(variable.route()))
                 .toList();
+        if (unset.stream().allMatch(UnsetVariable::hasValidStandIn)) {
+          var unused = engine.source(route);
+        }
         attempt(
             route.name(),
             () -> {

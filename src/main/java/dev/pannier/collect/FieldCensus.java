@@ -165,7 +165,7 @@ final class FieldCensus {
     List<Missing> missing = new ArrayList<>();
     for (Node parent : Stream.concat(Stream.of(root), below(root)).toList()) {
       boolean judged =
-          spelling.isTabular() && parent == root ? isKnown() : parent.objects >= FEWEST_TO_JUDGE;
+          (spelling.isTabular() && parent == root) ? isKnown() : parent.objects >= FEWEST_TO_JUDGE;
       for (Node node : parent.children.values()) {
         if (judged && node.expected != null && node.expected.hadValues() && !came(node)) {
           missing.add(

@@ -52,7 +52,7 @@ final class RouteFields {
   /** The extract's spelling, for the fields as they are stored. */
   Spelling spelling() {
     Spelling spelling = aliases.apply(plan.spelling().get());
-    return spelling.withFields(dropped.from(spelling.fields()), spelling.types());
+    return spelling.withFields(dropped.from(spelling.fields()));
   }
 
   /** The record's key, or null if part of it is empty. */

@@ -131,6 +131,10 @@ public record Project(
         .toList();
   }
 
+  public boolean hasUnsetVariables(Route route) {
+    return unset.stream().anyMatch(variable -> route.name().equals(variable.route()));
+  }
+
   public Route route(String name) {
     return named("route", name, routes, Route::name);
   }

@@ -57,12 +57,17 @@ public record UnsetVariable(
     String causes =
         unset.stream()
             .filter(variable -> files.contains(fileOf(variable.message)))
-            .filter(variable -> !StandIns.isAlwaysValid(variable.keys))
+            .filter(variable -> !variable.hasValidStandIn())
             .map(UnsetVariable::message)
             .collect(joining("\n"));
     return causes.isEmpty()
         ? error
         : new UsageFailure(message + "\nThat may be because:\n" + causes);
+  }
+
+  /** Whether what stands in for it passes every check, so that an error is not its fault. */
+  public boolean hasValidStandIn() {
+    return StandIns.isAlwaysValid(keys);
   }
 
   private static String fileOf(String error) {

@@ -53,7 +53,11 @@ public final class YamlFile {
     } catch (MarkedYamlEngineException e) {
       throw new UsageFailure(
           "%s:%d: this is not valid YAML: %s. A value that holds {, [, *, # or ': ' needs quotes."
-              .formatted(name, line(e.getProblemMark()), e.getProblem()));
+              .formatted(
+                  name,
+                  line(e.getProblemMark()), // What follows a star may be a password that lacks
+                  // its quotes.
+                  e.getProblem().replaceFirst("(?s)(?<=undefined alias).*", "")));
     } catch (IOException | YamlEngineException e) {
       throw new UsageFailure(name + ":1: cannot be read as UTF-8 YAML: " + e.getMessage());
     }

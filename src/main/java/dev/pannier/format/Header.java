@@ -77,6 +77,11 @@ final class Header {
     return List.copyOf(names);
   }
 
+  /** The names of the columns that are in use. */
+  List<String> names() {
+    return names;
+  }
+
   /** A name for every position, used or not. */
   List<String> allNames() {
     return allNames;

@@ -63,7 +63,7 @@ final class ParquetFile {
       }
       Map<String, ColumnType> types = new HashMap<>();
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
-      return reading.typedSpelling(types, reading.earlier().columns());
+      return reading.typedSpelling(types, reading.earlier().columns()).withFields(names);
     } catch (SQLException e) {
       throw new Malformed(
           0,

@@ -73,7 +73,7 @@ final class Table {
     if (reading.options().skipFooter() == null) {
       read.totals().refuseIfFound();
     }
-    return read.survey().spelling();
+    return read.survey().spelling().withFields(read.header().names());
   }
 
   private Body begin() {

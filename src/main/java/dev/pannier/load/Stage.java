@@ -6,6 +6,7 @@ import dev.pannier.collect.Change;
 import dev.pannier.common.ReadAhead;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
@@ -69,6 +70,10 @@ final class Stage {
   private final FieldCatalog catalog;
   private final Warehouse warehouse;
   private final RunReport report;
+
+  /** For versions that were stored before the route had an alias. */
+  private final Aliases aliases;
+
   private final Map<Long, String> spellings = new HashMap<>();
 
   Stage(LoadPlan plan, FieldCatalog catalog, Warehouse warehouse, RunReport report) {
@@ -76,6 +81,9 @@ final class Stage {
     this.catalog = catalog;
     this.warehouse = warehouse;
     this.report = report;
+    this.aliases =
+        new Aliases(
+            plan.route().config().aliases(), plan.knownFields().stream().map(Field::path).toList());
   }
 
   Staged fill(Session writer, String table) {
@@ -111,7 +119,7 @@ final class Stage {
             extract + SPELLINGS_AT_ONCE);
       }
     }
-    return Spelling.fromJson(requireNonNull(spellings.get(extract)));
+    return aliases.apply(Spelling.fromJson(requireNonNull(spellings.get(extract))));
   }
 
   /** One reading of the rows. Once the columns change under it, it only goes on learning. */
@@ -175,7 +183,8 @@ final class Stage {
       }
 
       RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(version.recordAndKey());
-      List<Shaper.Shaped> shaped = parsed == null ? List.of() : shaper.shape(parsed.record());
+      List<Shaper.Shaped> shaped =
+          parsed == null ? List.of() : shaper.shape(aliases.apply(parsed.record()));
       byte[] key = version.keyAfter(parsed == null ? 0 : parsed.length());
       if (isStale()) {
         return;

@@ -2,6 +2,7 @@ package dev.pannier.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
+import dev.pannier.common.PrivateFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -100,7 +101,7 @@ final class AlertFile {
   private @Nullable FileChannel lock(Path path) throws IOException {
     FileChannel channel = null;
     try {
-      Files.createDirectories(folder);
+      PrivateFolder.create(folder);
       channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       channel.lock();
     } catch (IOException e) {

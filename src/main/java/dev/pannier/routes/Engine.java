@@ -1,7 +1,5 @@
 package dev.pannier.routes;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Progress;
@@ -25,7 +23,6 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +52,7 @@ public final class Engine implements AutoCloseable {
   private final Counted<StuckRuns> stuck;
   private final SourceContext context;
   private final Set<RouteRun> active;
-  private final Map<String, Source> sources = new HashMap<>();
+  private final Map<String, Source> sources = new ConcurrentHashMap<>();
 
   /** Checks every source's configuration. Nothing is opened or started yet. */
   public Engine(Project project, Progress progress) {
@@ -117,7 +114,10 @@ public final class Engine implements AutoCloseable {
   private void makeSources(Runnable first) {
     try {
       first.run();
-      project.routes().forEach(route -> sources.put(route.name(), Sources.of(route, context)));
+      // A stand-in for an unset variable need not pass the checks of a source that is not used.
+      project.routes().stream()
+          .filter(route -> !route.config().source().isPolled() || !project.hasUnsetVariables(route))
+          .forEach(this::source);
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -133,7 +133,7 @@ public final class Engine implements AutoCloseable {
   }
 
   public Source source(Route route) {
-    return requireNonNull(sources.get(route.name()));
+    return sources.computeIfAbsent(route.name(), name -> Sources.of(route, context));
   }
 
   public Loader loader() {
@@ -178,6 +178,9 @@ public final class Engine implements AutoCloseable {
   /** Runs the routes in order. One that fails stops only those that come `after` it, or from it. */
   public List<RunResult> run(List<Route> routes, Job job) {
     routes.forEach(route -> job.options().asOfIn(route.zone()));
+    if (job.collects()) {
+      routes.forEach(this::source);
+    }
     CompletableFuture<CamelContext> starting =
         CompletableFuture.supplyAsync(
             camel::context, work -> new Thread(work, "camel-start").start());

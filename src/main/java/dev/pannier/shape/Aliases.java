@@ -73,7 +73,17 @@ public final class Aliases {
   public Spelling apply(Spelling spelling) {
     Map<String, ColumnType> types = new HashMap<>(spelling.types());
     spelling.types().forEach((name, type) -> types.putIfAbsent(fieldOf(name), type));
-    return spelling.withFields(apply(spelling.fields()), types);
+    List<String> fields = apply(spelling.fields());
+    Spelling.Layout layout = spelling.layout();
+    for (int position = 0; position < fields.size(); position++) {
+      String written = spelling.fields().get(position);
+      layout =
+          written.equals(fields.get(position))
+              ? layout
+              : layout.withStyleOf(written, fields.get(position));
+    }
+    return new Spelling(
+        spelling.cells(), spelling.zone(), fields, types, layout, spelling.forcedPattern());
   }
 
   /** The record with each alias under its field's name. Where both have a value, both stay. */

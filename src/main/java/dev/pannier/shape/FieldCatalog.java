@@ -93,8 +93,9 @@ public final class FieldCatalog {
             .flatMap(Collection::stream)
             .toList()) {
       String name = Names.column(rules.rename().getOrDefault(written, written));
+      boolean loaded = !rules.exclude().contains(written);
       if (fields.stream().noneMatch(field -> field.isWithin(written))
-          && !rules.exclude().contains(written)
+          && (loaded || rules.mentioned().contains(name))
           && names.add(name)) {
         slots.add(
             new Slot(
@@ -102,7 +103,7 @@ public final class FieldCatalog {
                 rules
                     .declared()
                     .getOrDefault(written, rules.existing().getOrDefault(name, ColumnType.TEXT)),
-                true));
+                loaded));
       }
     }
     return slots;

@@ -3,6 +3,7 @@ package dev.pannier.shape;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,13 @@ public record Spelling(
       columns = Map.copyOf(columns);
     }
 
+    /** The same, where a column is written as the one under another header is. */
+    Layout withStyleOf(String header, String column) {
+      Map<String, Style> styles = new HashMap<>(columns);
+      styles.compute(Names.loose(column), (name, earlier) -> column(header));
+      return new Layout(styles, delimiter, dateFormat, textMark);
+    }
+
     public @Nullable Style column(String header) {
       Style exact = columns.get(header);
       return exact != null ? exact : columns.get(Names.loose(header));
@@ -77,8 +85,8 @@ public record Spelling(
     return new Spelling(false, zone, fields, types, Layout.NONE, null);
   }
 
-  public Spelling withFields(List<String> names, Map<String, ColumnType> declared) {
-    return new Spelling(cells, zone, names, declared, layout, forcedPattern);
+  public Spelling withFields(List<String> names) {
+    return new Spelling(cells, zone, names, types, layout, forcedPattern);
   }
 
   /** Whether the records are rows of a table, which all have the same fields. */

@@ -1,6 +1,8 @@
 package dev.pannier.source;
 
 import dev.pannier.collect.Intake;
+import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import java.util.List;
@@ -23,5 +25,10 @@ public interface Source {
   /** The first records, as {@link #collect} would receive them. Changes nothing. */
   Sample sample(int limit);
 
-  record Sample(List<RawRecord> records, Spelling spelling) {}
+  record Sample(List<RawRecord> records, Spelling spelling) {
+    public Sample withAliasesOf(Route route) {
+      Aliases aliases = new Aliases(route.config().aliases(), List.of());
+      return new Sample(records.stream().map(aliases::apply).toList(), aliases.apply(spelling));
+    }
+  }
 }

@@ -139,6 +139,14 @@ class VariablesTest {
   }
 
   @Test
+  void anotherRoutesUnsetConnectionStopsNoRun() {
+    project.route("other", "source: {http: {connection: '${WHICH}', url: a}}");
+    project.fileRoute("t", "");
+    project.expect(0, "run", "t");
+    assertThat(project.expect(2, "run", "other")).contains("WHICH");
+  }
+
+  @Test
   void anOfflineCheckNeedsNothingAndCreatesNothing() throws IOException {
     project.configure(CONNECTIONS + ALERTS);
     routesOfEveryKindWithUnsetVariables();

@@ -115,6 +115,41 @@ interface GuardContract extends Contract {
   }
 
   @Test
+  default void anAliasThatComesLateReachesOldVersionsInARebuild() {
+    route("primary_key: id\nmissing_fields: allow");
+    drop("1.csv", "id,sold", "1,13/02/2026");
+    drop("2.csv", "id,day", "2,02/13/2026", "3,03/04/2026");
+    run();
+    route("primary_key: id\naliases: {sold: [day]}");
+    project().expect(0, "rebuild", "t");
+    assertRows("select sold from t order by id", "2026-02-13", "2026-02-13", "2026-03-04");
+  }
+
+  @Test
+  default void aHeaderAloneGivesItsColumns() {
+    route("primary_key: id\ndrop: [secret]");
+    drop("1.csv", "id,name,secret");
+    run();
+    drop("2.csv", "id,name,secret", "1,,x");
+    assertRows("select count(name) from t", "0");
+    run();
+    assertThat(columns("t")).containsExactly("id", "name");
+  }
+
+  @Test
+  default void aRuleMayUseAnExcludedFieldThatNoRecordHasYet() {
+    route(
+        "primary_key: id\n"
+            + "targets: {t: {columns: {draft: boolean}, exclude: [draft], where: draft is null}}");
+    drop("1.jsonl", "{\"id\": 1}");
+    run();
+    drop("2.jsonl", "{\"id\": 2, \"draft\": true}");
+    run();
+    assertRows("select id from t", "1");
+    assertThat(columns("t")).containsExactly("id");
+  }
+
+  @Test
   default void withoutAStoredShapeTheNewestRecordsShowIt() {
     route("primary_key: id");
     drop("1.csv", "id,name", "1,Bolt");

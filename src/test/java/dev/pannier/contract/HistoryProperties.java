@@ -200,9 +200,11 @@ abstract class HistoryProperties {
               + "targets: {listed: {strategy: mirror}}");
       project.route(
           "lines",
-          "parent: delta\n"
-              + "primary_key: n\n"
-              + "source: {http: {connection: shop, url: 'lines/{parent.id}'}}");
+          """
+          parent: delta
+          primary_key: n
+          source: {http: {connection: shop, url: 'lines/{parent.id}'}}
+          """);
       project.run();
       for (int day = 0; day < 4; day++) {
         shop.beginDay();

@@ -174,11 +174,11 @@ public final class FileSource implements Source {
     }
     DroppedFile file = files.get(0);
     List<RawRecord> records = new ArrayList<>();
-    Aliases aliases = new Aliases(route.config().aliases(), List.of());
+
     Reading reading =
         readings.after(
             earlierSpelling().orElse(none),
-            aliases,
+            new Aliases(route.config().aliases(), List.of()),
             remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
     try {
       Spelling spelling =
@@ -186,10 +186,10 @@ public final class FileSource implements Source {
               .read(
                   entry -> {
                     if (entry instanceof Entry.Received received && records.size() < limit) {
-                      records.add(aliases.apply(received.record()));
+                      records.add(received.record());
                     }
                   });
-      return new Sample(records, aliases.apply(spelling));
+      return new Sample(records, spelling).withAliasesOf(route);
     } catch (Malformed | IOException e) {
       throw Drain.named(file.name(), e);
     }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.pannier.common.Failure;
+import dev.pannier.common.PrivateFolder;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
 import java.io.IOException;
@@ -63,7 +64,7 @@ final class RefreshTokenFile {
   void use(UnaryOperator<String> exchange) {
     synchronized (TURNS.computeIfAbsent(file, path -> new Object())) {
       try {
-        Files.createDirectories(folder);
+        PrivateFolder.create(folder);
         try (FileChannel turn = FileChannel.open(Path.of(file + ".lock"), CREATE, WRITE)) {
           turn.lock();
           String newest = Files.exists(file) ? read() : configured;

@@ -43,7 +43,7 @@ public final class KafkaSource implements Watched {
 
   @Override
   public Sample sample(int limit) {
-    return new Sample(collector().sample(limit), Spelling.json(route.zone()));
+    return new Sample(collector().sample(limit), Spelling.json(route.zone())).withAliasesOf(route);
   }
 
   @Override

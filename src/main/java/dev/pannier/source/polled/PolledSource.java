@@ -14,7 +14,6 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
@@ -239,8 +238,6 @@ public final class PolledSource implements Source {
   @Override
   public Sample sample(int limit) {
     List<RawRecord> records = reading.sample(ranges.everything(Times.now()), limit);
-    Aliases aliases = new Aliases(route.config().aliases(), List.of());
-    return new Sample(
-        records.stream().map(aliases::apply).toList(), aliases.apply(reading.spelling()));
+    return new Sample(records, reading.spelling()).withAliasesOf(route);
   }
 }

@@ -211,10 +211,12 @@ class DoubtfulPassTest extends ApiFixture {
         0, "sql", "create table invoice as select range as id, range as rev from range(20)");
     route(
         "t",
-        "source: {jdbc: {table: invoice}}\n"
-            + "primary_key: id\n"
-            + "incremental: {cursor_field: rev}\n"
-            + "targets: {t: {strategy: mirror}}");
+        """
+        source: {jdbc: {table: invoice}}
+        primary_key: id
+        incremental: {cursor_field: rev}
+        targets: {t: {strategy: mirror}}
+        """);
     project.run();
     project.expect(
         0,
