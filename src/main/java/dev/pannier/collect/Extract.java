@@ -90,6 +90,12 @@ public final class Extract implements AutoCloseable {
     return startedAt;
   }
 
+  /** The date that the extract's versions and deletions take, unless their cursors give one. */
+  public Instant datedAt() {
+    Instant asOf = intake.options().asOfIn(intake.route().zone());
+    return asOf != null ? asOf : requireNonNullElse(plan.datedAt(), startedAt);
+  }
+
   public Aliases aliases() {
     return fields.aliases();
   }
@@ -309,13 +315,12 @@ public final class Extract implements AutoCloseable {
   }
 
   private ExtractSummary summary() {
-    Instant asOf = intake.options().asOfIn(intake.route().zone());
     CursorField cursors = fields.cursor();
     return new ExtractSummary(
         plan,
         fields.spelling(),
         startedAt,
-        asOf != null ? asOf : requireNonNullElse(plan.datedAt(), startedAt),
+        datedAt(),
         receivedInFullestPass(),
         repeatedFile ? Set.of() : Set.copyOf(kinds),
         new ExtractSummary.Fetches(answered, notFound, keptScopes),

@@ -5,6 +5,7 @@ import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 /**
  * What a route knows before it reads a file.
  *
+ * @param datedAt the extract's date
  * @param earlier what the route's earlier files showed
  * @param keyFields the columns without which a table is of another shape
  * @param declared what the configuration takes a column to hold, by its header
@@ -22,6 +24,7 @@ import java.util.function.Function;
 public record Reading(
     ReadOptions options,
     ZoneId zone,
+    Instant datedAt,
     Spelling.Layout earlier,
     List<String> keyFields,
     Aliases aliases,

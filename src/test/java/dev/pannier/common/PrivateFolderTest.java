@@ -28,7 +28,8 @@ class PrivateFolderTest {
   void aProjectsDataIsForItsOwnerAlone(TestWarehouse warehouse) throws IOException {
     TestProject project = new TestProject(folder, warehouse);
     project.fileRoute("t", "primary_key: id");
-    project.drop("t", "1.csv", "id,n\n1,1\n,2\n");
+    // More than the spool keeps in memory, so that PostgreSQL needs the folder too.
+    project.drop("t", "1.csv", "id,n\n1," + "x".repeat(100_000) + "\n,2\n");
     project.expect(3, "run");
     assertThat(permissions(folder.resolve("data"))).isEqualTo("rwx------");
   }

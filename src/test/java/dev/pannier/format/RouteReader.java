@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,6 +72,7 @@ final class RouteReader {
         new Reading(
             options,
             ZoneOffset.UTC,
+            Instant.parse("2026-06-01T00:00:00Z"),
             spelling.layout(),
             key,
             Aliases.NONE,

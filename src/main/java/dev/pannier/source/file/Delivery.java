@@ -72,7 +72,9 @@ final class Delivery implements AutoCloseable {
 
   Iterator<List<Entry>> read() {
     DataFile data =
-        new DataFile(file.path(), readings.after(earlier, extract.aliases(), remarks::add));
+        new DataFile(
+            file.path(),
+            readings.after(earlier, extract.datedAt(), extract.aliases(), remarks::add));
     batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = data.read(sink));
     return batches;
   }
@@ -111,7 +113,9 @@ final class Delivery implements AutoCloseable {
     if (known == null) {
       try {
         known =
-            new DataFile(file.path(), readings.after(earlier, extract.aliases(), remark -> {}))
+            new DataFile(
+                    file.path(),
+                    readings.after(earlier, extract.datedAt(), extract.aliases(), remark -> {}))
                 .read(entry -> {});
       } catch (IOException e) {
         throw new UncheckedIOException(e);

@@ -1,5 +1,7 @@
 package dev.pannier.source.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.FileLedger;
 import dev.pannier.collect.Intake;
@@ -178,6 +180,7 @@ public final class FileSource implements Source {
     Reading reading =
         readings.after(
             earlierSpelling().orElse(none),
+            requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
             new Aliases(route.config().aliases(), List.of()),
             remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
     try {

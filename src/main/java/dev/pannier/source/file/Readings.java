@@ -9,6 +9,7 @@ import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style.Content;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,10 +26,12 @@ final class Readings {
     this.options = options;
   }
 
-  Reading after(Spelling earlier, Aliases aliases, Consumer<Reading.Remark> remarks) {
+  Reading after(
+      Spelling earlier, Instant datedAt, Aliases aliases, Consumer<Reading.Remark> remarks) {
     return new Reading(
         options,
         route.zone(),
+        datedAt,
         earlier.layout(),
         route.config().primaryKey(),
         aliases,
