@@ -67,6 +67,9 @@ final class FieldCensus {
         countFields(value);
       } else if (type == JsonNodeType.ARRAY && unnested) {
         value.valueStream().filter(JsonNode::isObject).forEach(this::countFields);
+      } else if (!children.isEmpty() && isValue(value)) {
+        // An ID or a list in place of an object has none of that object's fields.
+        objects++;
       }
     }
 
@@ -90,6 +93,7 @@ final class FieldCensus {
 
   private final List<String> unnestedFields;
   private final boolean isFirst;
+  private final boolean hasParent;
   private final Node root;
   private final Set<String> topLevelNames = new LinkedHashSet<>();
   private int followed;
@@ -102,6 +106,7 @@ final class FieldCensus {
             .flatMap(target -> Stream.ofNullable(target.config().unnest()))
             .toList();
     isFirst = earlier.fields().isEmpty();
+    hasParent = route.config().parent() != null;
     root = new Node(List.of());
     for (Shape.Field field : earlier.fields()) {
       Node node = root;
@@ -211,8 +216,23 @@ final class FieldCensus {
     }
   }
 
+  /**
+   * Records may have more than their table's columns, such as a parent's key. So an extract without
+   * records, which can blank nothing, lacks nothing. Nor need a detail have a value of its own that
+   * differs from its parent's.
+   */
   private boolean came(Node node) {
-    return node.present > 0 || (node.path.size() == 1 && topLevelNames.contains(node.path.get(0)));
+    String name = node.path.get(0);
+    return node.present > 0
+        || (node.path.size() == 1
+            && (topLevelNames.contains(name)
+                || root.objects == 0
+                || (hasParent && name.startsWith("own_parent_"))));
+  }
+
+  /** Some sources write an empty text, an empty list or false where there is no object. */
+  private static boolean isValue(JsonNode value) {
+    return value.isNumber() || !value.isEmpty() || (value.isTextual() && !value.asText().isEmpty());
   }
 
   private static Stream<Node> newcomers(Node parent) {

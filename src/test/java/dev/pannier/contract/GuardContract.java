@@ -51,6 +51,30 @@ interface GuardContract extends Contract {
   }
 
   @Test
+  default void aFileOfOnlyDeletionsOrOnlyAHeaderLacksNoColumn() {
+    route("primary_key: id\ndeletes: {flag: gone}");
+    drop("1.csv", "id,,v,gone", "1,x,a,0", "2,y,b,0");
+    drop("2.csv", "id,,v,gone");
+    drop("3.csv", "id,gone", "1,1");
+    run();
+    assertRows("select id, v from t", "2|b");
+    drop("4.csv", "id,gone", "2,0");
+    assertThat(run(1)).contains("'v'");
+  }
+
+  @Test
+  default void anObjectThatComesAsItsIdHasLostItsFields() {
+    route("primary_key: id");
+    drop("1.jsonl", lines(0, 10, "{'id': %d, 'customer': {'name': 'Ann'}}"));
+    drop("2.jsonl", lines(0, 10, "{'id': %d, 'customer': 'cus_1'}"));
+    assertThat(run(1)).contains("'customer.name'");
+    assertRows("select count(customer__name) from t", "10");
+    project().expect(0, "run", "--allow-deletes");
+    drop("3.jsonl", lines(0, 10, "{'id': %d, 'customer': 'cus_2'}"));
+    run();
+  }
+
+  @Test
   default void onlyAFieldThatBearsOnATargetIsMissed() {
     String rules =
         "primary_key: id\n"

@@ -11,6 +11,7 @@ import dev.pannier.config.Incremental;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.Details;
@@ -57,7 +58,11 @@ public final class JdbcSources {
   public JdbcSources(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
-    this.routeColumns = new RouteColumns(route.cursorField(), Format1Values.of(route, context));
+    this.routeColumns =
+        new RouteColumns(
+            route.cursorField(),
+            new Aliases(route.config().aliases(), List.of()),
+            Format1Values.of(route, context));
   }
 
   /** The route's own source. A parent's source is asked for only to sample it. */

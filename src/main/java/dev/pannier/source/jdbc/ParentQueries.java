@@ -84,7 +84,7 @@ final class ParentQueries implements Details {
     spelling = SourceColumn.spelling(all, link.zone());
     List<SourceColumn> columns =
         match.keySet().stream()
-            .map(ours -> SourceColumn.named(ours, all, name(), "parent.match"))
+            .map(ours -> SourceColumn.named(ours, all, link, name(), "parent.match"))
             .toList();
     // Parents may share a value, where it is not their key.
     Map<List<Object>, List<Integer>> parentsByValues = new LinkedHashMap<>();

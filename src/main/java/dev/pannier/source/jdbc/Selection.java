@@ -111,7 +111,8 @@ sealed interface Selection {
           key.isEmpty() && cursorField == null ? List.of() : link.columns(from);
       List<String> chosen = new ArrayList<>();
       for (String field : key) {
-        chosen.add(link.quote(SourceColumn.named(field, columns, name(), "primary_key").label()));
+        chosen.add(
+            link.quote(SourceColumn.named(field, columns, link, name(), "primary_key").label()));
       }
       String select =
           "select " + (key.isEmpty() ? "*" : String.join(", ", chosen)) + " from " + from;
@@ -119,7 +120,7 @@ sealed interface Selection {
         return new BoundSql(select, List.of());
       }
       SourceColumn cursor =
-          SourceColumn.named(cursorField, columns, name(), "incremental.cursor_field");
+          SourceColumn.named(cursorField, columns, link, name(), "incremental.cursor_field");
       String column = link.quote(cursor.label());
       List<String> conditions = new ArrayList<>();
       List<Object> values = new ArrayList<>();

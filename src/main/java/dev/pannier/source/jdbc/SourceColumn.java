@@ -138,14 +138,15 @@ record SourceColumn(
 
   /** The column that the configuration means by a name. */
   static SourceColumn named(
-      String written, List<SourceColumn> columns, String source, String option) {
+      String written, List<SourceColumn> columns, Link link, String source, String option) {
+    RouteColumns route = link.routeColumns();
     return columns.stream()
-        .filter(column -> Names.closeness(written, List.of(column.name)) > 0)
-        .max(Comparator.comparing(column -> Names.closeness(written, List.of(column.name))))
+        .filter(column -> route.closeness(written, column.name) > 0)
+        .max(Comparator.comparing(column -> route.closeness(written, column.name)))
         .orElseThrow(
             () ->
                 new FatalFailure(
-                    "%s has no column '%s', which %s names. %s"
+                    "%s has no column '%s', which %s names. If it has a new name, set aliases. %s"
                         .formatted(
                             source,
                             written,

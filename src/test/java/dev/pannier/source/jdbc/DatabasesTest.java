@@ -98,6 +98,48 @@ class DatabasesTest {
   }
 
   @Test
+  void detailsKeepTheirShapeThroughARunWithoutRows() throws SQLException {
+    postgres("create table head as select 1 as id; create table line as select 1 as head, 1 as n");
+    project.route("head", "source: {jdbc: {connection: erp, table: head}}\nprimary_key: id");
+    project.route(
+        "line",
+        """
+        parent: {route: head, match: {head: id}}
+        source: {jdbc: {connection: erp, table: line}}
+        primary_key: n
+        """);
+    project.run();
+    project.run();
+    execute("alter table line add unit text default 'kg'");
+    project.run();
+    project.assertRows("select parent_id, unit from line", "1|kg");
+    execute("alter table line drop unit; alter table head add changed int default 1");
+    assertThat(project.expect(1, "run")).contains("lacks the field(s) 'unit',");
+  }
+
+  @Test
+  void aTablesKeyAndCursorAreFoundUnderTheirAliases() throws SQLException {
+    postgres("create table t as select i as id, i as rev from generate_series(1, 3) i");
+    String route =
+        """
+        source: {jdbc: {connection: erp, table: t}}
+        primary_key: id
+        incremental: {cursor_field: rev}
+        deletes: {keys: auto}
+        targets: {t: {strategy: mirror}}
+        """;
+    project.route("t", route);
+    project.run();
+    execute(
+        "alter table t rename id to nr; alter table t rename rev to change_no;"
+            + " update t set nr = 4, change_no = 4 where nr = 1");
+    assertThat(project.expect(1, "run")).contains("set aliases");
+    project.route("t", route + "aliases: {id: [nr], rev: [change_no]}");
+    project.run();
+    project.assertRows("select id, rev from t order by id", "2|2", "3|3", "4|4");
+  }
+
+  @Test
   void aValueThatNoColumnHoldsIsADeadLetterOrNull() throws SQLException {
     postgres(
         "create table t (id int, amount numeric(5,2), ends timestamptz); insert into t values (1,"
