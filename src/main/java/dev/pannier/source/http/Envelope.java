@@ -73,7 +73,11 @@ record Envelope(JsonNode document) {
 
   /** Beside an ID, a total or a status is that of a record, such as the parent of some lines. */
   boolean describesRecord() {
-    return document.propertyStream().anyMatch(field -> RECORD_ID.matcher(field.getKey()).matches());
+    return isRecord(document);
+  }
+
+  static boolean isRecord(JsonNode object) {
+    return object.propertyStream().anyMatch(field -> RECORD_ID.matcher(field.getKey()).matches());
   }
 
   private static boolean isError(JsonNode value) {

@@ -33,6 +33,13 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
       Pattern.compile(
           "(response)?meta(data)?|pag(e|es|er|ing|ination)(info|data|details)?|info|additionaldata"
               + "|links|response|results?|data|hits");
+
+  /** About paging only where paging stands. Of an order or a booking they say something else. */
+  private static final Pattern ALSO_OF_RECORDS =
+      Pattern.compile(
+          "(is|was)?(complete|incomplete|finished|final|partial|additional|exhausted)|marker|bookmark"
+              + "|locator|continue");
+
   private static final Pattern HEADER_PREFIX =
       Pattern.compile(
           "^(.*?-(?=total-|next-|has-|continuation)|(x-)?((ms|wp|amz|api|sforce|pagination|paging)-)*)");
@@ -49,9 +56,13 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
 
   private static void addFields(
       String path, JsonNode object, boolean usual, String selector, List<ReplyField> into) {
+    boolean aboutList = usual && !Envelope.isRecord(object);
     object.forEachEntry(
         (written, value) -> {
           String name = letters(written);
+          if (!aboutList && ALSO_OF_RECORDS.matcher(name).matches()) {
+            return;
+          }
           String place = "field '" + path + written + "'";
           into.add(new ReplyField(place, name, value, usual));
           if (name.matches(".*links?") && value.valueStream().anyMatch(ReplyField::isNextLink)) {

@@ -219,6 +219,8 @@ class PageWalkTest extends RequestFixture {
           200 | 'total': {'value': 11}                                   | ``
           200 | 'meta': {'last_page': 2}                                 | ``
           200 | 'limit': 10                                              | ``
+          200 | 'complete': false                                        | ``
+          200 | 'Marker': 'x'                                            | ``
           200 | 'complete': true, 'next_page_token': 'x'                 | ``
           200 | ``  | X-Total-Count: 11
           200 | ``  | X-WP-TotalPages: 2
@@ -255,6 +257,8 @@ class PageWalkTest extends RequestFixture {
           200 | 'count': 50, 'cursor': 'mine'                            | ``
           200 | 'rate_limit': {'total': 500}, '_shards': {'total': 50}   | ``
           200 | 'order_id': 1, 'total': 990                              | ``
+          200 | 'id': 1, 'complete': false, 'locator': 'QX7B2L'          | ``
+          200 | 'report': {'final': false, 'partial': true}              | ``
           200 | ``  | X-Total-Count: 10
           200 | ``  | X-Total-Time: 250
           200 | ``  | X-RateLimit-Total: 500
