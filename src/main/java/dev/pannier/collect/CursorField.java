@@ -19,7 +19,6 @@ final class CursorField {
   private Cursor present = Cursor.of(Instant.now());
   private @Nullable Boolean holdsTimes;
   private boolean anyUnreadable;
-  private boolean anyInFuture;
 
   private @Nullable Cursor highest;
   private @Nullable Cursor highestOfFirstPage;
@@ -57,7 +56,6 @@ final class CursorField {
     if (cursor.isTime() && cursor.compareTo(present) > 0) {
       present = Cursor.of(Instant.now());
       if (cursor.compareTo(present) > 0) {
-        anyInFuture = true;
         return null;
       }
     }
@@ -86,10 +84,7 @@ final class CursorField {
 
   /** The highest cursor. No time passes the extract's start, after which changes can be missed. */
   @Nullable Cursor reached(Cursor start) {
-    if (highest == null) {
-      return anyInFuture ? start : null;
-    }
-    return highest.isTime() && highest.compareTo(start) > 0 ? start : highest;
+    return highest != null && highest.isTime() && highest.compareTo(start) > 0 ? start : highest;
   }
 
   /**

@@ -157,10 +157,12 @@ final class Versions {
 
   /** A stored time that lies in the future orders nothing. */
   private @Nullable BigDecimal cursorOf(Head version) {
+    return isInFuture(version) ? null : version.cursor();
+  }
+
+  private boolean isInFuture(Head version) {
     BigDecimal cursor = version.cursor();
-    return cursor != null && extract.cursorIsTime() && cursor.compareTo(present) > 0
-        ? null
-        : cursor;
+    return cursor != null && extract.cursorIsTime() && cursor.compareTo(present) > 0;
   }
 
   private void older(Incoming entry, boolean alreadyStored) {
@@ -187,7 +189,7 @@ final class Versions {
     Instant time = deleted ? null : cursorTime(cursor);
     if (time == null || (last != null && !time.isAfter(last.versionAt()))) {
       time =
-          last != null && last.versionAt().isAfter(extract.datedAt())
+          last != null && last.versionAt().isAfter(extract.datedAt()) && !isInFuture(last)
               ? last.versionAt()
               : extract.datedAt();
     }

@@ -78,6 +78,27 @@ final class History {
         layout.values(),
         apply.stamp(),
         apply.changes());
+    if (apply.plan().route().cursorField() != null) {
+      endFutureVersions(apply);
+    }
+  }
+
+  /**
+   * A version that is dated in the future ends before it begins when it is corrected. It was never
+   * valid, and the one before it lasted until the correction.
+   */
+  private static void endFutureVersions(Apply apply) {
+    apply
+        .statements()
+        .run(
+            "end future versions",
+            """
+            update %s as t set _valid_from = least(t._valid_from, v.valid_to), _valid_to = v.valid_to, %s
+            from pannier_spans v where v.valid_to < v.valid_from and t._key = v._key
+              and not t._is_current and greatest(t._valid_from, t._valid_to) >= v.valid_from\
+            """,
+            apply.table(),
+            apply.restamp());
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.pannier.source.polled;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.Intake;
+import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.shape.RawRecord;
@@ -66,21 +67,7 @@ record Coverage(
    */
   void read(
       Intake intake, Extract extract, Query query, Receiver receiver, BooleanSupplier suspicious) {
-    AtomicBoolean first = new AtomicBoolean(true);
-    Function<KeySequence, Pass> pass =
-        keys -> {
-          boolean isFirst = first.getAndSet(false);
-          if (!isFirst) {
-            receiver.nextPass();
-          }
-          return readOnce(
-              query, isFirst ? extract.startedAt() : Times.now(), new Noting(keys, receiver));
-        };
-    if (!Passes.read(
-        () -> new KeySequence(query.name(), intake.route(), intake.scratch()),
-        pass,
-        skipIsFinal,
-        suspicious)) {
+    if (!readUntilConfirmed(intake, extract, query, receiver, suspicious)) {
       extract.doubt();
       intake
           .report()
@@ -101,6 +88,38 @@ record Coverage(
           return extract.mayHaveMissedRecords();
         });
     receiver.flush();
+  }
+
+  /** For records without a key, whose passes cannot be merged: only a confirmed one counts. */
+  void readOnePassInto(Intake intake, Extract extract, Query query, EntryReceiver receiver) {
+    try (LatestPass latest = new LatestPass(intake, extract, query.name())) {
+      if (!readUntilConfirmed(intake, extract, query, latest, () -> true)) {
+        throw new Failure(
+            "%s: records moved or changed in each of %d passes over the pages, and without a key some would be lost or doubled. Use a paginator that goes by key, set primary_key, or drop the fields that differ in every reply."
+                .formatted(query.name(), Passes.MOST));
+      }
+      latest.handTo(receiver);
+    }
+    receiver.flush();
+  }
+
+  private boolean readUntilConfirmed(
+      Intake intake, Extract extract, Query query, Receiver receiver, BooleanSupplier suspicious) {
+    AtomicBoolean first = new AtomicBoolean(true);
+    Function<KeySequence, Pass> pass =
+        keys -> {
+          boolean isFirst = first.getAndSet(false);
+          if (!isFirst) {
+            receiver.nextPass();
+          }
+          return readOnce(
+              query, isFirst ? extract.startedAt() : Times.now(), new Noting(keys, receiver));
+        };
+    return Passes.read(
+        () -> new KeySequence(query.name(), intake.route(), intake.scratch()),
+        pass,
+        skipIsFinal,
+        suspicious);
   }
 
   private Pass readOnce(Query query, Instant now, Receiver receiver) {

@@ -125,7 +125,7 @@ final class FanOut {
         passes
             .getLast()
             .failAll(
-                "%s: records moved between pages in each of %d passes. If that goes on, ask for a fixed order, or for larger pages."
+                "%s: records moved between pages in each of %d passes. If that goes on, ask for a fixed order, or for larger pages. Without primary_key, drop the fields that differ in every reply."
                     .formatted(details.name(), Passes.MOST));
       }
       return passes.removeLast();

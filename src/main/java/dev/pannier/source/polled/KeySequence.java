@@ -4,9 +4,11 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.ConfiguredField;
+import dev.pannier.collect.DroppedFields;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Spool;
 import dev.pannier.config.Route;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import java.nio.ByteBuffer;
@@ -25,6 +27,9 @@ final class KeySequence implements AutoCloseable {
 
   private final String name;
   private final List<ConfiguredField> key;
+  private final boolean hasParent;
+  private final Aliases aliases;
+  private final DroppedFields dropped;
   private final Spool hashes;
   private final ByteBuffer buffer = ByteBuffer.allocate(Long.BYTES);
   private long count;
@@ -43,6 +48,9 @@ final class KeySequence implements AutoCloseable {
         route.config().primaryKey().stream()
             .map(field -> new ConfiguredField(field, Spelling.json(route.zone())::reader))
             .toList();
+    this.hasParent = route.config().parent() != null;
+    this.aliases = new Aliases(route.config().aliases(), List.of());
+    this.dropped = new DroppedFields(route.config().drop());
     this.hashes = new Spool(scratch);
   }
 
@@ -62,18 +70,21 @@ final class KeySequence implements AutoCloseable {
     pages = 0;
   }
 
-  /** A record without the route's key stands for itself. */
-  void add(RawRecord record) {
+  /** A record without the route's key stands for itself, as it would be stored. */
+  void add(RawRecord received) {
+    RawRecord record = aliases.apply(received);
     int hash = 0;
+    int found = 0;
     for (ConfiguredField field : key) {
       JsonNode part = field.in(record);
-      if (part.isMissingNode()) {
-        add(record.values().hashCode());
-        return;
+      if (!part.isMissingNode()) {
+        hash = 1_000_003 * hash + part.hashCode();
+        found++;
       }
-      hash = 1_000_003 * hash + part.hashCode();
     }
-    add(key.isEmpty() ? record.values().hashCode() : hash);
+    // Details have yet to gain the part of their key that is the parent's.
+    boolean keyed = found > 0 && (found == key.size() || hasParent);
+    add(keyed ? hash : dropped.from(record).values().hashCode());
   }
 
   void add(JsonNode element) {
@@ -103,6 +114,8 @@ final class KeySequence implements AutoCloseable {
 
   /**
    * Whether this pass has the same keys as the one before, or all of them in order among others.
+   * Without a key the others must come last, since a row that they push onto the next page would
+   * count twice.
    */
   boolean confirms(KeySequence before) {
     if (count == before.count && sum == before.sum) {
@@ -114,6 +127,8 @@ final class KeySequence implements AutoCloseable {
         place = hashes.next(place)) {
       if (hashes.read(place).getLong() == before.hashes.read(wanted).getLong()) {
         wanted = before.hashes.next(wanted);
+      } else if (key.isEmpty()) {
+        return false;
       }
     }
     return wanted == before.hashes.size();

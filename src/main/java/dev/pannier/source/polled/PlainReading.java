@@ -6,6 +6,7 @@ import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
+import dev.pannier.config.HttpConfig;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import java.util.List;
@@ -56,7 +57,11 @@ record PlainReading(Query query) implements Reading {
             add(notARecord(value));
           }
         };
-    coverage.readInto(intake, extract, query, receiver);
+    if (!intake.route().hasKey() && intake.route().config().source() instanceof HttpConfig) {
+      coverage.readOnePassInto(intake, extract, query, receiver);
+    } else {
+      coverage.readInto(intake, extract, query, receiver);
+    }
     if (receiver.records == 0 && receiver.others > 0) {
       throw onlyValues();
     }

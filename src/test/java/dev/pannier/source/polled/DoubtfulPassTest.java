@@ -79,6 +79,91 @@ class DoubtfulPassTest extends ApiFixture {
   }
 
   @Test
+  void aRowWithoutAKeyThatIsPushedOntoTheNextPageCountsOnce() {
+    serve(
+        () -> {
+          if (!ids.contains(30)) {
+            ids.add(0, 30);
+          }
+        });
+    route("t", "source: {http: {url: 'API/t', paginator: {type: offset, limit: 10}}}");
+    project.run();
+    project.assertRows("select count(*) a, count(distinct id) b from t", "31|31");
+  }
+
+  @Test
+  void rowsWithoutAKeyThatDifferInEveryPassAreRefusedUntilThatFieldIsDropped() {
+    serveWithSignatures("/t");
+    String source = "source: {http: {url: 'API/t', paginator: {type: offset, limit: 1}}}\n";
+    route("t", source);
+    assertThat(project.expect(1, "run")).contains("drop the fields");
+    route("t", source + "drop: [signature]");
+    project.run();
+    project.assertRows("select n from t order by n", "0", "1");
+  }
+
+  @Test
+  void detailsAreKnownByTheirKeyAlsoWhereItNamesTheParentOrHasAnAlias() {
+    api.on("/t", r -> json("[{'id': 7}]"));
+    serveWithSignatures("/lines/7");
+    keyed("t", "");
+    route(
+        "lines",
+        """
+        parent: t
+        source: {http: {url: 'API/lines/{parent.id}', paginator: {type: offset, limit: 1}}}
+        primary_key: [parent_id, line]
+        aliases: {line: [n]}
+        """);
+    project.run();
+    project.assertRows("select parent_id, line from lines order by line", "7|0", "7|1");
+  }
+
+  private void serveWithSignatures(String path) {
+    api.on(
+        path,
+        r ->
+            r.number("offset") < 2
+                ? json("[{'n': %d, 'signature': '%s'}]", r.number("offset"), UUID.randomUUID())
+                : json("[]"));
+  }
+
+  @Test
+  void anExtractOfOnlyFutureTimesLeavesTheWatermarkWhereItWas() {
+    keyed("t", SINCE, "incremental: {cursor_field: at, lookback: 0s}");
+    api.on("/t", r -> json("[{'id': 1, 'at': '2025-01-01'}]"));
+    project.run();
+    api.on("/t", r -> json("[{'id': 1, 'at': '2999-01-01'}]"));
+    project.run();
+    project.run();
+    assertThat(lastSince()).isEqualTo("2025-01-01T00:00:00Z");
+  }
+
+  @Test
+  void aVersionThatFormat1DatedInTheFutureEndsWhenItIsCorrected() {
+    keyed("t", SINCE, "incremental: {cursor_field: at}", "targets: {t: {strategy: scd2}}");
+    api.on(
+        "/t",
+        r ->
+            json(
+                "[{'id': 1, 'v': 'a', 'at': '2025-01-01'}, {'id': 1, 'v': 'b', 'at':"
+                    + " '2025-01-02'}]"));
+    project.expect(0, "collect");
+    String future = " set _version_at = '2999-01-01', _cursor = 32472144000 where _seq = 2;";
+    project.expect(0, "sql", "update psa.t" + future + "update pannier_keys.t" + future);
+    project.expect(0, "sql", "update psa.t set _cursor_at = _version_at");
+    project.expect(0, "load");
+    api.on("/t", r -> json("[{'id': 1, 'v': 'c', 'at': '2025-01-03'}]"));
+    project.run();
+    String versions =
+        "select v, _valid_from <= now() and coalesce(_valid_to, now()) <= now(), _valid_from ="
+            + " _valid_to from t order by _version";
+    project.assertRows(versions, "a|true|false", "b|true|true", "c|true|null");
+    project.expect(0, "rebuild", "t");
+    project.assertRows(versions, "a|true|false", "b|true|true", "c|true|null");
+  }
+
+  @Test
   void pagesThatBringNoNewKeyEnd() {
     api.on(
         "/t",

@@ -1,0 +1,76 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.Intake;
+import dev.pannier.common.Json;
+import dev.pannier.shape.RawRecord;
+
+/** Holds a pass in scratch space until it is confirmed, or the next one takes its place. */
+final class LatestPass implements Receiver, AutoCloseable {
+  private static final JsonNode PAGE = TextNode.valueOf("page");
+  private static final JsonNode WINDOW = TextNode.valueOf("window");
+
+  private final Intake intake;
+  private final Extract extract;
+  private final String name;
+
+  /** Each element in an array of its own, between the marks of pages and windows. */
+  private JsonSpool held;
+
+  private long elements;
+
+  LatestPass(Intake intake, Extract extract, String name) {
+    this.intake = intake;
+    this.extract = extract;
+    this.name = name;
+    this.held = new JsonSpool(intake.scratch());
+  }
+
+  @Override
+  public void nextPage() {
+    held.add(PAGE);
+    intake.report().progress("reading " + name, elements);
+  }
+
+  @Override
+  public void nextWindow() {
+    held.add(WINDOW);
+  }
+
+  @Override
+  public void nextPass() {
+    held.close();
+    held = new JsonSpool(intake.scratch());
+    elements = 0;
+  }
+
+  @Override
+  public void record(RawRecord record) {
+    value(record.toObject());
+  }
+
+  @Override
+  public void value(JsonNode value) {
+    extract.checkSize(++elements);
+    held.add(Json.array().add(value));
+  }
+
+  void handTo(Receiver receiver) {
+    for (JsonNode next : held) {
+      if (next.isArray()) {
+        receiver.element(next.get(0));
+      } else if (next.equals(PAGE)) {
+        receiver.nextPage();
+      } else {
+        receiver.nextWindow();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    held.close();
+  }
+}
