@@ -1,6 +1,7 @@
 package dev.pannier.format;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -13,14 +14,19 @@ import dev.pannier.common.Limits;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,6 +36,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Parquet, through the reader that DuckDB has built in. */
@@ -40,17 +47,24 @@ final class ParquetFile {
 
   private ParquetFile() {}
 
-  static Spelling read(Path path, Reading reading, Consumer<Entry> entries) {
-    Properties settings = new Properties();
-    settings.setProperty("jdbc_stream_results", "true");
-    settings.setProperty("memory_limit", "1GB");
-    settings.setProperty("autoinstall_known_extensions", "false");
-    String source =
-        "read_parquet('" + path.toString().replace("'", "''") + "', hive_partitioning = false)";
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+  static Spelling read(Path path, Reading reading, Consumer<Entry> entries) throws IOException {
+    Path copy = path.resolveSibling(path.getFileName() + ".exact");
+    try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
       statement.execute("SET TimeZone = 'UTC'");
-      Map<String, Column> columns = describe(statement, source);
+      ParquetSchema schema = schema(statement, path);
+      Set<Integer> wide =
+          schema.leaves(ParquetSchema::isWideDecimal).map(ParquetSchema::position).collect(toSet());
+      if (!wide.isEmpty()) {
+        try (InputStream original = Files.newInputStream(path)) {
+          Files.copy(original, copy);
+        }
+        ParquetDecimals.declareAsBytes(copy, wide);
+      }
+      String source =
+          "read_parquet(%s, hive_partitioning = false)"
+              .formatted(literal(wide.isEmpty() ? path : copy));
+      Map<String, Column> columns = describe(statement, source, schema, reading.zone());
       List<String> names = List.copyOf(columns.keySet());
       String select = columns.values().stream().map(Column::expression).collect(joining(", "));
       try (ResultSet rows = statement.executeQuery("SELECT " + select + " FROM " + source)) {
@@ -65,26 +79,87 @@ final class ParquetFile {
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
       return reading.typedSpelling(types, reading.earlier().columns()).withFields(names);
     } catch (SQLException e) {
-      throw new Malformed(
-          0,
-          "this is not a Parquet file that can be read; it may be cut off (--verbose shows more)",
-          e);
+      throw damaged(e);
+    } finally {
+      Files.deleteIfExists(copy);
     }
   }
 
-  private static Map<String, Column> describe(Statement statement, String source)
-      throws SQLException {
-    Map<String, Column> columns = new LinkedHashMap<>();
-    try (ResultSet described = statement.executeQuery("DESCRIBE SELECT * FROM " + source)) {
-      while (described.next()) {
-        columns.put(
-            described.getString(1), column("#" + (columns.size() + 1), described.getString(2)));
-      }
+  static Malformed damaged(@Nullable Throwable cause) {
+    return new Malformed(
+        0,
+        "this is not a Parquet file that can be read; it may be cut off (--verbose shows more)",
+        cause);
+  }
+
+  /** A failure here is not the file's. */
+  private static Connection connect() throws IOException {
+    Properties settings = new Properties();
+    settings.setProperty("jdbc_stream_results", "true");
+    settings.setProperty("memory_limit", "1GB");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    try {
+      return DriverManager.getConnection("jdbc:duckdb:", settings);
+    } catch (SQLException e) {
+      throw new IOException("DuckDB, which reads Parquet files, does not start", e);
     }
-    if (columns.size() > Limits.COLUMNS) {
+  }
+
+  private static String literal(Path path) {
+    return "'" + path.toString().replace("'", "''") + "'";
+  }
+
+  private static ParquetSchema schema(Statement statement, Path path) throws SQLException {
+    try (ResultSet elements =
+        statement.executeQuery(
+            "SELECT %s FROM parquet_schema(%s) ORDER BY 1"
+                .formatted(ParquetSchema.COLUMNS, literal(path)))) {
+      return ParquetSchema.read(elements, 0);
+    }
+  }
+
+  private static Map<String, Column> describe(
+      Statement statement, String source, ParquetSchema schema, ZoneId zone) throws SQLException {
+    if (schema.children().size() > Limits.COLUMNS) {
       throw Malformed.tooWide(0);
     }
+    Map<String, Column> columns = new LinkedHashMap<>();
+    try (ResultSet described = statement.executeQuery("DESCRIBE SELECT * FROM " + source)) {
+      for (ParquetSchema element : schema.children()) {
+        if (!described.next()) {
+          throw damaged(null);
+        }
+        String type = described.getString(2);
+        boolean digits = element.isWideDecimal() && type.equals("BLOB");
+        Column column = column("#" + (columns.size() + 1), digits ? "VARCHAR" : type);
+        columns.put(described.getString(1), exact(column, element, zone));
+      }
+    }
     return columns;
+  }
+
+  /** Restores what DuckDB's types lose, at any depth of the column's values. */
+  private static Column exact(Column column, ParquetSchema element, ZoneId zone) {
+    // In UTC a time means the same without its Z, and that is how stored records have it.
+    boolean utc = zone.normalized().equals(ZoneOffset.UTC);
+    Predicate<ParquetSchema> inexact = leaf -> leaf.isWideDecimal() || (leaf.isInt96() && !utc);
+    if (element.leaves(inexact).findAny().isEmpty()) {
+      return column;
+    }
+    // The values of a wide decimal decide its type, since no column has room for all it could hold.
+    return new Column(
+        element.isWideDecimal() ? null : column.type(),
+        column.expression(),
+        text ->
+            element.mapLeaves(
+                column.value().apply(text),
+                (leaf, value) -> inexact.test(leaf) ? exact(leaf, value.asText()) : value));
+  }
+
+  private static JsonNode exact(ParquetSchema leaf, String text) {
+    return leaf.isInt96()
+        ? new TextNode(text.replace(' ', 'T') + "Z")
+        : DecimalNode.valueOf(ParquetDecimals.read(text, leaf.scale()));
   }
 
   private static Column column(String position, String type) {
@@ -147,7 +222,7 @@ final class ParquetFile {
               text == null || nullValues.contains(text)
                   ? NullNode.instance
                   : column.value().apply(text));
-        } catch (UncheckedIOException e) {
+        } catch (UncheckedIOException | NumberFormatException e) {
           unreadable = names.get(values.size());
           values.add(new TextNode(text));
         }

@@ -3,13 +3,29 @@ package dev.pannier.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.pannier.collect.Entry;
+import dev.pannier.common.Failure;
+import dev.pannier.config.FileConfig;
+import dev.pannier.config.Project;
+import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Style;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,9 +57,81 @@ class ParquetFileTest {
         .doesNotContainKey("address");
   }
 
+  /** The fixture is pyarrow's, with use_deprecated_int96_timestamps. All its times are 12:00Z. */
+  @Test
+  void int96IsAnInstantAtAnyDepth() throws IOException {
+    Path file = Files.write(folder.resolve("t.parquet"), fixture("int96.parquet"));
+    assertThat(stored(file, ZoneId.of("Europe/Berlin")))
+        .containsExactly(
+            """
+            {"at":"$","event":{"a, \\"b\\" (":"x","at":"$","n":1.5,"seen":["$",null],"by":{"k":"$"}}}\
+            """
+                .replace("$", "2026-07-01T12:00:00Z"));
+    assertThat(stored(file, ZoneId.of("UTC")).get(0))
+        .startsWith("{\"at\":\"2026-07-01T12:00:00\",");
+  }
+
+  /** The fixture is pyarrow's, with columns of decimal256(76, 38). */
+  @Test
+  void wideDecimalsKeepEveryDigit() throws IOException {
+    byte[] written = fixture("wide.parquet");
+    RouteReader reader = new RouteReader(folder);
+    assertThat(reader.read("t.parquet", written))
+        .containsExactly(
+            "huge=$ parts=[{\"n\":$,\"b\":\"\\\\x5Ca\"}] price=19.99"
+                .replace(
+                    "$",
+                    "-12345678901234567890123456789012345678.12345678901234567890123456789012345678"),
+            "huge=0 parts=[] price=100",
+            "huge=null parts=null price=null");
+    assertThat(reader.spelling().types()).isEmpty();
+    assertThat(folder.resolve("t.parquet")).hasBinaryContent(written);
+  }
+
+  @Test
+  void damageAnywhereIsTheFilesFault() throws IOException {
+    Random random = new Random(1);
+    RouteReader reader = new RouteReader(folder);
+    for (int round = 0; round < 30; round++) {
+      byte[] bytes = fixture(round % 2 == 0 ? "wide.parquet" : "int96.parquet");
+      bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+      Throwable thrown = catchThrowable(() -> reader.read("t.parquet", bytes));
+      if (thrown != null) {
+        assertThat(thrown).isInstanceOf(Failure.class).hasMessageStartingWith("t.parquet");
+      }
+    }
+  }
+
   @Test
   void refusesAnythingElse() {
     assertThatThrownBy(() -> new RouteReader(folder).read("t.parquet", "id\n1\n".getBytes(UTF_8)))
         .hasMessageContaining("not a Parquet file");
+  }
+
+  private static byte[] fixture(String name) throws IOException {
+    try (InputStream input = ParquetFileTest.class.getResourceAsStream(name)) {
+      return input.readAllBytes();
+    }
+  }
+
+  private static List<String> stored(Path file, ZoneId zone) throws IOException {
+    Path project = Files.createTempDirectory(file.getParent(), "project");
+    Files.writeString(
+        Files.createDirectory(project.resolve("routes")).resolve("t.yaml"),
+        "source: {file: {dir: inbox}}");
+    Reading reading =
+        new Reading(
+            ((FileConfig) Project.read(project, Map.of()).route("t").config().source()).reading(),
+            zone,
+            Instant.EPOCH,
+            Spelling.Layout.NONE,
+            List.of(),
+            Aliases.NONE,
+            header -> Style.Content.UNKNOWN,
+            remark -> {});
+    List<String> records = new ArrayList<>();
+    new DataFile(file, reading)
+        .read(entry -> records.add(((Entry.Received) entry).record().toObject().toString()));
+    return records;
   }
 }
