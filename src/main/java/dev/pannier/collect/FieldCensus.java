@@ -35,6 +35,7 @@ final class FieldCensus {
   private final class Node {
     final List<String> path;
     final boolean unnested;
+    final boolean leadsToUnnested;
     final Map<String, Node> children = new LinkedHashMap<>();
     Shape.@Nullable Field expected;
     long present;
@@ -44,6 +45,8 @@ final class FieldCensus {
     Node(List<String> path) {
       this.path = path;
       this.unnested = unnestedFields.stream().anyMatch(name -> Names.closeness(name, path) > 0);
+      this.leadsToUnnested =
+          unnestedFields.stream().anyMatch(name -> LoadedFields.leadsTo(path, name));
     }
 
     Node child(String name) {
@@ -67,9 +70,20 @@ final class FieldCensus {
         countFields(value);
       } else if (type == JsonNodeType.ARRAY && unnested) {
         value.valueStream().filter(JsonNode::isObject).forEach(this::countFields);
+      } else if (type == JsonNodeType.ARRAY && leadsToUnnested) {
+        value.valueStream().filter(JsonNode::isObject).forEach(this::countOuterElement);
       } else if (!children.isEmpty() && isValue(value)) {
         // An ID or a list in place of an object has none of that object's fields.
         objects++;
+      }
+    }
+
+    /** Its other fields are in no column, so they are not followed. */
+    private void countOuterElement(JsonNode element) {
+      boolean first = objects == 0;
+      countFields(element);
+      if (first) {
+        children.values().removeIf(child -> child.expected == null && !child.leadsToUnnested);
       }
     }
 

@@ -31,23 +31,23 @@ final class LoadedFields {
       return true;
     }
     List<TargetConfig> targets = route.targets().stream().map(Target::config).toList();
-    boolean inElements = targets.stream().anyMatch(target -> !inElements(target, path).isEmpty());
+    // What lies in an array's elements is a column only of the targets that unnest that array.
+    int depth = targets.stream().mapToInt(target -> arrayDepth(target, path)).max().orElse(0);
     return targets.stream()
         .anyMatch(
-            target -> {
-              if (target.unnest() == null) {
-                return !inElements && loads(target, path, field.original());
-              }
-              return inElements
-                  ? loads(target, inElements(target, path), field.original())
-                  : leadsTo(path, target.unnest());
-            });
+            target ->
+                target.unnest() == null
+                    ? depth == 0 && loads(target, path, field.original())
+                    : leadsTo(path, target.unnest())
+                        || (depth > 0
+                            && arrayDepth(target, path) == depth
+                            && loads(target, path.subList(depth, path.size()), field.original())));
   }
 
-  /** The path within the elements of the target's array, or an empty one if it lies elsewhere. */
-  private static List<String> inElements(TargetConfig target, List<String> path) {
+  /** The level of the target's array, if the path leads into its elements; otherwise 0. */
+  private static int arrayDepth(TargetConfig target, List<String> path) {
     int depth = target.unnest() == null ? 0 : depthOf(target.unnest(), path);
-    return depth == 0 ? List.of() : path.subList(depth, path.size());
+    return depth < path.size() ? depth : 0;
   }
 
   private static boolean loads(TargetConfig target, List<String> path, boolean original) {
@@ -107,8 +107,9 @@ final class LoadedFields {
   }
 
   /** Whether a name means the field, or one inside it. */
-  private static boolean leadsTo(List<String> path, String written) {
+  static boolean leadsTo(List<String> path, String written) {
     return Names.closeness(written, path) > 0
-        || Names.column(written).startsWith(Names.column(path) + "__");
+        || Names.column(written).startsWith(Names.column(path) + "__")
+        || Names.loose(written).startsWith(Names.loose(String.join(".", path)) + ".");
   }
 }

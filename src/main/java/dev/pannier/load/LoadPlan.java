@@ -71,7 +71,8 @@ record LoadPlan(
             || (model != null
                 && !model.adopted()
                 && (typeChanges.stream().anyMatch(TypeChange::needsOriginals)
-                    || model.lacksConditionOf(target)))
+                    || model.lacksConditionOf(target)
+                    || model.mayLackNestedElements()))
             || (model != null && hasLostLastPeriod(session, route, target, before, model));
     boolean keepsPeriods =
         refill

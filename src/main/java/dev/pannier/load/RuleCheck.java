@@ -41,11 +41,15 @@ final class RuleCheck {
     if (fields.isEmpty()) {
       return;
     }
-    List<Column> columns = new ArrayList<>(Stage.VERSION);
+    List<Column> columns = new ArrayList<>(Stage.ownColumns(target));
     catalog.slots().forEach(slot -> columns.add(new Column(slot.name(), slot.type().stored())));
     session.createTemporary(TABLE, columns);
     try {
-      new Rules(plan, new Stage.Staged(TABLE, catalog.slots(), 0, true, false), fields, session)
+      new Rules(
+              plan,
+              new Stage.Staged(TABLE, catalog.slots(), 0, true, false, List.of()),
+              fields,
+              session)
           .compile(Lookup.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
       if (!mayCompileLater(e.rule(), fields)) {

@@ -90,7 +90,8 @@ final class Rules {
   }
 
   private Layers firstLayer() {
-    List<String> columns = new ArrayList<>(Stage.VERSION.stream().map(Column::name).toList());
+    List<String> columns =
+        new ArrayList<>(Stage.ownColumns(plan.target()).stream().map(Column::name).toList());
     staged.slots().forEach(slot -> columns.add(slot.name()));
     columns.add("_live");
     String select = "select s.*, s._verdict is null and not s._deleted as _live";

@@ -6,6 +6,7 @@ import dev.pannier.collect.Change;
 import dev.pannier.common.ReadAhead;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
+import dev.pannier.config.Target;
 import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
@@ -13,6 +14,7 @@ import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.RecordParser;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Unnesting;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -24,6 +26,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types a target's pending versions, and writes them to a temporary table. */
@@ -52,19 +55,22 @@ final class Stage {
   private static final int SPELLINGS_AT_ONCE = 500;
 
   /** Stands for the row of a key that has none: it is deleted, or its array is empty. */
-  private static final Shaper.Shaped NO_ROW = new Shaper.Shaped(new Object[0], -1, null, List.of());
+  private static final Shaper.Shaped NO_ROW =
+      new Shaper.Shaped(new Object[0], null, null, List.of());
 
   /**
    * What was staged.
    *
    * @param onlyNewKeys whether every row is its key's first version, so none replaces another
+   * @param outerIndexes those of {@link OuterIndexes} that the table is to have
    */
   record Staged(
       String table,
       List<FieldCatalog.Slot> slots,
       long rows,
       boolean onlyNewKeys,
-      boolean anyProblem) {}
+      boolean anyProblem,
+      List<Column> outerIndexes) {}
 
   private final LoadPlan plan;
   private final FieldCatalog catalog;
@@ -86,6 +92,11 @@ final class Stage {
             plan.route().config().aliases(), plan.knownFields().stream().map(Field::path).toList());
   }
 
+  /** The columns of a staged row that come before its fields. */
+  static List<Column> ownColumns(Target target) {
+    return Stream.concat(VERSION.stream(), new OuterIndexes(target).staged().stream()).toList();
+  }
+
   Staged fill(Session writer, String table) {
     long start = System.nanoTime();
     try (Session reader = warehouse.open()) {
@@ -102,7 +113,13 @@ final class Stage {
       report.step(
           new RunReport.Step(
               "type values", plan.target().name(), pass.rows, Times.millisSince(start), null));
-      return new Staged(table, pass.slots, pass.rows, pass.onlyNewKeys, pass.anyProblem);
+      return new Staged(
+          table,
+          pass.slots,
+          pass.rows,
+          pass.onlyNewKeys,
+          pass.anyProblem,
+          pass.indexes.needed(plan));
     }
   }
 
@@ -131,7 +148,9 @@ final class Stage {
     private final Bounds bounds = new Bounds(plan, slots);
     private final RecordParser parser = new RecordParser();
     private final Shaper shaper;
-    private final @Nullable Object[] staged = new Object[VERSION.size() + slots.size()];
+    private final OuterIndexes indexes = new OuterIndexes(plan.target());
+    private final @Nullable Object[] staged =
+        new Object[ownColumns(plan.target()).size() + slots.size()];
     private long extract;
     private long rows;
     private boolean onlyNewKeys = true;
@@ -148,7 +167,7 @@ final class Stage {
     }
 
     void over(PendingVersions versions, long lastSeq) {
-      List<Column> columns = new ArrayList<>(VERSION);
+      List<Column> columns = new ArrayList<>(ownColumns(plan.target()));
       slots.forEach(
           slot ->
               columns.add(
@@ -211,6 +230,7 @@ final class Stage {
               : unstorable != null ? unstorable : bounds.objectionTo(values);
       anyProblem |= problem != null;
       Arrays.fill(staged, null);
+      Unnesting.Position position = shaped.position();
       int column = 0;
       staged[column++] = version.seq();
       staged[column++] = key;
@@ -219,7 +239,7 @@ final class Stage {
       staged[column++] = version.versionAt();
       staged[column++] = version.cursorAt();
       staged[column++] = version.extract();
-      staged[column++] = shaped.index() < 0 ? null : Long.valueOf(shaped.index());
+      staged[column++] = position == null ? null : Long.valueOf(position.index());
       staged[column++] = deleted;
       staged[column++] = problem == null ? null : Verdicts.DEAD + problem.replace('\0', ' ');
       staged[column++] =
@@ -227,6 +247,7 @@ final class Stage {
               && unstorable == null
               && values.length > 0
               && shaped.misfits().stream().noneMatch(this::decidesWhere);
+      column = indexes.stage(position, staged, column);
       if (unstorable == null) {
         System.arraycopy(values, 0, staged, column, values.length);
       }

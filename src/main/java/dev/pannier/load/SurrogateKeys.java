@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.Unnesting;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Optional;
  */
 final class SurrogateKeys {
   /** How far apart the keys of two records are under `unnest`. */
-  private static final long ELEMENTS = 1L << 24;
+  private static final long ELEMENTS = 1L << Unnesting.NUMBER_BITS;
 
   private SurrogateKeys() {}
 
@@ -81,10 +82,11 @@ final class SurrogateKeys {
     return requireNonNull(state.model());
   }
 
-  /** The layout, with the base added to its surrogate key. */
+  /** The layout, with the base and the place in any outer arrays added to its surrogate key. */
   static TableLayout from(long base, Target target, TableLayout layout) {
     String key = target.config().surrogateKey();
-    return key == null || base == 0
+    String added = (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm();
+    return key == null || added.isEmpty()
         ? layout
         : new TableLayout(
             layout.data().stream()
@@ -93,7 +95,7 @@ final class SurrogateKeys {
                         Objects.equals(filled.column().name(), Names.column(key))
                             ? new TableLayout.Filled(
                                 filled.column(),
-                                base + " + " + filled.value(),
+                                added + filled.value(),
                                 filled.tracked(),
                                 filled.fixed())
                             : filled)

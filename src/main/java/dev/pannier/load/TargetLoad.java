@@ -112,6 +112,7 @@ final class TargetLoad {
         judging.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     long keyBase = SurrogateKeys.base(session, project, plan);
     TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
+    layout = OuterIndexes.addTo(layout, staged.outerIndexes());
     layout = EmptiedArrays.withMark(plan, SurrogateKeys.from(keyBase, target, layout));
     TargetTable table = new TargetTable(plan, statements, frozen);
     List<String> ownColumns = table.reconcile(layout);
@@ -119,6 +120,7 @@ final class TargetLoad {
     if (plan.refill()) {
       emptied = statements.run("empty", "delete from %s", plan.table());
     } else {
+      OuterIndexes.fillNew(plan, staged.outerIndexes(), statements);
       resolutions.update(lookups, layout, now);
     }
     newlyDead =

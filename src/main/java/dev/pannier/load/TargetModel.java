@@ -104,6 +104,13 @@ record TargetModel(
     return conditions != null && !conditions.containsAll(conditionsOf(target));
   }
 
+  /** Format 1 found no elements where the path of `unnest` led through an array. */
+  boolean mayLackNestedElements() {
+    return provenance == null
+        && fields.isEmpty()
+        && defined("unnest").filter(Names::mayBeNested).isPresent();
+  }
+
   /** The same table, as a configuration that asks for no other rows describes it. */
   TargetModel confirmedBy(Target target, Provenance confirmed) {
     return new TargetModel(

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells from the fields beside an embedded array that it holds only some of its elements. */
-final class PartialList {
+public final class PartialList {
   private static final Pattern NOT_LETTER = Pattern.compile("[^\\p{L}\\p{N}]");
 
   // All names are in lower case, without punctuation.
@@ -35,9 +35,9 @@ final class PartialList {
   private static final Set<String> ENVELOPE_FIELDS =
       words("limit offset startat maxresults perpage pagesize next previous");
 
-  private final int size;
+  private final long size;
 
-  private PartialList(int size) {
+  private PartialList(long size) {
     this.size = size;
   }
 
@@ -47,7 +47,7 @@ final class PartialList {
    * @param holder the object that has the array, under this name
    * @param nested whether that object is within the record, rather than the record itself
    */
-  static Optional<String> sign(JsonNode holder, String name, int size, boolean nested) {
+  public static Optional<String> sign(JsonNode holder, String name, long size, boolean nested) {
     PartialList list = new PartialList(size);
     String own = plain(name);
     boolean envelope =
@@ -72,6 +72,11 @@ final class PartialList {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether an array's name, such as `data`, makes the object around it a mere envelope. */
+  static boolean namesList(String name) {
+    return ENVELOPE_ARRAYS.contains(plain(name));
   }
 
   /** What is left of `lines_has_more`, `has_more_lines` or `lines@odata.nextLink` for `lines`. */

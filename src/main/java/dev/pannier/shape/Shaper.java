@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -26,13 +25,16 @@ public final class Shaper {
    * A record's row, or one of them under `unnest`.
    *
    * @param values one for each of the catalog's fields with a slot. Text is a String or its UTF-8
-   * @param index the element's place in its array, or -1
+   * @param position where the element stands, under `unnest`
    * @param problem why the record is a dead letter, if it is one
    * @param misfits the fields whose values were left out for that
    */
   @SuppressWarnings("ArrayRecordComponent") // Rows are passed on, never compared.
   public record Shaped(
-      @Nullable Object[] values, int index, @Nullable String problem, List<Field> misfits) {}
+      @Nullable Object[] values,
+      Unnesting.@Nullable Position position,
+      @Nullable String problem,
+      List<Field> misfits) {}
 
   /** A place in the records of one extract, with what has been worked out about it. */
   private static final class Place {
@@ -56,6 +58,7 @@ public final class Shaper {
 
   private final FieldCatalog catalog;
   private final Function<String, @Nullable String> objections;
+  private final @Nullable Unnesting unnesting;
   private final Map<String, Place> top = new HashMap<>();
 
   /** Under `unnest`, the top-level field that each name of an element's row comes from. */
@@ -76,6 +79,8 @@ public final class Shaper {
   public Shaper(FieldCatalog catalog, Function<String, @Nullable String> objections) {
     this.catalog = catalog;
     this.objections = objections;
+    String unnest = catalog.rules().unnest();
+    this.unnesting = unnest == null ? null : new Unnesting(unnest);
   }
 
   /** A shaped value, with text as a String. */
@@ -96,41 +101,19 @@ public final class Shaper {
 
   /** A record's one row, or a row for each element of the unnested array. */
   public List<Shaped> shape(RawRecord record) {
-    String unnest = catalog.rules().unnest();
-    return unnest == null ? List.of(row(record, -1)) : elements(record, unnest);
+    return unnesting == null ? List.of(row(record, null)) : elements(record, unnesting);
   }
 
-  private List<Shaped> elements(RawRecord record, String unnest) {
-    FieldPath field = FieldPath.find(unnest, record);
-    if (field == null) {
+  private List<Shaped> elements(RawRecord record, Unnesting path) {
+    Unnesting.Found found = path.find(record, spelling.cells());
+    if (found.matched()) {
+      catalog.markMatched(path.written());
+    }
+    if (found.problem() != null) {
+      return List.of(new Shaped(new Object[0], null, found.problem(), List.of()));
+    }
+    if (found.elements().isEmpty()) {
       return List.of();
-    }
-    catalog.markMatched(unnest);
-    JsonNode array = Conversions.json(field.valueIn(record), spelling.cells());
-    JsonNode holder =
-        field.path().size() == 1
-            ? record.toObject()
-            : new FieldPath(field.position(), field.path().subList(0, field.path().size() - 1))
-                .valueIn(record);
-    String refusal = null;
-    Optional<String> sign =
-        array.isArray() || array.isNull()
-            ? PartialList.sign(
-                holder,
-                field.path().get(field.path().size() - 1),
-                array.size(),
-                field.path().size() > 1)
-            : Optional.empty();
-    if (sign.isPresent()) {
-      refusal =
-          "%s holds only some of its elements, as %s beside it says. Fetch all of them in a route of their own, with parent"
-              .formatted(unnest, sign.get());
-    } else if (!array.isArray() && !array.isNull()) {
-      refusal =
-          unnest + " is not an array. Point unnest at one, with a dotted path if it is nested";
-    }
-    if (refusal != null) {
-      return List.of(new Shaped(new Object[0], -1, refusal, List.of()));
     }
     ObjectNode parent = Json.object();
     for (String key : catalog.rules().key()) {
@@ -141,7 +124,8 @@ public final class Shaper {
       }
     }
     List<Shaped> rows = new ArrayList<>();
-    for (JsonNode element : array) {
+    for (Unnesting.Element each : found.elements()) {
+      JsonNode element = each.value();
       ObjectNode row = Json.object().setAll(parent);
       if (element.isObject()) {
         // An element's own parent_id must not overwrite ours; the space makes it a clashing name.
@@ -155,12 +139,12 @@ public final class Shaper {
       } else {
         row.set("value", element);
       }
-      rows.add(row(RawRecord.of(row), rows.size()));
+      rows.add(row(RawRecord.of(row), each.position()));
     }
     return rows;
   }
 
-  private Shaped row(RawRecord record, int index) {
+  private Shaped row(RawRecord record, Unnesting.@Nullable Position position) {
     if (!record.hasNames(names)) {
       names = record.names();
       places =
@@ -172,10 +156,10 @@ public final class Shaper {
     values = new Object[catalog.width()];
     problem = null;
     misfits = List.of();
-    for (int position = 0; position < places.length; position++) {
-      visit(places[position], record.values().get(position), siblings);
+    for (int field = 0; field < places.length; field++) {
+      visit(places[field], record.values().get(field), siblings);
     }
-    return new Shaped(values, index, problem, misfits);
+    return new Shaped(values, position, problem, misfits);
   }
 
   private Place topPlace(String name) {

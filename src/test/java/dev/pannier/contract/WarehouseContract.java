@@ -14,6 +14,7 @@ abstract class WarehouseContract
         BulkContract,
         StrategyContract,
         ShapingContract,
+        UnnestContract,
         RulesContract,
         QueueContract,
         LookupContract,
