@@ -24,12 +24,29 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** A JSON document, or JSON Lines. */
-final class JsonFile {
+final class JsonFile implements JsonRecords.Sink {
+  /** What one line holds, none of which counts if the line turns out to be broken. */
+  private static final class Found implements JsonRecords.Sink {
+    final List<JsonNode> records = new ArrayList<>(1);
+    final List<JsonNode> strays = new ArrayList<>();
+
+    @Override
+    public void record(JsonNode record, long line) {
+      records.add(record);
+    }
+
+    @Override
+    public void stray(JsonNode element, long line) {
+      strays.add(element);
+    }
+  }
+
   /** How many records tell what each field holds, for tables that the route is sent later. */
   private static final int SAMPLE_RECORDS = 100;
 
   private final Reading reading;
   private final Consumer<Entry> entries;
+  private final DataSelector selector;
   private final Set<String> nullValues;
   private final Map<String, Style> columns;
   private final ValueReader values;
@@ -38,6 +55,8 @@ final class JsonFile {
   JsonFile(Reading reading, Consumer<Entry> entries) {
     this.reading = reading;
     this.entries = entries;
+    this.selector =
+        new DataSelector(reading.options().dataSelector(), reading.keyFields(), reading.aliases());
     this.nullValues = Set.copyOf(reading.options().nullValues());
     this.columns = new HashMap<>(reading.earlier().columns());
     this.values = reading.typedSpelling(Map.of(), Map.of()).reader("");
@@ -45,7 +64,7 @@ final class JsonFile {
 
   Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
-      JsonRecords.read(parser, meter, reading.options().dataSelector(), this::element);
+      select(parser, meter, this);
     }
     return reading.typedSpelling(Map.of(), columns);
   }
@@ -73,22 +92,39 @@ final class JsonFile {
   }
 
   private void line(String line, long number, MeteredInput meter) throws IOException {
-    List<JsonNode> found = new ArrayList<>(1);
-    String selector = reading.options().dataSelector();
+    Found found = new Found();
     try (JsonParser parser = Json.MAPPER.createParser(line)) {
-      if (selector != null) {
-        JsonRecords.read(parser, meter, selector, (record, place) -> found.add(record));
+      if (selector.path() != null) {
+        select(parser, meter, found);
       } else {
-        found.add(JsonRecords.readOne(parser));
+        found.record(JsonRecords.readOne(parser), number);
       }
     } catch (Malformed e) {
       entries.accept(new Entry.Unreadable(line, String.valueOf(e.getMessage()), number));
       return;
     }
-    found.forEach(record -> element(record, number));
+    found.records.forEach(record -> record(record, number));
+    found.strays.forEach(element -> stray(element, number));
   }
 
-  private void element(JsonNode element, long line) {
+  private void select(JsonParser parser, MeteredInput meter, JsonRecords.Sink sink)
+      throws IOException {
+    JsonRecords.read(
+        parser,
+        meter,
+        selector,
+        new JsonOrigin.File(field -> reading.earlier().column(field) != null),
+        sink);
+  }
+
+  @Override
+  public void stray(JsonNode element, long line) {
+    String reason = "this element has no record at data_selector '" + selector.path() + "'";
+    entries.accept(new Entry.Unreadable(element.toString(), reason, line));
+  }
+
+  @Override
+  public void record(JsonNode element, long line) {
     if (!(element instanceof ObjectNode object)) {
       entries.accept(
           new Entry.Unreadable(element.toString(), "a record must be a JSON object", line));

@@ -2,16 +2,18 @@ package dev.pannier.format;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonTokenId;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Stops a JSON tree from filling the heap. Small objects take twenty times the room of their text,
  * so a record that is past the size limit could otherwise exhaust a small heap before it gets
- * there.
+ * there. It also reads the NaN and Infinity that standard JSON lacks.
  */
 final class MeteredParser extends JsonParserDelegate {
   private static final long MAX_TREE_BYTES = Runtime.getRuntime().maxMemory() / 3;
@@ -21,7 +23,11 @@ final class MeteredParser extends JsonParserDelegate {
   private long treeBytes;
 
   MeteredParser(JsonParser parser) {
-    super(parser);
+    super(JsonRecords.allowingNan(parser));
+  }
+
+  boolean isHalfFull() {
+    return treeBytes > MAX_TREE_BYTES / 2;
   }
 
   /** Counts from here, for the next record. */
@@ -40,7 +46,34 @@ final class MeteredParser extends JsonParserDelegate {
           "a record has more values than fit in a third of the heap, or is larger than the limit of"
               + " 16 MB. Give Java more, as in JAVA_OPTS=-Xmx2g");
     }
-    return token;
+    return standard(token);
+  }
+
+  @Override
+  public @Nullable JsonToken currentToken() {
+    return standard(delegate.currentToken());
+  }
+
+  @Override
+  public int currentTokenId() {
+    JsonToken token = currentToken();
+    return token == null ? JsonTokenId.ID_NO_TOKEN : token.id();
+  }
+
+  /**
+   * Python writes NaN for a missing number. An infinity is a value, which JSON has only as text.
+   */
+  private @Nullable JsonToken standard(@Nullable JsonToken token) {
+    try {
+      if (token != JsonToken.VALUE_NUMBER_FLOAT || !delegate.isNaN()) {
+        return token;
+      }
+      return Double.isNaN(delegate.getDoubleValue())
+          ? JsonToken.VALUE_NULL
+          : JsonToken.VALUE_STRING;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** An exponent has a limit too, past which Jackson throws unchecked, and quotes the number. */

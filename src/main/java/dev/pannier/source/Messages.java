@@ -11,6 +11,7 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
 import dev.pannier.common.ScratchFailure;
+import dev.pannier.format.DataSelector;
 import dev.pannier.format.JsonRecords;
 import dev.pannier.format.Malformed;
 import dev.pannier.shape.RawRecord;
@@ -57,7 +58,7 @@ public final class Messages {
   /** Reads an array of any size, holding one record at a time. */
   public static void readArray(InputStream array, String place, Consumer<Entry> entries)
       throws IOException {
-    JsonRecords.read(array, null, element -> entries.accept(entry(element, place)));
+    JsonRecords.read(array, DataSelector.NONE, element -> entries.accept(entry(element, place)));
   }
 
   /** The first byte after any byte-order mark and spaces, or -1. */

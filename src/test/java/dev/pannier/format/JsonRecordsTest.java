@@ -26,7 +26,12 @@ class JsonRecordsTest {
         "[1,2.50]||1 2.50|[]",
         "{'n':2,'items':[{'a':1}],'m':{'x':[3]}}||{'a':1}|{'n':2,'items':[],'m':{'x':[3]}}",
         "{'d':{'other':[0],'@odata.value':[1]},'next':'x'}|d.@odata.value|1|{'d':{'other':[0],'@odata.value':[]},'next':'x'}",
-        "{'data':{'a':1}}|data|{'a':1}|{'data':[]}"
+        "{'data':{'a':1}}|data|{'a':1}|{'data':[]}",
+        "{'o':{'edges':[{'c':1,'node':{'a':1}}],'end':'x'}}|o.edges.*.node|{'a':1}|{'o':{'edges':[],'end':'x'}}",
+        "{'r':[{'hits':[1,2],'next':'x'}]}|r.*.hits|1 2|{'r':[{'hits':[],'next':'x'}]}",
+        "{'u':{'id':'u'},'next':'x'}|*|{'id':'u'}|{'next':'x'}",
+        "[NaN,[Infinity,-Infinity,1.50],{'a':NaN}]||null ['Infinity','-Infinity',1.50]"
+            + " {'a':null}|[]"
       },
       quoteCharacter = '~')
   void streamsTheRecordsAndReturnsTheRest(
@@ -91,8 +96,9 @@ class JsonRecordsTest {
 
   private JsonNode read(String json, String selector) throws IOException {
     return JsonRecords.read(
-        new ByteArrayInputStream(json.replace('\'', '"').getBytes(UTF_8)),
-        selector,
-        record -> records.add(record.toString()));
+            new ByteArrayInputStream(json.replace('\'', '"').getBytes(UTF_8)),
+            new DataSelector(selector, List.of()),
+            record -> records.add(record.toString()))
+        .envelope();
   }
 }

@@ -3,28 +3,41 @@ package dev.pannier.source.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
-import java.util.Locale;
-import java.util.Map;
+import dev.pannier.format.DataSelector;
+import dev.pannier.format.EnvelopeFields;
+import dev.pannier.format.JsonRecords;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a reply holds besides its records: paging, and sometimes an error. */
-record Envelope(JsonNode document) {
-  private static final Pattern RECORD_ID =
-      Pattern.compile(
-          "(?!(?i:_?(request|trace|correlation|error|query|search|scroll)))(id|.+(_id|Id|ID))");
-  private static final Pattern NO_ERROR = Pattern.compile("(?i)|0|200|false|null|ok|none|success");
-  private static final Pattern FAILED = Pattern.compile("(?i)error|fail|failed|failure");
+/**
+ * What a reply holds besides its records: paging, and sometimes an error.
+ *
+ * @param listed how many elements its list had, which is what offsets and totals count
+ * @param cutShort the field that says so of a list within one of those elements
+ */
+record Envelope(JsonNode document, long listed, @Nullable String cutShort) {
+  static final Envelope EMPTY = new Envelope(Json.object(), 0, null);
 
   /** Hands over a reply's records, and refuses it if the rest reports an error. */
   static Envelope read(
-      Reply reply, String name, @Nullable String selector, Consumer<JsonNode> records) {
-    Envelope envelope =
-        new Envelope(
-            reply.hasNoContent() ? Json.object() : reply.elements(name, selector, records));
-    envelope.refuseError(name, selector);
-    return envelope;
+      Reply reply, String name, DataSelector selector, Consumer<JsonNode> records) {
+    if (reply.hasNoContent()) {
+      return EMPTY;
+    }
+    JsonRecords.Rest rest = reply.elements(name, selector, records);
+    if (!selector.isWholeDocument() || !selector.findsKeyIn(rest.envelope())) {
+      refuseError(rest.envelope(), name, selector.path());
+    }
+    return new Envelope(rest.envelope(), rest.listed(), rest.cutShort());
+  }
+
+  void refuseCutShortList(String name) {
+    if (cutShort != null) {
+      throw new Failure(
+          "%s: a list at data_selector holds only some of its elements, as %s beside it says. Fetch all of them in a route of their own, with parent."
+              .formatted(name, cutShort));
+    }
   }
 
   /** The value at a dotted path, in which a field's own name may have dots; or a missing node. */
@@ -49,42 +62,13 @@ record Envelope(JsonNode document) {
   }
 
   /** Refuses a reply that reports an error under a status of success. */
-  void refuseError(String name, @Nullable String selector) {
-    for (Map.Entry<String, JsonNode> field : document.properties()) {
-      JsonNode value = field.getValue();
-      boolean selected = selector != null && (selector + ".").startsWith(field.getKey() + ".");
-      boolean reports =
-          switch (field.getKey().toLowerCase(Locale.ROOT)) {
-            // Without a selector, the only array was taken for the records.
-            case "error", "errors", "fault" ->
-                !selected && (isError(value) || (selector == null && value.isArray()));
-            case "ok", "success" -> value.isBoolean() && !value.booleanValue();
-
-            case "status" -> FAILED.matcher(value.asText()).matches() && !describesRecord();
-            default -> false;
-          };
-      if (reports) {
-        throw new Failure(
-            "%s: the reply has a status of success, but reports an error in its field '%s'. Check url, params and auth."
-                .formatted(name, field.getKey()));
-      }
+  static void refuseError(JsonNode document, String name, @Nullable String selector) {
+    Optional<String> field = EnvelopeFields.errorIn(document, selector);
+    if (field.isPresent()) {
+      throw new Failure(
+          "%s: the reply has a status of success, but reports an error in its field '%s'. Check url, params and auth."
+              .formatted(name, field.get()));
     }
-  }
-
-  /** Beside an ID, a total or a status is that of a record, such as the parent of some lines. */
-  boolean describesRecord() {
-    return isRecord(document);
-  }
-
-  static boolean isRecord(JsonNode object) {
-    return object.propertyStream().anyMatch(field -> RECORD_ID.matcher(field.getKey()).matches());
-  }
-
-  private static boolean isError(JsonNode value) {
-    if (value.has("code") && !value.get("code").isNull()) {
-      return isError(value.get("code"));
-    }
-    return value.isContainerNode() ? !value.isEmpty() : !NO_ERROR.matcher(value.asText()).matches();
   }
 
   /** A whole number, also where it is written as text; otherwise -1. */

@@ -7,9 +7,11 @@ import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.Receiver;
+import java.util.List;
 
 /** A request that lists records, IDs or keys, over any number of pages. */
-record HttpQuery(Api api, RequestTemplate template, HttpConfig config, Spelling spelling)
+record HttpQuery(
+    Api api, RequestTemplate template, HttpConfig config, List<String> key, Spelling spelling)
     implements Query {
 
   @Override
@@ -24,7 +26,7 @@ record HttpQuery(Api api, RequestTemplate template, HttpConfig config, Spelling 
 
   @Override
   public Pass read(Range range, Receiver receiver) {
-    return new PageWalk(api, name(), config)
+    return new PageWalk(api, name(), config, key)
         .read(template.fill(range), receiver::nextPage, receiver::element);
   }
 }

@@ -71,7 +71,11 @@ public final class HttpSources {
     RequestTemplate template = template(config, access, key);
     checkPlaceholders(template, key, RANGE);
     return new HttpQuery(
-        access.api(template, key, route, context), template, config, spelling(config));
+        access.api(template, key, route, context),
+        template,
+        config,
+        route.config().primaryKey(),
+        spelling(config));
   }
 
   private Details parentRequests(HttpConfig config, Access access, Parent parent) {
@@ -97,7 +101,12 @@ public final class HttpSources {
     List<String> fields =
         used.stream().map(name -> name.substring(Placeholders.PARENT.length())).toList();
     return new ParentRequests(
-        access.api(template, SOURCE, route, context), template, config, fields, spelling(config));
+        access.api(template, SOURCE, route, context),
+        template,
+        config,
+        fields,
+        route.config().primaryKey(),
+        spelling(config));
   }
 
   private Details idRequests(HttpConfig.Each each, Access access) {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.config.HttpConfig;
+import dev.pannier.format.DataSelector;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.polled.Details;
@@ -78,7 +79,7 @@ record IdRequests(
         };
     Request request = template.fill(values);
     try (Reply reply = api.send(name(), request)) {
-      Envelope envelope = new Envelope(Json.object());
+      Envelope envelope = Envelope.EMPTY;
       if (config.dataSelector() == null && !reply.hasNoContent()) {
         Placeholders.elements(reply.document(name())).forEach(records);
       } else {
@@ -97,7 +98,7 @@ record IdRequests(
   }
 
   private void refuseSignOfMore(Request request, Reply reply, Envelope envelope, long count) {
-    List<ReplyField> beside = ReplyField.of(reply, envelope, config.dataSelector());
+    List<ReplyField> beside = ReplyField.of(reply, envelope, selector());
     Page page = new Page(request, reply, envelope, beside, null, count, 1, count);
     String sign = new MorePages(page, true).anySign();
     if (sign != null) {
@@ -108,7 +109,13 @@ record IdRequests(
   }
 
   private Envelope readSelected(Reply reply, Consumer<JsonNode> records) {
-    return Envelope.read(reply, name(), config.dataSelector(), records);
+    Envelope envelope = Envelope.read(reply, name(), selector(), records);
+    envelope.refuseCutShortList(name());
+    return envelope;
+  }
+
+  private DataSelector selector() {
+    return new DataSelector(config.dataSelector(), key);
   }
 
   /** An error that comes with a status of success must not take the stored record's place. */
@@ -120,7 +127,7 @@ record IdRequests(
     List<String> lacking =
         key.stream().filter(field -> Fields.find(record, field).isMissingNode()).toList();
     if (key.isEmpty() || !lacking.isEmpty()) {
-      new Envelope(object).refuseError(name(), null);
+      Envelope.refuseError(object, name(), null);
     }
     if (!lacking.isEmpty()) {
       throw new Failure(

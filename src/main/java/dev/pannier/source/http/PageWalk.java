@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.common.Failure;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.Paginator;
+import dev.pannier.format.DataSelector;
 import dev.pannier.source.polled.Pass;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ final class PageWalk {
   private final Api api;
   private final String name;
   private final HttpConfig config;
+  private final DataSelector selector;
   private final Paginator paginator;
   private final Paging paging;
   private final Totals totals;
@@ -35,10 +37,11 @@ final class PageWalk {
   private long emptyPagesInARow;
   private @Nullable JsonNode last;
 
-  PageWalk(Api api, String name, HttpConfig config) {
+  PageWalk(Api api, String name, HttpConfig config, List<String> key) {
     this.api = api;
     this.name = name;
     this.config = config;
+    this.selector = new DataSelector(config.dataSelector(), key);
     this.paginator = requireNonNullElse(config.paginator(), USUAL);
     this.paging = new Paging(name, paginator);
     this.totals = new Totals(name, paginator.common().totalPath());
@@ -95,25 +98,29 @@ final class PageWalk {
 
   private Page page(Request request, Reply reply, Consumer<JsonNode> elements) {
     last = null;
-    long before = received;
     HashStream64 content = Hashing.komihash5_0().hashStream();
     Consumer<JsonNode> counted =
         element -> {
-          received++;
           last = element;
           digest(element, content);
           elements.accept(element);
         };
-    Envelope envelope = Envelope.read(reply, pageName(), config.dataSelector(), counted);
+    Envelope envelope = Envelope.read(reply, pageName(), selector, counted);
+    received += envelope.listed();
+    // A paginator can follow the list of a page's only element, but not those of several.
+    if (config.paginator() == null
+        || (envelope.listed() > 1 && !(paginator instanceof Paginator.SinglePage))) {
+      envelope.refuseCutShortList(pageName());
+    }
     if (last != null && !pagesSeen.add(content.getAsLong())) {
       throw loop("repeats the records of an earlier page");
     }
-    emptyPagesInARow = last == null ? emptyPagesInARow + 1 : 0;
+    emptyPagesInARow = envelope.listed() == 0 ? emptyPagesInARow + 1 : 0;
     if (emptyPagesInARow > MOST_EMPTY_PAGES) {
       throw loop("follows " + MOST_EMPTY_PAGES + " empty pages");
     }
-    List<ReplyField> fields = ReplyField.of(reply, envelope, config.dataSelector());
-    return new Page(request, reply, envelope, fields, last, received - before, pages, received);
+    List<ReplyField> fields = ReplyField.of(reply, envelope, selector);
+    return new Page(request, reply, envelope, fields, last, envelope.listed(), pages, received);
   }
 
   private static void digest(JsonNode node, HashStream64 into) {
@@ -148,7 +155,7 @@ final class PageWalk {
     if (paging.endsOnEmptyPage() && totals.isReached(!paging.counts())) {
       return null;
     }
-    Request next = paging.endsOnEmptyPage() && page.last() == null ? null : paging.next(page);
+    Request next = paging.endsOnEmptyPage() && page.size() == 0 ? null : paging.next(page);
     if (next == null && !(paginator instanceof Paginator.SinglePage)) {
       refuseSignOfMore(page);
     }

@@ -76,13 +76,13 @@ final class Paging {
   @Nullable Request next(Page page) {
     Request request = page.request();
     if (paginator instanceof Paginator.Offset offset) {
-      return page.last() == null ? null : with(request, offset.offsetParam(), page.received());
+      return page.size() == 0 ? null : with(request, offset.offsetParam(), page.received());
     }
     if (paginator instanceof Paginator.PageNumber pages) {
       return with(request, pages.pageParam(), pages.basePage() + page.number());
     }
     if (paginator instanceof Paginator.LastRecord last) {
-      return page.last() == null
+      return page.size() == 0
           ? null
           : with(request, last.cursorParam(), fieldOf(page.last(), last.field()));
     }
@@ -138,10 +138,10 @@ final class Paging {
         .anyMatch(relations -> relations.matches("(?i)(.*\\s)?next(\\s.*)?"));
   }
 
-  private JsonNode fieldOf(JsonNode last, String field) {
+  private JsonNode fieldOf(@Nullable JsonNode last, String field) {
     JsonNode value =
         last instanceof ObjectNode record ? Fields.find(RawRecord.of(record), field) : last;
-    if (value.isMissingNode() || value.isNull()) {
+    if (value == null || value.isMissingNode() || value.isNull()) {
       throw new Failure(
           "%s: a page's last record has no value for '%s', which paginator.field names"
               .formatted(name, field));

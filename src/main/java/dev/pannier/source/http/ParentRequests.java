@@ -15,7 +15,12 @@ import java.util.Map;
 
 /** A paged request for each parent. */
 record ParentRequests(
-    Api api, RequestTemplate template, HttpConfig config, List<String> fields, Spelling spelling)
+    Api api,
+    RequestTemplate template,
+    HttpConfig config,
+    List<String> fields,
+    List<String> key,
+    Spelling spelling)
     implements Details {
 
   private static final int CONCURRENCY = 8;
@@ -51,7 +56,7 @@ record ParentRequests(
       values.put(Placeholders.PARENT + field, value);
     }
     try {
-      PageWalk walk = new PageWalk(api, name(), config);
+      PageWalk walk = new PageWalk(api, name(), config, key);
       into.paged(walk.read(template.fill(values), into::nextPage, element -> into.add(0, element)));
     } catch (NotFound e) {
       into.gone(0);

@@ -10,6 +10,7 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
 import dev.pannier.common.Spool;
+import dev.pannier.format.DataSelector;
 import dev.pannier.format.JsonRecords;
 import dev.pannier.format.Malformed;
 import java.io.ByteArrayInputStream;
@@ -164,7 +165,7 @@ final class Reply implements AutoCloseable {
 
   /** Why the body is not one whole JSON document, or null if it is or only passes a limit. */
   @Nullable String damage() {
-    try (JsonParser parser = Json.FACTORY.createParser(body())) {
+    try (JsonParser parser = JsonRecords.allowingNan(Json.FACTORY.createParser(body()))) {
       if (parser.nextToken() == null) {
         return "is empty, where JSON was expected";
       }
@@ -182,7 +183,7 @@ final class Reply implements AutoCloseable {
   }
 
   /** Hands over the elements at the selector, and returns the rest of the document. */
-  JsonNode elements(String name, @Nullable String selector, Consumer<JsonNode> elements) {
+  JsonRecords.Rest elements(String name, DataSelector selector, Consumer<JsonNode> elements) {
     return read(name, body(), selector, elements);
   }
 
@@ -192,7 +193,11 @@ final class Reply implements AutoCloseable {
     try (InputStream bytes = body()) {
       bytes.skipNBytes(opening().startsWith("\uFEFF") ? 3 : 0);
       List<InputStream> asArray = List.of(text("["), bytes, text("]"));
-      read(name, new SequenceInputStream(Collections.enumeration(asArray)), null, only::add);
+      read(
+          name,
+          new SequenceInputStream(Collections.enumeration(asArray)),
+          DataSelector.NONE,
+          only::add);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -203,8 +208,8 @@ final class Reply implements AutoCloseable {
     return new ByteArrayInputStream(text.getBytes(UTF_8));
   }
 
-  private static JsonNode read(
-      String name, InputStream bytes, @Nullable String selector, Consumer<JsonNode> elements) {
+  private static JsonRecords.Rest read(
+      String name, InputStream bytes, DataSelector selector, Consumer<JsonNode> elements) {
     try {
       return JsonRecords.read(bytes, selector, elements);
     } catch (Malformed e) {

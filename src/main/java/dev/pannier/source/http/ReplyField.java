@@ -4,12 +4,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Json;
+import dev.pannier.format.DataSelector;
+import dev.pannier.format.EnvelopeFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A header of a reply, or a field beside its records, that may be about paging.
@@ -44,10 +45,14 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
       Pattern.compile(
           "^(.*?-(?=total-|next-|has-|continuation)|(x-)?((ms|wp|amz|api|sforce|pagination|paging)-)*)");
 
-  static List<ReplyField> of(Reply reply, Envelope envelope, @Nullable String selector) {
+  static List<ReplyField> of(Reply reply, Envelope envelope, DataSelector selector) {
     List<ReplyField> fields = new ArrayList<>();
-    addFields("", envelope.document(), true, selector + ".", fields);
-    if (envelope.describesRecord()) {
+    JsonNode document = envelope.document();
+    // A record without a list has no pages, and its totals count something else.
+    if (!selector.isWholeDocument() || document.valueStream().anyMatch(JsonNode::isArray)) {
+      addFields("", document, true, selector.path() + ".", fields);
+    }
+    if (selector.isWholeDocument() || EnvelopeFields.hasRecordId(document)) {
       fields.removeIf(ReplyField::isTotal);
     }
     reply.forEachHeader((name, value) -> addHeader(name, value.strip(), fields));
@@ -56,7 +61,7 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
 
   private static void addFields(
       String path, JsonNode object, boolean usual, String selector, List<ReplyField> into) {
-    boolean aboutList = usual && !Envelope.isRecord(object);
+    boolean aboutList = usual && !EnvelopeFields.hasRecordId(object);
     object.forEachEntry(
         (written, value) -> {
           String name = letters(written);

@@ -158,7 +158,7 @@ public final class DeletionLists implements Source {
   private RawRecord keyOf(JsonNode value) {
     List<String> fields = route.config().primaryKey();
     List<JsonNode> parts = value.isArray() ? value.valueStream().toList() : List.of(value);
-    return parts.size() == fields.size()
+    return parts.size() == fields.size() && parts.stream().noneMatch(JsonNode::isObject)
         ? new RawRecord(fields, parts)
         : new RawRecord(List.of("listed"), List.of(value));
   }
