@@ -79,7 +79,9 @@ final class ContentHash {
 
   private long meaning(int position, JsonNode cell, Function<String, ValueReader> readerOf) {
     ValueReader reader =
-        readers[position] == null ? readerOf.apply(names.get(position)) : readers[position];
+        readers[position] == null
+            ? readerOf.apply(names.get(position)).undated()
+            : readers[position];
     readers[position] = reader;
     Value value = reader.infer(cell);
     if (value instanceof Value.Numeric number) {

@@ -5,24 +5,25 @@ import dev.pannier.shape.Canonical;
 import dev.pannier.shape.DatePattern;
 import dev.pannier.shape.Numbers;
 import dev.pannier.shape.PlainText;
+import dev.pannier.shape.SerialDates;
 import dev.pannier.shape.Style.Content;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.Value;
 import dev.pannier.shape.Words;
 import dev.pannier.shape.WrittenDate;
+import dev.pannier.shape.WrittenNumber;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the values of one column show by themselves. */
 final class ColumnSurvey {
-  /** Numbers that are as likely a code, an IP address or a phone number. */
-  private static final Pattern CODE =
-      Pattern.compile("\\d{2,}[eE]\\d+|\\d{1,3}(\\.[012]\\d\\d){3}|\\d{3}( \\d{3}){2,}");
+  private static final int SERIAL_DIGITS = 5;
 
   /** The dates that show which of day and month comes first, and those that need to be told. */
   record Orders(Tally dayFirst, Tally monthFirst, Tally ambiguous) {
@@ -50,6 +51,9 @@ final class ColumnSurvey {
 
   final Tally ambiguousCommas = new Tally();
 
+  final LongNumbers longNumbers = new LongNumbers();
+  final ShortYears shortYears;
+
   private final Tally plainNumbers = new Tally();
   private final Tally pointNumbers = new Tally();
   private final Tally commaNumbers = new Tally();
@@ -59,50 +63,100 @@ final class ColumnSurvey {
   private final Tally texts = new Tally();
   private final @Nullable DatePattern format;
   private final ZoneId zone;
+
+  /** The amounts that are not in the first one's unit. */
+  private final Tally otherUnits = new Tally();
+
+  private String firstUnit = "";
+  private long labels;
   private boolean hasPaddedDigits;
   private boolean hasCodes;
   private boolean hasSureNumbers;
+  private boolean hasFractions;
   private boolean hasVersions;
+  private boolean markedAsText;
 
-  ColumnSurvey(@Nullable DatePattern format, ZoneId zone) {
+  /** Whether every number so far could be a serial date. */
+  private boolean allSerial;
+
+  /**
+   * @param identifies whether the values are keys, which cannot wait for other rows to show that
+   *     numbers are dates
+   */
+  ColumnSurvey(@Nullable DatePattern format, ZoneId zone, LocalDate fileDate, boolean identifies) {
     this.format = format;
     this.zone = zone;
+    this.shortYears = new ShortYears(fileDate);
+    this.allSerial = !identifies;
   }
 
   void add(JsonNode cell, long line) {
     switch (format == null ? PlainText.formOf(cell) : Canonical.NONE) {
-      case WHOLE -> plainNumbers.add(line);
-      case FRACTION -> addFraction(line);
+      case WHOLE -> addWhole(((PlainText) cell).length(), line);
+      case FRACTION -> addFraction(cell, line);
       case DAY, MOMENT -> dates.add(line);
       case WORDS -> texts.add(line);
       case NONE -> examine(cell, line);
     }
   }
 
-  private void addFraction(long line) {
+  /** Takes the value of a cell that was written as ="123". */
+  void addMarkedAsText(JsonNode cell, long line) {
+    markedAsText |= cell.isTextual() && Numbers.form(cell.textValue()) != Numbers.Form.NONE;
+    add(cell, line);
+  }
+
+  private void addWhole(int digits, long line) {
+    plainNumbers.add(line);
+    longNumbers.addWhole(digits);
+    allSerial &= digits == SERIAL_DIGITS;
+  }
+
+  private void addFraction(JsonNode cell, long line) {
     pointNumbers.add(line);
     hasSureNumbers = true;
+    hasFractions = true;
+    allSerial = allSerial && cell.asText().indexOf('.') == SERIAL_DIGITS;
   }
 
   private void examine(JsonNode cell, long line) {
     String written = cell.textValue();
     if (written == null) {
-      if (!cell.isNull()) {
-        (cell.isBoolean() ? flags : plainNumbers).add(line);
+      if (cell.isNumber()) {
+        BigDecimal number = cell.decimalValue();
+        addWhole(number.precision() - number.scale(), line);
+        hasFractions |= number.scale() > 0;
+      } else if (!cell.isNull()) {
+        flags.add(line);
       }
       return;
     }
     String text = Words.trim(written);
     Numbers.Form form = Numbers.form(text);
-    if (format != null && format.read(text, zone) != null) {
+    Value formatted = format == null ? null : format.read(text, zone);
+    if (format != null && formatted != null) {
       addFormatted(text, form, format, line);
+      if (format.hasTwoDigitYear()) {
+        shortYears.add(yearOf(formatted));
+      }
     } else if (form == Numbers.Form.WHOLE) {
-      plainNumbers.add(line);
+      addWhole(text.length(), line);
     } else if (form == Numbers.Form.FRACTION) {
-      addFraction(line);
-    } else if (form == Numbers.Form.NONE || !addNumber(text, line)) {
-      addOther(text, line);
+      addFraction(cell, line);
+    } else {
+      boolean shortened = longNumbers.add(text, line);
+      if (form == Numbers.Form.OTHER && addNumber(text, shortened, line)) {
+        allSerial = allSerial && SerialDates.read(cell) != null;
+      } else {
+        addOther(text, line);
+      }
     }
+  }
+
+  private int yearOf(Value date) {
+    return date instanceof Value.Day day
+        ? day.value().getYear()
+        : ((Value.Moment) date).value().atZone(zone).getYear();
   }
 
   private void addFormatted(String text, Numbers.Form form, DatePattern pattern, long line) {
@@ -113,24 +167,37 @@ final class ColumnSurvey {
     }
   }
 
-  private boolean addNumber(String text, long line) {
-    BigDecimal byPoint = Numbers.read(text, DecimalMark.POINT);
-    BigDecimal byComma = Numbers.read(text, DecimalMark.COMMA);
-    if (byPoint == null && byComma == null) {
+  private boolean addNumber(String text, boolean shortened, long line) {
+    WrittenNumber byPoint = Numbers.scan(text, DecimalMark.POINT);
+    WrittenNumber byComma = Numbers.scan(text, DecimalMark.COMMA);
+    WrittenNumber number = byPoint == null ? byComma : byPoint;
+    if (number == null) {
       return false;
     }
     if (byPoint == null || byComma == null) {
       (byPoint == null ? commaNumbers : pointNumbers).add(line);
-    } else if (byPoint.compareTo(byComma) == 0) {
+      hasFractions |= !shortened && number.value().scale() > 0;
+    } else if (byPoint.value().compareTo(byComma.value()) == 0) {
       plainNumbers.add(line);
     } else {
-      (text.indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
+      (Words.narrow(text).indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
     }
-    if (!hasSureNumbers) {
-      hasSureNumbers = !CODE.matcher(text).matches();
+    addUnit(number.unit(), line);
+    if (number.doubt() == WrittenNumber.Doubt.LABEL) {
+      labels++;
+    } else if (!hasSureNumbers) {
+      hasSureNumbers = number.doubt() == WrittenNumber.Doubt.NONE && !Numbers.resemblesCode(text);
       hasCodes |= !hasSureNumbers;
     }
     return true;
+  }
+
+  private void addUnit(String unit, long line) {
+    if (firstUnit.isEmpty()) {
+      firstUnit = unit;
+    } else if (!unit.isEmpty() && !unit.equals(firstUnit)) {
+      otherUnits.add(line);
+    }
   }
 
   private void addOther(String text, long line) {
@@ -139,6 +206,7 @@ final class ColumnSurvey {
       dates.add(line);
       hasVersions |= date.doubtful();
       addOrder(date, line);
+      shortYears.add(date, line);
     } else if (Words.isFlag(text)) {
       flags.add(line);
     } else if (!Words.isNotAvailable(text)) {
@@ -170,18 +238,41 @@ final class ColumnSurvey {
     return Tally.of(pointNumbers, commaNumbers, ambiguousPoints, ambiguousCommas).any();
   }
 
+  /** The one currency of the amounts, or the percent sign; empty if there is none or several. */
+  String unit() {
+    return otherUnits.any() ? "" : firstUnit;
+  }
+
+  boolean hasFractions() {
+    return hasFractions;
+  }
+
+  boolean isMarkedAsText() {
+    return markedAsText;
+  }
+
   /** What all the values are. */
   Content content(DecimalMark stated) {
     Content most = most(stated);
-    boolean doubtful = most == Content.NUMBERS ? hasCodes && !hasSureNumbers : hasVersions;
-    return doubtful || strays(most, stated).any() ? Content.TEXT : most;
+    boolean doubtful = most == Content.NUMBERS ? mayBeCodes(stated) : hasVersions;
+    return doubtful || otherUnits.any() || strays(most, stated).any() ? Content.TEXT : most;
+  }
+
+  private boolean mayBeCodes(DecimalMark stated) {
+    return markedAsText || (hasCodes && !hasSureNumbers) || labels == numbers(stated).count();
   }
 
   /** Says why a column that mostly holds something else is text; null for an ordinary one. */
   Reading.@Nullable Remark remark(String header, DecimalMark stated) {
     Content most = most(stated);
     Tally strays = strays(most, stated);
-    if (most == Content.TEXT || !strays.any() || hasPaddedDigits) {
+    if (most == Content.NUMBERS && otherUnits.any()) {
+      return new Reading.Remark(
+          otherUnits.line(),
+          "column '%s' is left as text: this line has another currency or unit than those above"
+              .formatted(header));
+    }
+    if (most == Content.TEXT || !strays.any() || hasPaddedDigits || markedAsText) {
       return null;
     }
     return new Reading.Remark(
@@ -215,16 +306,27 @@ final class ColumnSurvey {
     return Tally.of(others.values().toArray(Tally[]::new));
   }
 
+  private boolean hasDecimalCommas(DecimalMark stated) {
+    return (stated == DecimalMark.UNKNOWN ? shownMark() : stated) == DecimalMark.COMMA;
+  }
+
+  private Tally numbers(DecimalMark stated) {
+    Tally marked = hasDecimalCommas(stated) ? commaNumbers : pointNumbers;
+    return Tally.of(plainNumbers, marked, ambiguousPoints, ambiguousCommas);
+  }
+
   private Map<Content, Tally> kinds(DecimalMark stated) {
-    boolean comma = (stated == DecimalMark.UNKNOWN ? shownMark() : stated) == DecimalMark.COMMA;
-    Tally numbers =
-        Tally.of(
-            plainNumbers, comma ? commaNumbers : pointNumbers, ambiguousPoints, ambiguousCommas);
+    Tally numbers = numbers(stated);
     Map<Content, Tally> kinds = new LinkedHashMap<>();
-    kinds.put(Content.NUMBERS, numbers.any() ? Tally.of(numbers, digitDates) : numbers);
-    kinds.put(Content.DATES, numbers.any() ? dates : Tally.of(dates, digitDates));
+    if (!numbers.any() || (allSerial && numbers.count() <= dates.count())) {
+      kinds.put(Content.DATES, Tally.of(dates, digitDates, numbers));
+    } else {
+      kinds.put(Content.NUMBERS, Tally.of(numbers, digitDates));
+      kinds.put(Content.DATES, dates);
+    }
     kinds.put(Content.FLAGS, flags);
-    kinds.put(Content.TEXT, Tally.of(texts, comma ? pointNumbers : commaNumbers));
+    kinds.put(
+        Content.TEXT, Tally.of(texts, hasDecimalCommas(stated) ? pointNumbers : commaNumbers));
     return kinds;
   }
 }

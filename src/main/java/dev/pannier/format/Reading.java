@@ -6,11 +6,13 @@ import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * What a route knows before it reads a file.
@@ -18,7 +20,9 @@ import java.util.function.Function;
  * @param datedAt the extract's date
  * @param earlier what the route's earlier files showed
  * @param keyFields the columns without which a table is of another shape
+ * @param partitionFields those of `partition_by`
  * @param declared what the configuration takes a column to hold, by its header
+ * @param approximate whether the configuration has no use for all of a column's digits
  * @param remarks takes what the user should know about a file that can be read
  */
 public record Reading(
@@ -27,10 +31,16 @@ public record Reading(
     Instant datedAt,
     Spelling.Layout earlier,
     List<String> keyFields,
+    List<String> partitionFields,
     Aliases aliases,
     Function<String, Style.Content> declared,
+    Predicate<String> approximate,
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}
+
+  LocalDate fileDate() {
+    return LocalDate.ofInstant(datedAt, zone);
+  }
 
   /** What the configuration, or else the earlier files, take a column to hold. */
   Style.Content expected(String header) {
@@ -49,6 +59,8 @@ public record Reading(
         columns,
         delimiter,
         options.dateFormat(),
-        ",".equals(options.decimalMark()) ? Style.DecimalMark.COMMA : Style.DecimalMark.POINT);
+        ",".equals(options.decimalMark()) ? Style.DecimalMark.COMMA : Style.DecimalMark.POINT,
+        fileDate(),
+        Spelling.Layout.EDITION);
   }
 }

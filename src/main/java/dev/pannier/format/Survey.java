@@ -2,14 +2,23 @@ package dev.pannier.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.config.ReadOptions;
+import dev.pannier.shape.Canonical;
 import dev.pannier.shape.DatePattern;
 import dev.pannier.shape.Names;
+import dev.pannier.shape.PlainText;
+import dev.pannier.shape.SerialDates;
 import dev.pannier.shape.Spelling;
 import dev.pannier.shape.Style;
 import dev.pannier.shape.Style.Content;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.TextFormula;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Settles how a table spells dates and numbers. For each column the route's options count first,
@@ -24,16 +34,28 @@ import java.util.stream.IntStream;
  */
 final class Survey {
   /**
+   * @param field the header, or the field that it is an alias of
    * @param content the verdict that is stored
    * @param expected what the column is to be read as, which a declared type overrules
    */
   private record Column(
-      String header, ColumnSurvey values, Style earlier, Content content, Content expected) {}
+      String header,
+      String field,
+      ColumnSurvey values,
+      Style earlier,
+      Content content,
+      Content expected) {}
 
   private final List<String> headers;
+  private final List<String> fields;
   private final String delimiter;
   private final Reading reading;
   private final ColumnSurvey[] values;
+
+  /** The columns that identify records and are known to hold dates. */
+  private final int[] dateKeys;
+
+  private final @Nullable DatePattern format;
   private final DateOrder statedOrder;
   private final DecimalMark statedMark;
 
@@ -42,11 +64,19 @@ final class Survey {
     this.delimiter = delimiter;
     this.reading = reading;
     ReadOptions options = reading.options();
-    DatePattern format = options.dateFormat() == null ? null : DatePattern.of(options.dateFormat());
+    fields = reading.aliases().apply(headers);
+    format = options.dateFormat() == null ? null : DatePattern.of(options.dateFormat());
     values =
-        headers.stream()
-            .map(header -> new ColumnSurvey(format, reading.zone()))
+        fields.stream()
+            .map(
+                field ->
+                    new ColumnSurvey(format, reading.zone(), reading.fileDate(), identifies(field)))
             .toArray(ColumnSurvey[]::new);
+    dateKeys =
+        IntStream.range(0, values.length)
+            .filter(column -> identifies(fields.get(column)))
+            .filter(column -> reading.expected(headers.get(column)) == Content.DATES)
+            .toArray();
     statedOrder = format == null ? DateOrder.UNKNOWN : format.order();
     statedMark =
         options.decimalMark() == null
@@ -54,11 +84,43 @@ final class Survey {
             : options.decimalMark().equals(",") ? DecimalMark.COMMA : DecimalMark.POINT;
   }
 
-  /** Takes each row of data, with one cell for each header. */
+  private boolean identifies(String field) {
+    return isAmong(reading.keyFields(), field) || isAmong(reading.partitionFields(), field);
+  }
+
+  private static boolean isAmong(List<String> written, String field) {
+    return written.stream().anyMatch(name -> Names.closeness(name, List.of(field)) > 0);
+  }
+
+  /**
+   * Takes each row of data, with one cell for each header, before it becomes a record. It rewrites
+   * the cells from which a key is made before the file's spelling is known: ="00501" loses its
+   * quotes, and a serial number in a key of dates becomes that date.
+   */
   void add(Row row) {
-    for (int column = 0; column < values.length; column++) {
-      values[column].add(row.cells().get(column), row.line());
+    List<JsonNode> cells = row.cells();
+    for (int column : dateKeys) {
+      cells.set(column, withoutSerial(cells.get(column)));
     }
+    for (int column = 0; column < values.length; column++) {
+      JsonNode cell = cells.get(column);
+      JsonNode unquoted = cell instanceof TextNode ? TextFormula.unquoted(cell) : null;
+      if (unquoted == null) {
+        values[column].add(cell, row.line());
+      } else {
+        cells.set(column, unquoted);
+        values[column].addMarkedAsText(unquoted, row.line());
+      }
+    }
+  }
+
+  private JsonNode withoutSerial(JsonNode cell) {
+    LocalDateTime time = PlainText.formOf(cell) == Canonical.DAY ? null : SerialDates.read(cell);
+    if (time == null || (format != null && format.read(cell.asText(), reading.zone()) != null)) {
+      return cell;
+    }
+    boolean wholeDay = time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    return new TextNode(wholeDay ? time.toLocalDate().toString() : time.toString());
   }
 
   /** The file's spelling, with what earlier files showed; or a refusal of what nothing settles. */
@@ -76,12 +138,19 @@ final class Survey {
         headers.stream().collect(Collectors.groupingBy(Names::loose, Collectors.counting()));
     Map<String, Style> styles = new HashMap<>(reading.earlier().columns());
     for (Column column : columns) {
+      refuseIfShortened(column);
+      refuseIfYearFirst(column);
       Style style =
           new Style(
               column.content(),
               order(column, orders, earlierOrders),
               dottedOrder(column, dottedOrders),
-              mark(column, marks, earlierMarks));
+              mark(column, marks, earlierMarks),
+              firstKnown("", column.earlier().unit(), column.values().unit()),
+              traits(column),
+              identifies(column.field())
+                  ? column.values().shortYears.forKey(column.earlier().keyYears())
+                  : null);
       String loose = Names.loose(column.header());
       styles.remove(column.header());
       styles.put(looseNames.getOrDefault(loose, 0L) > 1 ? column.header() : loose, style);
@@ -102,7 +171,56 @@ final class Survey {
     Content content =
         firstKnown(Content.UNKNOWN, earlier.content(), declared, values[index].content(statedMark));
     return new Column(
-        header, values[index], earlier, content, firstKnown(Content.UNKNOWN, declared, content));
+        header,
+        fields.get(index),
+        values[index],
+        earlier,
+        content,
+        firstKnown(Content.UNKNOWN, declared, content));
+  }
+
+  private static Set<Style.Trait> traits(Column column) {
+    Set<Style.Trait> traits = EnumSet.noneOf(Style.Trait.class);
+    traits.addAll(column.earlier().traits());
+    if (column.values().longNumbers.any() && !column.values().hasFractions()) {
+      traits.add(Style.Trait.LONG_NUMBERS);
+    }
+    if (column.values().isMarkedAsText()) {
+      traits.add(Style.Trait.MARKED_AS_TEXT);
+    }
+    return traits;
+  }
+
+  private void refuseIfShortened(Column column) {
+    boolean key = identifies(column.field());
+    Tally shortened = column.values().longNumbers.shortened(key);
+    if (!shortened.any()) {
+      return;
+    }
+    boolean needsDigits =
+        traits(column).contains(Style.Trait.LONG_NUMBERS)
+            && !reading.approximate().test(column.field());
+    if (key || needsDigits) {
+      throw new Malformed(
+          shortened.line(),
+          "column '%s' holds %s, and this line has one in scientific notation, without its last digits. A spreadsheet does that when it saves a file. Deliver the original export%s"
+              .formatted(
+                  column.header(),
+                  key ? "keys" : "long whole numbers",
+                  key ? "" : ", or declare the column as double if rounded values will do"));
+    }
+  }
+
+  private void refuseIfYearFirst(Column column) {
+    ShortYears years = column.values().shortYears;
+    if (column.expected() == Content.DATES
+        && statedOrder == DateOrder.UNKNOWN
+        && years.suggestYearFirst(column.earlier().content() == Content.DATES)) {
+      throw new Malformed(
+          years.future.line(),
+          "the dates in column '%s' seem to have their year first, since this one lies in the future otherwise. Set date_format to how they are written, with their time if they have one: yy-MM-dd or dd/MM/yy, for example"
+              .formatted(column.header()));
+    }
   }
 
   private DateOrder order(Column column, Set<DateOrder> inFile, Set<DateOrder> inEarlierFiles) {

@@ -9,6 +9,7 @@ import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -25,7 +26,7 @@ public enum Canonical {
   DAY,
   /** A day with a time, such as 2026-01-15T10:00:00.5Z or 2026-01-15 10:00:00. */
   MOMENT,
-  /** Begins with an ASCII letter, and is no date, boolean or missing value. */
+  /** Begins with an ASCII letter, and is no date, amount, boolean or missing value. */
   WORDS,
   /** Takes a closer look. */
   NONE;
@@ -36,6 +37,9 @@ public enum Canonical {
 
   /** How the words that are values begin. */
   private static final BitSet VALUE_STEMS = valueStems();
+
+  /** How the amounts that begin with their currency do. */
+  private static final BitSet CURRENCY_STEMS = currencyStems();
 
   public boolean isNumber() {
     return this == WHOLE || this == FRACTION;
@@ -49,6 +53,22 @@ public enum Canonical {
     return stems;
   }
 
+  private static BitSet currencyStems() {
+    BitSet stems = new BitSet();
+    for (String name : Currencies.names()) {
+      byte[] bytes = name.getBytes(UTF_8);
+      int stem = stem(Arrays.copyOf(bytes, 3), 0);
+      // Anything may follow a name of two letters.
+      stems.set(stem, stem + (bytes.length < 3 ? 32 : 1));
+    }
+    return stems;
+  }
+
+  private static boolean mayBeValue(byte[] text, int start, int end) {
+    int stem = stem(text, start);
+    return VALUE_STEMS.get(stem) || (text[end - 1] < 'A' && CURRENCY_STEMS.get(stem));
+  }
+
   /** A number for three letters, whatever their case. */
   private static int stem(byte[] text, int start) {
     return (text[start] & 31) << 10 | (text[start + 1] & 31) << 5 | (text[start + 2] & 31);
@@ -60,7 +80,7 @@ public enum Canonical {
     }
     int letter = text[start] | 0x20;
     if (letter >= 'a' && letter <= 'z') {
-      return end - start >= 3 && VALUE_STEMS.get(stem(text, start)) ? NONE : WORDS;
+      return end - start >= 3 && mayBeValue(text, start, end) ? NONE : WORDS;
     }
     if (end - start >= DAY_LENGTH && text[start + 4] == '-') {
       Canonical form = end == start + DAY_LENGTH ? DAY : isTime(text, start, end) ? MOMENT : NONE;

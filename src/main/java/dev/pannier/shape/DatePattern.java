@@ -84,6 +84,14 @@ public final class DatePattern {
 
   /** The day or moment that the whole text is, or null. */
   public @Nullable Value read(String text, ZoneId zone) {
+    return read(text, TwoDigitYears.FIXED, zone);
+  }
+
+  public boolean hasTwoDigitYear() {
+    return twoDigitYear;
+  }
+
+  @Nullable Value read(String text, TwoDigitYears years, ZoneId zone) {
     ParsePosition position = new ParsePosition(0);
     if (formatter.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
       return null;
@@ -100,7 +108,7 @@ public final class DatePattern {
       return null;
     }
     if (twoDigitYear) {
-      day = day.withYear(WrittenDate.fullYear(day.getYear() % 100));
+      day = years.place(day);
     }
     if (time == null) {
       return new Value.Day(day);

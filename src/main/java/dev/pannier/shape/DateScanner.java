@@ -37,6 +37,8 @@ final class DateScanner {
   /** How many digits the last number had. */
   private int digits;
 
+  private boolean shortYear;
+
   private DateScanner(String text) {
     this.text = text;
   }
@@ -47,6 +49,10 @@ final class DateScanner {
     }
     if (Words.isDigit(text.charAt(0))) {
       return new DateScanner(text).fromNumber();
+    }
+    if (Words.isFullWidth(text.charAt(0))) {
+      WrittenDate date = scan(Words.narrow(text));
+      return date == null ? null : date.notIso();
     }
     return mayBeginName(text) ? new DateScanner(text).fromName() : null;
   }
@@ -66,27 +72,43 @@ final class DateScanner {
     if (firstDigits > 4 || firstDigits == 3) {
       return null;
     }
+    if (firstDigits == 4 && take('年')) {
+      return afterYearSign(first);
+    }
+    boolean spaced = text.startsWith(". ", position);
+    int next = position + (spaced ? 2 : 1);
     boolean separated = separator == '-' || separator == '/' || separator == '.';
-    if (!separated || position + 1 == text.length() || !Words.isDigit(text.charAt(position + 1))) {
+    if (!separated || next >= text.length() || !Words.isDigit(text.charAt(next))) {
       return firstDigits == 4 ? null : afterDay(first);
     }
-    position++;
+    position = next;
     int second = number();
     int secondDigits = digits;
-    if (secondDigits > 2 || !take(separator)) {
+    if (secondDigits > 2 || !take(separator) || (spaced && !take(' '))) {
       return null;
     }
     int third = number();
+    // Where each part is written as an ordinal, as in 19. 4. 2019, the month is in the middle.
+    boolean ordinals = (separator == '.' && take('.')) || spaced;
     if (firstDigits == 4) {
       boolean padded = secondDigits == 2 && digits == 2;
       Form form = padded && separator == '-' ? Form.ISO : Form.EVIDENT;
       return digits == 0 || digits > 2
           ? null
-          : withTime(form, first, second, third, separator == '.' && !padded);
+          : withTime(form, first, second, third, separator == '.' && !padded && !ordinals);
+    }
+    if (ordinals) {
+      return digits == 4 ? withTime(Form.EVIDENT, year(third), second, first, false) : null;
     }
     boolean doubtful = separator == '.' && digits == 2 && firstDigits + secondDigits < 4;
     return withTime(
         separator == '.' ? Form.DOTTED : Form.SLASHED, year(third), first, second, doubtful);
+  }
+
+  private @Nullable WrittenDate afterYearSign(int year) {
+    int month = number();
+    int day = take('月') ? number() : 0;
+    return take('日') ? withTime(Form.EVIDENT, year, month, day, false) : null;
   }
 
   private @Nullable WrittenDate fromName() {
@@ -118,8 +140,9 @@ final class DateScanner {
 
   /** The year that the last number stands for, or 0. */
   private int year(int number) {
-    if (digits == 2) {
-      return WrittenDate.fullYear(number);
+    shortYear = digits == 2;
+    if (shortYear) {
+      return TwoDigitYears.FIXED.year(number);
     }
     return digits == 4 && number >= 1000 ? number : 0;
   }
@@ -127,7 +150,7 @@ final class DateScanner {
   private @Nullable WrittenDate withTime(
       Form date, int year, int first, int second, boolean doubtful) {
     if (position == text.length()) {
-      return new WrittenDate(date, year, first, second, null, null, doubtful);
+      return new WrittenDate(date, year, shortYear, first, second, null, null, doubtful);
     }
     boolean iso = take('T') || take(' ');
     if (!iso && !take(',')) {
@@ -162,7 +185,14 @@ final class DateScanner {
     }
     Form form = date == Form.ISO && !iso ? Form.EVIDENT : date;
     return new WrittenDate(
-        form, year, first, second, LocalTime.of(hour, minute, seconds, nanos), offset, false);
+        form,
+        year,
+        shortYear,
+        first,
+        second,
+        LocalTime.of(hour, minute, seconds, nanos),
+        offset,
+        false);
   }
 
   private @Nullable ZoneOffset offset() {

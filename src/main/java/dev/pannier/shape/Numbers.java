@@ -1,11 +1,14 @@
 package dev.pannier.shape;
 
 import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.WrittenNumber.Doubt;
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers as people write them. {@link Canonical} knows the plainest of them too, and must agree.
+ * To ask only whether a cell looks like a value, call {@link ValueReader#looksLikeValue}.
  */
 public final class Numbers {
   /** What the most common numbers look like, which is told without building anything. */
@@ -23,8 +26,17 @@ public final class Numbers {
   private static final int MAX_LENGTH = 1000;
 
   private static final int MAX_EXPONENT_DIGITS = 4;
-  private static final char MINUS_SIGN = '\u2212';
   private static final String SPACING_MARKS = " \u00a0\u202f\u2009'\u2019";
+
+  /** After a plus sign, so many digits in a row are a phone number. */
+  private static final int PHONE_DIGITS = 7;
+
+  /** Digits that are as likely a code, an IP address or a phone number. */
+  private static final Pattern CODE =
+      Pattern.compile("\\d+[eE]\\d+|\\d{1,3}(\\.[012]\\d\\d){3}|\\d{3}( \\d{3}){2,}");
+
+  private static final Pattern PHONE =
+      Pattern.compile("\\d{1,3}(([ .\\u00a0]\\d{3}){2,}|\\.\\d{7,})");
 
   private Numbers() {}
 
@@ -37,9 +49,7 @@ public final class Numbers {
     int start = first == '-' ? 1 : 0;
     int point = skipDigits(text, start);
     if (point == start) {
-      return start == 1 || first == '.' || first == ',' || first == MINUS_SIGN
-          ? Form.OTHER
-          : Form.NONE;
+      return Affixes.mayBegin(text) ? Form.OTHER : Form.NONE;
     }
     boolean zero = text.charAt(start) == '0';
     if (zero && point > start + 1) {
@@ -49,7 +59,7 @@ public final class Numbers {
       return Form.WHOLE;
     }
     char next = text.charAt(point);
-    if (next == '-' || next == '/' || next == ':') {
+    if ((next == '-' && point + 1 < length) || next == '/' || next == ':') {
       return Form.NONE;
     }
     int fraction = length - point - 1;
@@ -97,45 +107,101 @@ public final class Numbers {
         : bare;
   }
 
-  /** The number that the text is under a decimal mark, with every digit written; or null. */
+  /** The number that the text is under a decimal mark, in whatever unit; or null. */
   public static @Nullable BigDecimal read(String text, DecimalMark mark) {
-    return read(text, mark, false);
+    WrittenNumber number = scan(text, mark);
+    return number == null ? null : number.value();
   }
 
-  /** As {@link #read}, but a plus sign and leading zeros do not make the text a code. */
-  static @Nullable BigDecimal readPadded(String text, DecimalMark mark) {
-    return read(text, mark, true);
+  /** Takes trimmed text apart under a decimal mark, or returns null if it is no number. */
+  public static @Nullable WrittenNumber scan(String text, DecimalMark mark) {
+    return scan(text, mark, false);
   }
 
-  private static @Nullable BigDecimal read(String text, DecimalMark mark, boolean padded) {
-    if (text.isEmpty() || text.length() > MAX_LENGTH) {
+  /** As {@link #scan}, but a plus sign and leading zeros do not make the text a code. */
+  static @Nullable WrittenNumber scanPadded(String text, DecimalMark mark) {
+    return scan(text, mark, true);
+  }
+
+  /** Whether the text is a number under a decimal point, with no more than a minus before it. */
+  static boolean isBare(String text) {
+    return digits(text.startsWith("-") ? text.substring(1) : text, '.', false) != null;
+  }
+
+  /** Whether a number is as likely a code, by its digits alone. */
+  public static boolean resemblesCode(String text) {
+    return CODE.matcher(text).matches();
+  }
+
+  private static @Nullable WrittenNumber scan(String written, DecimalMark mark, boolean padded) {
+    if (written.length() > MAX_LENGTH) {
       return null;
     }
-    if (mark != DecimalMark.UNKNOWN) {
-      return scan(text, mark == DecimalMark.POINT ? '.' : ',', padded);
+    String text = Words.narrow(written);
+    Affixes affixes = Affixes.of(text);
+    if (affixes == null) {
+      return null;
     }
-    BigDecimal byPoint = scan(text, '.', padded);
-    BigDecimal byComma = scan(text, ',', padded);
-    if (byPoint == null || byComma == null) {
-      return byPoint == null ? byComma : byPoint;
+    String digits = text.substring(affixes.start(), affixes.end());
+    BigDecimal byPoint = mark == DecimalMark.COMMA ? null : digits(digits, '.', padded);
+    BigDecimal byComma = mark == DecimalMark.POINT ? null : digits(digits, ',', padded);
+    BigDecimal size = byPoint == null ? byComma : byPoint;
+    if (size == null
+        || (byComma != null && byComma.compareTo(size) != 0)
+        || !suits(affixes, digits, size, padded)) {
+      return null;
     }
-    return byPoint.compareTo(byComma) == 0 ? byPoint : null;
+    BigDecimal number = affixes.sign().isNegative() ? size.negate() : size;
+    return new WrittenNumber(
+        affixes.unit().equals(WrittenNumber.PERCENT) ? number.scaleByPowerOfTen(-2) : number,
+        affixes.unit(),
+        doubt(text, affixes, digits, size));
   }
 
-  private static @Nullable BigDecimal scan(String text, char mark, boolean padded) {
+  /** Rules out +4930123, 65+ and (5E2). */
+  private static boolean suits(Affixes affixes, String digits, BigDecimal size, boolean padded) {
+    boolean exponent = digits.indexOf('e') >= 0 || digits.indexOf('E') >= 0;
+    boolean bare = affixes.unit().isEmpty();
+    return switch (affixes.sign()) {
+      case NONE, MINUS -> !exponent || affixes.currency().isEmpty();
+      case PLUS -> bare ? padded || digits.length() < PHONE_DIGITS || !isWhole(digits) : !exponent;
+      case BRACKETS, TRAILING_MINUS -> !exponent;
+      case TRAILING_PLUS -> !exponent && size.scale() == 2;
+    };
+  }
+
+  private static Doubt doubt(String text, Affixes affixes, String digits, BigDecimal size) {
+    String currency = affixes.currency();
+    if (!affixes.unit().isEmpty()) {
+      boolean joinedCode =
+          currency.length() > 1
+              && currency.chars().allMatch(letter -> letter < 0x80 && Character.isLetter(letter))
+              && text.chars().noneMatch(character -> Words.isSpace((char) character));
+      return (joinedCode || Currencies.isWord(currency)) && size.scale() != 2
+          ? Doubt.CODE
+          : Doubt.NONE;
+    }
+    if (affixes.sign() == Affixes.Sign.PLUS && PHONE.matcher(digits).matches()) {
+      return Doubt.CODE;
+    }
+    boolean marked = affixes.sign() != Affixes.Sign.NONE && affixes.sign() != Affixes.Sign.MINUS;
+    return marked && isWhole(digits) ? Doubt.LABEL : Doubt.NONE;
+  }
+
+  private static boolean isWhole(String digits) {
+    return skipDigits(digits, 0) == digits.length();
+  }
+
+  /** Reads digits with their marks and exponent, and nothing around them. */
+  private static @Nullable BigDecimal digits(String text, char mark, boolean padded) {
     int length = text.length();
-    char first = text.charAt(0);
-    boolean negative = first == '-' || first == MINUS_SIGN;
-    int start = negative || (padded && first == '+') ? 1 : 0;
-    int firstGroup = skipDigits(text, start);
-    boolean zero = firstGroup > start && text.charAt(start) == '0';
-    if (zero && firstGroup > start + 1 && !padded) {
+    int firstGroup = skipDigits(text, 0);
+    boolean zero = firstGroup > 0 && text.charAt(0) == '0';
+    if (zero && firstGroup > 1 && !padded) {
       return null;
     }
     int whole =
-        zero || firstGroup == start || firstGroup - start > 3
-            ? firstGroup
-            : skipGroups(text, firstGroup, mark);
+        zero || firstGroup == 0 || firstGroup > 3 ? firstGroup : skipGroups(text, firstGroup, mark);
     int fraction = whole;
     if (whole < length && text.charAt(whole) == mark) {
       fraction = skipDigits(text, whole + 1);
@@ -143,12 +209,12 @@ public final class Numbers {
         return null;
       }
     }
-    if (fraction == start
+    if (fraction == 0
         || (fraction < length && (whole > firstGroup || !isExponent(text, fraction)))) {
       return null;
     }
-    StringBuilder plain = new StringBuilder(length).append(negative ? "-" : "");
-    for (int index = start; index < fraction; index++) {
+    StringBuilder plain = new StringBuilder(length);
+    for (int index = 0; index < fraction; index++) {
       char character = text.charAt(index);
       if (Words.isDigit(character) || character == mark) {
         plain.append(character == mark ? '.' : character);

@@ -33,10 +33,16 @@ public final class PlainText extends ValueNode {
   private final byte[] buffer;
   private final int start;
   private final int length;
+  private final boolean surelyAscii;
   private @Nullable Canonical form;
 
   /** The bytes must not change afterwards. */
   PlainText(byte[] buffer, int start, int length) {
+    this(buffer, start, length, false);
+  }
+
+  private PlainText(byte[] buffer, int start, int length, boolean surelyAscii) {
+    this.surelyAscii = surelyAscii;
     this.buffer = buffer;
     this.start = start;
     this.length = length;
@@ -58,7 +64,7 @@ public final class PlainText extends ValueNode {
       faults |= character >> 7 | ESCAPED[character & 0x7f];
       buffer[start + index] = (byte) character;
     }
-    return faults == 0 ? new PlainText(buffer, start, length) : null;
+    return faults == 0 ? new PlainText(buffer, start, length, true) : null;
   }
 
   /** Plain text with a buffer of its own, if it can be. Half a character has no UTF-8. */
@@ -81,6 +87,11 @@ public final class PlainText extends ValueNode {
   /** In bytes. */
   public int length() {
     return length;
+  }
+
+  /** Whether it is plain without decoding that {@link UnicodeForms} would leave it as it is. */
+  boolean isSurelyNormal() {
+    return surelyAscii || UnicodeForms.isSurelyNormal(buffer, start, start + length);
   }
 
   /** The hash of its UTF-8. */

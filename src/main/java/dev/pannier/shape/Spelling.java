@@ -2,6 +2,7 @@ package dev.pannier.shape;
 
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -35,13 +36,28 @@ public record Spelling(
    * @param delimiter of the latest table; empty for a workbook
    * @param dateFormat the route's `date_format`
    * @param textMark the decimal mark of numbers in strings that belong to no known column
+   * @param fileDate the date of the extract, if it is a file
+   * @param edition of the rules by which values are read. An extract keeps its own, so that a
+   *     rebuild gives what the first load gave
    */
   public record Layout(
       Map<String, Style> columns,
       String delimiter,
       @Nullable String dateFormat,
-      DecimalMark textMark) {
+      DecimalMark textMark,
+      @Nullable LocalDate fileDate,
+      int edition) {
+    static final int FIRST_EDITION = 1;
+    public static final int EDITION = 2;
     public static final Layout NONE = new Layout(Map.of(), "", null, DecimalMark.POINT);
+
+    public Layout(
+        Map<String, Style> columns,
+        String delimiter,
+        @Nullable String dateFormat,
+        DecimalMark textMark) {
+      this(columns, delimiter, dateFormat, textMark, null, EDITION);
+    }
 
     public Layout {
       columns = Map.copyOf(columns);
@@ -51,7 +67,7 @@ public record Spelling(
     Layout withStyleOf(String header, String column) {
       Map<String, Style> styles = new HashMap<>(columns);
       styles.compute(Names.loose(column), (name, earlier) -> column(header));
-      return new Layout(styles, delimiter, dateFormat, textMark);
+      return new Layout(styles, delimiter, dateFormat, textMark, fileDate, edition);
     }
 
     public @Nullable Style column(String header) {
@@ -104,16 +120,16 @@ public record Spelling(
 
   /** The reader for a field and for whatever is nested in it. */
   public ValueReader reader(String topLevelField) {
-    Style style = cells ? layout.column(topLevelField) : null;
+    Style known = cells ? layout.column(topLevelField) : null;
     DatePattern format = layout.dateFormat() == null ? null : DatePattern.of(layout.dateFormat());
+    Style style =
+        known != null
+            ? known
+            : Style.of(format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark());
+    TwoDigitYears years =
+        layout.fileDate() == null ? TwoDigitYears.FIXED : TwoDigitYears.around(layout.fileDate());
     return new ValueReader(
-        cells,
-        zone,
-        style != null
-            ? style
-            : Style.of(format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark()),
-        format,
-        forcedPattern == null ? null : DatePattern.of(forcedPattern));
+        this, style, style.keyYears() == null ? years : style.keyYears().years());
   }
 
   /** The stored form. Equal spellings give equal text. */

@@ -3,11 +3,14 @@ package dev.pannier.shape;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Json;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A spelling as the warehouse stores it. Old extracts are read for good: only ever add to it. */
 final class SpellingJson {
@@ -29,18 +32,34 @@ final class SpellingJson {
                     .put("native", type.nativeName()));
     new TreeMap<>(layout.columns())
         .forEach(
-            (header, style) ->
-                json.withObjectProperty("columns")
-                    .putObject(header)
-                    .put("content", written(style.content()))
-                    .put("order", written(style.order()))
-                    .put("dotted_order", written(style.dottedOrder()))
-                    .put("mark", written(style.mark())));
-    return json.put("delimiter", layout.delimiter())
+            (header, style) -> write(style, json.withObjectProperty("columns").putObject(header)));
+    if (layout.fileDate() != null) {
+      json.put("file_date", layout.fileDate().toString());
+    }
+    return json.put("edition", layout.edition())
+        .put("delimiter", layout.delimiter())
         .put("date_format", layout.dateFormat())
         .put("mark", written(layout.textMark()))
         .put("forced_pattern", spelling.forcedPattern())
         .toString();
+  }
+
+  private static void write(Style style, ObjectNode json) {
+    json.put("content", written(style.content()))
+        .put("order", written(style.order()))
+        .put("dotted_order", written(style.dottedOrder()))
+        .put("mark", written(style.mark()));
+    if (!style.unit().isEmpty()) {
+      json.put("unit", style.unit());
+    }
+    style.traits().stream()
+        .sorted()
+        .forEach(trait -> json.withArrayProperty("traits").add(written(trait)));
+    if (style.keyYears() != null) {
+      json.putObject("key_years")
+          .put("last_day", style.keyYears().years().lastDay().toString())
+          .put("earliest", style.keyYears().earliest());
+    }
   }
 
   static Spelling read(String text) {
@@ -56,16 +75,10 @@ final class SpellingJson {
               type.path("scale").asInt(),
               type.path("native").asText()));
     }
+    int edition = json.path("edition").asInt(Spelling.Layout.FIRST_EDITION);
     Map<String, Style> columns = new HashMap<>();
     for (Map.Entry<String, JsonNode> column : json.path("columns").properties()) {
-      JsonNode style = column.getValue();
-      columns.put(
-          column.getKey(),
-          new Style(
-              constant(Style.Content.class, style.path("content")),
-              constant(Style.DateOrder.class, style.path("order")),
-              constant(Style.DateOrder.class, style.path("dotted_order")),
-              constant(Style.DecimalMark.class, style.path("mark"))));
+      columns.put(column.getKey(), style(column.getValue(), edition));
     }
     return new Spelling(
         json.path("cells").asBoolean(),
@@ -76,8 +89,36 @@ final class SpellingJson {
             columns,
             json.path("delimiter").asText(),
             json.path("date_format").textValue(),
-            constant(Style.DecimalMark.class, json.path("mark"))),
+            constant(Style.DecimalMark.class, json.path("mark")),
+            json.has("file_date") ? LocalDate.parse(json.path("file_date").asText()) : null,
+            edition),
         json.path("forced_pattern").textValue());
+  }
+
+  private static Style style(JsonNode json, int edition) {
+    Style.Content content = constant(Style.Content.class, json.path("content"));
+    return new Style(
+        content,
+        constant(Style.DateOrder.class, json.path("order")),
+        constant(Style.DateOrder.class, json.path("dotted_order")),
+        constant(Style.DecimalMark.class, json.path("mark")),
+        json.path("unit").asText(),
+        json.path("traits")
+            .valueStream()
+            .map(trait -> constant(Style.Trait.class, trait))
+            .collect(Collectors.toSet()),
+        // The first edition did not note which columns had two-digit years.
+        edition == Spelling.Layout.FIRST_EDITION && content == Style.Content.DATES
+            ? new Style.KeyYears(TwoDigitYears.FIXED, TwoDigitYears.FIXED.lastDay().getYear() - 99)
+            : keyYears(json.path("key_years")));
+  }
+
+  private static Style.@Nullable KeyYears keyYears(JsonNode json) {
+    return json.isMissingNode()
+        ? null
+        : new Style.KeyYears(
+            new TwoDigitYears(LocalDate.parse(json.path("last_day").asText())),
+            json.path("earliest").asInt());
   }
 
   private static String written(Enum<?> constant) {

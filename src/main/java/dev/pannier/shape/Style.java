@@ -1,5 +1,8 @@
 package dev.pannier.shape;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How one column of a file is written.
  *
@@ -7,8 +10,32 @@ package dev.pannier.shape;
  *     files inherit it, so that a key means the same in all of them
  * @param order of dates with slashes or dashes
  * @param dottedOrder of dates with dots
+ * @param unit the one currency of its amounts, or the percent sign; empty until a file shows one
+ * @param traits what any file so far has shown
+ * @param keyYears for a column that identifies records, once it has had two-digit years
  */
-public record Style(Content content, DateOrder order, DateOrder dottedOrder, DecimalMark mark) {
+public record Style(
+    Content content,
+    DateOrder order,
+    DateOrder dottedOrder,
+    DecimalMark mark,
+    String unit,
+    Set<Trait> traits,
+    @Nullable KeyYears keyYears) {
+  public enum Trait {
+    /** Whole numbers of so many digits that a spreadsheet would shorten them. */
+    LONG_NUMBERS,
+    /** Cells that were written as ="123", so that digits are text too. */
+    MARKED_AS_TEXT
+  }
+
+  /**
+   * How the column's two-digit years are read, so that a key stays the same as time passes.
+   *
+   * @param earliest no such year so far was before this one
+   */
+  public record KeyYears(TwoDigitYears years, int earliest) {}
+
   public enum Content {
     UNKNOWN,
     TEXT,
@@ -29,6 +56,14 @@ public record Style(Content content, DateOrder order, DateOrder dottedOrder, Dec
     UNKNOWN,
     POINT,
     COMMA
+  }
+
+  public Style {
+    traits = Set.copyOf(traits);
+  }
+
+  public Style(Content content, DateOrder order, DateOrder dottedOrder, DecimalMark mark) {
+    this(content, order, dottedOrder, mark, "", Set.of(), null);
   }
 
   public static Style of(Content content) {

@@ -152,9 +152,13 @@ final class Typing {
     if (kind == ColumnType.Kind.JSON && (!deciding || raw.isContainerNode())) {
       return Conversions.json(raw, cell).toString();
     }
-    Value value = deciding ? reader.infer(raw) : reader.parse(raw);
+    Value read = deciding ? reader.infer(raw) : reader.parse(raw);
+    boolean amongDates = kind == ColumnType.Kind.DATE || kind == ColumnType.Kind.TIMESTAMP;
+    Value value = amongDates && !deciding && !key ? reader.asDate(raw, read) : read;
     if (value == Value.Plain.NULL || value == Value.Plain.NOT_AVAILABLE) {
-      return key ? Conversions.MISFIT : null;
+      // An empty string settles no type, and stays what it is unless the column gets one.
+      boolean kept = type == null && !cell && "".equals(raw.textValue());
+      return key ? Conversions.MISFIT : kept ? "" : null;
     }
     Object converted =
         type == null ? Conversions.MISFIT : Conversions.convert(value, type, reader.zone());

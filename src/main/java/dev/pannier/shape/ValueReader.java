@@ -15,28 +15,49 @@ public final class ValueReader {
   private static final Value TRUE = new Value.Flag(true);
   private static final Value FALSE = new Value.Flag(false);
 
+  private final Spelling spelling;
   private final boolean cells;
   private final ZoneId zone;
   private final Style style;
+  private final TwoDigitYears years;
   private final @Nullable DatePattern format;
   private final @Nullable DatePattern forced;
 
-  ValueReader(
-      boolean cells,
-      ZoneId zone,
-      Style style,
-      @Nullable DatePattern format,
-      @Nullable DatePattern forced) {
-    this.cells = cells;
-    this.zone = zone.normalized();
+  ValueReader(Spelling spelling, Style style, TwoDigitYears years) {
+    this.spelling = spelling;
+    this.cells = spelling.cells();
+    this.zone = spelling.zone().normalized();
     this.style = style;
+    this.years = years;
     // Under a pattern such as yyyyMMdd, some of any column's numbers would pass for dates.
-    this.format = style.content() == Content.NUMBERS ? null : format;
-    this.forced = forced;
+    this.format =
+        style.content() == Content.NUMBERS ? null : pattern(spelling.layout().dateFormat());
+    this.forced = pattern(spelling.forcedPattern());
+  }
+
+  private static @Nullable DatePattern pattern(@Nullable String written) {
+    return written == null ? null : DatePattern.of(written);
+  }
+
+  /** The same reader, but one whose answers do not depend on the extract's date. */
+  public ValueReader undated() {
+    return new ValueReader(spelling, style, TwoDigitYears.FIXED);
+  }
+
+  /**
+   * Whether a trimmed cell is a number, an amount, a date or a boolean under some spelling. This is
+   * what tells data from names, before anything is known about a column.
+   */
+  public static boolean looksLikeValue(String cell) {
+    return Numbers.scan(cell, DecimalMark.POINT) != null
+        || Numbers.scan(cell, DecimalMark.COMMA) != null
+        || WrittenDate.scan(cell) != null
+        || Words.isFlag(cell);
   }
 
   /**
    * Whether a cell means one thing in one file and another in the next, as 03/04/26 and 6,718 do.
+   * Stored hashes depend on the answer.
    */
   public static boolean hasTwoReadings(String cell) {
     int start = cell.startsWith("-") ? 1 : 0;
@@ -51,7 +72,7 @@ public final class ValueReader {
     if (cell.length() == mark + 4) {
       return (separator == '.' || separator == ',')
           && cell.charAt(start) != '0'
-          && Numbers.read(cell, DecimalMark.POINT) != null;
+          && Numbers.isBare(cell);
     }
     WrittenDate date =
         cell.charAt(mark + 2) == separator || cell.charAt(mark + 3) == separator
@@ -64,25 +85,47 @@ public final class ValueReader {
   public Value infer(JsonNode raw) {
     String text = raw.textValue();
     if (text == null) {
-      return typed(raw);
+      return amongDates(raw, typed(raw));
     }
     if (!cells) {
-      Value dated = byPattern(text);
-      // JSON can write that number only as a string.
-      return dated != null ? dated : text.equals("NaN") ? Plain.NOT_AVAILABLE : isoTime(text);
+      return string(text);
     }
     String cell = Words.trim(text);
-    return style.content() == Content.TEXT ? amongText(cell) : cell(cell);
+    return style.content() == Content.TEXT ? amongText(cell) : amongDates(raw, cell(cell));
   }
 
   /** What a value is where something other than text is expected: strings are read like cells. */
   public Value parse(JsonNode raw) {
     String text = raw.textValue();
     if (text == null) {
-      return typed(raw);
+      return amongDates(raw, typed(raw));
     }
     String cell = Words.trim(text);
-    return cell.isEmpty() || cell.equals("NULL") ? Plain.NULL : cell(cell);
+    return cell.isEmpty() || cell.equals("NULL") ? Plain.NULL : amongDates(raw, cell(cell));
+  }
+
+  /** What a value that was read is in a column of dates: a file's number may be a serial one. */
+  Value asDate(JsonNode raw, Value read) {
+    return cells || spelling.layout().fileDate() != null
+        ? SerialDates.orElse(raw, zone, read)
+        : read;
+  }
+
+  private Value amongDates(JsonNode raw, Value read) {
+    return style.content() == Content.DATES && !isFirstEdition() ? asDate(raw, read) : read;
+  }
+
+  private Value string(String text) {
+    if (text.isEmpty() && !isFirstEdition()) {
+      return Plain.NULL;
+    }
+    Value dated = byPattern(text);
+    // JSON can write that number only as a string.
+    return dated != null ? dated : text.equals("NaN") ? Plain.NOT_AVAILABLE : isoTime(text);
+  }
+
+  private boolean isFirstEdition() {
+    return spelling.layout().edition() == Spelling.Layout.FIRST_EDITION;
   }
 
   /** One text for all the spellings of a single value, or null if it is empty. */
@@ -93,7 +136,7 @@ public final class ValueReader {
       return null;
     }
     if (amongText || value instanceof Plain) {
-      return raw.asText();
+      return UnicodeForms.normal(raw.asText());
     }
     if (value instanceof Value.Numeric number) {
       return number.value().stripTrailingZeros().toString();
@@ -117,7 +160,7 @@ public final class ValueReader {
     if (isPlain(Numbers.form(cell))) {
       return Numbers.plainValue(cell);
     }
-    BigDecimal number = Numbers.readPadded(cell, style.mark());
+    BigDecimal number = inUnit(Numbers.scanPadded(cell, style.mark()));
     return number == null ? null : Numbers.normal(number);
   }
 
@@ -125,6 +168,7 @@ public final class ValueReader {
   boolean takesAsWritten(Canonical form) {
     return format == null
         && forced == null
+        && (style.content() != Content.DATES || !form.isNumber())
         && (form != Canonical.FRACTION || style.mark() != DecimalMark.COMMA);
   }
 
@@ -134,7 +178,21 @@ public final class ValueReader {
 
   /** The number that trimmed text is in a column of numbers, with the zeros it was written with. */
   @Nullable BigDecimal writtenNumber(String text) {
-    return cells && style.content() == Content.NUMBERS ? Numbers.read(text, style.mark()) : null;
+    WrittenNumber written =
+        cells && style.content() == Content.NUMBERS ? Numbers.scan(text, style.mark()) : null;
+    BigDecimal number = inUnit(written);
+    return written == null || number == null || written.unit().isEmpty()
+        ? number
+        : Numbers.normal(number);
+  }
+
+  /** An amount is a number only in the currency of its column, and a percentage in none. */
+  private @Nullable BigDecimal inUnit(@Nullable WrittenNumber number) {
+    if (number == null) {
+      return null;
+    }
+    String unit = style.unit().isEmpty() ? WrittenNumber.PERCENT : style.unit();
+    return number.unit().isEmpty() || number.unit().equals(unit) ? number.value() : null;
   }
 
   /** The day or moment that trimmed text is in a column of dates; otherwise something else. */
@@ -142,7 +200,7 @@ public final class ValueReader {
     if (cells) {
       return style.content() == Content.DATES ? cell(text) : Plain.TEXT;
     }
-    return requireNonNullElse(byPattern(text), Plain.TEXT);
+    return requireNonNullElse(byPattern(text, TwoDigitYears.FIXED), Plain.TEXT);
   }
 
   private Value typed(JsonNode raw) {
@@ -150,7 +208,7 @@ public final class ValueReader {
       case NULL, MISSING -> Plain.NULL;
       case BOOLEAN -> raw.booleanValue() ? TRUE : FALSE;
       case NUMBER -> {
-        Value dated = forced == null ? null : forced.read(raw.asText(), zone);
+        Value dated = forced == null ? null : forced.read(raw.asText(), years, zone);
         yield dated != null ? dated : number(raw);
       }
       case ARRAY, OBJECT -> Plain.JSON;
@@ -175,17 +233,18 @@ public final class ValueReader {
     if (isPlain(form)) {
       return new Value.Numeric(Numbers.plainValue(text));
     }
-    BigDecimal number = form == Numbers.Form.OTHER ? Numbers.read(text, style.mark()) : null;
+    BigDecimal number =
+        form == Numbers.Form.OTHER ? inUnit(Numbers.scan(text, style.mark())) : null;
     if (number != null) {
       return new Value.Numeric(Numbers.normal(number));
     }
     WrittenDate date = WrittenDate.scan(text);
-    return date != null ? date.value(style, zone) : word(text);
+    return date != null ? date.value(style, years, zone) : word(text);
   }
 
   /** In a column of text, only what reads the same in every file is anything else. */
   private Value amongText(String text) {
-    if (isPlain(Numbers.form(text))) {
+    if (isPlain(Numbers.form(text)) && !style.traits().contains(Style.Trait.MARKED_AS_TEXT)) {
       return new Value.Numeric(Numbers.plainValue(text));
     }
     Value time = isoTime(text);
@@ -198,14 +257,18 @@ public final class ValueReader {
   }
 
   private @Nullable Value byPattern(String text) {
-    Value value = forced == null ? null : forced.read(text, zone);
-    return value != null || format == null ? value : format.read(text, zone);
+    return byPattern(text, years);
+  }
+
+  private @Nullable Value byPattern(String text, TwoDigitYears among) {
+    Value value = forced == null ? null : forced.read(text, among, zone);
+    return value != null || format == null ? value : format.read(text, among, zone);
   }
 
   private Value isoTime(String text) {
     WrittenDate date = text.length() >= 10 && text.charAt(4) == '-' ? WrittenDate.scan(text) : null;
     return date != null && date.form() == WrittenDate.Form.ISO
-        ? date.value(style, zone)
+        ? date.value(style, years, zone)
         : Plain.TEXT;
   }
 

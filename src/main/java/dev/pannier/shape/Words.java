@@ -1,5 +1,6 @@
 package dev.pannier.shape;
 
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Set;
 
@@ -53,7 +54,30 @@ public final class Words {
     };
   }
 
-  static boolean isDigit(char character) {
+  /**
+   * The text with the full-width digits, letters and signs of East Asian fonts as ordinary ones.
+   */
+  public static String narrow(String text) {
+    for (int index = 0; index < text.length(); index++) {
+      if (isFullWidth(text.charAt(index))) {
+        StringBuilder narrow = new StringBuilder(text.length());
+        // Normalizing all of it would also make a digit of a footnote's superscript.
+        for (char each : text.toCharArray()) {
+          String one = String.valueOf(each);
+          narrow.append(isFullWidth(each) ? Normalizer.normalize(one, Normalizer.Form.NFKC) : one);
+        }
+        return narrow.toString();
+      }
+    }
+    return text;
+  }
+
+  static boolean isFullWidth(char character) {
+    return character >= '\uff01'
+        && (character <= '\uff5e' || (character >= '\uffe0' && character <= '\uffe6'));
+  }
+
+  public static boolean isDigit(char character) {
     return character >= '0' && character <= '9';
   }
 }

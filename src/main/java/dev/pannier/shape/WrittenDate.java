@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A date or a time as it was written, before it is known whether the day or the month came first.
  *
+ * @param shortYear whether the year had two digits, so that its century is not settled yet
  * @param first the month, unless the form leaves that open
  * @param doubtful whether it looks as much like a version number, as 1.2.10 does
  */
 public record WrittenDate(
     Form form,
     int year,
+    boolean shortYear,
     int first,
     int second,
     @Nullable LocalTime time,
@@ -41,6 +43,20 @@ public record WrittenDate(
         : null;
   }
 
+  /** The same date, where it was not written as programs write one. */
+  WrittenDate notIso() {
+    return form == Form.ISO
+        ? new WrittenDate(Form.EVIDENT, year, shortYear, first, second, time, offset, doubtful)
+        : this;
+  }
+
+  /** Whether it is also a date with the year first, as 26-01-31 is. */
+  public boolean allowsYearFirst() {
+    return shortYear
+        && hasOpenOrder()
+        && exists(TwoDigitYears.FIXED.year(first), second, year % 100);
+  }
+
   public boolean hasOpenOrder() {
     return form == Form.SLASHED || form == Form.DOTTED;
   }
@@ -52,11 +68,11 @@ public record WrittenDate(
 
   public boolean allows(DateOrder order) {
     return order == DateOrder.DAY_FIRST
-        ? hasOpenOrder() && exists(second, first)
-        : exists(first, second);
+        ? hasOpenOrder() && exists(year, second, first)
+        : exists(year, first, second);
   }
 
-  private boolean exists(int month, int day) {
+  private static boolean exists(int year, int month, int day) {
     return year > 0
         && month >= 1
         && month <= 12
@@ -65,7 +81,7 @@ public record WrittenDate(
   }
 
   /** A day or a moment; text where the style does not say how to read it, or rules it out. */
-  Value value(Style style, ZoneId zone) {
+  Value value(Style style, TwoDigitYears years, ZoneId zone) {
     DateOrder order =
         switch (form) {
           case ISO, EVIDENT -> DateOrder.MONTH_FIRST;
@@ -81,10 +97,11 @@ public record WrittenDate(
     if (hasOpenOrder() && !allows(order)) {
       return Value.Plain.TEXT;
     }
-    LocalDate day =
+    LocalDate written =
         order == DateOrder.DAY_FIRST
             ? LocalDate.of(year, second, first)
             : LocalDate.of(year, first, second);
+    LocalDate day = shortYear ? years.place(written) : written;
     if (time == null) {
       return new Value.Day(day);
     }
@@ -93,10 +110,5 @@ public record WrittenDate(
         fixed != null
             ? day.atTime(time).toInstant(fixed)
             : ZonedDateTime.of(day, time, zone).toInstant());
-  }
-
-  /** The year that two digits stand for: 1969 to 2068. */
-  static int fullYear(int twoDigits) {
-    return twoDigits + (twoDigits < 69 ? 2000 : 1900);
   }
 }

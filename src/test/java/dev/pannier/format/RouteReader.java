@@ -31,6 +31,7 @@ final class RouteReader {
   private final Path folder;
   private ReadOptions options;
   private List<String> key = List.of();
+  private Instant datedAt = Instant.parse("2026-06-01T00:00:00Z");
   private Spelling spelling = Spelling.json(ZoneOffset.UTC);
 
   RouteReader(Path folder) {
@@ -46,6 +47,18 @@ final class RouteReader {
   /** Takes reading options as a route file has them. */
   RouteReader with(String yaml) {
     options = options(yaml);
+    return this;
+  }
+
+  /** Dates the files that follow. */
+  RouteReader on(String day) {
+    datedAt = Instant.parse(day + "T00:00:00Z");
+    return this;
+  }
+
+  /** Goes on from a spelling as the warehouse stores it. */
+  RouteReader after(String storedSpelling) {
+    spelling = Spelling.fromJson(storedSpelling);
     return this;
   }
 
@@ -72,14 +85,16 @@ final class RouteReader {
         new Reading(
             options,
             ZoneOffset.UTC,
-            Instant.parse("2026-06-01T00:00:00Z"),
+            datedAt,
             spelling.layout(),
             key,
+            List.of(),
             Aliases.NONE,
             header -> Style.Content.UNKNOWN,
+            header -> false,
             remark -> remarks.add(remark.line() + ": " + remark.text()));
     try {
-      spelling = new DataFile(file, reading).read(entries::add);
+      spelling = Spelling.fromJson(new DataFile(file, reading).read(entries::add).toJson());
     } catch (Malformed e) {
       throw e.in(file.getFileName().toString());
     } catch (IOException e) {

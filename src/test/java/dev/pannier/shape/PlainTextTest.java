@@ -34,16 +34,16 @@ class PlainTextTest {
   private static Map<String, Canonical> forms() {
     Map<String, Canonical> forms = new LinkedHashMap<>();
     Map.of(
-            Canonical.WHOLE, "0|-0|7|-1200|999999999999999999",
+            Canonical.WHOLE, "0|-0|7|46037|-1200|999999999999999999",
             Canonical.FRACTION, "0.5|-12.50|0.125|1234.567|7.0|0.0000000000000001",
             Canonical.DAY, "2026-01-15|2024-02-29|0001-01-01|9999-12-31",
             Canonical.MOMENT,
                 "2026-01-15T10:00:00Z|2026-03-29"
                     + " 02:30:00|2026-10-25T02:30:00.123456789|0001-01-01T00:00:00|9999-12-31T23:59:59.5Z",
-            Canonical.WORDS, "a|DE|paid|user1@example.com|note 7",
+            Canonical.WORDS, "a|DE|paid|user1@example.com|note 7|Madrid",
             Canonical.NONE,
                 "007|6.718|1,5|1e5|-|9223372036854775808|2026-02-29|0000-01-01|2026-01-15T24:00:00|2026-01-15T10:00:00+02:00|03/04/2026|TRUE|n/a|NaN|NULL|Jan"
-                    + " 5 2026|mon, 5 Jan 26| 7")
+                    + " 5 2026|mon, 5 Jan 26| 7|EUR 5|R$5|kr 5,00-|zł 5|US$ (5)|46037,5")
         .forEach(
             (form, texts) -> Stream.of(texts.split("\\|")).forEach(text -> forms.put(text, form)));
     return forms;
@@ -103,15 +103,22 @@ class PlainTextTest {
             Arbitraries.of(ZoneOffset.UTC, ZoneId.of("Europe/Berlin")),
             Arbitraries.of(Content.class),
             Arbitraries.of(DecimalMark.class),
-            Arbitraries.of("yyyy-dd-MM", "yyyy").map(DatePattern::of).injectNull(0.8))
+            Arbitraries.of("yyyy-dd-MM", "yyyy").injectNull(0.8))
         .as(
             (zone, content, mark, format) ->
-                new ValueReader(
-                    true,
-                    zone,
-                    new Style(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark),
-                    format,
-                    null));
+                new Spelling(
+                        true,
+                        zone,
+                        Map.of(),
+                        new Spelling.Layout(
+                            Map.of(
+                                "a",
+                                new Style(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark)),
+                            ",",
+                            format,
+                            DecimalMark.POINT),
+                        null)
+                    .reader("a"));
   }
 
   @Example

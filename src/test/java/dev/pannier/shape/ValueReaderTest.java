@@ -66,7 +66,7 @@ class ValueReaderTest {
         "Marching 3 2026",
         "NA",
         "Infinity",
-        "１２"
+        "００５"
       })
   void leavesEverythingElseAsText(String cell) {
     assertThat(CELLS.infer(new TextNode(cell))).isEqualTo(Plain.TEXT);
@@ -107,7 +107,7 @@ class ValueReaderTest {
 
   @Test
   void aJsonStringIsTextUntilItsColumnHasAType() {
-    assertThat(Stream.of("12", "true", "31/01/2026", "", "N/A").map(TextNode::new).map(JSON::infer))
+    assertThat(Stream.of("12", "true", "31/01/2026", "N/A").map(TextNode::new).map(JSON::infer))
         .containsOnly(Plain.TEXT);
     assertThat(Stream.of(" 12 ", "", "NULL", "N/A", "#DIV/0!").map(TextNode::new).map(JSON::parse))
         .containsExactly(

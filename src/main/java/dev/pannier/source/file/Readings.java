@@ -12,6 +12,7 @@ import dev.pannier.shape.Style.Content;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
@@ -34,25 +35,42 @@ final class Readings {
         datedAt,
         earlier.layout(),
         route.config().primaryKey(),
+        route.config().partitionBy(),
         aliases,
         header -> declared.computeIfAbsent(header, this::declared),
+        this::isApproximate,
         remarks);
+  }
+
+  private boolean isDropped(String header) {
+    return route.config().drop().stream().anyMatch(name -> means(name, header));
+  }
+
+  private boolean isApproximate(String header) {
+    return isDropped(header)
+        || route.targets().stream()
+            .anyMatch(
+                target -> type(target.config(), header).equals(Optional.of(ColumnType.DOUBLE)));
   }
 
   /** A column is text only if no target wants anything else of it. */
   private Content declared(String header) {
-    if (route.config().drop().stream().anyMatch(name -> means(name, header))) {
+    if (isDropped(header)) {
       return Content.TEXT;
     }
     List<Content> wanted =
-        route.targets().stream().map(target -> declared(target.config(), header)).toList();
+        route.targets().stream()
+            .map(
+                target ->
+                    type(target.config(), header).map(Readings::content).orElse(Content.UNKNOWN))
+            .toList();
     return wanted.stream()
         .filter(content -> content != Content.TEXT && content != Content.UNKNOWN)
         .findFirst()
         .orElse(wanted.contains(Content.UNKNOWN) ? Content.UNKNOWN : Content.TEXT);
   }
 
-  private static Content declared(TargetConfig target, String header) {
+  private static Optional<ColumnType> type(TargetConfig target, String header) {
     String renamed =
         target.rename().entrySet().stream()
             .filter(rename -> means(rename.getKey(), header))
@@ -61,9 +79,8 @@ final class Readings {
             .orElse(header);
     return target.columns().entrySet().stream()
         .filter(column -> means(column.getKey(), header) || means(column.getKey(), renamed))
-        .map(column -> content(column.getValue()))
-        .findFirst()
-        .orElse(Content.UNKNOWN);
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 
   private static Content content(ColumnType type) {
