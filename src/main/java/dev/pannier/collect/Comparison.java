@@ -56,6 +56,9 @@ final class Comparison {
   /** The table of the staged keys. Empty where no statement will need one. */
   private final String incoming;
 
+  /** Whether the staged keys, hashes and scopes may be others than those in the spool. */
+  private boolean translated;
+
   Comparison(
       Session session,
       Intake intake,
@@ -142,6 +145,9 @@ final class Comparison {
       writer.finish();
     }
     session.analyze(table);
+    translated =
+        stored.lastSeq() > 0
+            && new FormerIdentities(session, route, extract.plan()).translate("pannier_incoming");
     report.step(
         new RunReport.Step("stage keys", null, extract.received(), Times.millisSince(start), null));
     if (route.hasKey()) {
@@ -208,7 +214,7 @@ final class Comparison {
         null,
         """
         create temporary table pannier_candidates as
-        select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor,
+        select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor, i._scope as incoming_scope,
           (r._key is not null or i._cursor <= h._cursor) and h._key is not null as may_be_older,
           coalesce(i._cursor >= r.highest, true) as newest, %s
         from %s i
@@ -231,23 +237,38 @@ final class Comparison {
     String known =
         "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
             .formatted(Sql.quote(route.psa()));
+    boolean keyIsSpooled = route.hasKey() && !translated;
     session.stream(
-        "select place, %s, %s, newest, %s from pannier_candidates h order by first_place, %s"
+        "select place, %s, %s, newest, %s, %s from pannier_candidates h order by first_place, %s"
             .formatted(
-                route.hasKey() ? "null" : "incoming_key",
+                keyIsSpooled ? "null" : "incoming_key",
                 anyOlder ? known : "false",
+                translated ? "incoming_hash, incoming_scope" : "null, null",
                 Head.COLUMNS,
                 order),
         row -> {
           Incoming entry = spool.at(row.number(1));
           action.accept(
               new Candidate(
-                  route.hasKey() ? entry.key() : row.text(2),
-                  entry,
-                  Head.read(row, 5),
+                  keyIsSpooled ? entry.key() : row.text(2),
+                  translated ? asStaged(entry, row.number(5), row.textOrNull(6)) : entry,
+                  Head.read(row, 7),
                   row.flag(3),
                   row.flag(4)));
         });
+  }
+
+  private static Incoming asStaged(Incoming entry, long hash, @Nullable String scope) {
+    return new Incoming(
+        entry.kind(),
+        entry.key(),
+        scope == null ? "" : scope,
+        hash,
+        entry.cursor(),
+        entry.pass(),
+        entry.page(),
+        entry.line(),
+        entry.text());
   }
 
   /** Every live key that is missing from a scope which this extract holds completely. */

@@ -8,10 +8,7 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Limits;
 import dev.pannier.config.Route;
 import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.ValueReader;
 import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.function.Function;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */
 final class RecordEncoder {
@@ -20,13 +17,7 @@ final class RecordEncoder {
   private final RouteFields fields;
   private final FieldCensus census;
   private final ExtractSpool spool;
-  private final ContentHash contentHash;
-
-  /**
-   * For what has no key. With the first it tells a record from all others, which takes 128 bits.
-   */
-  private final ContentHash secondHash;
-
+  private final Identities identities;
   private final RecordJson json = new RecordJson();
   private boolean anyRecord;
 
@@ -37,10 +28,7 @@ final class RecordEncoder {
     this.fields = fields;
     this.census = census;
     this.spool = spool;
-    Function<String, ValueReader> fileReaders =
-        plan.kind() == ExtractPlan.Kind.FILE ? field -> plan.spelling().get().reader(field) : null;
-    contentHash = new ContentHash(0, fileReaders, route.config().primaryKey());
-    secondHash = new ContentHash(1, fileReaders, List.of());
+    this.identities = new Identities(route, plan, fields);
   }
 
   /** Puts the entry's JSON in the spool, and returns the rest. */
@@ -72,7 +60,7 @@ final class RecordEncoder {
                 entry instanceof Entry.Listed listed
                     ? listed.key()
                     : ((Entry.Deleted) entry).key());
-    String key = fields.key(named, scope);
+    String key = fields.key(identities.comparable(named), scope);
     if (key == null) {
       return withoutKey(fields.withoutDropped(named), scope, 0);
     }
@@ -85,7 +73,7 @@ final class RecordEncoder {
         Incoming.Kind.DELETION,
         key,
         scope,
-        secondHash.of(named),
+        identities.fingerprint(named),
         cursor == null ? null : cursor.position(),
         pass,
         page,
@@ -97,15 +85,15 @@ final class RecordEncoder {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
     RawRecord record = fields.withoutDropped(named);
-    String scope = fields.scope(record, givenScope);
+    RawRecord compared = identities.comparable(record);
+    String scope = fields.scope(compared, givenScope);
     CursorField cursors = fields.cursor();
     Cursor cursor = cursors == null ? null : cursors.in(record);
     if (cursors != null && cursor != null) {
       cursors.follow(cursor, pass, page, !givenScope.isEmpty());
     }
-    long hash = contentHash.of(record);
-    String key =
-        route.hasKey() ? fields.key(record, scope) : KeyText.hex(hash, secondHash.of(record));
+    long hash = identities.hash(compared);
+    String key = identities.key(compared, scope, hash);
     if (key == null) {
       return withoutKey(record, scope, received.line());
     }
@@ -152,7 +140,7 @@ final class RecordEncoder {
         Incoming.Kind.REJECTED,
         reason,
         scope,
-        escaped == null ? secondHash.of(record) : hash(escaped),
+        escaped == null ? identities.fingerprint(record) : hash(escaped),
         null,
         0,
         0,

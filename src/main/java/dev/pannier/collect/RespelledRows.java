@@ -131,11 +131,15 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
     return session.number("select count(*) from " + table);
   }
 
+  /** How many of the route's stored records can be held in memory together. */
+  static long rowsAtOnce(Session session, Route route) {
+    return Math.min(
+        ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + new ExtractLog(session, route).largestRecord()));
+  }
+
   private void storeMeanings(String table, long rows, String query, ToLongFunction<Row> meaning) {
     TableName meanings = session.createTemporary(table + "_meanings", MEANINGS);
-    long atOnce =
-        Math.min(
-            ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + new ExtractLog(session, route).largestRecord()));
+    long atOnce = rowsAtOnce(session, route);
     for (long first = 1; first <= rows; first += atOnce) {
       List<Meaning> some =
           session.list(

@@ -38,6 +38,29 @@ public record Reading(
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}
 
+  /** For a route without partitions, all of whose digits count. */
+  public Reading(
+      ReadOptions options,
+      ZoneId zone,
+      Instant datedAt,
+      Spelling.Layout earlier,
+      List<String> keyFields,
+      Aliases aliases,
+      Function<String, Style.Content> declared,
+      Consumer<Remark> remarks) {
+    this(
+        options,
+        zone,
+        datedAt,
+        earlier,
+        keyFields,
+        List.of(),
+        aliases,
+        declared,
+        header -> false,
+        remarks);
+  }
+
   LocalDate fileDate() {
     return LocalDate.ofInstant(datedAt, zone);
   }

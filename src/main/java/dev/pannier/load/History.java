@@ -23,7 +23,7 @@ final class History {
           select _key, 0, true, max(_valid_to), null%6$s from %2$s t where _key in (select _key from %1$s) group by _key having not bool_or(_is_current)),
         marked as (
           select _key, _seq, _deleted, _version_at, _cursor_at,
-            case when lag(_deleted) over w = _deleted and (_deleted or (%3$s)) then 0 else 1 end as opens
+            case when lag(_deleted) over w is not distinct from _deleted and (_deleted or (%3$s)) then 0 else 1 end as opens
           from events window w as (partition by _key order by _seq)),
         spans as (
           select _key, _deleted, min(_seq) as first_seq, max(_seq) as last_seq,
@@ -37,7 +37,8 @@ final class History {
             .formatted(
                 apply.changes(),
                 apply.table(),
-                layout.sameAsPrevious(),
+                layout.sameAsPrevious(
+                    statements.session().dialect().normalText(statements.session())),
                 layout.tracked(true),
                 layout.tracked(false),
                 layout.trackedAsNull()));

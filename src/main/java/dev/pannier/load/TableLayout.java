@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +40,14 @@ record TableLayout(List<Filled> data, List<Column> system) {
   record Filled(Column column, String value, boolean tracked, boolean fixed) {
     String name() {
       return Sql.quote(column.name());
+    }
+
+    String sameAs(String other, UnaryOperator<String> normal) {
+      String same = name() + " is not distinct from " + other;
+      ColumnType.Kind kind = column.type().kind();
+      return kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.JSON
+          ? "(%s or %s = %s)".formatted(same, normal.apply(name()), normal.apply(other))
+          : same;
     }
 
     /** PostgreSQL cannot compare json, nor every type that Pannier passes through. */
@@ -226,13 +235,21 @@ record TableLayout(List<Filled> data, List<Column> system) {
         .collect(joining());
   }
 
-  /** True where a row's tracked columns equal those of the row before it in the window `w`. */
-  String sameAsPrevious() {
+  /**
+   * True where a row's tracked columns equal those of the row before it in the window `w`.
+   *
+   * @param normal what a text is compared as, where it differs as it is
+   */
+  String sameAsPrevious(UnaryOperator<String> normal) {
     return data.stream()
         .filter(Filled::tracked)
-        .map(filled -> "%1$s is not distinct from lag(%1$s) over w".formatted(filled.name()))
+        .map(filled -> filled.sameAs("lag(" + filled.name() + ") over w", normal))
         .reduce((left, right) -> left + " and " + right)
         .orElse("true");
+  }
+
+  String sameAsPrevious() {
+    return sameAsPrevious(UnaryOperator.identity());
   }
 
   /** The tracked columns for {@link #sameAsPrevious}, from staged rows or from the table `t`. */

@@ -5,6 +5,7 @@ import dev.pannier.shape.ColumnType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The little that differs between warehouses. All other SQL is shared. */
@@ -37,6 +38,9 @@ public interface Dialect {
 
   /** SQL for a time as a bigint of microseconds since 1970, which is far cheaper to read. */
   String asMicros(String time);
+
+  /** What makes SQL for a text into SQL for its composed form (NFC), without no-break spaces. */
+  UnaryOperator<String> normalText(Session session);
 
   /** The type of `_key` columns: short, distinct texts that are only ever tested for equality. */
   String keyType();

@@ -3,6 +3,7 @@ package dev.pannier.warehouse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.TableName;
+import dev.pannier.shape.UnicodeForms;
 import java.time.Instant;
 import java.util.Collection;
 
@@ -33,5 +34,12 @@ public final class Sql {
   /** A user's expression, closed off so that a trailing comment cannot swallow what follows. */
   public static String expression(String written) {
     return "(" + written + (written.contains("--") ? "\n)" : ")");
+  }
+
+  /** SQL for a text with ordinary spaces in place of no-break ones. */
+  public static String withPlainSpaces(String text) {
+    String spaces = UnicodeForms.NO_BREAK_SPACES;
+    return "translate(%s, %s, %s)"
+        .formatted(text, literal(spaces), literal(" ".repeat(spaces.length())));
   }
 }

@@ -88,10 +88,8 @@ final class RouteReader {
             datedAt,
             spelling.layout(),
             key,
-            List.of(),
             Aliases.NONE,
             header -> Style.Content.UNKNOWN,
-            header -> false,
             remark -> remarks.add(remark.line() + ": " + remark.text()));
     try {
       spelling = Spelling.fromJson(new DataFile(file, reading).read(entries::add).toJson());

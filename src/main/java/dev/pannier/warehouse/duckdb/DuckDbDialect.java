@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,11 @@ final class DuckDbDialect implements Dialect {
   @Override
   public String asMicros(String time) {
     return "epoch_us(" + time + ")";
+  }
+
+  @Override
+  public UnaryOperator<String> normalText(Session session) {
+    return text -> Sql.withPlainSpaces("nfc_normalize(" + text + ")");
   }
 
   /** Compressing them takes much longer than writing them, and saves little. */

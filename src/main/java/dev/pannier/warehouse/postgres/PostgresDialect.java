@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,14 @@ final class PostgresDialect implements Dialect {
   @Override
   public String asMicros(String time) {
     return "cast(extract(epoch from " + time + ") * 1000000 as bigint)";
+  }
+
+  /** A database in another encoding refuses to normalize. */
+  @Override
+  public UnaryOperator<String> normalText(Session session) {
+    return session.number("select 1 where current_setting('server_encoding') = 'UTF8'") == 0
+        ? UnaryOperator.identity()
+        : text -> Sql.withPlainSpaces("normalize(" + text + ", nfc)");
   }
 
   /** Sorting and indexing by a language's rules would be several times slower. */

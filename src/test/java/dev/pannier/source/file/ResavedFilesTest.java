@@ -53,6 +53,71 @@ class ResavedFilesTest {
         "1200|2026-01-31|1234.5|true|1");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void anotherUnicodeFormIsNoChange(TestWarehouse warehouse) {
+    TestProject project = new TestProject(folder, warehouse);
+    project.fileRoute("t", "primary_key: id\nextract: full\ntargets: {t: {strategy: scd2}}");
+    project.drop("t", "1.csv", "id,name,n\nZoe\u0308,Zoe\u0308\u00a0Lee,1\n");
+    project.drop("t", "2.csv", "id,name,n\nZo\u00eb,Zo\u00eb Lee,1\n");
+    project.run();
+    project.assertRows("select id, name from t", "Zoe\u0308|Zoe\u0308\u00a0Lee");
+    project.assertRows("select count(*) from psa.t", "1");
+
+    project.drop("t", "3.csv", "id,name,n\nZo\u00eb,Zo\u00eb\u202fLee,1.0\n");
+    project.drop("t", "4.csv", "id,name,n\nZo\u00eb,Zoe Lee,1\n");
+    project.run();
+    project.assertRows("select name from t order by _version", "Zo\u00eb\u202fLee", "Zoe Lee");
+  }
+
+  @Test
+  void valuesKeepTheirMeaningThroughARebuild() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.fileRoute(
+        "t",
+        "as_of: yyyy-MM-dd",
+        "primary_key: id\ntargets: {t: {columns: {due: date, n: double}}}");
+    String header = "id,price,born,due,zip,n\n";
+    project.drop("t", "2005-01-01.csv", header + "1,$5,31/01/30,46037,=\"10001\",123456789012\n");
+    project.drop(
+        "t",
+        "2020-01-01.csv",
+        header + "2,($1.50),31/01/30,20260131,00501,1.5E+12\n3,€7,31/01/30,46037,1,1\n");
+    project.expect(3, "run");
+    String query = "select id, price, born, due, zip from t order by 1";
+    String[] rows = {"1|5|1930-01-31|2026-01-15|10001", "2|-1.5|2030-01-31|2026-01-31|00501"};
+    project.assertRows(query, rows);
+    assertThat(project.rows("select reason from pannier.queue"))
+        .singleElement()
+        .asString()
+        .contains("€7");
+
+    project.call("rebuild", "t");
+    project.assertRows(query, rows);
+  }
+
+  @Test
+  void anEmptyStringIsNullAmongTimesAndStaysAmongTexts() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.fileRoute("t", "primary_key: id");
+    project.drop(
+        "t",
+        "1.jsonl",
+        """
+        {"id": 1, "paid": "", "name": "", "note": ""}
+        {"id": 2, "paid": "2026-01-31", "name": "Bo", "note": ""}
+        """);
+    project.run();
+    project.drop("t", "2.jsonl", "{\"id\": 3, \"paid\": 46037, \"name\": \"\", \"note\": \"x\"}");
+    project.run();
+
+    project.assertRows(
+        "select paid + 1, name, note from t order by id",
+        "null||",
+        "2026-02-01|Bo|",
+        "2026-01-16||x");
+  }
+
   @Test
   void aPreviewReadsDatesAsTheEarlierFilesSettledThem() {
     TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
