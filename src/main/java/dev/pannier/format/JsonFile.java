@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** A JSON document, or JSON Lines. */
 final class JsonFile implements JsonRecords.Sink {
@@ -43,6 +44,8 @@ final class JsonFile implements JsonRecords.Sink {
 
   /** How many records tell what each field holds, for tables that the route is sent later. */
   private static final int SAMPLE_RECORDS = 100;
+
+  private static final Pattern OPENS_DOCUMENT = Pattern.compile("[\\[{]|\\[\\s*\\{.*,");
 
   private final Reading reading;
   private final Consumer<Entry> entries;
@@ -78,7 +81,10 @@ final class JsonFile implements JsonRecords.Sink {
         number++;
         if (!line.isBlank()) {
           meter.restart();
-          written++;
+          if (written++ == 0 && OPENS_DOCUMENT.matcher(line.strip()).matches()) {
+            throw new Malformed(
+                number, "this begins one JSON document over several lines. Set format: json");
+          }
           line(line, number, meter);
         }
       }
@@ -126,8 +132,13 @@ final class JsonFile implements JsonRecords.Sink {
   @Override
   public void record(JsonNode element, long line) {
     if (!(element instanceof ObjectNode object)) {
+      String remedy =
+          element.path(0).isObject() && selector.path() == null
+              ? ". For arrays of records, set data_selector: \"*\""
+              : "";
       entries.accept(
-          new Entry.Unreadable(element.toString(), "a record must be a JSON object", line));
+          new Entry.Unreadable(
+              element.toString(), "a record must be a JSON object" + remedy, line));
       return;
     }
     if (object.size() > Limits.COLUMNS) {

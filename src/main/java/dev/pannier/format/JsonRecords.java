@@ -123,8 +123,18 @@ public final class JsonRecords {
         line,
         cause instanceof JsonEOFException || message.contains("end-of-input")
             ? "the JSON is cut off before its end"
-            : "this is not valid JSON, near column " + column,
+            : "this is not valid JSON, near column " + column + hint(message),
         cause);
+  }
+
+  private static String hint(String message) {
+    if (message.startsWith("Unexpected character ('/'")) {
+      return ": JSON has no comments";
+    }
+    return message.startsWith("Unexpected character ('}'")
+            || message.startsWith("Unexpected character (']'")
+        ? ": a value is missing, or a comma before it is one too many"
+        : "";
   }
 
   private static Rest document(JsonValues json, DataSelector selector, JsonOrigin origin, Sink sink)

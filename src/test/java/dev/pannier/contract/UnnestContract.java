@@ -63,6 +63,20 @@ interface UnnestContract extends Contract {
   }
 
   @Test
+  default void anUnnestedTableThatFormat1LeftEmptyIsFilled() {
+    route("primary_key: id\ntargets: {tax: {unnest: items.taxes}}");
+    dropJson("1.jsonl", "{'id':1,'items':[{'taxes':[{'rate':7}]}]}");
+    run();
+    sql(
+        """
+        delete from tax;
+        update pannier.targets set model = replace(replace(model, '"provenance"', '"a"'), '"fields"', '"b"')
+        """);
+    run();
+    assertRows("select rate from tax", "7");
+  }
+
+  @Test
   default void theGuardFollowsUnnestThroughArrays() {
     route("targets: {t: {}, tax: {unnest: items.taxes}}");
     dropJson("1.jsonl", String.join("\n", nCopies(10, "{'items':[{'a':1,'taxes':[{'rate':7}]}]}")));

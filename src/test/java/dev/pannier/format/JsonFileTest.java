@@ -159,6 +159,18 @@ class JsonFileTest {
   }
 
   @Test
+  void arraysInJsonLinesNameTheOptionThatReadsThem() {
+    String document = "[{'a':1},\n{'a':2}\n]";
+    assertThatThrownBy(() -> read("t.jsonl", document)).hasMessageContaining("format: json");
+    String batches = "[{'a':1}]\n[{'a':2}]";
+    assertThat(read("t.jsonl", batches)).allMatch(entry -> entry.contains("data_selector: *"));
+    reader.with("format: json");
+    assertThat(read("t.jsonl", document)).containsExactly("a=1", "a=2");
+    configure(null, "'*'");
+    assertThat(read("t.jsonl", batches)).containsExactly("a=1", "a=2");
+  }
+
+  @Test
   void aSelectorAppliesToEachOfJsonLines() {
     configure(null, "e.*.n");
     assertThat(read("t.jsonl", "{'e':[{'n':{'a':NaN}}]}\n{'e':[{'n':{'a':2}},7]}\n"))

@@ -52,6 +52,9 @@ class JsonRecordsTest {
         "[{'a':1},{'a||cut off",
         "[1,||cut off",
         "[1] [2]||more follows",
+        "[1,]||comma",
+        "{'a':[],}||comma",
+        "// secret||comments",
         "[secret]||not valid JSON",
         "[9e99999999999]||limit",
         "~~||empty"
