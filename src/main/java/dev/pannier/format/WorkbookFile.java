@@ -82,16 +82,9 @@ final class WorkbookFile {
 
   private static List<Row> firstRows(WorkbookArchive archive, Workbook workbook, Sheet sheet)
       throws IOException {
-    List<Row> first = new ArrayList<>();
     try (WorkbookXml xml = archive.open(sheet.part())) {
-      WorkbookRows rows = new WorkbookRows(xml, workbook);
-      for (Row row = rows.next();
-          row != null;
-          row = first.size() < ROWS_TO_CHOOSE_BY ? rows.next() : null) {
-        first.add(row);
-      }
+      return new WorkbookRows(xml, workbook).preview(ROWS_TO_CHOOSE_BY);
     }
-    return first;
   }
 
   /** A sheet of notes has no key column, or for a route without a key, only one column. */

@@ -15,6 +15,7 @@ final class WorkbookRows {
   private final Workbook workbook;
   private final WorkbookCells cells;
   private final int[] columnStyles = new int[Limits.COLUMNS];
+  private boolean needsResults = true;
   private boolean inData;
   private long line;
 
@@ -36,6 +37,16 @@ final class WorkbookRows {
       int start = Math.min(Math.max(xml.number("min", 1) - 1, 0), end);
       Arrays.fill(columnStyles, start, end, xml.number("style", 0));
     }
+  }
+
+  /** The first rows, to choose a sheet by. A formula without a result may be on another sheet. */
+  List<Row> preview(int count) throws IOException {
+    needsResults = false;
+    List<Row> first = new ArrayList<>();
+    for (Row row = next(); row != null; row = first.size() < count ? next() : null) {
+      first.add(row);
+    }
+    return first;
   }
 
   /** The next row that is not blank, up to its last value; null after the last. */
@@ -107,6 +118,9 @@ final class WorkbookRows {
       }
     }
     if (formula && !saved) {
+      if (!needsResults) {
+        return WorkbookCells.text("=");
+      }
       throw new Malformed(
           line,
           "the formula in "

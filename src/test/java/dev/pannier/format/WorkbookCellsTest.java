@@ -100,6 +100,14 @@ class WorkbookCellsTest {
   }
 
   @Test
+  void aStyleMayBeGivenInTwoForms() {
+    String style = "<xf numFmtId='14'/>";
+    String both = "<AlternateContent><Choice>%s</Choice><Fallback>%1$s</Fallback></AlternateContent>";
+    assertThat(read(cell("n", "46037").format("14").replace(STYLES, style, both.formatted(style))))
+        .isEqualTo("2026-01-15");
+  }
+
+  @Test
   void daysMayCountFrom1904() {
     assertThat(
             read(

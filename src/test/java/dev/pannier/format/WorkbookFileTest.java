@@ -50,6 +50,7 @@ class WorkbookFileTest {
         workbook(
             book -> {
               book.newWorksheet("Empty");
+              book.newWorksheet("Summary").formula(0, 0, "1+1");
               table(book.newWorksheet("Orders"), "id", 1);
               table(book.newWorksheet("Codes"), "code", 2);
             });
