@@ -122,7 +122,8 @@ record Workbook(
             case "cellStyleXfs" -> ofNamedStyles.add(xml.number("numFmtId", 0));
             case "cellXfs" -> {
               // Hancom Office wraps a style in a choice between its own form and the standard one.
-              if (xml.name().equals("AlternateContent") && !(xml.nextChild(3) && xml.nextChild(4))) {
+              if (xml.name().equals("AlternateContent")
+                  && !(xml.nextChild(3) && xml.nextChild(4))) {
                 throw WorkbookXml.damaged(null);
               }
               int named = xml.number("xfId", 0);

@@ -24,14 +24,16 @@ final class WorkbookFile {
     try (WorkbookArchive archive = new WorkbookArchive(path)) {
       Workbook workbook = Workbook.read(archive);
       String part = sheet(archive, workbook, reading).part();
+      Consumer<Row> sink =
+          workbook.from1904() ? new WorkbookSerials1904(workbook, reading, table::add) : table::add;
       boolean merged = archive.verify(part, Long.MAX_VALUE);
       try (WorkbookXml xml = archive.open(part)) {
         WorkbookRows rows = new WorkbookRows(xml, workbook);
         if (merged) {
-          new WorkbookMergedTable(rows, merges(archive, part), reading, table::add).read();
+          new WorkbookMergedTable(rows, merges(archive, part), reading, sink).read();
         } else {
           for (Row row = rows.next(); row != null; row = rows.next()) {
-            table.add(row);
+            sink.accept(row);
           }
         }
       }

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +103,8 @@ class WorkbookCellsTest {
   @Test
   void aStyleMayBeGivenInTwoForms() {
     String style = "<xf numFmtId='14'/>";
-    String both = "<AlternateContent><Choice>%s</Choice><Fallback>%1$s</Fallback></AlternateContent>";
+    String both =
+        "<AlternateContent><Choice>%s</Choice><Fallback>%1$s</Fallback></AlternateContent>";
     assertThat(read(cell("n", "46037").format("14").replace(STYLES, style, both.formatted(style))))
         .isEqualTo("2026-01-15");
   }
@@ -115,6 +117,22 @@ class WorkbookCellsTest {
                     .format("14")
                     .replace(BOOK, "<workbookPr", "<workbookPr date1904='true'")))
         .isEqualTo("2026-01-15");
+  }
+
+  @Test
+  void aSerialNumberAmongDatesCountsFrom1904Too() {
+    TestWorkbook first =
+        new TestWorkbook("day|n", "<c s='1'><v>44575</v></c>|44575", "44576|44576");
+    TestWorkbook later = new TestWorkbook("day|n", "44577|44577");
+    RouteReader reader = new RouteReader(folder);
+    assertThat(
+            Stream.of(first, later)
+                .map(
+                    book ->
+                        book.format("14").replace(BOOK, "<workbookPr", "<workbookPr date1904='1'"))
+                .flatMap(book -> reader.read("t.xlsx", book.bytes()).stream()))
+        .containsExactly(
+            "day=2026-01-15 n=44575", "day=2026-01-16 n=44576", "day=2026-01-17 n=44577");
   }
 
   @Test

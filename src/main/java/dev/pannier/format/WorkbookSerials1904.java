@@ -1,0 +1,57 @@
+package dev.pannier.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.SerialDates;
+import dev.pannier.shape.Style;
+import dev.pannier.shape.WrittenDate;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Turns into dates the serial numbers that have lost their format in a column of dates. Anywhere
+ * else they would be counted from 1900, which in a workbook that counts from 1904 is four years
+ * off.
+ */
+final class WorkbookSerials1904 implements Consumer<Row> {
+  private static final WorkbookFormat DATE = new WorkbookFormat(WorkbookFormat.Kind.DATE, 0);
+
+  private final WorkbookCells cells;
+  private final Reading reading;
+  private final Consumer<Row> table;
+  private final BitSet dateColumns = new BitSet();
+  private int mostNames;
+
+  WorkbookSerials1904(Workbook workbook, Reading reading, Consumer<Row> table) {
+    this.cells = new WorkbookCells(workbook);
+    this.reading = reading;
+    this.table = table;
+  }
+
+  @Override
+  public void accept(Row row) {
+    List<JsonNode> values = row.cells();
+    // The header is the fullest row of words, and overrules what the titles above it showed.
+    if (row.filled() > mostNames
+        && values.stream().noneMatch(JsonNode::isNumber)
+        && row.typed() == 0) {
+      mostNames = row.filled();
+      dateColumns.clear();
+      for (int column = 0; column < row.size(); column++) {
+        String name = reading.aliases().fieldOf(row.text(column));
+        dateColumns.set(column, reading.expected(name) == Style.Content.DATES);
+      }
+    }
+    for (int column = 0; column < row.size(); column++) {
+      JsonNode value = values.get(column);
+      if (!dateColumns.get(column)) {
+        dateColumns.set(
+            column,
+            mostNames > 1 && value.isTextual() && WrittenDate.scan(value.textValue()) != null);
+      } else if (value.isNumber() && SerialDates.read(value) != null) {
+        values.set(column, cells.value("n", value.asText(), DATE));
+      }
+    }
+    table.accept(row);
+  }
+}
