@@ -1,6 +1,6 @@
 # The sales team exports every customer company each day. Comparing the files gives the history.
 source:
-  file: {dir: inbox/customers, as_of: yyyy-MM-dd}
+  file: {dir: inbox/customers, as_of: yyyy-MM-dd, settle: 0s}   # the demo writes each file whole
 primary_key: Customer No
 extract: full
 targets:

@@ -11,8 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -88,8 +86,6 @@ final class InitCommand extends Subcommand {
             requireNonNull(InitCommand.class.getResourceAsStream("starter/" + entry.getKey()))) {
           Files.copy(text, file);
         }
-        // The first run is then not kept waiting for the file to settle.
-        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
       }
     }
   }

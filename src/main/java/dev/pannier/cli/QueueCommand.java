@@ -2,6 +2,7 @@ package dev.pannier.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.Json;
 import dev.pannier.common.Secrets;
 import dev.pannier.common.UsageFailure;
@@ -14,6 +15,7 @@ import dev.pannier.routes.QueueActions;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,11 +23,12 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "queue",
     description = "Lists what is held and why, tries dead letters again, or drops them.",
-    customSynopsis = "pannier queue [list|retry|drop] [ROUTE] [--id N...] [--json]",
+    customSynopsis = "pannier queue [list|retry|drop] [ROUTE] [--id N...] [OPTION...]",
     footerHeading = "%nExamples:%n",
     footer = {
       "  pannier queue",
       "  pannier queue retry invoices",
+      "  pannier queue retry customers --allow-deletes",
       "  pannier queue drop --id 12 13"
     })
 final class QueueCommand extends Subcommand {
@@ -45,6 +48,15 @@ final class QueueCommand extends Subcommand {
       description = "Only these entries.")
   private List<Long> ids = new ArrayList<>();
 
+  @Option(names = "--as-of", paramLabel = "T", description = "The date of a file that is retried.")
+  private @Nullable String asOf;
+
+  @Option(names = "--allow-deletes", description = "Let a file that is retried past the guard.")
+  private boolean allowDeletes;
+
+  @Option(names = "--full", description = "Load a file that is retried even if it was loaded.")
+  private boolean full;
+
   @Option(names = "--json", description = "Print the result as JSON, with every record whole.")
   private boolean json;
 
@@ -62,12 +74,25 @@ final class QueueCommand extends Subcommand {
               "the queue has no entry " + id + ". pannier queue list shows what it holds.");
         }
       }
-      return switch (hasAction ? words.get(0) : "list") {
+      String action = hasAction ? words.get(0) : "list";
+      if (!fileOptions().equals(CollectOptions.NONE)
+          && (!action.equals("retry")
+              || queue.routes(selection).stream()
+                  .allMatch(route -> queue.failedFiles(route, selection).isEmpty()))) {
+        throw new UsageFailure(
+            "--as-of, --allow-deletes and --full are for queue retry of a file in failed/."
+                + " pannier queue list shows what is held.");
+      }
+      return switch (action) {
         case "retry" -> retry(engine, selection);
         case "drop" -> drop(engine, selection);
         default -> json ? listAsJson(queue, selection) : list(queue, selection);
       };
     }
+  }
+
+  private CollectOptions fileOptions() {
+    return new CollectOptions(null, null, full, asOf, allowDeletes);
   }
 
   private int retry(Engine engine, Queue.Selection selection) {
@@ -78,7 +103,7 @@ final class QueueCommand extends Subcommand {
     List<Route> fetching =
         routes.stream().filter(route -> actions.retrying(route, selection).collects()).toList();
     new Needs(engine.project()).alerts().targets(routes).sources(fetching).require();
-    List<RunResult> results = actions.retry(selection);
+    List<RunResult> results = actions.retry(selection, fileOptions());
     if (results.isEmpty() && !json) {
       pannier().out().println("Nothing is held.");
       return ExitCode.DONE;

@@ -5,19 +5,36 @@ import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the command line asks of collecting. Times and numbers are as the user wrote them, since
  * only the route knows its zone and the kind of its cursor.
+ *
+ * @param failedFiles the queue entries whose files are read again, in place of the folder's
  */
 public record CollectOptions(
     @Nullable String from,
     @Nullable String to,
     boolean full,
     @Nullable String asOf,
-    boolean allowDeletes) {
+    boolean allowDeletes,
+    List<Long> failedFiles) {
   public static final CollectOptions NONE = new CollectOptions(null, null, false, null, false);
+
+  public CollectOptions(
+      @Nullable String from,
+      @Nullable String to,
+      boolean full,
+      @Nullable String asOf,
+      boolean allowDeletes) {
+    this(from, to, full, asOf, allowDeletes, List.of());
+  }
+
+  public CollectOptions retrying(List<Long> files) {
+    return new CollectOptions(from, to, full, asOf, allowDeletes, files);
+  }
 
   public boolean isBackfill() {
     return from != null || to != null;

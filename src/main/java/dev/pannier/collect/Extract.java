@@ -1,5 +1,6 @@
 package dev.pannier.collect;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.RunReport;
@@ -64,7 +65,10 @@ public final class Extract implements AutoCloseable {
   private boolean everything;
   private @Nullable Cursor windowEnd;
   private @Nullable Cursor coversFrom;
-  private @Nullable String sha256;
+  private @Nullable FileFacts file;
+  private @Nullable LaterFiles later;
+  private @Nullable CutRecord cutRecord;
+  private @Nullable Incoming lastEntry;
   private boolean repeatedFile;
 
   Extract(Intake intake, ExtractPlan plan, Shape earlier) {
@@ -93,7 +97,7 @@ public final class Extract implements AutoCloseable {
   /** The date that the extract's versions and deletions take, unless their cursors give one. */
   public Instant datedAt() {
     Instant asOf = intake.options().asOfIn(intake.route().zone());
-    return asOf != null ? asOf : requireNonNullElse(plan.datedAt(), startedAt);
+    return requireNonNullElse(plan.datedAt(), requireNonNullElse(asOf, startedAt));
   }
 
   public Aliases aliases() {
@@ -164,6 +168,7 @@ public final class Extract implements AutoCloseable {
 
   private void append(Incoming incoming) {
     kinds.add(incoming.kind());
+    lastEntry = incoming;
     spool.add(incoming);
   }
 
@@ -250,14 +255,26 @@ public final class Extract implements AutoCloseable {
   }
 
   /** Enters the file in `pannier.files` under the plan's name. */
-  public synchronized void recordFile(String sha256) {
-    this.sha256 = sha256;
+  public synchronized void recordFile(FileFacts facts) {
+    file = facts;
   }
 
-  /** Commits a file that equals the last one of its name: whatever was added is set aside. */
+  /** Says that this delta file is a loaded one that has grown. */
+  public synchronized void continues(FileLedger.Loaded shorter) {
+    if (shorter.endedInLine() && shorter.changed() > 0) {
+      cutRecord = new CutRecord(intake, plan.name(), shorter.lastSeq());
+    }
+  }
+
+  /** Says that this file is read out of turn. */
+  public synchronized void precedes(LaterFiles files) {
+    later = files;
+  }
+
+  /** Commits a file that is loaded already: whatever was added is set aside. */
   public synchronized Outcome commitAsRepeated() {
     repeatedFile = true;
-    incomplete = !intake.files().wasWhole(plan.name());
+    incomplete = !intake.files().wasWhole(requireNonNull(file).sha256());
     movesWatermark = false;
     return commit();
   }
@@ -280,7 +297,12 @@ public final class Extract implements AutoCloseable {
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
     Outcome outcome =
-        new ExtractCommit(intake, summary, guard, spool)
+        new ExtractCommit(
+                intake,
+                summary,
+                guard,
+                spool,
+                new FileChecks(OpenEnd.of(intake, summary, lastEntry), later, cutRecord))
             .run(
                 session -> {
                   RouteState state = new RouteState(session, intake.route());
@@ -329,7 +351,7 @@ public final class Extract implements AutoCloseable {
         plan.mode() == ExtractMode.FULL && intake.route().config().source().isPolled(),
         cursors != null && cursors.holdsTimes(),
         coversFrom,
-        sha256);
+        file);
   }
 
   private void moveWatermark(RouteState state, ExtractSummary summary) {

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,12 +34,19 @@ final class ExtractCommit {
   private final ExtractSummary extract;
   private final Guard guard;
   private final ExtractSpool spool;
+  private final @Nullable OpenEnd openEnd;
+  private final @Nullable LaterFiles later;
+  private final @Nullable CutRecord cutRecord;
   private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
   private boolean anyKeyTwice;
 
-  ExtractCommit(Intake intake, ExtractSummary extract, Guard guard, ExtractSpool spool) {
+  ExtractCommit(
+      Intake intake, ExtractSummary extract, Guard guard, ExtractSpool spool, FileChecks checks) {
+    this.openEnd = checks.openEnd();
+    this.later = checks.later();
+    this.cutRecord = checks.cutRecord();
     this.intake = intake;
     this.route = intake.route();
     this.report = intake.report();
@@ -61,7 +69,7 @@ final class ExtractCommit {
       writer.transaction(
           () -> {
             state.claim(position);
-            long lastSeq = storeVersions(writer, comparison, position, rejects);
+            long lastSeq = storeVersions(reader, writer, comparison, position, rejects);
             if (lastSeq > position.lastSeq()) {
               updateHeads(writer, position.lastSeq(), lastSeq);
               state.advanceTo(lastSeq);
@@ -74,6 +82,9 @@ final class ExtractCommit {
               UncollectedKeys.store(writer, route, comparison);
             }
             log(writer, position.lastExtract() + 1, lastSeq);
+            if (later != null) {
+              later.judgePartitions(writer);
+            }
             alongside.accept(writer);
           });
     }
@@ -82,13 +93,20 @@ final class ExtractCommit {
   }
 
   private long storeVersions(
-      Session writer, Comparison comparison, RouteState.Position position, Rejects rejects) {
+      Session reader,
+      Session writer,
+      Comparison comparison,
+      RouteState.Position position,
+      Rejects rejects) {
     long start = System.nanoTime();
     Versions versions;
     long stated;
     try (BulkWriter psa = writer.bulk(route.psa())) {
       versions = new Versions(extract, position, report.runId(), spool, psa, rejects::add);
-      comparison.eachCandidate(versions::accept);
+      comparison.eachCandidate(candidate -> offer(candidate, versions));
+      if (cutRecord != null) {
+        cutRecord.takeBack(reader, spool, versions);
+      }
       stated = versions.count(Change.DELETED);
       comparison.eachAbsent(versions::absent);
       psa.finish();
@@ -96,6 +114,9 @@ final class ExtractCommit {
     long stored = versions.lastSeq() - position.lastSeq();
     report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
     long deleted = versions.count(Change.DELETED);
+    if (openEnd != null) {
+      guard.judgeOpenEnd(deleted - stated, openEnd.shortensStoredValue(writer, spool));
+    }
     guard.judgeDeletions(comparison, versions.liveGained(), stated, deleted - stated);
     if (versions.restoredWithoutRecord()) {
       copyRestoredRecords(writer, position.lastSeq());
@@ -108,6 +129,15 @@ final class ExtractCommit {
     neverCollected = versions.neverCollected();
     anyKeyTwice = versions.anyKeyTwice();
     return versions.lastSeq();
+  }
+
+  private void offer(Comparison.Candidate candidate, Versions versions) {
+    if (later == null || later.admit(candidate)) {
+      versions.accept(candidate);
+      if (openEnd != null) {
+        openEnd.see(candidate);
+      }
+    }
   }
 
   /** A list brings a key back without its record, which an earlier row with the same hash has. */
@@ -184,16 +214,22 @@ final class ExtractCommit {
     ExtractPlan plan = extract.plan();
     new ExtractLog(writer, route)
         .add(extractId, lastSeq, extract, outcome, spool.largestText(), report);
-    if (extract.sha256() != null) {
+    FileFacts file = extract.file();
+    if (file != null) {
       writer.execute(
-          "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?)",
+          "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, cast(? as boolean))",
           route.name(),
           plan.name(),
-          extract.sha256(),
+          file.sha256(),
           extract.received(),
           report.runId(),
           extractId,
-          extract.datedAt());
+          extract.datedAt(),
+          file.bytes(),
+          file.changedAt(),
+          file.arrivedAt(),
+          file.archivedAs(),
+          file.lineEnd());
     }
   }
 
@@ -209,6 +245,9 @@ final class ExtractCommit {
         outcome.changed(),
         outcome.deleted(),
         Durations.format(Duration.between(extract.startedAt(), Instant.now())));
+    if (later != null) {
+      later.tell(extract.plan().name());
+    }
     if (neverCollected > 0) {
       report.note(
           "%s lists %d key(s) that were never collected."

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the file's name, or a few words for what is read; messages begin with it
  * @param mode what a stored record's absence means
- * @param datedAt the extract's date, if not when it began. `--as-of` overrides it
+ * @param datedAt the extract's date, if not `--as-of` or when it began
  * @param spelling asked for at the commit, and earlier only if a key or the cursor needs it
  */
 public record ExtractPlan(

@@ -29,7 +29,7 @@ record ExtractSummary(
     boolean authoritative,
     boolean cursorIsTime,
     @Nullable Cursor coversFrom,
-    @Nullable String sha256) {
+    @Nullable FileFacts file) {
 
   /**
    * How the fetches for listed IDs or parents ended.

@@ -2,14 +2,54 @@ package dev.pannier.collect;
 
 import dev.pannier.config.TableName;
 import dev.pannier.shape.Spelling;
+import dev.pannier.warehouse.Row;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The files that a route has loaded. {@link Extract#recordFile} adds to it. */
 public final class FileLedger {
+  /** How far ahead a file may be dated: time zones differ, and an export may be for tomorrow. */
+  public static final Duration FURTHEST_AHEAD = Duration.ofDays(2);
+
+  /**
+   * A file in the ledger. Format 1 kept no size (0 here), change time or place in the archive.
+   *
+   * @param records how many were read: none of a file that was skipped as a repeat
+   * @param lastSeq the last PSA row after its extract
+   */
+  public record Loaded(
+      String name,
+      String sha256,
+      long bytes,
+      long records,
+      Instant datedAt,
+      Instant arrivedAt,
+      @Nullable Instant changedAt,
+      @Nullable String archivedAs,
+      long extractId,
+      long lastSeq,
+      long changed,
+      long deleted,
+      boolean endedInLine) {}
+
+  private static final String ARRIVAL = "coalesce(f.arrived_at, e.started_at)";
+  private static final String OF_ROUTE =
+      " from pannier.files f join pannier.extracts e on e.route = f.route and e.extract_id ="
+          + " f.extract_id where f.route = ?";
+  private static final String HAD_EFFECT = "e.received + e.deleted > 0";
+  private static final String NEWEST_FIRST = " order by f.extract_id desc";
+
+  /** A date that was far ahead when its file was loaded is a slip, and makes no other file late. */
+  private static final String PLAUSIBLE_DATE =
+      "f.dated_at <= e.started_at + interval '" + FURTHEST_AHEAD.toHours() + " hours'";
+
   private final Warehouse warehouse;
   private final String route;
 
@@ -18,41 +58,90 @@ public final class FileLedger {
     this.route = route;
   }
 
-  /** The SHA-256 of the last file loaded under this name. */
-  public Optional<String> lastSha256(String name) {
-    try (Session session = warehouse.open()) {
-      return session.first(
-          "select sha256 from pannier.files where route = ? and name = ? order by extract_id desc"
-              + " limit 1",
-          row -> row.text(1),
-          route,
-          name);
-    }
+  /** The last file of this name, be it only a repeat. */
+  public Optional<Loaded> lastNamed(String name) {
+    return last("f.name = ?", name);
   }
 
-  /** Whether every key of the last file under this name could be read. */
-  boolean wasWhole(String name) {
-    try (Session session = warehouse.open()) {
-      return session
-          .first(
-              "select whole from pannier.extracts where route = ? and extract_id = (select"
-                  + " max(extract_id) from pannier.files where route = ? and name = ?)",
-              row -> row.flag(1),
-              route,
-              route,
-              name)
-          .orElse(true);
-    }
+  /** The last reading of the file that has this name and arrived then. */
+  public Optional<Loaded> lastReadingOf(String name, Instant arrivedAt) {
+    return last("f.name = ? and f.arrived_at = ?", name, arrivedAt);
+  }
+
+  /** The last file that held or deleted any record. */
+  public Optional<Loaded> lastLoaded() {
+    return last(HAD_EFFECT);
+  }
+
+  /** Whether a file of this size may be in the ledger, which is known sooner than its hash. */
+  public boolean mayHaveSize(long bytes) {
+    return last("(f.bytes = ? or f.bytes is null)", bytes).isPresent();
+  }
+
+  /** The files with these bytes whose records were read, oldest first. */
+  public List<Loaded> withRecordsOf(String sha256) {
+    return files("f.sha256 = ? and f.records > 0 order by f.extract_id", sha256);
+  }
+
+  /** The newest files, newest first. */
+  public List<Loaded> newest(int most) {
+    return files("true" + NEWEST_FIRST + " limit " + most);
+  }
+
+  public boolean hasNameBefore(String name, Instant arrival) {
+    return last("f.name = ? and " + ARRIVAL + " < ?", name, arrival).isPresent();
+  }
+
+  /** The files that held or deleted records, and arrived after a time. */
+  public List<Loaded> arrivedAfter(Instant arrival) {
+    return files(HAD_EFFECT + " and " + ARRIVAL + " > ? order by f.extract_id", arrival);
+  }
+
+  /** The same for files that their dates order: arrival decides only between equal dates. */
+  public List<Loaded> datedAfter(Instant date, Instant arrival) {
+    return files(
+        "%s and %s and (f.dated_at > ? or (f.dated_at = ? and %s > ?)) order by f.extract_id"
+            .formatted(HAD_EFFECT, PLAUSIBLE_DATE, ARRIVAL),
+        date,
+        date,
+        arrival);
+  }
+
+  /**
+   * Whether any file that held or deleted records arrived after a time, with at least this date.
+   */
+  public boolean hasArrivalAfter(Instant arrival, Instant date) {
+    return last(HAD_EFFECT + " and " + ARRIVAL + " > ? and f.dated_at >= ?", arrival, date)
+        .isPresent();
+  }
+
+  public Optional<Loaded> lastArrivedBefore(Instant time) {
+    return last(ARRIVAL + " < ?", time);
+  }
+
+  public Optional<Instant> lastArrival() {
+    return first(ARRIVAL, "true order by 1 desc", row -> row.time(1));
   }
 
   /** The latest date of any loaded file. */
   public Optional<Instant> newestDate() {
-    try (Session session = warehouse.open()) {
-      return session.first(
-          "select dated_at from pannier.files where route = ? order by dated_at desc limit 1",
-          row -> row.time(1),
-          route);
-    }
+    return first("f.dated_at", PLAUSIBLE_DATE + " order by 1 desc", row -> row.time(1));
+  }
+
+  /** How the last loaded file spelled its values. */
+  public Optional<Spelling> lastSpelling() {
+    return first("e.spelling", "true" + NEWEST_FIRST, row -> Spelling.fromJson(row.text(1)));
+  }
+
+  /** Whether every key of the last file with these bytes could be read. */
+  boolean wasWhole(String sha256) {
+    return first("e.whole", "f.sha256 = ?" + NEWEST_FIRST, row -> row.flag(1), sha256).orElse(true);
+  }
+
+  /** Whether the last file that had lines ended its last one. */
+  boolean lastHadLineEnd() {
+    return first("f.line_end", "f.line_end is not null" + NEWEST_FIRST, row -> row.flag(1))
+        .orElse(false);
   }
 
   /**
@@ -60,33 +149,69 @@ public final class FileLedger {
    * version from a file dated later.
    */
   public boolean lastOverlapsNewer(Session session, TableName psa, Instant date) {
+    return lastOverlaps(session, psa, PLAUSIBLE_DATE + " and f.dated_at > " + Sql.literal(date));
+  }
+
+  /** The same for a version from any of the files that meet a condition. */
+  boolean lastOverlaps(Session session, TableName psa, String condition) {
     return session
         .first(
             """
-            select 1 from %1$s newer
-            join pannier.files f on f.route = ? and f.extract_id = newer._extract and f.dated_at > ?
+            select 1 from %1$s other
             cross join (select max(extract_id) as id from pannier.files where route = ?) latest
-            where newer._scope in (select _scope from %1$s where _extract = latest.id)
-              or newer._seq in (select _previous_seq from %1$s where _extract = latest.id)
+            where other._extract <> latest.id and other._extract in (select f.extract_id %2$s and %3$s)
+              and (other._scope in (select _scope from %1$s where _extract = latest.id)
+                or other._seq in (select _previous_seq from %1$s where _extract = latest.id))
             limit 1\
             """
-                .formatted(Sql.quote(psa)),
+                .formatted(Sql.quote(psa), OF_ROUTE, condition),
             row -> true,
             route,
-            date,
             route)
         .isPresent();
   }
 
-  /** How the last loaded file spelled its values. */
-  public Optional<Spelling> lastSpelling() {
+  private Optional<Loaded> last(String condition, Object... parameters) {
+    return files(condition + NEWEST_FIRST + " limit 1", parameters).stream().findFirst();
+  }
+
+  private List<Loaded> files(String condition, Object... parameters) {
+    return select(
+        "f.name, f.sha256, f.bytes, f.records, f.dated_at, "
+            + ARRIVAL
+            + ", f.changed_at, f.archived_as, f.extract_id, e.last_seq, e.changed, e.deleted, not"
+            + " f.line_end",
+        condition,
+        row ->
+            new Loaded(
+                row.text(1),
+                row.text(2),
+                row.number(3),
+                row.number(4),
+                row.time(5),
+                row.time(6),
+                row.timeOrNull(7),
+                row.textOrNull(8),
+                row.number(9),
+                row.number(10),
+                row.number(11),
+                row.number(12),
+                row.flag(13)),
+        parameters);
+  }
+
+  private <T> Optional<T> first(
+      String columns, String condition, Function<Row, T> reader, Object... parameters) {
+    return select(columns, condition + " limit 1", reader, parameters).stream().findFirst();
+  }
+
+  private <T> List<T> select(
+      String columns, String condition, Function<Row, T> reader, Object... parameters) {
+    Object[] all = new Object[parameters.length + 1];
+    all[0] = route;
+    System.arraycopy(parameters, 0, all, 1, parameters.length);
     try (Session session = warehouse.open()) {
-      return session.first(
-          "select spelling from pannier.extracts where route = ? and extract_id = (select"
-              + " max(extract_id) from pannier.files where route = ?)",
-          row -> Spelling.fromJson(row.text(1)),
-          route,
-          route);
+      return session.list("select " + columns + OF_ROUTE + " and " + condition, reader, all);
     }
   }
 }

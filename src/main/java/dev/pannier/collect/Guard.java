@@ -92,6 +92,23 @@ final class Guard {
     }
   }
 
+  /**
+   * Judges a file that lacks the last line end which the one before it had. That is evidence of its
+   * own, so `max_shrink` has no say.
+   */
+  void judgeOpenEnd(long absent, boolean shortensValue) {
+    if ((absent > 0 || shortensValue) && !intake.options().allowDeletes()) {
+      refuse(
+          "%s looks cut off: its last line has no line end, as the file before it had, and %s."
+              + " Nothing was changed. Deliver all of it. If it is whole, end its last line, or run"
+              + " with --allow-deletes.",
+          extract.plan().name(),
+          absent > 0
+              ? String.format(Locale.ROOT, "it would delete %,d record(s)", absent)
+              : "its last value is only the beginning of the stored one");
+    }
+  }
+
   void judgeFields(List<FieldCensus.Missing> missing) {
     List<FieldCensus.Missing> loaded =
         missing.stream().filter(each -> LoadedFields.includes(route, each.field())).toList();

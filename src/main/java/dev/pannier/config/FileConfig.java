@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record FileConfig(
     @Key("The folder that files are dropped into.") String dir,
     @Key("A glob for the names to take, such as orders_*.csv.") @Nullable String include,
-    @Key(value = "How old a file's modified time must be before it is read.", otherwise = "5s")
+    @Key(value = "How long a file must have stayed unchanged before it is read.", otherwise = "5s")
         Duration settle,
     @Key("A marker file to wait for before reading.") @Nullable String doneFile,
     @Key(

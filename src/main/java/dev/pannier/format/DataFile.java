@@ -14,6 +14,7 @@ import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.OutputStream;
 import java.io.Reader;
+import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -22,11 +23,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file of records in any format that Pannier reads. */
 public final class DataFile {
@@ -50,10 +51,17 @@ public final class DataFile {
   private final Reading reading;
   private final String lowerName;
 
+  private @Nullable Boolean lineEnd;
+
   public DataFile(Path path, Reading reading) {
+    this(path, path.getFileName().toString(), reading);
+  }
+
+  /** A file whose format is given by another name than it has now. */
+  public DataFile(Path path, String name, Reading reading) {
     this.path = path;
     this.reading = reading;
-    this.lowerName = path.getFileName().toString().toLowerCase(Locale.ROOT);
+    this.lowerName = name.toLowerCase(Locale.ROOT);
   }
 
   /**
@@ -85,6 +93,11 @@ public final class DataFile {
     }
   }
 
+  /** Whether the last line that was read is ended, or null for a format without lines. */
+  public @Nullable Boolean lineEnd() {
+    return lineEnd;
+  }
+
   private Format format() {
     String name = isGzipped() ? lowerName.substring(0, lowerName.length() - 3) : lowerName;
     Format format = reading.options().format();
@@ -103,12 +116,16 @@ public final class DataFile {
 
   private Spelling readText(Format format, Consumer<Entry> entries) throws IOException {
     try (MeteredInput meter = new MeteredInput(open());
-        Reader text = decode(meter, true)) {
-      return switch (format) {
-        case JSON -> new JsonFile(reading, entries).readDocument(text, meter);
-        case JSONL -> new JsonFile(reading, entries).readLines(text, meter);
-        default -> CsvFile.read(text, meter, format == Format.TSV ? "\t" : ",", reading, entries);
-      };
+        LineEndReader text = new LineEndReader(decode(meter, true))) {
+      Spelling spelling =
+          switch (format) {
+            case JSON -> new JsonFile(reading, entries).readDocument(text, meter);
+            case JSONL -> new JsonFile(reading, entries).readLines(text, meter);
+            default ->
+                CsvFile.read(text, meter, format == Format.TSV ? "\t" : ",", reading, entries);
+          };
+      lineEnd = format == Format.JSON ? null : text.endsWithLineEnd();
+      return spelling;
     }
   }
 
@@ -147,9 +164,12 @@ public final class DataFile {
   }
 
   private InputStream open() throws IOException {
-    InputStream input = Files.newInputStream(path);
+    if (!isGzipped()) {
+      return Files.newInputStream(path);
+    }
+    FileChannel input = FileChannel.open(path);
     try {
-      return isGzipped() ? new GZIPInputStream(input, BUFFER_BYTES) : input;
+      return new WholeGzip(input, BUFFER_BYTES);
     } catch (IOException e) {
       input.close();
       throw e;

@@ -2,6 +2,7 @@ package dev.pannier.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.collect.FailedFileEntries;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
@@ -93,6 +94,16 @@ public final class Queue {
                   + " and "
                   + selection.condition())
           > 0;
+    }
+  }
+
+  /** The selected entries of a route that stand for files in `failed/`. */
+  public List<Long> failedFiles(String route, Selection selection) {
+    try (Session session = warehouse.open()) {
+      return session.list(
+          "select id from pannier.held where state = 'dead' and %s and route = %s and %s"
+              .formatted(FailedFileEntries.IS_FILE, Sql.literal(route), selection.condition()),
+          row -> row.number(1));
     }
   }
 

@@ -16,7 +16,7 @@ import dev.pannier.observe.RunStatus;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.file.DropFolder;
+import dev.pannier.source.file.FolderWatch;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
@@ -168,7 +168,7 @@ public final class Engine implements AutoCloseable {
   public Arrivals watch(Route route, Runnable wake) {
     return Streams.isStream(route)
         ? streams().source(route, context).watch(wake)
-        : new FolderArrivals(new DropFolder(project.folder(), route));
+        : FolderWatch.of(route, context);
   }
 
   Progress progress() {

@@ -21,14 +21,28 @@ public final class QueueActions {
     this.queue = new Queue(engine.warehouse());
   }
 
-  /** Tries dead letters again under today's configuration. A failed fetch is made again. */
-  public List<RunResult> retry(Queue.Selection selection) {
+  /**
+   * Tries dead letters again under today's configuration. A failed fetch is made again, and a
+   * failed file is read again, with these options.
+   */
+  public List<RunResult> retry(Queue.Selection selection, CollectOptions forFiles) {
     List<Route> routes = routesHolding(selection);
+    routes.forEach(route -> forFiles.asOfIn(route.zone()));
     engine.checkIdentities(routes);
-    return routes.stream().map(route -> engine.run(route, retrying(route, selection))).toList();
+    return routes.stream()
+        .map(route -> engine.run(route, retrying(route, selection, forFiles)))
+        .toList();
   }
 
   public Job retrying(Route route, Queue.Selection selection) {
+    return retrying(route, selection, CollectOptions.NONE);
+  }
+
+  private Job retrying(Route route, Queue.Selection selection, CollectOptions forFiles) {
+    List<Long> files = queue.failedFiles(route.name(), selection);
+    if (!files.isEmpty()) {
+      return new Job(true, true, forFiles.retrying(files), selection);
+    }
     return new Job(
         queue.hasFailedFetches(route.name(), selection), true, CollectOptions.NONE, selection);
   }

@@ -8,3 +8,11 @@ create table pannier.not_found (route text, scope text, record text, confirmatio
 -- The keys that a key list names and that no extract has brought, and whether all of the source has
 -- been read in search of them.
 create table pannier.uncollected (route text, record_key text, sought boolean);
+
+-- What a loaded file was like, and where it went, relative to its folder. Its arrival is when it
+-- was first tried, and orders it among the others if it is read again.
+alter table pannier.files add column bytes bigint;
+alter table pannier.files add column changed_at timestamptz;
+alter table pannier.files add column arrived_at timestamptz;
+alter table pannier.files add column archived_as text;
+alter table pannier.files add column line_end boolean;

@@ -45,7 +45,9 @@ final class Bench {
 
   /** Drops a file for a keyed route with these further lines, and times its run. */
   Timed load(String route, String yaml, Orders.File file) throws IOException, InterruptedException {
-    route(route, "source: {file: {dir: inbox/" + route + "}}\nprimary_key: order_id\n" + yaml);
+    route(
+        route,
+        "source: {file: {dir: inbox/" + route + ", settle: 0s}}\nprimary_key: order_id\n" + yaml);
     Path dropped =
         Files.createLink(
             Files.createDirectories(folder.resolve("inbox/" + route)).resolve(++drops + ".csv"),

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Extracts, keys, versions and deletions, as the PSA shows them. */
-interface CollectingContract extends GuardContract {
+interface CollectingContract extends GuardContract, DeliveryContract {
   String CHANGES = "select _key, _change from psa.t order by _seq";
 
   @Test
@@ -323,9 +323,9 @@ interface CollectingContract extends GuardContract {
   default void aFileFromTheFarFutureBlocksNoOther() {
     datedRoute("primary_key: id");
     drop("2962-01-02.csv", "id", "1");
-    assertThat(run(1)).contains("more than a year ahead");
     drop("2026-01-03.csv", "id", "2");
-    run();
+    assertThat(run(3)).contains("2962-01-02.csv is dated more than two days ahead");
     assertRows("select id from t", "2");
+    assertThat(project().folder().resolve("inbox/t/2962-01-02.csv")).exists();
   }
 }

@@ -137,7 +137,11 @@ class AlertsTest {
     assertThat(project.expect(1, "run")).contains("max_rows");
     project.assertRows("select id from t order by id", "1", "2", "3");
     assertThat(hook.alerts())
-        .containsExactly("t expectation min_rows", "t failed failed", "t recovered min_rows");
+        .containsExactly(
+            "t expectation min_rows",
+            "t failed failed",
+            "t dead_letters dead_letters",
+            "t recovered min_rows");
   }
 
   @Test

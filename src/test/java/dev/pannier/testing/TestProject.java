@@ -60,7 +60,9 @@ public final class TestProject {
     write("routes/" + name + ".yaml", yaml);
   }
 
-  /** A route on the folder `inbox/<name>`, with these further lines. */
+  /**
+   * A route on the folder `inbox/<name>` whose files are read at once, with these further lines.
+   */
   public void fileRoute(String name, String yaml) {
     fileRoute(name, "", yaml);
   }
@@ -72,6 +74,7 @@ public final class TestProject {
         name,
         "source: {file: {dir: inbox/"
             + name
+            + (options.contains("settle:") ? "" : ", settle: 0s")
             + (options.isEmpty() ? "" : ", " + options)
             + "}}\n"
             + yaml);
@@ -95,7 +98,7 @@ public final class TestProject {
     return drop(route, name, text.getBytes(UTF_8));
   }
 
-  /** Delivers a file that has settled, and is newer than the one before. */
+  /** Delivers a whole file, which is newer than the one before. */
   public Path drop(String route, String name, byte[] bytes) {
     try {
       Path part = write("inbox/" + route + "/.part", bytes);

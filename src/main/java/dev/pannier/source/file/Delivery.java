@@ -3,18 +3,21 @@ package dev.pannier.source.file;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.FileFacts;
 import dev.pannier.collect.Intake;
 import dev.pannier.common.ReadAhead;
+import dev.pannier.common.RunReport;
 import dev.pannier.format.DataFile;
 import dev.pannier.format.Reading;
 import dev.pannier.shape.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One file on its way into the PSA, as one extract. */
@@ -22,33 +25,34 @@ final class Delivery implements AutoCloseable {
   /** The file is still being written. */
   static final class StillChanging extends Exception {}
 
-  private final Intake intake;
-  private final DroppedFile file;
+  private final RunReport report;
+  private final PendingFile pending;
   private final Readings readings;
   private final Spelling earlier;
   private final List<Reading.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
   private final Fingerprint fingerprint;
+  private @Nullable DataFile data;
   private @Nullable ReadAhead<Entry> batches;
   private volatile @Nullable Spelling spelling;
-  private boolean repeated;
+  private Repeats.@Nullable Skip skip;
 
   Delivery(
       Intake intake,
-      DroppedFile file,
+      PendingFile pending,
       @Nullable Instant datedAt,
       Readings readings,
       Spelling earlier)
       throws IOException {
-    this.intake = intake;
-    this.file = file;
+    this.report = intake.report();
+    this.pending = pending;
     this.readings = readings;
     this.earlier = earlier;
-    fingerprint = new Fingerprint(file.path());
+    fingerprint = new Fingerprint(pending.file().path());
     extract =
         intake.begin(
             new ExtractPlan(
-                file.name(),
+                pending.name(),
                 ExtractPlan.Kind.FILE,
                 intake.route().extract(),
                 datedAt,
@@ -59,50 +63,63 @@ final class Delivery implements AutoCloseable {
     return extract;
   }
 
-  /**
-   * Says whether the file is to be read: not if it was loaded as it is. Where its name is new,
-   * reading does not wait for the fingerprint.
-   */
-  boolean isNew() throws IOException {
-    Optional<String> last =
-        intake.options().full() ? Optional.empty() : intake.files().lastSha256(file.name());
-    repeated = last.isPresent() && last.get().equals(fingerprint.await());
-    return !repeated;
+  Fingerprint fingerprint() {
+    return fingerprint;
+  }
+
+  /** Reads nothing: the file is only entered in the ledger. */
+  Iterator<List<Entry>> skip(Repeats.Skip reason) {
+    skip = reason;
+    spelling = earlier;
+    return Collections.emptyIterator();
+  }
+
+  boolean isSkipped() {
+    return skip != null;
   }
 
   Iterator<List<Entry>> read() {
-    DataFile data =
-        new DataFile(
-            file.path(),
-            readings.after(earlier, extract.datedAt(), extract.aliases(), remarks::add));
-    batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = data.read(sink));
+    DataFile file = open(remarks::add);
+    data = file;
+    batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = file.read(sink));
     return batches;
   }
 
+  private DataFile open(Consumer<Reading.Remark> listener) {
+    return new DataFile(
+        pending.file().path(),
+        pending.name(),
+        readings.after(earlier, extract.datedAt(), extract.aliases(), listener));
+  }
+
   /** Commits the extract, and returns the spelling that the route's next file inherits. */
-  Spelling commit() throws Exception {
-    if (batches == null) {
-      spelling = earlier;
-    } else {
+  Spelling commit(String archivedAs) throws Exception {
+    if (batches != null) {
       batches.finish();
     }
-    extract.recordFile(fingerprint.await());
+    DroppedFile file = pending.file();
+    extract.recordFile(
+        new FileFacts(
+            fingerprint.await(),
+            file.size(),
+            file.lastChange(),
+            pending.arrivedAt(),
+            archivedAs,
+            data == null ? null : data.lineEnd()));
     if (!file.isUnchanged()) {
       throw new StillChanging();
     }
-    if (repeated) {
-      extract.commitAsRepeated();
-      intake
-          .report()
-          .note(
-              file.name()
-                  + " is the same as the file already loaded under that name, so nothing changed."
-                  + " --full reads it anyway.");
-    } else {
+    if (skip == null) {
       extract.commit();
       remarks.forEach(
-          remark ->
-              intake.report().note(file.name() + ":" + remark.line() + ": " + remark.text() + "."));
+          remark -> report.note(pending.name() + ":" + remark.line() + ": " + remark.text() + "."));
+    } else {
+      extract.commitAsRepeated();
+      if (skip.doubtful()) {
+        report.warn(skip.message());
+      } else {
+        report.note(skip.message());
+      }
     }
     return spelling();
   }
@@ -112,11 +129,7 @@ final class Delivery implements AutoCloseable {
     Spelling known = spelling;
     if (known == null) {
       try {
-        known =
-            new DataFile(
-                    file.path(),
-                    readings.after(earlier, extract.datedAt(), extract.aliases(), remark -> {}))
-                .read(entry -> {});
+        known = open(remark -> {}).read(entry -> {});
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

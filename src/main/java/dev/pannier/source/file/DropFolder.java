@@ -2,6 +2,7 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.collect.FileLedger;
 import dev.pannier.common.Failure;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
@@ -18,12 +19,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -34,6 +35,10 @@ public final class DropFolder {
   private static final Pattern IGNORED =
       Pattern.compile("(?is)(\\.|~\\$).*|.*\\.(tmp|part|filepart|crdownload|imported)");
   private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final Comparator<Rank> OLDEST_FIRST =
+      Comparator.comparing(Rank::date).thenComparing(Rank::modified).thenComparing(Rank::name);
+
+  private record Rank(DroppedFile file, Instant date, Instant modified, String name) {}
 
   private final Path path;
   private final FileConfig config;
@@ -70,16 +75,6 @@ public final class DropFolder {
     return path;
   }
 
-  /**
-   * The files that collecting now would read. A file that must stay, as under the guard, stays
-   * ready: a watcher can compare this list with the last to see whether anything is new.
-   */
-  public List<DroppedFile> readyFiles() {
-    Instant now = Instant.now();
-    return settled(
-        released(), file -> isOld(file, now) || file.modified().isAfter(now.plus(config.settle())));
-  }
-
   /** Deletes what Pannier archived longer ago than this, and returns how many files that was. */
   public int pruneArchive(Duration retention) {
     try {
@@ -99,30 +94,32 @@ public final class DropFolder {
     if (!Files.isDirectory(path)) {
       return List.of();
     }
-    record Ranked(DroppedFile file, Instant date, Instant modified, String name) {}
-    List<Ranked> files = new ArrayList<>();
+    List<Rank> files = new ArrayList<>();
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
       for (Path entry : listing) {
         String name = entry.getFileName().toString();
         DroppedFile file = isData(name) ? DroppedFile.at(entry) : null;
         if (file != null) {
-          files.add(
-              new Ranked(
-                  file,
-                  requireNonNullElse(dateIn(name), Instant.MIN),
-                  config.order() == FileConfig.Order.MODIFIED ? file.modified() : Instant.MIN,
-                  inNumberOrder(name)));
+          files.add(rank(file));
         }
       }
     } catch (IOException e) {
       throw new Failure(
           "cannot list the folder " + path + ": " + e + ". Check dir and its permissions.", e);
     }
-    files.sort(
-        Comparator.comparing(Ranked::date)
-            .thenComparing(Ranked::modified)
-            .thenComparing(Ranked::name));
-    return files.stream().map(Ranked::file).toList();
+    return files.stream().sorted(OLDEST_FIRST).map(Rank::file).toList();
+  }
+
+  boolean comesBefore(DroppedFile file, DroppedFile other) {
+    return OLDEST_FIRST.compare(rank(file), rank(other)) < 0;
+  }
+
+  private Rank rank(DroppedFile file) {
+    return new Rank(
+        file,
+        requireNonNullElse(dateIn(file.name()), Instant.MIN),
+        config.order() == FileConfig.Order.MODIFIED ? file.modified() : Instant.MIN,
+        inNumberOrder(file.name()));
   }
 
   /** The files that wait for no marker, oldest first. */
@@ -130,20 +127,6 @@ public final class DropFolder {
     return files().stream()
         .filter(file -> marker == null || markersOf(file).anyMatch(Files::exists))
         .toList();
-  }
-
-  /**
-   * The settled files, short of any that would overtake an older one that is still being written.
-   */
-  List<DroppedFile> settled(List<DroppedFile> files, Predicate<DroppedFile> isSettled) {
-    return (hasFixedOrder()
-            ? files.stream().takeWhile(isSettled)
-            : files.stream().filter(isSettled))
-        .toList();
-  }
-
-  boolean isOld(DroppedFile file, Instant now) {
-    return !file.modified().plus(config.settle()).isAfter(now);
   }
 
   /** Whether a file that stays in the folder for now comes before the later ones all the same. */
@@ -158,6 +141,24 @@ public final class DropFolder {
       return day.value().atStartOfDay(zone).toInstant();
     }
     return date instanceof Value.Moment moment ? moment.value() : null;
+  }
+
+  @Nullable Instant dateOf(String name, @Nullable Instant givenDate) {
+    return givenDate != null ? givenDate : dateIn(name);
+  }
+
+  /**
+   * Whether a file must wait for its date. One that came far ahead of it waits to the end, since
+   * the files of the last days before it would otherwise be late.
+   */
+  boolean isEarly(DroppedFile file, @Nullable Instant givenDate) {
+    Instant date = dateOf(file.name(), givenDate);
+    Instant now = Instant.now();
+    return config.asOf() != null
+        && date != null
+        && date.isAfter(now)
+        && date.isAfter(
+            Collections.min(List.of(now, file.lastChange())).plus(FileLedger.FURTHEST_AHEAD));
   }
 
   /** Deletes the markers of files that have left, so that they release no later file. */
@@ -184,7 +185,7 @@ public final class DropFolder {
         : marker.namesFor(file.name()).stream().map(path::resolve);
   }
 
-  private boolean isData(String name) {
+  boolean isData(String name) {
     return !IGNORED.matcher(name).matches()
         && (marker == null || !marker.isMarker(name))
         && isIncluded(name);

@@ -39,7 +39,7 @@ final class FileRoutes extends RouteBuilder {
         .errorHandler(deadLetterChannel("direct:" + id + "-failed").logExhausted(false))
         .filter(exchange -> drain().goesOn())
         .to("direct:" + id + "-collect")
-        .process(exchange -> drain().archive(name(exchange)));
+        .process(exchange -> drain().archive());
 
     from("direct:" + id + "-collect")
         .routeId(id + "-collect")

@@ -23,11 +23,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,62 +36,70 @@ public final class FileSource implements Source {
   private final Route route;
   private final SourceContext context;
   private final DropFolder folder;
+  private final FolderWatch watch;
   private final Readings readings;
   private @Nullable FileRoutes routes;
 
   public FileSource(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
-    this.folder = new DropFolder(context.project().folder(), route);
+    this.watch = FolderWatch.of(route, context);
+    this.folder = watch.folder();
     this.readings = new Readings(route, folder.config().reading());
   }
 
   @Override
   public void collect(Intake intake) {
     createIfMissing(intake.report());
-    List<DroppedFile> files = folder.released();
-    if (files.isEmpty()) {
-      int waiting = folder.files().size();
+    FailedFiles failed = new FailedFiles(intake, folder);
+    if (intake.options().failedFiles().isEmpty()) {
+      drainFolder(intake, failed);
+    } else {
+      new Drain(intake, folder, readings, failed).retry();
+    }
+    failed.finish();
+    watch.follow(intake.files());
+  }
+
+  private void drainFolder(Intake intake, FailedFiles failed) {
+    RunReport report = intake.report();
+    Instant asOf = intake.options().asOfIn(route.zone());
+    watch.follow(intake.files());
+    FolderWatch.Look look = watch.look(asOf);
+    watch.announce(look.early(), report);
+    if (look.all().isEmpty()) {
+      int waiting = folder.files().size() - look.early().size();
       if (waiting > 0) {
-        intake.report().note(waiting + " file(s) wait for their done_file.");
+        report.note(waiting + " file(s) wait for their done_file.");
       }
       return;
     }
-    Drain drain = new Drain(intake, folder, readings);
-    Instant listedAt = Instant.now();
-    take(drain, files, file -> folder.isOld(file, listedAt));
-    Optional<Instant> youngest =
-        files.stream()
-            .filter(file -> !folder.isOld(file, listedAt))
-            .map(DroppedFile::modified)
-            .max(Comparator.naturalOrder());
-    if (youngest.isEmpty()) {
+    Drain drain = new Drain(intake, folder, readings, failed);
+    if (take(drain, look)) {
       return;
     }
-    // A time in the future is another machine's clock: such a file settles by not changing.
-    waitUntil(
-        Collections.min(List.of(youngest.get(), listedAt)).plus(folder.config().settle()),
-        intake.report());
-    Set<DroppedFile> known = Set.copyOf(files);
-    Instant now = Instant.now();
-    Predicate<DroppedFile> isSettled = file -> known.contains(file) || folder.isOld(file, now);
-    List<DroppedFile> remaining = folder.released();
-    take(drain, remaining, isSettled);
-    remaining.stream()
-        .filter(isSettled.negate())
+    waitUntil(Collections.max(look.all().stream().map(watch::settlesAt).toList()), report);
+    watch.follow(intake.files());
+    FolderWatch.Look remaining = watch.look(asOf);
+    take(drain, remaining);
+    remaining.all().stream()
+        .filter(file -> !drain.hasTried(file) && !watch.isSettled(file))
         .forEach(
             file ->
-                intake
-                    .report()
-                    .note(file.name() + " is still being written, and is left for the next time."));
+                report.note(
+                    file.name() + " is still being written, and is left for the next time."));
   }
 
-  private void take(Drain drain, List<DroppedFile> files, Predicate<DroppedFile> isSettled) {
+  /** Takes the files that have settled, and says whether that was all of them. */
+  private boolean take(Drain drain, FolderWatch.Look look) {
+    FolderWatch.Look ready = watch.ready(look);
     try {
-      drain.take(folder.settled(files, isSettled), () -> routes().poll(drain));
+      ready.grown().forEach(drain::readAgain);
+      drain.take(ready.released(), () -> routes().poll(drain));
     } finally {
-      folder.clearMarkers(files);
+      folder.clearMarkers(look.released());
     }
+    return ready.equals(look);
   }
 
   private void waitUntil(Instant settled, RunReport report) {

@@ -4,6 +4,7 @@ import dev.pannier.common.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -11,6 +12,8 @@ import java.util.HexFormat;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file's SHA-256, worked out on a thread of its own. */
 final class Fingerprint implements AutoCloseable {
@@ -21,11 +24,29 @@ final class Fingerprint implements AutoCloseable {
 
   /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
   Fingerprint(Path file) throws IOException {
-    input = Files.newInputStream(file);
+    this(Files.newInputStream(file));
+  }
+
+  private Fingerprint(InputStream input) {
+    this.input = input;
     task = new FutureTask<>(this::digest);
     Thread thread = new Thread(task, "fingerprint");
     thread.setDaemon(true);
     thread.start();
+  }
+
+  /** The SHA-256 of a file's first bytes, or null if it is a link or cannot be read. */
+  static @Nullable String ofFirst(long bytes, Path file) {
+    try (Fingerprint fingerprint =
+        new Fingerprint(
+            BoundedInputStream.builder()
+                .setInputStream(Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS))
+                .setMaxCount(bytes)
+                .get())) {
+      return fingerprint.await();
+    } catch (IOException unreadable) {
+      return null;
+    }
   }
 
   private String digest() throws IOException, NoSuchAlgorithmException {

@@ -1,36 +1,82 @@
 package dev.pannier.source.file;
 
 import dev.pannier.collect.Extract;
+import dev.pannier.collect.FileLedger;
 import dev.pannier.collect.Intake;
+import dev.pannier.collect.LaterFiles;
 import dev.pannier.common.Failure;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a file that is dated before the newest loaded one from overwriting newer records. */
+/** Keeps a file that comes before a loaded one from overwriting newer records. */
 final class LateFiles {
-  private LateFiles() {}
+  private final Intake intake;
+  private final Route route;
+  private final boolean ordersByDate;
+  private Instant newest;
 
-  /** One such slip would make every later file late, for good. */
-  static void refuseFarFuture(String name, Instant date) {
-    if (date.isAfter(Instant.now().plus(Duration.ofDays(366)))) {
-      throw new Failure(
-          name
-              + " is dated "
-              + date
-              + ", more than a year ahead. Correct its name, or check as_of.");
+  LateFiles(Intake intake, DropFolder folder) {
+    this.intake = intake;
+    this.route = intake.route();
+    ordersByDate = folder.config().asOf() != null;
+    newest = intake.files().newestDate().orElse(Instant.MIN);
+  }
+
+  static String waitsForItsDate(String name) {
+    return name
+        + " is dated more than two days ahead, and waits until then. If the date is a slip, correct"
+        + " its name, or give another with --as-of.";
+  }
+
+  void noteLoaded(Instant date) {
+    if (date.isAfter(newest)) {
+      newest = date;
     }
   }
 
-  /** Refuses the late file now, or has its commit do so where that depends on its partitions. */
-  static void guard(Intake intake, Extract extract, String name, Instant date, Instant newest) {
-    Route route = intake.route();
+  boolean isLate(Instant date) {
+    return date.isBefore(newest);
+  }
+
+  /** The loaded files that came after one that is read out of turn. */
+  List<FileLedger.Loaded> filesAfter(PendingFile pending, @Nullable Instant date) {
+    if (pending.age() == PendingFile.Age.NEWEST) {
+      return List.of();
+    }
+    return ordersByDate && date != null
+        ? intake.files().datedAfter(date, pending.arrivedAt())
+        : intake.files().arrivedAfter(pending.arrivedAt());
+  }
+
+  /** Refuses a late file now, or has its commit do so where that depends on its records. */
+  void guard(
+      PendingFile pending, @Nullable Instant date, List<FileLedger.Loaded> later, Extract extract) {
+    if (ordersByDate && date != null && isLate(date)) {
+      guardByDate(pending.name(), date, extract, !later.isEmpty());
+    }
+    if (later.isEmpty()) {
+      return;
+    }
     Failure refusal =
         new Failure(
-            "%s is dated %s, before the newest loaded file (%s), and could overwrite newer records. To load it anyway, drop it again and run with an --as-of that is not earlier than that."
-                .formatted(name, date, newest));
+            "%s first came before %s, which is loaded, and could overwrite newer records. Take out of it what the later files hold, unless its values are the newest. Then %s"
+                .formatted(pending.name(), later.get(later.size() - 1).name(), remedy()));
+    if (route.extract() == ExtractMode.FULL) {
+      throw refusal;
+    }
+    extract.precedes(
+        new LaterFiles(intake, later, pending.age() == PendingFile.Age.OLDER, refusal));
+  }
+
+  private void guardByDate(String name, Instant date, Extract extract, boolean judgedByRecord) {
+    Failure refusal =
+        new Failure(
+            "%s is dated %s, before the newest loaded file, and could overwrite newer records. To load it anyway, %s"
+                .formatted(name, date, remedy()));
     boolean keepsSnapshots =
         route.targets().stream().anyMatch(target -> target.strategy() == Strategy.SNAPSHOT);
     if (keepsSnapshots || route.extract() == ExtractMode.FULL) {
@@ -43,8 +89,13 @@ final class LateFiles {
               throw refusal;
             }
           });
-    } else if (route.hasKey() && route.cursorField() == null) {
+    } else if (route.hasKey() && route.cursorField() == null && !judgedByRecord) {
       throw refusal;
     }
+  }
+
+  private String remedy() {
+    return "give --as-of %s or later to pannier queue retry %s, or to the run that it is delivered to again."
+        .formatted(newest, route.name());
   }
 }

@@ -3,11 +3,11 @@ package dev.pannier.source.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.common.Failure;
 import dev.pannier.config.FileConfig;
 import dev.pannier.shape.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -46,44 +46,63 @@ final class Shelves {
     this.mode = mode;
   }
 
-  void archive(DroppedFile file) throws IOException {
-    Instant now = Instant.now();
+  /** A free place for a file that is about to be committed, so that the ledger can name it. */
+  Path placeInArchive(Path name) {
     if (mode == FileConfig.Archive.RENAME) {
-      move(
-          file,
-          folder.resolve(file.name() + IMPORTED),
-          stamp -> folder.resolve(file.name() + "." + stamp + IMPORTED));
-      return;
+      return free(
+          folder.resolve(name + IMPORTED), stamp -> folder.resolve(name + "." + stamp + IMPORTED));
     }
+    Instant now = Instant.now();
     if (opened.plus(SHARING).isBefore(now)) {
       opened = now;
     }
-    Function<String, Path> shelf =
-        stamp -> folder.resolve("archive").resolve(stamp).resolve(file.path().getFileName());
-    move(file, shelf.apply(STAMP.format(opened)), shelf);
+    Function<String, Path> shelf = stamp -> folder.resolve("archive").resolve(stamp).resolve(name);
+    return free(shelf.apply(STAMP.format(opened)), shelf);
   }
 
-  /** Moves a file to `failed/`, or to a folder in it if an earlier failure has taken the name. */
-  void fail(DroppedFile file, String reason) throws IOException {
+  /** A free place in `failed/`, or in a folder in it if an earlier failure has taken the name. */
+  Path placeInFailed(Path name) {
     Path failed = folder.resolve("failed");
-    Path name = file.path().getFileName();
-    Path moved = move(file, failed.resolve(name), stamp -> failed.resolve(stamp).resolve(name));
-    boolean fits = (file.name() + ERROR).getBytes(UTF_8).length <= MAX_NAME_BYTES;
-    Files.writeString(
-        moved.resolveSibling((fits ? file.name() : Names.fit(file.name())) + ERROR), reason + "\n");
+    return free(failed.resolve(name), stamp -> failed.resolve(stamp).resolve(name));
   }
 
-  private static Path move(DroppedFile file, Path preferred, Function<String, Path> stamped)
-      throws IOException {
-    Path target = preferred;
-    for (Instant time = Instant.now(); ; time = time.plusMillis(1)) {
-      Files.createDirectories(requireNonNull(target.getParent()));
-      try {
-        return Files.move(file.path(), target);
-      } catch (FileAlreadyExistsException taken) {
-        target = stamped.apply(STAMP.format(time));
-      }
+  private static Path free(Path preferred, Function<String, Path> stamped) {
+    Path place = preferred;
+    for (Instant time = Instant.now();
+        Files.exists(place, LinkOption.NOFOLLOW_LINKS);
+        time = time.plusMillis(1)) {
+      place = stamped.apply(STAMP.format(time));
     }
+    return place;
+  }
+
+  /** Fails if the place has been taken meanwhile. */
+  static void move(Path file, Path place) throws IOException {
+    Files.createDirectories(requireNonNull(place.getParent()));
+    Files.move(file, place);
+  }
+
+  /** The text that says why a file is in `failed/`. */
+  static Path errorOf(Path failed) {
+    String name = failed.getFileName().toString();
+    boolean fits = (name + ERROR).getBytes(UTF_8).length <= MAX_NAME_BYTES;
+    return failed.resolveSibling((fits ? name : Names.fit(name)) + ERROR);
+  }
+
+  /** The files in `failed/`, without their error texts. */
+  List<Path> failedFiles() {
+    List<Path> files = new ArrayList<>();
+    try {
+      for (Path entry : list(folder.resolve("failed"))) {
+        boolean isShelf = STAMPED.matcher(entry.getFileName().toString()).matches();
+        files.addAll(isShelf ? list(entry) : List.of(entry));
+      }
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot list failed/ in " + folder + ": " + e + ". Check its permissions.", e);
+    }
+    files.removeIf(file -> Files.isDirectory(file) || file.toString().endsWith(ERROR));
+    return files;
   }
 
   boolean holdAnyLoadedFile() {

@@ -1,5 +1,6 @@
 package dev.pannier.source.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,17 +18,21 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,6 +47,7 @@ class FileSourceTest extends CamelTestSupport {
   private Warehouse warehouse;
   private Route route;
   private FileSource source;
+  private FolderWatch watch;
   private Runnable beforeCommit = () -> {};
   private int drops;
   private int runs;
@@ -180,9 +186,104 @@ class FileSourceTest extends CamelTestSupport {
   void onlyASettledFileIsReady() throws IOException {
     route("settle: 10m", "");
     Files.writeString(inbox.resolve("fresh.csv"), "id\n1\n");
-    assertThat(new DropFolder(project, route).readyFiles()).isEmpty();
-    drop("settled.csv", "id\n2\n");
-    assertThat(new DropFolder(project, route).readyFiles()).isNotEmpty();
+    drop("copied with its old time.csv", "id\n2\n");
+    assertThat(watch.waiting()).isEmpty();
+    route("", "");
+    assertThat(watch.waiting()).hasSize(2);
+  }
+
+  @Test
+  void withoutChangeTimesOnlyWatchingSettlesAFile() {
+    Duration settle = Duration.ofMinutes(10);
+    Instant old = Instant.parse("2020-01-01T00:00:00Z");
+    DroppedFile file = new DroppedFile(inbox.resolve("a.csv"), 5, old, old, null);
+    Instant before = Instant.now();
+    Settling watching = new Settling(settle, () -> false);
+
+    Instant settled = watching.settlesAt(file);
+    assertThat(settled).isAfterOrEqualTo(before.plus(settle));
+    watching.see(List.of(file));
+    assertThat(watching.settlesAt(file)).isEqualTo(settled);
+    assertThat(new Settling(settle, () -> Settling.hasChangeTimes(inbox)).settlesAt(file))
+        .isEqualTo(old.plus(settle));
+    assertThat(inbox).isEmptyDirectory();
+  }
+
+  @Test
+  void aFileThatWaitsForItsDateStartsOneRun() throws IOException {
+    route("as_of: yyyy-MM-dd", "primary_key: id");
+    drop("2962-01-02.csv", "id\n1\n");
+    assertThat(watch.waiting()).hasSize(1);
+    assertThat(collect().warnings()).singleElement().asString().contains("waits");
+    assertThat(watch.waiting()).isEmpty();
+  }
+
+  @Test
+  void aNewWatchSeesAFileGrowInTheArchive() throws IOException {
+    route("archive: rename", "primary_key: id");
+    drop("a.csv", "id\n1\n");
+    collect();
+    route("archive: rename", "primary_key: id");
+    assertThat(watch.waiting()).isNotEmpty();
+    assertThat(watch.stillWaiting()).isFalse();
+    assertThat(watch.waiting()).isEmpty();
+
+    Files.writeString(inbox.resolve("a.csv.imported"), "2\n", StandardOpenOption.APPEND);
+    assertThat(watch.waiting()).hasSize(1);
+    collect();
+    assertThat(column("select _key from psa.t order by _seq")).containsExactly("1", "2");
+    assertThat(watch.waiting()).isEmpty();
+  }
+
+  @Test
+  void filesThatWereCommittedButNotArchivedAreNotReadAgain() throws IOException {
+    route("include: '*.csv'", "primary_key: id");
+    Path obstacle = Files.createFile(inbox.resolve("archive"));
+    drop("1.csv", "id,v\n1,a\n");
+    drop("2.csv", "id,v\n1,b\n");
+    assertThat(collect().errors()).hasSize(2);
+    Files.delete(obstacle);
+    assertThat(collect().errors()).isEmpty();
+    assertThat(column("select _record ->> 'v' from psa.t order by _seq")).containsExactly("a", "b");
+  }
+
+  @Test
+  void aGuardedFileThatCouldNotBeMovedStaysTheOlder() throws IOException {
+    route("include: '*.csv'", "primary_key: id");
+    drop("1.csv", "id,v,w\n1,a,x\n");
+    drop("2.csv", "id,v\n1,b\n2,b\n");
+    drop("3.csv", "id,v,w\n1,c,x\n");
+    Path obstacle = Files.createFile(inbox.resolve("failed"));
+    assertThat(collect().errors()).anyMatch(error -> error.contains("cannot be moved"));
+    Files.delete(obstacle);
+    assertThat(collect(new CollectOptions(null, null, false, null, true)).errors()).isEmpty();
+    assertThat(column("select _key || (_record ->> 'v') from psa.t order by _seq"))
+        .containsExactly("1a", "1c", "2b");
+    assertThat(column("select reason from pannier.queue")).isEmpty();
+  }
+
+  @Test
+  void aGzipFileThatIsCutOffInALaterMemberIsRefused() throws IOException {
+    route("", "primary_key: id");
+    byte[] first = gzip("id\n1\n");
+    ByteArrayOutputStream both = new ByteArrayOutputStream();
+    both.writeBytes(first);
+    both.writeBytes(gzip("2\n"));
+    for (int kept : List.of(1, 9, 12)) {
+      Files.write(
+          inbox.resolve(kept + ".csv.gz"), Arrays.copyOf(both.toByteArray(), first.length + kept));
+    }
+    Files.write(inbox.resolve("padded.csv.gz"), Arrays.copyOf(both.toByteArray(), 512));
+    assertThat(collect().errors()).hasSize(3).allMatch(error -> error.contains("cut off"));
+    assertThat(column("select _key from psa.t order by _seq")).containsExactly("1", "2");
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream packed = new GZIPOutputStream(bytes)) {
+      packed.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
   }
 
   @Test
@@ -314,16 +415,22 @@ class FileSourceTest extends CamelTestSupport {
   private void route(String fileOptions, String routeOptions) throws IOException {
     Files.writeString(
         Files.createDirectories(project.resolve("routes")).resolve("t.yaml"),
-        "source: {file: {dir: '${INBOX}', " + fileOptions + "}}\n" + routeOptions);
+        "source: {file: {dir: '${INBOX}', "
+            + (fileOptions.contains("settle") ? "" : "settle: 0s, ")
+            + fileOptions
+            + "}}\n"
+            + routeOptions);
     Project read = Project.read(project, Map.of("INBOX", INBOX));
     route = read.route("t");
-    source = new FileSource(route, new SourceContext(read, warehouse, this::context));
+    SourceContext shared = new SourceContext(read, warehouse, this::context);
+    source = new FileSource(route, shared);
+    watch = FolderWatch.of(route, shared);
     try (Session session = warehouse.open()) {
       new RouteState(session, route).prepare();
     }
   }
 
-  /** Delivers a file that has settled, and is newer than the one before. */
+  /** Delivers a whole file, which is newer than the one before. */
   private Path drop(String name, String content) {
     try {
       Path file = Files.writeString(inbox.resolve(name), content);

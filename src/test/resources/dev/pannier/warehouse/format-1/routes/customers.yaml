@@ -1,5 +1,5 @@
 source:
-  file: {dir: inbox/customers, as_of: yyyy-MM-dd}
+  file: {dir: inbox/customers, as_of: yyyy-MM-dd, settle: 0s}
 primary_key: id
 extract: full
 targets:

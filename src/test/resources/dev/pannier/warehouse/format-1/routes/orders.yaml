@@ -1,5 +1,5 @@
 source:
-  file: {dir: inbox/orders}
+  file: {dir: inbox/orders, settle: 0s}
 primary_key: id
 targets:
   fact_order:

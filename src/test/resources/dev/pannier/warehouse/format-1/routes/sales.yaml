@@ -1,2 +1,2 @@
 source:
-  file: {dir: inbox/sales}
+  file: {dir: inbox/sales, settle: 0s}

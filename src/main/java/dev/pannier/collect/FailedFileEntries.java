@@ -1,0 +1,117 @@
+package dev.pannier.collect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.common.Json;
+import dev.pannier.warehouse.Session;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dead letters that stand for a route's files in `failed/`. One that has ended stays as dropped
+ * while its file is there, so that the file is not entered again.
+ */
+public record FailedFileEntries(Session session, String route) {
+  private static final String PREFIX = "file:";
+
+  /** The condition on `pannier.held` for these entries. */
+  public static final String IS_FILE = "starts_with(fingerprint, '" + PREFIX + "')";
+
+  private static final String OF_FILE = " where route = ? and fingerprint = ?";
+
+  /**
+   * A file in `failed/`.
+   *
+   * @param path relative to the drop folder
+   * @param sha256 null if it could not be read
+   * @param arrivedAt when it was first tried
+   * @param givenDate its date, if that is not the one in its name
+   */
+  public record FailedFile(
+      String path,
+      long bytes,
+      @Nullable String sha256,
+      Instant arrivedAt,
+      @Nullable Instant givenDate) {
+    /** The arrival of a file of which it is not known when it failed. */
+    public static final Instant UNKNOWN_ARRIVAL = Instant.EPOCH;
+
+    public String name() {
+      return path.substring(path.lastIndexOf('/') + 1);
+    }
+  }
+
+  /** A file's row, which is open until it is dropped or has ended. */
+  public record Held(long id, boolean open, FailedFile file) {}
+
+  /** All of them, in the order of their files' arrival. */
+  public List<Held> list() {
+    return session.list(
+        "select id, state = 'dead', cast(record as text), held_at from pannier.held where route = ?"
+            + " and "
+            + IS_FILE
+            + " order by held_at, id",
+        row -> {
+          JsonNode record = Json.parse(row.text(3));
+          return new Held(
+              row.number(1),
+              row.flag(2),
+              new FailedFile(
+                  record.path("file").asText(),
+                  record.path("bytes").asLong(),
+                  record.path("sha256").textValue(),
+                  row.time(4),
+                  record.has("as_of") ? Instant.parse(record.get("as_of").asText()) : null));
+        },
+        route);
+  }
+
+  /** Enters a file, or counts another attempt at the one in its place. */
+  public void put(FailedFile file, String reason, long runId) {
+    Object[] values = {
+      reason.replace('\0', ' '), record(file), file.arrivedAt(), runId, route, PREFIX + file.path()
+    };
+    String update =
+        "update pannier.held set state = 'dead', attempts = attempts + 1, reason = ?, record ="
+            + " cast(? as json), held_at = ?, run_id = ?";
+    if (session.execute(update + OF_FILE, values) == 0) {
+      session.execute(
+          "insert into pannier.held (id, state, attempts, reason, record, held_at, run_id, route,"
+              + " fingerprint) values (nextval('pannier.queue_ids'), 'dead', 1, ?, cast(? as json),"
+              + " ?, ?, ?, ?)",
+          values);
+    }
+  }
+
+  private static String record(FailedFile file) {
+    ObjectNode record =
+        Json.object()
+            .put("file", file.path())
+            .put("bytes", file.bytes())
+            .put("sha256", file.sha256());
+    if (file.givenDate() != null) {
+      record.put("as_of", file.givenDate().toString());
+    }
+    return record.toString();
+  }
+
+  /** Follows a file to another name in `failed/`. */
+  public void rename(FailedFile file, FailedFile renamed) {
+    session.execute(
+        "update pannier.held set fingerprint = ?, record = cast(? as json)" + OF_FILE,
+        PREFIX + renamed.path(),
+        record(renamed),
+        route,
+        PREFIX + file.path());
+  }
+
+  public void end(FailedFile file) {
+    session.execute(
+        "update pannier.held set state = 'dropped'" + OF_FILE, route, PREFIX + file.path());
+  }
+
+  public void forget(FailedFile file) {
+    session.execute("delete from pannier.held" + OF_FILE, route, PREFIX + file.path());
+  }
+}

@@ -1,0 +1,107 @@
+package dev.pannier.collect;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.common.Failure;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.config.Strategy;
+import dev.pannier.warehouse.Session;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a file that is read out of turn from overwriting the files that came after it and are
+ * loaded. A record that one of them wrote keeps that version. One that they merely repeated left no
+ * trace in the PSA, so if they repeated any, every change of a stored record is in doubt.
+ */
+public final class LaterFiles {
+  private final Intake intake;
+  private final List<FileLedger.Loaded> files;
+  private final Failure refusal;
+  private final boolean leavesOut;
+  private final boolean anyRepeated;
+
+  /** The number of versions that each file added, by the last of them. */
+  private final NavigableMap<Long, Long> versions = new TreeMap<>();
+
+  private long leftOut;
+
+  /**
+   * @param isCertain whether the file is known to be the older, and not just likely
+   * @param refusal thrown where it cannot be loaded safely
+   */
+  public LaterFiles(
+      Intake intake, List<FileLedger.Loaded> files, boolean isCertain, Failure refusal) {
+    this.intake = intake;
+    this.files = files;
+    this.refusal = refusal;
+    // An append target is owed every version.
+    this.leavesOut =
+        isCertain
+            && intake.route().targets().stream()
+                .noneMatch(target -> target.strategy() == Strategy.APPEND);
+    this.anyRepeated =
+        files.stream()
+            .anyMatch(
+                file -> file.changed() + (byPartition() ? 0 : file.deleted()) < file.records());
+    files.forEach(
+        file -> versions.merge(file.lastSeq(), file.changed() + file.deleted(), Math::max));
+  }
+
+  /** Whether an entry goes on to be compared with its key's newest version. */
+  boolean admit(Comparison.Candidate candidate) {
+    Head head = candidate.head();
+    Incoming entry = candidate.incoming();
+    if (head == null || byPartition() || differ(entry.cursor(), head.cursor())) {
+      return true;
+    }
+    boolean isLater = wrote(head.seq());
+    if (isLater && leavesOut) {
+      leftOut++;
+      return false;
+    }
+    if ((isLater || anyRepeated) && (head.deleted() || head.hash() != entry.hash())) {
+      throw refusal;
+    }
+    return true;
+  }
+
+  private static boolean differ(@Nullable BigDecimal cursor, @Nullable BigDecimal stored) {
+    return cursor != null && stored != null && cursor.compareTo(stored) != 0;
+  }
+
+  private boolean wrote(long seq) {
+    Map.Entry<Long, Long> file = versions.ceilingEntry(seq);
+    return file != null && seq > file.getKey() - file.getValue();
+  }
+
+  private boolean byPartition() {
+    return intake.route().extract() == ExtractMode.PARTITION;
+  }
+
+  /** Judges what the session is about to commit. A partition is replaced whole, or not at all. */
+  void judgePartitions(Session session) {
+    if (!byPartition()) {
+      return;
+    }
+    Route route = intake.route();
+    String later =
+        files.stream()
+            .map(file -> String.valueOf(file.extractId()))
+            .collect(joining(", ", "f.extract_id in (", ")"));
+    if (intake.files().lastOverlaps(session, route.psa(), anyRepeated ? "true" : later)) {
+      throw refusal;
+    }
+  }
+
+  void tell(String name) {
+    if (leftOut > 0) {
+      intake.report().note(name + ": " + leftOut + " record(s) keep the version of a later file.");
+    }
+  }
+}

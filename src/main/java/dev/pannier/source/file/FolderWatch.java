@@ -1,0 +1,166 @@
+package dev.pannier.source.file;
+
+import dev.pannier.collect.FailedFileEntries;
+import dev.pannier.collect.FileLedger;
+import dev.pannier.common.Failure;
+import dev.pannier.common.RunReport;
+import dev.pannier.config.Route;
+import dev.pannier.source.Arrivals;
+import dev.pannier.source.SourceContext;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What waits to be read in a drop folder and its archive. A route's runs and `serve` share one. */
+public final class FolderWatch implements Arrivals {
+  /** Only the newest archived files are watched, so that a run's cost does not grow with them. */
+  private static final int WATCHED_FILES = 500;
+
+  /** Stands for what only the warehouse can tell, which {@link #stillWaiting} then asks. */
+  private static final List<?> UNKNOWN = List.of("unknown");
+
+  /** An archived file that is longer than when it was loaded. */
+  record Grown(DroppedFile file, FileLedger.Loaded loaded) {}
+
+  /**
+   * What there is to read, oldest first.
+   *
+   * @param early the files that wait for their date, and are not among the released
+   */
+  record Look(List<Grown> grown, List<DroppedFile> released, List<DroppedFile> early) {
+    List<DroppedFile> all() {
+      return Stream.concat(grown.stream().map(Grown::file), released.stream()).toList();
+    }
+  }
+
+  private record Watches(Map<String, FolderWatch> byRoute) {}
+
+  private final String route;
+  private final Warehouse warehouse;
+  private final DropFolder folder;
+  private final Settling settling;
+  private volatile @Nullable Map<Path, FileLedger.Loaded> archived;
+  private volatile Set<DroppedFile> announced = Set.of();
+
+  private FolderWatch(Route route, SourceContext context) {
+    this.route = route.name();
+    this.warehouse = context.warehouse();
+    this.folder = new DropFolder(context.project().folder(), route);
+    Path path = folder.path();
+    this.settling = new Settling(folder.config().settle(), () -> Settling.hasChangeTimes(path));
+  }
+
+  public static FolderWatch of(Route route, SourceContext context) {
+    return context
+        .shared(Watches.class, () -> new Watches(new ConcurrentHashMap<>()))
+        .byRoute()
+        .computeIfAbsent(route.name(), name -> new FolderWatch(route, context));
+  }
+
+  DropFolder folder() {
+    return folder;
+  }
+
+  /** Learns which archived files to watch, and how long they were. */
+  void follow(FileLedger ledger) {
+    Map<Path, FileLedger.Loaded> places = new HashMap<>();
+    for (FileLedger.Loaded loaded : ledger.newest(WATCHED_FILES)) {
+      if (loaded.archivedAs() != null) {
+        places.putIfAbsent(folder.path().resolve(loaded.archivedAs()), loaded);
+      }
+    }
+    archived = places;
+  }
+
+  /** Looks now. A date that is given stands for the one in each name. */
+  Look look(@Nullable Instant givenDate) {
+    List<DroppedFile> released = new ArrayList<>();
+    List<DroppedFile> early = new ArrayList<>();
+    folder
+        .released()
+        .forEach(file -> (folder.isEarly(file, givenDate) ? early : released).add(file));
+    Look look = new Look(grown(), released, early);
+    settling.see(look.all());
+    return look;
+  }
+
+  private List<Grown> grown() {
+    Map<Path, FileLedger.Loaded> places = archived;
+    List<Grown> grown = new ArrayList<>();
+    if (places != null) {
+      places.forEach(
+          (path, loaded) -> {
+            DroppedFile file =
+                path.toFile().length() > loaded.bytes() ? DroppedFile.at(path) : null;
+            if (file != null) {
+              grown.add(new Grown(file, loaded));
+            }
+          });
+    }
+    grown.sort(Comparator.comparing(each -> each.loaded().arrivedAt()));
+    return grown;
+  }
+
+  /** The settled files, short of any that would overtake an older one that is being written. */
+  Look ready(Look look) {
+    return new Look(
+        look.grown().stream().filter(grown -> isSettled(grown.file())).toList(),
+        look.released().stream().takeWhile(this::isSettled).toList(),
+        look.early());
+  }
+
+  Instant settlesAt(DroppedFile file) {
+    return settling.settlesAt(file);
+  }
+
+  boolean isSettled(DroppedFile file) {
+    return !settlesAt(file).isAfter(Instant.now());
+  }
+
+  /** Says that these files wait for their date, after which they start no run until then. */
+  void announce(List<DroppedFile> early, RunReport report) {
+    early.forEach(file -> report.warn(LateFiles.waitsForItsDate(file.name())));
+    announced = Set.copyOf(early);
+  }
+
+  /** A file that must stay, as under the guard, stays in the list. */
+  @Override
+  public List<?> waiting() {
+    // A share that is no longer mounted would otherwise look like a quiet day.
+    if (!Files.isDirectory(folder.path())) {
+      throw new Failure("there is no folder " + folder.path());
+    }
+    Look ready = ready(look(null));
+    List<DroppedFile> files = new ArrayList<>(ready.all());
+    ready.early().stream().filter(file -> !announced.contains(file)).forEach(files::add);
+    return files.isEmpty() && archived == null && hasHistory() ? UNKNOWN : files;
+  }
+
+  private boolean hasHistory() {
+    Shelves shelves = new Shelves(folder.path(), folder.config().archive());
+    return shelves.holdAnyLoadedFile() || !shelves.failedFiles().isEmpty();
+  }
+
+  @Override
+  public boolean stillWaiting() {
+    follow(new FileLedger(warehouse, route));
+    if (!waiting().isEmpty()) {
+      return true;
+    }
+    try (Session session = warehouse.open()) {
+      return !FailedFiles.withoutEntry(folder, new FailedFileEntries(session, route).list())
+          .isEmpty();
+    }
+  }
+}

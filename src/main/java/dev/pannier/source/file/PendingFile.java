@@ -1,0 +1,43 @@
+package dev.pannier.source.file;
+
+import dev.pannier.collect.FailedFileEntries.FailedFile;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that is to be read, with its place among the route's files.
+ *
+ * @param fileName the name that it was delivered under
+ * @param arrivedAt when it was first tried
+ * @param givenDate its date, if that is not the one in its name
+ * @param replaces the file in `failed/` that it is, or is a new delivery of
+ */
+record PendingFile(
+    DroppedFile file,
+    Path fileName,
+    Origin origin,
+    Age age,
+    Instant arrivedAt,
+    @Nullable Instant givenDate,
+    @Nullable FailedFile replaces) {
+  /** Where it lies. */
+  enum Origin {
+    FOLDER,
+    FAILED,
+    ARCHIVE
+  }
+
+  enum Age {
+    /** It has just come, or `--as-of` says so. */
+    NEWEST,
+    /** It was tried before, and the files that have come since are newer. */
+    OLDER,
+    /** Its age is in doubt, as when it has the name of a failed file and other bytes. */
+    PERHAPS_OLDER
+  }
+
+  String name() {
+    return fileName.toString();
+  }
+}
