@@ -67,22 +67,36 @@ final class ContentHash {
     for (int position : counted) {
       JsonNode value = record.values().get(position);
       sum += field(byName[position], value);
-      if (fileReaders != null
-          && PlainText.formOf(value) == Canonical.NONE
-          && value.isTextual()
-          && ValueReader.hasTwoReadings(value.textValue())) {
-        sum += byName[position].hashLongToLong(meaning(position, value, fileReaders));
+      if (fileReaders != null && PlainText.formOf(value) == Canonical.NONE && value.isTextual()) {
+        sum += reading(position, value, fileReaders);
       }
     }
     return sum;
   }
 
-  private long meaning(int position, JsonNode cell, Function<String, ValueReader> readerOf) {
+  /** Which way the file means a cell that has two readings; 0 for any other. */
+  private long reading(int position, JsonNode cell, Function<String, ValueReader> readerOf) {
+    String text = cell.textValue();
+    if (ValueReader.hasTwoReadings(text)) {
+      return byName[position].hashLongToLong(meaning(cell, reader(position, readerOf)));
+    }
+    // It adds nothing where the column holds such amounts as text.
+    return ValueReader.isAmountWithTwoReadings(text)
+            && reader(position, readerOf).readsWithComma(cell)
+        ? byName[position].hashLongToLong(',')
+        : 0;
+  }
+
+  private ValueReader reader(int position, Function<String, ValueReader> readerOf) {
     ValueReader reader =
         readers[position] == null
             ? readerOf.apply(names.get(position)).undated()
             : readers[position];
     readers[position] = reader;
+    return reader;
+  }
+
+  private static long meaning(JsonNode cell, ValueReader reader) {
     Value value = reader.infer(cell);
     if (value instanceof Value.Numeric number) {
       return number.value().movePointRight(3).longValue();

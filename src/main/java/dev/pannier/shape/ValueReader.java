@@ -81,6 +81,22 @@ public final class ValueReader {
     return date != null && date.isAmbiguous();
   }
 
+  /** Whether a cell is such a number with a unit or a sign around it, as 6,718 € is. */
+  public static boolean isAmountWithTwoReadings(String cell) {
+    int mark = Math.max(cell.lastIndexOf(','), cell.lastIndexOf('.'));
+    return mark > 0
+        && mark + 3 < cell.length()
+        && Words.isDigit(cell.charAt(mark + 3))
+        && Numbers.form(cell) == Numbers.Form.OTHER
+        && Numbers.read(cell, DecimalMark.UNKNOWN) == null
+        && Numbers.read(cell, DecimalMark.POINT) != null;
+  }
+
+  /** Whether the cell is a number here, under a decimal comma. */
+  public boolean readsWithComma(JsonNode cell) {
+    return style.mark() == DecimalMark.COMMA && infer(cell) instanceof Value.Numeric;
+  }
+
   /** What a value is by itself. Nothing is lost: 00501 and +4930 are text. */
   public Value infer(JsonNode raw) {
     String text = raw.textValue();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -116,6 +117,17 @@ class ResavedFilesTest {
         "null||",
         "2026-02-01|Bo|",
         "2026-01-16||x");
+  }
+
+  @Test
+  void anAmountIsCorrectedByAnotherDecimalMark() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
+    for (String mark : List.of(".", ",")) {
+      project.fileRoute("t", "decimal_mark: '" + mark + "'", "primary_key: id");
+      project.drop("t", (int) mark.charAt(0) + ".csv", "id;price\n1;1.200 €\n");
+      project.run();
+    }
+    project.assertRows("select price from t", "1200");
   }
 
   @Test
