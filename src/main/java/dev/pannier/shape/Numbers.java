@@ -7,8 +7,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers as people write them. {@link Canonical} knows the plainest of them too, and must agree.
- * To ask only whether a cell looks like a value, call {@link ValueReader#looksLikeValue}.
+ * Numbers as people write them. {@link Canonical} knows the plainest of them too, and must agree. A
+ * cell looks like a value if {@link #read} takes it under either mark, or {@link WrittenDate#scan}
+ * does.
  */
 public final class Numbers {
   /** What the most common numbers look like, which is told without building anything. */

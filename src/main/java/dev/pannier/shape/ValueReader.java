@@ -45,17 +45,6 @@ public final class ValueReader {
   }
 
   /**
-   * Whether a trimmed cell is a number, an amount, a date or a boolean under some spelling. This is
-   * what tells data from names, before anything is known about a column.
-   */
-  public static boolean looksLikeValue(String cell) {
-    return Numbers.scan(cell, DecimalMark.POINT) != null
-        || Numbers.scan(cell, DecimalMark.COMMA) != null
-        || WrittenDate.scan(cell) != null
-        || Words.isFlag(cell);
-  }
-
-  /**
    * Whether a cell means one thing in one file and another in the next, as 03/04/26 and 6,718 do.
    * Stored hashes depend on the answer.
    */

@@ -62,7 +62,8 @@ public final class Words {
       if (isFullWidth(text.charAt(index))) {
         StringBuilder narrow = new StringBuilder(text.length());
         // Normalizing all of it would also make a digit of a footnote's superscript.
-        for (char each : text.toCharArray()) {
+        for (int place = 0; place < text.length(); place++) {
+          char each = text.charAt(place);
           String one = String.valueOf(each);
           narrow.append(isFullWidth(each) ? Normalizer.normalize(one, Normalizer.Form.NFKC) : one);
         }
