@@ -110,8 +110,8 @@ public final class DropFolder {
     return files.stream().sorted(OLDEST_FIRST).map(Rank::file).toList();
   }
 
-  boolean comesBefore(DroppedFile file, DroppedFile other) {
-    return OLDEST_FIRST.compare(rank(file), rank(other)) < 0;
+  boolean comesBefore(DroppedFile first, DroppedFile second) {
+    return OLDEST_FIRST.compare(rank(first), rank(second)) < 0;
   }
 
   private Rank rank(DroppedFile file) {
