@@ -3,14 +3,21 @@ package dev.pannier.config;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a file, where the file itself does not settle it. */
 public record ReadOptions(
     @Key("The format, where the extension does not give it.") @Nullable Format format,
     @Key("The character between fields.") @Nullable String delimiter,
+    @Key("The character around a field that holds delimiters or line breaks, or none.")
+        @Nullable String quote,
+    @Key("The character that makes the next quote, delimiter or line break part of the text.")
+        @Nullable String escape,
     @Key("The encoding of text that is not UTF-8, such as windows-1252.")
         @Nullable Charset encoding,
+    @Key("The columns' names, for a file without a header. With header_row, in place of that row.")
+        List<String> header,
     @Key("The line or row of the header, counted from 1.") @Nullable Integer headerRow,
     @Key("How many rows at the end are not data.") @Nullable Integer skipFooter,
     @Key("The worksheet's name.") @Nullable String sheet,
@@ -19,6 +26,9 @@ public record ReadOptions(
     @Key("A java.time pattern for the file's dates, such as dd/MM/yyyy.")
         @Nullable String dateFormat,
     @Key("The character before a fraction: . or ,") @Nullable String decimalMark) {
+  /** The value of `quote` for text in which no character quotes. */
+  public static final String NO_QUOTE = "none";
+
   public enum Format {
     CSV,
     TSV,
@@ -36,8 +46,29 @@ public record ReadOptions(
         delimiter == null || delimiter.matches("[^\"\\r\\n]+"),
         "delimiter",
         "delimiter is a character such as \";\", or tab; not a quote or a line end");
+    if (NO_QUOTE.equalsIgnoreCase(quote)) {
+      quote = NO_QUOTE;
+    }
+    InvalidKey.unless(
+        NO_QUOTE.equals(quote) || isMark(quote, delimiter),
+        "quote",
+        "quote is none, or one character such as \"'\"; not a letter, a space or the delimiter");
+    InvalidKey.unless(
+        isMark(escape, delimiter),
+        "escape",
+        "escape is one character such as '\\'; not a letter, a space or the delimiter");
+    InvalidKey.unless(
+        header.stream().noneMatch(String::isBlank) && Set.copyOf(header).size() == header.size(),
+        "header",
+        "header gives each column a name of its own");
+    InvalidKey.unless(
+        skipFooter == null || skipFooter >= 0, "skip_footer", "skip_footer is 0 or more");
     InvalidKey.unless(headerRow == null || headerRow > 0, "header_row", "header_row counts from 1");
     onlyFor(format, delimiter, "delimiter", Format.CSV, Format.TSV);
+    onlyFor(format, quote, "quote", Format.CSV, Format.TSV);
+    onlyFor(format, escape, "escape", Format.CSV, Format.TSV);
+    onlyFor(
+        format, header.isEmpty() ? null : header, "header", Format.CSV, Format.TSV, Format.XLSX);
     onlyFor(format, encoding, "encoding", Format.CSV, Format.TSV, Format.JSON, Format.JSONL);
     onlyFor(format, headerRow, "header_row", Format.CSV, Format.TSV, Format.XLSX);
     onlyFor(format, skipFooter, "skip_footer", Format.CSV, Format.TSV, Format.XLSX);
@@ -48,6 +79,13 @@ public record ReadOptions(
         decimalMark == null || decimalMark.equals(".") || decimalMark.equals(","),
         "decimal_mark",
         "decimal_mark is \".\" or \",\"");
+  }
+
+  private static boolean isMark(@Nullable String mark, @Nullable String delimiter) {
+    return mark == null
+        || (mark.length() == 1
+            && mark.matches("[^\\p{L}\\p{N}\\s]")
+            && (delimiter == null || !delimiter.contains(mark)));
   }
 
   private static void onlyFor(

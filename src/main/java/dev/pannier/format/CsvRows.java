@@ -9,6 +9,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.pannier.common.Limits;
+import dev.pannier.shape.PlainText;
 import dev.pannier.shape.PlainTextMaker;
 import dev.pannier.shape.Words;
 import java.io.IOException;
@@ -28,17 +29,26 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   private final PlainTextMaker maker = new PlainTextMaker();
   private List<JsonNode> cells = new ArrayList<>();
   private long line;
+  private final @Nullable Escapes escapes;
   private boolean blank;
+  private boolean spaced;
+  private long characters;
+  private long lineBreaks;
 
-  CsvRows(Reader text, String delimiter) {
+  /** The parser does not see these, so it does not count their lines. */
+  private long escapedLineBreaks;
+
+  CsvRows(Reader text, Dialect dialect) {
+    escapes = dialect.escapes();
     rows =
         CsvReader.builder()
-            .fieldSeparator(delimiter)
+            .fieldSeparator(dialect.delimiter())
+            .quoteCharacter(dialect.quote())
             .trimWhitespacesAroundQuotes(true)
             .allowExtraFields(true)
             .allowMissingFields(true)
             .maxBufferSize(Limits.RECORD_BYTES)
-            .build(this, text)
+            .build(this, escapes == null ? text : escapes.hide(text))
             .iterator();
   }
 
@@ -64,19 +74,26 @@ final class CsvRows extends CsvCallbackHandler<Row> {
       // The library's message quotes the text, so it is not passed on.
       throw new Malformed(
           line,
-          "text follows a closing quote. A quote is not closed, a quote inside quotes is not"
-              + " doubled, or delimiter must be set");
+          "text follows a closing quote. Set escape: '\\' if quotes inside quotes are written \\\","
+              + " or quote: none if quotes are part of the text; otherwise check delimiter");
     }
   }
 
   private Malformed tooLarge() {
-    return new Malformed(line, Malformed.tooLarge(line).getMessage() + "; is a quote not closed?");
+    return new Malformed(
+        line,
+        Malformed.tooLarge(line).getMessage()
+            + ". If a quote is not closed, "
+            + Dialect.WITHOUT_QUOTES);
   }
 
   @Override
   protected void beginRecord(long startingLine) {
-    line = startingLine;
+    line = startingLine + escapedLineBreaks;
     blank = true;
+    spaced = false;
+    characters = 0;
+    lineBreaks = 0;
     cells.clear();
   }
 
@@ -90,6 +107,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
     int end = offset + length;
     while (!quoted && start < end && Words.isSpace(buffer[start])) {
       start++;
+      spaced |= !cells.isEmpty();
     }
     while (!quoted && end > start && Words.isSpace(buffer[end - 1])) {
       end--;
@@ -99,11 +117,38 @@ final class CsvRows extends CsvCallbackHandler<Row> {
       return;
     }
     blank = false;
+    characters += length;
     boolean nullWord =
         !quoted
             && end - start == NULL.length
             && Arrays.equals(buffer, start, end, NULL, 0, NULL.length);
-    cells.add(nullWord ? Row.NULL_WORD : maker.text(buffer, start, end - start));
+    JsonNode cell = nullWord ? Row.NULL_WORD : maker.text(buffer, start, end - start);
+    if (quoted && !(cell instanceof PlainText)) {
+      lineBreaks += lineBreaks(cell.asText());
+    }
+    cells.add(escapes == null || nullWord ? cell : unescaped(buffer, start, end, escapes));
+  }
+
+  private JsonNode unescaped(char[] buffer, int start, int end, Escapes hidden) {
+    String text = new String(buffer, start, end - start);
+    if (hidden.isNull(text)) {
+      return NullNode.instance;
+    }
+    long breaks = hidden.lineBreaks(text);
+    lineBreaks += breaks;
+    escapedLineBreaks += breaks;
+    return maker.text(hidden.restore(text).toCharArray(), 0, text.length());
+  }
+
+  private static long lineBreaks(String text) {
+    long breaks = 0;
+    for (int index = 0; index < text.length(); index++) {
+      char character = text.charAt(index);
+      if (character == '\n' || (character == '\r' && !text.startsWith("\n", index + 1))) {
+        breaks++;
+      }
+    }
+    return breaks;
   }
 
   @Override
@@ -111,7 +156,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
     if (blank) {
       return null;
     }
-    Row row = new Row(line, cells);
+    Row row = new Row(line, cells, line + lineBreaks, characters + cells.size(), spaced);
     cells = new ArrayList<>(row.size());
     return row;
   }

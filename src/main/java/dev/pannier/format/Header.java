@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table's columns: their names, and which rows fit them. */
 final class Header {
@@ -36,14 +37,8 @@ final class Header {
         grid
             ? Math.max(row.size(), sample.stream().mapToInt(Row::size).max().orElse(0))
             : row.size();
-    int usual = HeaderSearch.usualSize(sample);
-    boolean trailingSeparator =
-        usual == size + 1
-            && sample.stream()
-                .filter(data -> data.size() == usual)
-                .allMatch(data -> data.width() < usual);
-    fewestCells = grid ? 0 : usual >= row.width() && usual < size ? usual : size;
-    mostCells = trailingSeparator ? usual : size;
+    fewestCells = grid ? 0 : fewestCells(row, sample);
+    mostCells = mostCells(size, sample);
     allNames = aliases.apply(distinctNames(row, size));
     unused =
         IntStream.range(0, size)
@@ -56,6 +51,45 @@ final class Header {
     if (names.size() > Limits.COLUMNS) {
       throw Malformed.tooWide(row.line());
     }
+  }
+
+  /**
+   * Rows may leave out empty columns at the end. If those have names, a row must show that they are
+   * the empty ones: otherwise any field could be the one that is missing.
+   */
+  private static int fewestCells(Row header, List<Row> sample) {
+    List<Row> whole = sample.stream().filter(data -> data.size() == header.size()).toList();
+    int used = whole.stream().mapToInt(Row::width).max().orElse(header.width());
+    return used < header.width() ? Math.max(used, Math.min(2, header.width())) : used;
+  }
+
+  /**
+   * Rows may end in more delimiters than the header. A delimiter inside a value can look the same,
+   * so it must be the file's habit, or leave a number or a date in its place at the end.
+   */
+  private static int mostCells(int size, List<Row> sample) {
+    List<Row> longer =
+        sample.stream().filter(data -> data.size() > size && data.width() <= size).toList();
+    List<Row> exact =
+        sample.stream()
+            .filter(data -> data.size() == size && data.filled() > 1)
+            .filter(data -> !NoteWording.isNoteOrSummary(data))
+            .toList();
+    boolean lastIsFilled = exact.stream().allMatch(data -> data.width() == size);
+    boolean lastIsTyped =
+        Stream.concat(exact.stream(), longer.stream()).allMatch(data -> data.isTyped(size - 1));
+    boolean endsInPlace =
+        size > 1
+            && Stream.concat(exact.stream(), longer.stream())
+                .allMatch(data -> data.isTyped(size - 2) && data.kind(size - 1) == Row.Kind.TEXT);
+    if (lastIsTyped || endsInPlace || (lastIsFilled && longer.size() > 1)) {
+      return longer.stream().mapToInt(Row::size).max().orElse(size);
+    }
+    int usual = HeaderSearch.usualSize(sample);
+    return usual > size
+            && sample.stream().noneMatch(data -> data.size() == usual && data.width() > size)
+        ? usual
+        : size;
   }
 
   static String unnamed(int column) {
@@ -93,6 +127,11 @@ final class Header {
         && data.width() <= allNames.size();
   }
 
+  /** What those of the rows that fit hold. */
+  ColumnProfile profile(List<Row> sample, Reading reading) {
+    return new ColumnProfile(sample.stream().filter(this::fits).toList(), allNames.size(), reading);
+  }
+
   /** Whether the row is the header over again, as where files were joined. */
   boolean isRepeatedBy(Row data) {
     if (row.size() < 2 || !data.cells().get(0).equals(row.cells().get(0))) {
@@ -104,7 +143,7 @@ final class Header {
   /** Gives a row that fits exactly one cell for each position. */
   void pad(Row data) {
     List<JsonNode> cells = data.cells();
-    if (cells.size() > allNames.size()) {
+    while (cells.size() > allNames.size()) {
       cells.remove(cells.size() - 1);
     }
     while (cells.size() < allNames.size()) {

@@ -1,7 +1,9 @@
 package dev.pannier.format;
 
 import dev.pannier.shape.Names;
+import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells a table's header from the titles and export details above it. */
 final class HeaderSearch {
-  private static final int MAX_ROWS_ABOVE = 40;
+  static final int MAX_ROWS_ABOVE = 40;
 
   private final List<Row> rows;
   private final Reading reading;
@@ -25,13 +27,22 @@ final class HeaderSearch {
         rows.stream().filter(row -> row.size() == usualSize).mapToInt(Row::width).max().orElse(0);
   }
 
-  /** The most common number of cells; of two as common, the greater. */
+  /**
+   * The number of cells in the table's rows; of two as likely, the greater. Full rows count for
+   * more, since a short table may have more titles and notes than records. One row is no table.
+   */
   static int usualSize(List<Row> rows) {
     return rows.stream()
-        .collect(Collectors.groupingBy(Row::size, Collectors.counting()))
+        .collect(
+            Collectors.groupingBy(
+                Row::size, Collectors.summarizingLong(row -> (long) row.filled() * row.filled())))
         .entrySet()
         .stream()
-        .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+        .max(
+            Comparator.comparingLong(
+                    (Map.Entry<Integer, LongSummaryStatistics> size) ->
+                        size.getValue().getSum() - size.getValue().getMax())
+                .thenComparing(Map.Entry::getKey))
         .map(Map.Entry::getKey)
         .orElse(0);
   }
@@ -40,6 +51,29 @@ final class HeaderSearch {
   int find() {
     int named = byNames();
     return named >= 0 ? named : byShape();
+  }
+
+  /** What speaks for and against the row at this index as the header. */
+  HeaderEvidence evidence(int index) {
+    Row row = rows.get(index);
+    int known = knownNames(row);
+    return new HeaderEvidence(
+        row,
+        profile(index, rows.size()),
+        !reading.keyFields().isEmpty() && missingKey(row) == null,
+        known * 2 > row.filled() - row.typed() && known > 0);
+  }
+
+  /** Of the rows that would fit the row at this index, up to the end. */
+  private ColumnProfile profile(int index, int end) {
+    Row header = rows.get(index);
+    int size = Math.max(header.size(), fullWidth);
+    return new ColumnProfile(
+        rows.subList(index + 1, end).stream()
+            .filter(row -> row.width() <= size && row.size() >= Math.min(usualSize, header.width()))
+            .toList(),
+        size,
+        reading);
   }
 
   /** The first key field that the row does not name, or null. */
@@ -94,22 +128,59 @@ final class HeaderSearch {
     return best;
   }
 
-  /** The first row that is no title, if it reads like a header; otherwise the very first. */
+  /** The first row that is no title. It may turn out to be data. */
   private int byShape() {
     int last = Math.min(rows.size() - 1, MAX_ROWS_ABOVE);
     int index = 0;
     while (index < last && isTitle(index)) {
       index++;
     }
-    if (index == 0) {
-      return 0;
+    int later = belowDetails(index, last);
+    if (later >= 0) {
+      return later;
     }
-    Row row = rows.get(index);
-    boolean setApart = hasGapAfter(index - 1) || rows.get(index - 1).filled() == 1;
-    return row.typed() == 0
-            || (setApart && row.typed() < row.filled() && !row.isTyped(0) && row.size() > 2)
-        ? index
-        : 0;
+    return index > 0 && evidence(index).looksLikeData() ? topOfTable(index) : index;
+  }
+
+  /** A row of names after a blank line, below details that are as wide as the table; or -1. */
+  private int belowDetails(int start, int last) {
+    for (int index = start + 1; index < last; index++) {
+      if (hasGapAfter(index - 1)) {
+        ColumnProfile above = profile(start, index);
+        if (above.records().size() > 1 && above.hasTypedColumn()) {
+          return -1;
+        }
+        Row row = rows.get(index);
+        if (above.sample().stream().anyMatch(detail -> detail.filled() > 1)
+            && row.width() >= fullWidth
+            && row.typed() == 0
+            && !row.texts().equals(rows.get(start).texts())
+            && profile(index, rows.size()).readsAsNames(row)) {
+          return index;
+        }
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * Goes up from a row of data, to a header that was passed over for its blank or missing names.
+   */
+  private int topOfTable(int data) {
+    int index = data;
+    while (index > 0
+        && !hasGapAfter(index - 1)
+        && rows.get(index - 1).typed() > 0
+        && rows.get(index - 1).width() >= fullWidth) {
+      index--;
+    }
+    if (index == 0 || hasGapAfter(index - 1)) {
+      return index;
+    }
+    Row above = rows.get(index - 1);
+    boolean isName = index == 1 && above.filled() == 1 && NoteWording.words(above.text(0)) == 1;
+    boolean hasNames = above.width() > 1 && !isDetail(above) && !above.hasDate();
+    return hasNames || isName ? index - 1 : index;
   }
 
   private boolean isTitle(int index) {
@@ -119,15 +190,60 @@ final class HeaderSearch {
       return true;
     }
     if (row.filled() == 1) {
-      return fullWidth > 2
-          || (fullWidth == 2 && narrow && (hasGapAfter(index) || isDetail(rows.get(index + 1))));
+      return fullWidth > 2 || (narrow && isAboveTwoNames(index)) || isAboveOneName(index);
     }
-    return isDetail(row) || (narrow && row.filled() == 2 && isFollowedByGap(index));
+    if (row.spaced() && row.typed() == 0 && !rows.get(index + 1).spaced() && isProse(index)) {
+      return true;
+    }
+    if (narrow) {
+      return isDetail(row) || (row.hasDate() && !row.isTyped(0)) || isFollowedByGap(index);
+    }
+    return isDetail(row)
+        && (row.text(0).endsWith(":")
+            || hasGapAfter(index)
+            || profile(index, rows.size()).differs(row, 1))
+        && namesFollow(index);
+  }
+
+  /** A title that its commas have split, above rows that have no space after theirs. */
+  private boolean isProse(int index) {
+    return rows.get(index).size() != usualSize
+        || ((hasGapAfter(index) || NoteWording.isNote(rows.get(index).text(0)))
+            && namesFollow(index));
+  }
+
+  /** In a table of two columns, one cell may as well be a header whose second name is blank. */
+  private boolean isAboveTwoNames(int index) {
+    return hasGapAfter(index) || isDetail(rows.get(index + 1)) || namesFollow(index);
+  }
+
+  private boolean isAboveOneName(int index) {
+    return fullWidth == 1
+        && hasGapAfter(index)
+        && index + 2 < rows.size()
+        && !hasGapAfter(index + 1)
+        && evidence(index + 1).isCertain();
+  }
+
+  /** Whether the next row that is neither a title nor a detail is a row of names. */
+  private boolean namesFollow(int index) {
+    return IntStream.range(index + 1, Math.min(rows.size(), MAX_ROWS_ABOVE))
+        .filter(next -> rows.get(next).width() >= fullWidth && !isDetail(rows.get(next)))
+        .limit(1)
+        .anyMatch(next -> evidence(next).isCertain() || isBelowLabels(index, next));
+  }
+
+  /** A table of texts has nothing to show its header by, but a colon marks the details above it. */
+  private boolean isBelowLabels(int index, int next) {
+    return rows.get(index).text(0).endsWith(":") && hasGapAfter(next - 1);
   }
 
   /** A line such as "Exported:, 2026-01-15". */
   private static boolean isDetail(Row row) {
-    return row.width() == 2 && !row.isTyped(0) && (row.text(0).endsWith(":") || row.isTyped(1));
+    return row.width() == 2
+        && row.start() == 0
+        && !row.isTyped(0)
+        && (row.text(0).endsWith(":") || row.isTyped(1));
   }
 
   /** Whether the narrow rows from here on end at a blank row. */
@@ -142,7 +258,7 @@ final class HeaderSearch {
     return false;
   }
 
-  boolean hasGapAfter(int index) {
-    return rows.get(index + 1).line() > rows.get(index).line() + 1;
+  private boolean hasGapAfter(int index) {
+    return rows.get(index + 1).isApartFrom(rows.get(index));
   }
 }

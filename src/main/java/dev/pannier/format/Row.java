@@ -15,10 +15,63 @@ import java.util.stream.IntStream;
  * A row of a table, before it is known whether it is a title, the header or data.
  *
  * @param cells a JSON null where a cell is empty
+ * @param lastLine later than the first where a quoted field holds line breaks
+ * @param characters about how much text the row holds
+ * @param spaced whether a space follows a delimiter, as it follows a comma in a sentence
  */
-record Row(long line, List<JsonNode> cells) {
+record Row(long line, List<JsonNode> cells, long lastLine, long characters, boolean spaced) {
+  /** What a cell looks like under some spelling. */
+  enum Kind {
+    /** Nothing, or a sign for nothing such as N/A or a dash. */
+    MISSING,
+    TEXT,
+    NUMBER,
+    DATE,
+    FLAG;
+
+    static Kind of(String text) {
+      if (Words.isNotAvailable(text) || text.codePoints().noneMatch(Character::isLetterOrDigit)) {
+        return MISSING;
+      }
+      if (Numbers.read(text, Style.DecimalMark.POINT) != null
+          || Numbers.read(text, Style.DecimalMark.COMMA) != null) {
+        return NUMBER;
+      }
+      if (WrittenDate.scan(text) != null) {
+        return DATE;
+      }
+      return Words.isFlag(text) ? FLAG : TEXT;
+    }
+
+    boolean isTyped() {
+      return this != MISSING && this != TEXT;
+    }
+  }
+
   /** An unquoted NULL, which is a null among data and a name in the header. */
   static final JsonNode NULL_WORD = new TextNode("NULL");
+
+  /** A row that takes one line, as a worksheet's does. */
+  Row(long line, List<JsonNode> cells) {
+    this(line, cells, line, charactersOf(cells), false);
+  }
+
+  private static long charactersOf(List<JsonNode> cells) {
+    long characters = cells.size();
+    for (JsonNode cell : cells) {
+      characters += cell.isTextual() ? cell.textValue().length() : 0;
+    }
+    return characters;
+  }
+
+  /** Whether a blank line lies between that row and this one. */
+  boolean isApartFrom(Row above) {
+    return line > above.lastLine + 1;
+  }
+
+  Row copy() {
+    return new Row(line, List.copyOf(cells), lastLine, characters, spaced);
+  }
 
   int size() {
     return cells.size();
@@ -44,21 +97,34 @@ record Row(long line, List<JsonNode> cells) {
     return (int) cells.stream().filter(cell -> !cell.isNull()).count();
   }
 
-  /** Whether the cell looks like a number, a date or a boolean under some spelling. */
+  /** The column of the first cell that is not empty. */
+  int start() {
+    int start = 0;
+    while (start < size() - 1 && cells.get(start).isNull()) {
+      start++;
+    }
+    return start;
+  }
+
+  /** The text of each cell that is not empty. */
+  List<String> texts() {
+    return IntStream.range(0, size()).mapToObj(this::text).filter(text -> !text.isEmpty()).toList();
+  }
+
+  Kind kind(int column) {
+    return Kind.of(text(column));
+  }
+
   boolean isTyped(int column) {
-    String text = text(column);
-    return Numbers.read(text, Style.DecimalMark.POINT) != null
-        || Numbers.read(text, Style.DecimalMark.COMMA) != null
-        || WrittenDate.scan(text) != null
-        || Words.isFlag(text);
+    return kind(column).isTyped();
+  }
+
+  boolean hasDate() {
+    return IntStream.range(0, size()).anyMatch(column -> kind(column) == Kind.DATE);
   }
 
   int typed() {
     return (int) IntStream.range(0, size()).filter(this::isTyped).count();
-  }
-
-  long characters() {
-    return size() + cells.stream().mapToLong(cell -> cell.asText().length()).sum();
   }
 
   /** The row written out again, for the queue. */

@@ -126,7 +126,7 @@ class CsvFileTest {
 
   @Test
   void aSecondHeaderRowIsNeverData() {
-    String units = CLEAN.replace("sold\n", "sold\n,,EUR,\n");
+    String units = CLEAN.replace("sold\n", "sold\n,full,gross,day\n");
     String grouped = "Who,,What,\n" + CLEAN;
     assertThatThrownBy(() -> reader.csv(units)).hasMessageContainingAll("t.csv:2", "header_row");
     assertThatThrownBy(() -> reader.csv(grouped)).hasMessageContainingAll("t.csv:2", "header_row");

@@ -1,0 +1,197 @@
+package dev.pannier.format;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Tells the records at the edge of a table from the notes, totals and balances beside them. */
+final class RowClassifier {
+  enum Verdict {
+    /** Also a damaged one, which becomes a dead letter. */
+    RECORD,
+    NOTE,
+    DOUBTFUL
+  }
+
+  /** What lies between a row and the records. */
+  enum Separation {
+    NONE,
+    /** A blank line, or a row that is no record. */
+    GAP,
+    /** A line of underscores or dashes. */
+    RULE
+  }
+
+  /** The Ctrl-Z with which old Windows programs end a file. */
+  private static final List<String> END_OF_FILE = List.of("\u001a");
+
+  private final Header header;
+  private final ColumnProfile profile;
+
+  RowClassifier(Header header, ColumnProfile profile) {
+    this.header = header;
+    this.profile = profile;
+  }
+
+  Verdict classify(Row row, Separation separation) {
+    if (NoteWording.isRule(row)) {
+      // Three dashes among names may stand for a missing one.
+      return separation != Separation.NONE || !hasOneColumn() ? Verdict.NOTE : Verdict.RECORD;
+    }
+    if (row.texts().equals(END_OF_FILE)) {
+      return Verdict.NOTE;
+    }
+    if (header.isRepeatedBy(row)) {
+      return Verdict.RECORD;
+    }
+    if (isTotal(row)) {
+      return Verdict.DOUBTFUL;
+    }
+    if (separation == Separation.RULE && profile.agreeing(row) == 0 && isIncomplete(row)) {
+      return Verdict.NOTE;
+    }
+    boolean apart = separation != Separation.NONE;
+    return row.filled() == 1 ? ofOneCell(row, apart) : ofSeveralCells(row, apart);
+  }
+
+  /** Whether the row is a phrase in a column of numbers or dates, and nothing else. */
+  boolean isStrayPhrase(Row row) {
+    String text = row.text(row.start());
+    return profile.isUniform(row.start())
+        && profile.kindOf(row, row.start()) == Row.Kind.TEXT
+        && (NoteWording.isNote(text)
+            || (NoteWording.words(text) > 1 && !Character.isDigit(text.charAt(0))));
+  }
+
+  /** Whether the row, which is set apart from the records, is the header of another table. */
+  boolean beginsAnotherTable(Row row) {
+    return row.filled() > 1
+        && row.typed() == 0
+        && !header.isRepeatedBy(row)
+        && !NoteWording.isNote(row.text(row.start()))
+        && profile.readsAsNames(row);
+  }
+
+  private boolean hasOneColumn() {
+    return header.allNames().size() == 1;
+  }
+
+  private boolean isIncomplete(Row row) {
+    return !header.fits(row) || profile.isSparse(row) || profile.differing(row) > 0;
+  }
+
+  private static boolean isTotal(Row row) {
+    List<String> texts = row.texts();
+    return texts.size() > 1
+        && NoteWording.isTotal(texts.get(0))
+        && texts.stream()
+            .skip(1)
+            .allMatch(text -> NoteWording.digits(text) > 0 || NoteWording.words(text) == 0);
+  }
+
+  private Verdict ofOneCell(Row row, boolean apart) {
+    if (isStrayPhrase(row)) {
+      return hasOneColumn() && !apart && !NoteWording.isNote(row.text(0))
+          ? Verdict.RECORD
+          : Verdict.NOTE;
+    }
+    int column = row.start();
+    String text = row.text(column);
+    boolean fits = header.fits(row);
+    if (profile.kindOf(row, column) != Row.Kind.TEXT) {
+      return apart && !(fits && column == 0 && profile.differing(row) == 0)
+          ? Verdict.DOUBTFUL
+          : Verdict.RECORD;
+    }
+    List<String> values = profile.texts(column);
+    long mostWords = values.stream().mapToLong(NoteWording::words).max().orElse(0);
+    boolean longer = NoteWording.words(text) > mostWords + 1;
+    boolean worded =
+        (NoteWording.isNote(text) && values.stream().noneMatch(NoteWording::isNote))
+            || (longer && text.contains(": "));
+    if (hasOneColumn()) {
+      return apart && worded ? Verdict.DOUBTFUL : Verdict.RECORD;
+    }
+    if (worded && (apart || !fits || (longer && NoteWording.isNote(text)))) {
+      return Verdict.NOTE;
+    }
+    if (apart && !fits && longer) {
+      return Verdict.NOTE;
+    }
+    boolean unlike =
+        worded
+            || NoteWording.words(text) > mostWords + 2
+            || (longer && values.stream().allMatch(value -> NoteWording.digits(value) > 0))
+            || (fits && profile.isUniform(column) && NoteWording.isWords(text));
+    return (apart || unlike) && isIncomplete(row) ? Verdict.DOUBTFUL : Verdict.RECORD;
+  }
+
+  private Verdict ofSeveralCells(Row row, boolean apart) {
+    int start = row.start();
+    String label = row.text(start);
+    boolean fits = header.fits(row);
+    boolean misplaced = profile.differs(row, start) && profile.kindOf(row, start) == Row.Kind.TEXT;
+    boolean worded =
+        NoteWording.isNote(label) && profile.texts(start).stream().noneMatch(NoteWording::isNote);
+    if (isSentence(row) || (worded && isNoteWithValue(row, misplaced))) {
+      return Verdict.NOTE;
+    }
+    if (hasSummaryLabel(row) && (apart || isIncomplete(row))) {
+      return misplaced
+              && NoteWording.isSummary(label)
+              && (!fits || profile.lacksText(row))
+              && !NoteWording.mentionsTotal(label)
+          ? Verdict.NOTE
+          : Verdict.DOUBTFUL;
+    }
+    boolean labelled = misplaced && NoteWording.isWords(label);
+    boolean doubtful =
+        apart
+            ? labelled || worded || isUnlikeRecords(row)
+            : (labelled && (profile.lacksText(row) || row.size() < header.names().size() - 1))
+                || (worded && isIncomplete(row));
+    return doubtful ? Verdict.DOUBTFUL : Verdict.RECORD;
+  }
+
+  /** A sentence without quotes, which its commas have split. */
+  private boolean isSentence(Row row) {
+    return row.spaced()
+        && profile.records().stream().filter(Row::spaced).count() * 2 < profile.records().size()
+        && profile.agreeing(row) == 0
+        && profile.hasTypedColumn()
+        && isIncomplete(row)
+        && (isStrayPhrase(row) || NoteWording.isNote(String.join(" ", row.texts())));
+  }
+
+  /** A line such as "Exported:, 2026-01-15" that cannot be a record. */
+  private boolean isNoteWithValue(Row row, boolean misplaced) {
+    return row.filled() <= 3
+        && (misplaced
+            ? profile.agreeing(row) == 0 || row.text(row.start()).endsWith(":")
+            : !header.fits(row) && row.text(row.start()).endsWith(":"));
+  }
+
+  private boolean hasSummaryLabel(Row row) {
+    return IntStream.range(0, row.size())
+        .anyMatch(
+            column ->
+                (NoteWording.isSummary(row.text(column))
+                        || (profile.differs(row, column)
+                            && NoteWording.mentionsTotal(row.text(column))))
+                    && !isCategory(row.text(column), column));
+  }
+
+  /** Whether a word such as Balance is one of the column's own values. */
+  private boolean isCategory(String text, int column) {
+    return profile.sample().stream()
+            .filter(row -> row.text(column).equals(text) && !isIncomplete(row))
+            .count()
+        > 1;
+  }
+
+  private boolean isUnlikeRecords(Row row) {
+    return header.fits(row)
+        ? profile.lacks(row, 0)
+            || (profile.agreeing(row) == 0 && profile.hasTypedColumn() && isIncomplete(row))
+        : !profile.agrees(row, 0);
+  }
+}

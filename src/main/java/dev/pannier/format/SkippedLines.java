@@ -1,0 +1,28 @@
+package dev.pannier.format;
+
+import java.util.List;
+
+/** A run of lines that are not loaded, which the run must therefore name. */
+record SkippedLines(long first, long last) {
+  /** The lines of these rows, of which there is at least one. */
+  static SkippedLines of(List<Row> rows) {
+    return new SkippedLines(rows.get(0).line(), rows.get(rows.size() - 1).lastLine());
+  }
+
+  /** Names the rows' lines, if there are any rows. */
+  static void report(List<Row> rows, String reason, Reading reading) {
+    if (!rows.isEmpty()) {
+      of(rows).report(reason, reading);
+    }
+  }
+
+  void report(String reason, Reading reading) {
+    String text = this + (first == last ? " is" : " are") + " skipped " + reason;
+    reading.remarks().accept(new Reading.Remark(first, text));
+  }
+
+  @Override
+  public String toString() {
+    return first == last ? "line " + first : "lines " + first + " to " + last;
+  }
+}
