@@ -72,7 +72,8 @@ record WorkbookHeader(int start, int end, Row row) {
         WorkbookRows.put(names, column, name, first.line());
       }
     }
-    return new WorkbookHeader(start, end, new Row(first.line(), names));
+    long lastLine = rows.get(end - 1).row().lastLine();
+    return new WorkbookHeader(start, end, WorkbookMerges.spanning(first.line(), lastLine, names));
   }
 
   private static boolean isWide(List<Merge> cells) {
@@ -97,7 +98,7 @@ record WorkbookHeader(int start, int end, Row row) {
     rows.subList(start, end).clear();
     rows.add(start, row);
     HeaderSearch search = new HeaderSearch(rows, reading);
-    return search.missingKey(row) == null
+    return (search.missingKey(row) == null || !reading.options().header().isEmpty())
         && (reading.options().headerRow() != null || search.find() == start);
   }
 

@@ -1,5 +1,6 @@
 package dev.pannier.format;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.common.Limits;
 import dev.pannier.format.WorkbookMerges.Merge;
 import dev.pannier.format.WorkbookMerges.MergedRow;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * stays blank, so no range makes more records than the sheet has rows.
  */
 final class WorkbookMergedTable {
-  private static final Pattern TOTALS =
-      Pattern.compile("(?i)(grand |sub[ -]?)?(total(s|es?|t)?|totaal|sum(me)?|gesamt\\w*)\\b");
-
   private final WorkbookRows rows;
   private final WorkbookMerges merges;
   private final Reading reading;
@@ -78,7 +75,10 @@ final class WorkbookMergedTable {
 
   /** Passes on the titles and the header, and returns how many of the rows they were. */
   private int passHeader(List<MergedRow> sample) {
-    WorkbookHeader header = WorkbookHeader.find(sample, reading);
+    List<String> given = reading.options().header();
+    columns.set(0, given.size());
+    boolean headless = !given.isEmpty() && reading.options().headerRow() == null;
+    WorkbookHeader header = headless ? null : WorkbookHeader.find(sample, reading);
     if (header == null) {
       return 0;
     }
@@ -122,11 +122,8 @@ final class WorkbookMergedTable {
   }
 
   private static boolean beginsWithTotals(Row row) {
-    int first = 0;
-    while (row.cells().get(first).isNull()) {
-      first++;
-    }
-    return row.cells().get(first).isTextual() && TOTALS.matcher(row.text(first)).lookingAt();
+    JsonNode label = row.cells().get(row.start());
+    return label.isTextual() && NoteWording.isSummary(label.textValue());
   }
 
   /** Whether the row is one cell, with no value that reaches it from a record above. */
@@ -150,9 +147,10 @@ final class WorkbookMergedTable {
         WorkbookRows.put(row.cells(), column, merge.value(), row.line());
       }
     }
-    if (row.characters() > Limits.RECORD_BYTES) {
+    Row full = WorkbookMerges.spanning(row.line(), row.lastLine(), row.cells());
+    if (full.characters() > Limits.RECORD_BYTES) {
       throw Malformed.tooLarge(row.line());
     }
-    return row;
+    return full;
   }
 }

@@ -78,6 +78,24 @@ final class WorkbookMerges {
       }
     }
     cells.subList(row.width(), cells.size()).clear();
-    return cells.isEmpty() ? null : new MergedRow(row, List.copyOf(open.values()));
+    return cells.isEmpty()
+        ? null
+        : new MergedRow(spanning(row.line(), lastLine(row), cells), List.copyOf(open.values()));
+  }
+
+  /** The lines that all of a row's cells are merged over are part of it, and no gap below it. */
+  private long lastLine(Row row) {
+    long last = Long.MAX_VALUE;
+    for (int column = 0; column < row.size() && last > row.line(); column++) {
+      if (!row.cells().get(column).isNull()) {
+        Merge merge = open.get(column);
+        last = Math.min(last, merge == null ? row.line() : merge.range().bottom());
+      }
+    }
+    return last;
+  }
+
+  static Row spanning(long line, long lastLine, List<JsonNode> cells) {
+    return new Row(line, cells, lastLine, new Row(line, cells).characters(), false);
   }
 }

@@ -144,10 +144,20 @@ class WorkbookMergesTest {
   }
 
   @Test
-  void aMergedNoteIsReadAsIfItWereNotMerged() {
-    String[] rows = {"r|s|n", "North|A|5", "South|B|6", "", "All figures are provisional."};
-    reader.with("skip_footer: 0");
-    assertThat(read(new TestWorkbook(rows).merge("A5:C7"))).isEqualTo(read(new TestWorkbook(rows)));
+  void aMergedNoteBelowTheDataIsSkipped() {
+    TestWorkbook book =
+        new TestWorkbook("r|s|n", "North|A|5", "|B|6", "", "All figures are provisional.");
+    assertThat(read(book.merge("A2:A3", "A5:C7")))
+        .containsExactly("n=5 r=\"North\" s=\"A\"", "n=6 r=\"North\" s=\"B\"");
+  }
+
+  @Test
+  void theRouteMayGiveTheNames() {
+    reader.with("header: [r, s, n]");
+    assertThat(read(new TestWorkbook("North|A|5", "|B|6").merge("A1:A2")))
+        .containsExactly("n=5 r=\"North\" s=\"A\"", "n=6 r=\"North\" s=\"B\"");
+    reader = new RouteReader(folder).keyedBy("r").with("header: [r, a, b, c, d], header_row: 1");
+    assertThat(read(groupsOnly())).containsExactly("a=1 b=2 c=3 d=4 r=\"North\"");
   }
 
   private static TestWorkbook groupsOnly() {
