@@ -37,8 +37,7 @@ final class History {
             .formatted(
                 apply.changes(),
                 apply.table(),
-                layout.sameAsPrevious(
-                    statements.session().dialect().normalText(statements.session())),
+                layout.sameAsPrevious(statements.session()),
                 layout.tracked(true),
                 layout.tracked(false),
                 layout.trackedAsNull()));

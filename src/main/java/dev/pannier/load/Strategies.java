@@ -65,7 +65,7 @@ final class Strategies {
             """,
             apply.changes(),
             apply.table(),
-            apply.layout().sameAsPrevious(),
+            apply.layout().sameAsPrevious(apply.statements().session()),
             apply.layout().tracked(true),
             apply.layout().tracked(false),
             Sql.quote(apply.plan().route().psa()));

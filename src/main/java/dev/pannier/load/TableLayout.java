@@ -9,6 +9,7 @@ import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Names;
 import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.Collections;
 import java.util.HashSet;
@@ -235,21 +236,14 @@ record TableLayout(List<Filled> data, List<Column> system) {
         .collect(joining());
   }
 
-  /**
-   * True where a row's tracked columns equal those of the row before it in the window `w`.
-   *
-   * @param normal what a text is compared as, where it differs as it is
-   */
-  String sameAsPrevious(UnaryOperator<String> normal) {
+  /** True where a row's tracked columns equal those of the row before it in the window `w`. */
+  String sameAsPrevious(Session session) {
+    UnaryOperator<String> normal = session.dialect().normalText(session);
     return data.stream()
         .filter(Filled::tracked)
         .map(filled -> filled.sameAs("lag(" + filled.name() + ") over w", normal))
         .reduce((left, right) -> left + " and " + right)
         .orElse("true");
-  }
-
-  String sameAsPrevious() {
-    return sameAsPrevious(UnaryOperator.identity());
   }
 
   /** The tracked columns for {@link #sameAsPrevious}, from staged rows or from the table `t`. */

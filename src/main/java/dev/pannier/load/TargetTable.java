@@ -144,10 +144,12 @@ final class TargetTable {
   private Alteration retype(Column column, ColumnType wanted) {
     String quoted = Sql.quote(column.name());
     String typeName = session.dialect().typeName(wanted);
+    // Empty strings settle no type, and are null in any column that is not text.
+    String filled = column.type().equals(ColumnType.TEXT) ? "nullif(" + quoted + ", '')" : quoted;
     // A refill needs no old value, but a user's own column may refuse null.
     boolean discard =
         (plan.refill() && !plan.foreignColumns().containsKey(column.name()))
-            || session.number("select count(" + quoted + ") from " + plan.table()) == 0;
+            || session.number("select count(" + filled + ") from " + plan.table()) == 0;
     String value =
         discard
             ? "cast(null as " + typeName + ")"

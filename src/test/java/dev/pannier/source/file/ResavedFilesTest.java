@@ -130,6 +130,19 @@ class ResavedFilesTest {
     project.assertRows("select price from t", "1200");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void emptyStringsAloneSettleNoType(TestWarehouse warehouse) {
+    TestProject project = new TestProject(folder, warehouse);
+    project.fileRoute("t", "primary_key: id");
+    project.drop("t", "1.jsonl", "{\"id\": 1, \"paid\": \"\"}");
+    project.run();
+    project.drop("t", "2.jsonl", "{\"id\": 2, \"paid\": \"2026-01-31\"}");
+    project.run();
+
+    project.assertRows("select paid + 1 from t order by id", "null", "2026-02-01");
+  }
+
   @Test
   void aPreviewReadsDatesAsTheEarlierFilesSettledThem() {
     TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
