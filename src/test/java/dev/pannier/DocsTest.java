@@ -102,7 +102,7 @@ class DocsTest {
         project.drop(
             file.getName(1).toString(), file.getFileName().toString(), text.substring(name.end()));
       } else if (name.lookingAt()) {
-        project.write(name.group(1), text);
+        project.write(name.group(1), text.replace("file: {dir:", "file: {settle: 0s, dir:"));
       } else {
         for (String line : text.replace(" shop && cd shop", "").lines().toList()) {
           TestProject.Outcome outcome =

@@ -314,6 +314,19 @@ final class Comparison {
         .orElseThrow();
   }
 
+  /** How many records come to life in scopes that had none. */
+  long addedToNewScopes() {
+    return stored.lastSeq() == 0
+        ? 0
+        : session.number(
+            """
+            select count(distinct _key) from %1$s i where %3$s
+              and not exists (select 1 from %2$s h where h._scope = i._scope and not h._deleted)
+              and not exists (select 1 from %2$s h where h._key = i._key and not h._deleted)\
+            """
+                .formatted(incoming, heads, is(Incoming.Kind.RECORD)));
+  }
+
   /** Counts the route's live records, but no further than this, so that a delta stays cheap. */
   long liveUpTo(long most) {
     return session.number(

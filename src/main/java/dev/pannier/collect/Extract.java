@@ -47,6 +47,7 @@ public final class Extract implements AutoCloseable {
   private final RouteFields fields;
   private final ShapeCheck shape;
   private final RecordEncoder encoder;
+  private final WatermarkMove watermarks;
   private final Map<String, String> marks = new LinkedHashMap<>();
   private final List<Consumer<Session>> alongside = new ArrayList<>();
   private final Set<Incoming.Kind> kinds = EnumSet.noneOf(Incoming.Kind.class);
@@ -60,10 +61,9 @@ public final class Extract implements AutoCloseable {
   private long notFound;
   private long heldInEarlierPass;
   private boolean incomplete;
-  private boolean movesWatermark;
-  private boolean doubtful;
+
   private boolean everything;
-  private @Nullable Cursor windowEnd;
+
   private @Nullable Cursor coversFrom;
   private @Nullable FileFacts file;
   private @Nullable LaterFiles later;
@@ -79,11 +79,8 @@ public final class Extract implements AutoCloseable {
     this.fields =
         new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
     this.shape = new ShapeCheck(route, earlier);
-    this.encoder = new RecordEncoder(route, plan, fields, shape.census(), spool);
-    this.movesWatermark =
-        intake.route().config().incremental() != null
-            && plan.kind() != ExtractPlan.Kind.KEYS
-            && !intake.options().isBackfill();
+    this.encoder = new RecordEncoder(route, plan, fields, shape, spool);
+    this.watermarks = new WatermarkMove(intake, plan);
   }
 
   static String place(ExtractPlan plan, long line) {
@@ -216,7 +213,7 @@ public final class Extract implements AutoCloseable {
 
   /** Says that records may have been missed, so that the next extract reads this range too. */
   public synchronized void doubt() {
-    doubtful = true;
+    watermarks.doubt();
   }
 
   /** Says that the source was asked for all of its records, whatever their cursors. */
@@ -226,15 +223,12 @@ public final class Extract implements AutoCloseable {
 
   /** Stores a watermark beside the route's own, unless the extract is in doubt. */
   public synchronized void setWatermark(String name, Cursor value) {
-    alongside(
-        session ->
-            new Watermark(new RouteState(session, intake.route()), name)
-                .advance(doubtful ? null : value, value, true, plan.name()));
+    watermarks.setOther(name, value);
   }
 
   /** Says that this is a closed `step` window: the watermark moves to its end, whatever it held. */
   public synchronized void endsWindowAt(Cursor end) {
-    windowEnd = end;
+    watermarks.endWindowAt(end);
   }
 
   /**
@@ -275,7 +269,7 @@ public final class Extract implements AutoCloseable {
   public synchronized Outcome commitAsRepeated() {
     repeatedFile = true;
     incomplete = !intake.files().wasWhole(requireNonNull(file).sha256());
-    movesWatermark = false;
+
     return commit();
   }
 
@@ -306,7 +300,7 @@ public final class Extract implements AutoCloseable {
             .run(
                 session -> {
                   RouteState state = new RouteState(session, intake.route());
-                  moveWatermark(state, summary);
+                  watermarks.store(state, summary, fields.cursor());
                   shape.store(state);
                   if (everything) {
                     state.forget(RouteState.READ_EVERYTHING);
@@ -320,6 +314,12 @@ public final class Extract implements AutoCloseable {
           plan.name()
               + " has records that cannot be read or have no key, so nothing was deleted by"
               + " absence. See pannier queue.");
+    }
+    if (shape.hasGainedColumn() && OriginalColumns.concern(intake.route())) {
+      report.warn(
+          plan.name()
+              + " has gained a column. Without a primary_key the rows that are stored cannot be"
+              + " matched, so they stay without it. A new route would read them with it.");
     }
     intake.observer().afterCommit();
     return outcome;
@@ -352,22 +352,6 @@ public final class Extract implements AutoCloseable {
         cursors != null && cursors.holdsTimes(),
         coversFrom,
         file);
-  }
-
-  private void moveWatermark(RouteState state, ExtractSummary summary) {
-    if (!movesWatermark) {
-      return;
-    }
-    Cursor start = Cursor.of(startedAt);
-    Cursor reached = requireNonNullElse(windowEnd, start);
-    Cursor certain = reached;
-    CursorField cursors = fields.cursor();
-    if (windowEnd == null && cursors != null) {
-      reached = cursors.reached(start);
-      certain = intake.route().config().source().isPolled() ? cursors.certain(start) : reached;
-    }
-    new Watermark(state, RouteState.WATERMARK)
-        .advance(doubtful ? null : certain, reached, summary.authoritative(), plan.name());
   }
 
   @Override

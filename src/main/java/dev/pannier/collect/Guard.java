@@ -56,12 +56,17 @@ final class Guard {
   /**
    * Judges what the extract deletes, before its keys are recorded.
    *
-   * @param gained by how many the live records would grow
+   * @param growth by how many the live records would grow
    * @param stated how many a flag, a feed or a message deletes
    * @param absent how many are deleted by their absence
    */
-  void judgeDeletions(Comparison comparison, long gained, long stated, long absent) {
-    if (!judgesDeletions() || gained >= 0) {
+  void judgeDeletions(Comparison comparison, long growth, long stated, long absent) {
+    if (!judgesDeletions() || stated + absent == 0) {
+      return;
+    }
+    boolean byPartition = extract.plan().mode() == ExtractMode.PARTITION;
+    long gained = growth - (byPartition ? comparison.addedToNewScopes() : 0);
+    if (gained >= 0) {
       return;
     }
     // The parent route's guard has judged these.
@@ -73,7 +78,6 @@ final class Guard {
       return;
     }
     int share = route.deletes().maxShrink().percent();
-    boolean byPartition = extract.plan().mode() == ExtractMode.PARTITION;
     long enough = share == 0 ? Long.MAX_VALUE : -gained * 100 / share + 1;
     long before =
         byPartition

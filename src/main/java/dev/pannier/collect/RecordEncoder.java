@@ -16,17 +16,19 @@ final class RecordEncoder {
   private final ExtractPlan plan;
   private final RouteFields fields;
   private final FieldCensus census;
+  private final OriginalColumns original;
   private final ExtractSpool spool;
   private final Identities identities;
   private final RecordJson json = new RecordJson();
   private boolean anyRecord;
 
   RecordEncoder(
-      Route route, ExtractPlan plan, RouteFields fields, FieldCensus census, ExtractSpool spool) {
+      Route route, ExtractPlan plan, RouteFields fields, ShapeCheck shape, ExtractSpool spool) {
     this.route = route;
     this.plan = plan;
     this.fields = fields;
-    this.census = census;
+    this.census = shape.census();
+    this.original = new OriginalColumns(route, shape.earlier());
     this.spool = spool;
     this.identities = new Identities(route, plan, fields);
   }
@@ -85,7 +87,7 @@ final class RecordEncoder {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
     RawRecord record = fields.withoutDropped(named);
-    RawRecord compared = identities.comparable(record);
+    RawRecord compared = identities.comparable(original.of(record));
     String scope = fields.scope(compared, givenScope);
     CursorField cursors = fields.cursor();
     Cursor cursor = cursors == null ? null : cursors.in(record);

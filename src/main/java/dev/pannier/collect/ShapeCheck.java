@@ -18,6 +18,14 @@ final class ShapeCheck {
     this.next = earlier;
   }
 
+  Shape earlier() {
+    return earlier;
+  }
+
+  boolean hasGainedColumn() {
+    return gainedColumn;
+  }
+
   FieldCensus census() {
     return census;
   }

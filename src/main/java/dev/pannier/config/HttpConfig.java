@@ -15,7 +15,10 @@ public record HttpConfig(
     @Key("Query parameters. {since} and {until} give the range.") Map<String, JsonNode> params,
     @Key("Request headers.") Map<String, String> headers,
     @Key("The request's body.") @Nullable JsonNode body,
-    @Key("The dotted path to the records in a reply.") @Nullable String dataSelector,
+    @Key(
+            "The dotted path to the records in a reply: . is the reply itself, and * each element"
+                + " or value.")
+        @Nullable String dataSelector,
     @Key("How to get from one page to the next.") @Nullable Paginator paginator,
     @Key("How to sign in.") @Nullable Auth auth,
     @Key("The most requests, such as 10/s.") @Nullable RateLimit rateLimit,

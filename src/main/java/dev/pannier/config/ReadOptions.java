@@ -21,7 +21,10 @@ public record ReadOptions(
     @Key("The line or row of the header, counted from 1.") @Nullable Integer headerRow,
     @Key("How many rows at the end are not data.") @Nullable Integer skipFooter,
     @Key("The worksheet's name.") @Nullable String sheet,
-    @Key("The dotted path to the records in a JSON file.") @Nullable String dataSelector,
+    @Key(
+            "The dotted path to the records in a JSON file: . is the document itself, and * each"
+                + " element or value.")
+        @Nullable String dataSelector,
     @Key("More spellings of null.") List<String> nullValues,
     @Key("A java.time pattern for the file's dates, such as dd/MM/yyyy.")
         @Nullable String dateFormat,

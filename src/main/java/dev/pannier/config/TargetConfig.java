@@ -29,7 +29,8 @@ public record TargetConfig(
     @Key("Columns that hold another target's surrogate key.") Map<String, Lookup> lookups,
     @Key("SQL. A record for which it is not true waits.") @Nullable String require,
     @Key("SQL conditions. A record for which one is false is a dead letter.") List<String> check,
-    @Key("An array field: the table gets a row for each element.") @Nullable String unnest,
+    @Key("The path to an array, also through other arrays: the table gets a row for each element.")
+        @Nullable String unnest,
     @Key(value = "What to do with a field that the first extract did not have.", otherwise = "add")
         NewColumns newColumns,
     @Key("In scd2, columns whose changes open no version.") List<String> ignore,

@@ -18,11 +18,11 @@ interface GuardContract extends Contract {
   default void aPartitionThatIsCutShortIsStopped() {
     route("primary_key: id\nextract: partition\npartition_by: [region]");
     drop("1.csv", "id,region", lines(0, 30, "%d,north"), lines(30, 200, "%d,south"));
-    drop("2.csv", "id,region", lines(0, 2, "%d,north"));
+    drop("2.csv", "id,region", lines(0, 2, "%d,north"), lines(200, 250, "%d,west"));
     assertThat(run(1)).contains("2 of 30", "--allow-deletes");
     assertRows("select count(*) from t", "200");
     project().expect(0, "run", "--allow-deletes");
-    assertRows("select count(*) from t", "172");
+    assertRows("select count(*) from t", "222");
   }
 
   @Test

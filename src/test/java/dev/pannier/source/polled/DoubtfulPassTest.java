@@ -313,4 +313,18 @@ class DoubtfulPassTest extends ApiFixture {
     project.run();
     project.assertRows("select received from pannier.runs order by run_id desc limit 1", "0");
   }
+
+  @Test
+  void aKeylessTableThatGainsAColumnDoublesNoRowAndSaysWhatItLacks() {
+    project.expect(0, "sql", "create table event as select range as n from range(5)");
+    route("t", "source: {jdbc: {table: event}}\nincremental: {cursor_field: n, lookback: 2}");
+    project.run();
+    project.expect(
+        0,
+        "sql",
+        "alter table event add channel text default 'web'; insert into event values (5, 'app')");
+    assertThat(project.expect(3, "run")).contains("has gained a column");
+    project.run();
+    project.assertRows("select count(*) a, max(channel) b from t", "6|app");
+  }
 }
