@@ -74,7 +74,7 @@ final class WorkbookCells {
     BigDecimal number;
     try {
       written = new BigDecimal(stored);
-      number = WorkbookNumbers.shown(written, format);
+      number = format.shown(written);
     } catch (NumberFormatException | ArithmeticException notANumber) {
       return text(stored);
     }

@@ -2,6 +2,8 @@ package dev.pannier.format;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.shape.WorkbookNumbers;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -96,5 +98,14 @@ record WorkbookFormat(Kind kind, int digits) {
 
   boolean isClock() {
     return kind == Kind.TIME || kind == Kind.DURATION;
+  }
+
+  /** A number as a cell of this format shows it. */
+  BigDecimal shown(BigDecimal written) {
+    return switch (kind) {
+      case SCIENTIFIC -> WorkbookNumbers.scientific(written);
+      case FIXED -> WorkbookNumbers.fixed(written, digits);
+      default -> WorkbookNumbers.general(written);
+    };
   }
 }

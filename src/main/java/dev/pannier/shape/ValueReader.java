@@ -144,7 +144,10 @@ public final class ValueReader {
       return UnicodeForms.normal(raw.asText());
     }
     if (value instanceof Value.Numeric number) {
-      return number.value().stripTrailingZeros().toString();
+      // Only a workbook's cells are JSON numbers, and format 1 stored those with all their noise.
+      BigDecimal shown =
+          cells && raw.isNumber() ? WorkbookNumbers.general(number.value()) : number.value();
+      return shown.stripTrailingZeros().toString();
     }
     if (value instanceof Value.Flag flag) {
       return String.valueOf(flag.value());

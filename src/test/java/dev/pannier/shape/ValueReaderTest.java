@@ -10,6 +10,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -158,5 +159,14 @@ class ValueReaderTest {
             new Spelling.Layout(Map.of("sold", style), "\t", "dd/MM/yy", Style.DecimalMark.COMMA),
             "yyyyMMdd");
     assertThat(Spelling.fromJson(spelling.toJson())).isEqualTo(spelling);
+  }
+
+  @Test
+  void aStoredWorkbookNumberMeansWhatTheWorkbookShows() {
+    ValueReader cells =
+        new Spelling(true, ZoneOffset.UTC, Map.of(), Spelling.Layout.NONE, null).reader("n");
+    assertThat(cells.meaning(Json.parse("59.970000000000006"))).isEqualTo("59.97");
+    assertThat(cells.meaning(Json.parse("5.5511151231257827E-17"))).isEqualTo("0");
+    assertThat(cells.meaning(Json.parse("\"59.970000000000006\""))).isEqualTo("59.970000000000006");
   }
 }

@@ -1,11 +1,11 @@
-package dev.pannier.format;
+package dev.pannier.shape;
 
-import dev.pannier.shape.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.function.DoublePredicate;
 
 /** A spreadsheet's binary numbers, without the noise that its arithmetic leaves in them. */
-final class WorkbookNumbers {
+public final class WorkbookNumbers {
   private static final MathContext SHOWN = new MathContext(15);
 
   /** Nobody types so many digits of a tiny number. */
@@ -17,10 +17,36 @@ final class WorkbookNumbers {
   private WorkbookNumbers() {}
 
   /**
+   * A number in a format that does not fix its decimals. No ordinary amounts leave less than 1e-20.
+   */
+  public static BigDecimal general(BigDecimal written) {
+    return shown(written, size -> size < 1e-8 && size > 1e-20 && hasFewBits(size));
+  }
+
+  /**
+   * A number shown with so many decimals. Amounts in the millions leave up to 1e-8, and billions
+   * 1e-6.
+   */
+  public static BigDecimal fixed(BigDecimal written, int decimals) {
+    return shown(
+        written,
+        size ->
+            size < 1e-6
+                && size < 0.5 / Math.pow(10, decimals)
+                && (size < 1e-10 || hasFewBits(size)));
+  }
+
+  public static BigDecimal scientific(BigDecimal written) {
+    return shown(written, size -> false);
+  }
+
+  /**
    * The 15 digits that Excel shows. No digit before the point is given up, since a program may have
    * written a long key.
+   *
+   * @param isResidue whether a computed number of that size is what is left of a zero
    */
-  static BigDecimal shown(BigDecimal written, WorkbookFormat format) {
+  private static BigDecimal shown(BigDecimal written, DoublePredicate isResidue) {
     BigDecimal number = Numbers.normal(written);
     int digits = number.precision();
     if (digits < COMPUTED_DIGITS
@@ -32,26 +58,11 @@ final class WorkbookNumbers {
     if (Math.abs(binary) < Double.MIN_NORMAL) {
       return number;
     }
-    if (isResidue(Math.abs(binary), format)) {
+    if (isResidue.test(Math.abs(binary))) {
       return BigDecimal.ZERO;
     }
     // Rounding the binary number gives the same digits whether 16 or 17 of them were written.
     return digits > SHOWN.getPrecision() ? Numbers.normal(rounded(binary)) : number;
-  }
-
-  /**
-   * Whether a computed number is what is left of a zero. Amounts in the millions leave up to 1e-8,
-   * and those in the billions 1e-6; no ordinary amounts leave less than 1e-20.
-   */
-  private static boolean isResidue(double size, WorkbookFormat format) {
-    return switch (format.kind()) {
-      case SCIENTIFIC -> false;
-      case FIXED ->
-          size < 1e-6
-              && size < 0.5 / Math.pow(10, format.digits())
-              && (size < 1e-10 || hasFewBits(size));
-      default -> size < 1e-8 && size > 1e-20 && hasFewBits(size);
-    };
   }
 
   /** Compares the digits shown, as some programs save no more than those. */
