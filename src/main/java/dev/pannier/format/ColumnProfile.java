@@ -121,6 +121,21 @@ final class ColumnProfile {
     return count(column -> lacks(row, column)) > 0;
   }
 
+  boolean hasSparseRecord() {
+    return body().anyMatch(this::isSparse);
+  }
+
+  /** Whether a row among the records has a value in this column and in no other. */
+  boolean hasLoneCell(int column) {
+    return body().anyMatch(row -> row.filled() == 1 && row.start() == column);
+  }
+
+  /** The sample down to its last sure record. */
+  private Stream<Row> body() {
+    long end = records.isEmpty() ? 0 : records.get(records.size() - 1).line();
+    return sample.stream().filter(row -> row.line() <= end);
+  }
+
   /** Whether it leaves out a text that records have, such as a name or a description. */
   boolean lacksText(Row row) {
     return count(column -> lacks(row, column) && kind(column) == Kind.TEXT) > 0;

@@ -111,6 +111,10 @@ final class Header {
     return List.copyOf(names);
   }
 
+  long line() {
+    return row.line();
+  }
+
   /** The names of the columns that are in use. */
   List<String> names() {
     return names;

@@ -7,6 +7,8 @@ import java.util.stream.IntStream;
 
 /** Whether a row holds the names of the rows below it, or is one of them. */
 final class HeaderEvidence {
+  private static final int DECADE = 10;
+  private static final int LONGEST_STEP = 30;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,4}");
   private static final Pattern LETTERS = Pattern.compile("\\p{L}+");
@@ -107,9 +109,22 @@ final class HeaderEvidence {
     if (known || names() > 0 || below.lacks(row, 0)) {
       return years || counted;
     }
+    List<String> figures = below.texts(columns.get(0));
+    long likeYears = figures.stream().filter(text -> YEAR.matcher(text).matches()).count();
     return years
-        && counted
         && columns.get(0) > 0
-        && !below.texts(columns.get(0)).stream().allMatch(text -> YEAR.matcher(text).matches());
+        && (counted ? likeYears < figures.size() : likeYears == 0 && areSpacedYears(numbers));
+  }
+
+  /** Such as 2000, 2010, 2020. Two numbers must lie closer together to be taken for years. */
+  private static boolean areSpacedYears(int[] numbers) {
+    if (numbers.length < 2) {
+      return false;
+    }
+    int direction = Integer.signum(numbers[1] - numbers[0]);
+    int longest = numbers.length > 2 ? LONGEST_STEP : DECADE;
+    return IntStream.range(1, numbers.length)
+        .map(index -> (numbers[index] - numbers[index - 1]) * direction)
+        .allMatch(step -> step > 0 && step <= longest);
   }
 }

@@ -175,7 +175,14 @@ final class JsonFile implements JsonRecords.Sink {
       columns.merge(
           Names.loose(field),
           Style.of(content),
-          (one, other) -> one.equals(other) ? one : Style.of(Style.Content.TEXT));
+          (one, other) ->
+              one.content() == other.content()
+                  ? one
+                  : Style.of(Style.Content.TEXT).with(one.traits()));
+    }
+    if ((raw.isIntegralNumber() || raw.isTextual()) && LongNumbers.isLong(raw.asText())) {
+      columns.computeIfPresent(
+          Names.loose(field), (name, style) -> style.with(Set.of(Style.Trait.LONG_NUMBERS)));
     }
   }
 }

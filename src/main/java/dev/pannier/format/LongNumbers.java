@@ -19,15 +19,19 @@ final class LongNumbers {
 
   private boolean any;
 
+  static boolean isLong(String text) {
+    return text.length() >= DIGITS
+        && (Words.isDigit(text.charAt(0)) || text.charAt(0) == '+')
+        && text.chars().skip(1).allMatch(Character::isDigit);
+  }
+
   void addWhole(int digits) {
     any |= digits >= DIGITS;
   }
 
   /** Takes any trimmed cell, and says whether digits are missing from it. */
   boolean add(String text, long line) {
-    if (text.length() >= DIGITS && text.chars().skip(1).allMatch(Character::isDigit)) {
-      any |= Words.isDigit(text.charAt(0)) || text.charAt(0) == '+';
-    }
+    any |= isLong(text);
     if (text.indexOf('+') < 2) {
       return false;
     }

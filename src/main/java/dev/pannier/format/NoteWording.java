@@ -10,9 +10,15 @@ final class NoteWording {
   private static final int LONGEST_NAME = 7;
 
   private static final String TOTAL_WORDS =
-      "(grand |sub[ -]?)?total(s|e|es|t| général)?|totaal|sum|summe|gesamt(summe|ergebnis)?";
+      "(grand |sub[ -]?)?total(s|e|es|t| général)?|totaal|sum|summe|gesamt(summe|ergebnis)?"
+          + "|insgesamt|razem|yhteensä|toplam|итого|всего|合計|総計|合计|总计|합계";
   private static final Pattern TOTAL = pattern("(" + TOTAL_WORDS + ")( ?\\(.*\\))? ?:?");
-  private static final Pattern TOTAL_MENTION = pattern("\\b(" + TOTAL_WORDS + ")\\b");
+  private static final Pattern TOTAL_MENTION =
+      pattern("(?<![\\p{L}\\d_])(" + TOTAL_WORDS + ")(?![\\p{L}\\d_])");
+
+  /** Labels that mean a total only beside the sums of the rows above. */
+  private static final Pattern WHOLE =
+      pattern("(all|alle|overall|combined|zusammen|ensemble|suma|somme)( \\p{L}+)?:?");
 
   /** The label of a balance or a count, perhaps with its date or currency. */
   private static final Pattern SUMMARY =
@@ -22,17 +28,29 @@ final class NoteWording {
               + "(balance|(anfangs|end|schluss|begin|eind)?saldo|kontostand|solde)"
               + "( (brought forward|carried forward|[bc]/f|(ini[tcz]ial|final)e?))?"
               + "( (as of|as at|at|on|per|am|vom|au|al|in))?( \\(?([a-z]{3}|.{0,4}\\d.*)\\)?)? ?:?"
-              + "|(average|mean|(row |record )?count|rows|records|trailer|number of \\p{L}+"
+              + "|(average|mean|(row |record )?count|rows|records|trailer|trl|number of \\p{L}+"
               + "|total (amount|credits|debits|rows|records|fees|transactions)) ?:?");
 
   private static final Pattern NOTE_START =
       pattern(
-          "[*†©¹²³]|(#|//|--) |\\(c\\) |[(\\[]?\\d{1,2}[)\\]] \\p{L}"
+          "[*†©¹²³]|(#|//|--) |\\(c\\) "
               + "|(sources?|quelle|fuente|fonte|bron|notes?|hinweis|stand|disclaimer) ?:"
               + "|(foot)?notes$|copyright |page \\d|end of |(end|eof)$"
               + "|\\(?\\d+ (rows?|records?)\\b"
               + "|(report |file |last )?(generated|exported|downloaded|printed|created|updated"
               + "|extracted|erstellt)( (on|at|by|from|am)\\b|:| \\d)");
+  private static final Pattern NUMBERED = pattern("[(\\[]?\\d{1,2}[)\\]] \\p{L}");
+  private static final Pattern NO_RECORDS =
+      pattern(
+          "(there (are|were|is) )?no (\\p{L}+"
+              + " )?(data|records?|results?|rows|entries|transactions)\\b|keine"
+              + " (daten|umsätze|einträge)");
+  private static final Pattern CAVEAT =
+      pattern("preliminary|provisional|unaudited|confidential|vorläufig|vertraulich|provisoire");
+
+  /** A capital, and further on a word without one that is too long for the "of" in a name. */
+  private static final Pattern SENTENCE_CASE = Pattern.compile("\\p{Lu}.* \\p{Ll}{4}");
+
   private static final Pattern RULE = Pattern.compile("[-_=*~`][-_=*~`+ ]{2,}");
   private static final Pattern UNIT =
       Pattern.compile(
@@ -54,6 +72,10 @@ final class NoteWording {
     return text.length() <= LONGEST_LABEL && TOTAL_MENTION.matcher(text).find();
   }
 
+  static boolean mayLabelSums(String text) {
+    return mentionsTotal(text) || WHOLE.matcher(text).matches();
+  }
+
   /** Whether the text labels a figure about the whole table: a total, a balance or a count. */
   static boolean isSummary(String text) {
     return text.length() <= LONGEST_LABEL && (isTotal(text) || SUMMARY.matcher(text).matches());
@@ -62,10 +84,32 @@ final class NoteWording {
   /** Whether the text is a sentence, a label with its colon, or begins as notes do. */
   static boolean isNote(String text) {
     long words = words(text);
-    return NOTE_START.matcher(text).lookingAt()
+    return isMarkedAsNote(text)
+        || NUMBERED.matcher(text).lookingAt()
         || (words > 0 && text.endsWith(":"))
         || words > LONGEST_NAME
         || (words >= SHORTEST_SENTENCE && text.endsWith("."));
+  }
+
+  /** Whether the text begins with a footnote's sign, or with words such as "Source:". */
+  static boolean isMarkedAsNote(String text) {
+    return NOTE_START.matcher(text).lookingAt();
+  }
+
+  /** Whether the text is what a report has in place of its rows. */
+  static boolean saysNoRecords(String text) {
+    return NO_RECORDS.matcher(text).lookingAt();
+  }
+
+  static boolean isLongSentence(String text) {
+    return words(text) > LONGEST_NAME && text.endsWith(".");
+  }
+
+  /**
+   * Whether the text is written as a remark is, such as "Prices exclude tax", and not as a name.
+   */
+  static boolean readsAsRemark(String text) {
+    return CAVEAT.matcher(text).lookingAt() || SENTENCE_CASE.matcher(text).lookingAt();
   }
 
   static boolean isNoteOrSummary(Row row) {

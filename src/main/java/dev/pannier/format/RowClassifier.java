@@ -111,7 +111,13 @@ final class RowClassifier {
     if (hasOneColumn()) {
       return apart && worded ? Verdict.DOUBTFUL : Verdict.RECORD;
     }
-    if (worded && (apart || !fits || (longer && NoteWording.isNote(text)))) {
+    // Among names or titles, a long one is not a note by its length alone.
+    boolean plain =
+        NoteWording.isMarkedAsNote(text) || (mostWords <= 1 && NoteWording.isLongSentence(text));
+    if (worded && (apart || !fits || (longer && plain))) {
+      return Verdict.NOTE;
+    }
+    if (profile.records().isEmpty() && NoteWording.saysNoRecords(text)) {
       return Verdict.NOTE;
     }
     if (apart && !fits && longer) {
@@ -119,10 +125,20 @@ final class RowClassifier {
     }
     boolean unlike =
         worded
-            || NoteWording.words(text) > mostWords + 2
+            || (NoteWording.words(text) > mostWords + 2 && !profile.hasLoneCell(column))
+            || isRemarkBelowFullRows(text, values)
             || (longer && values.stream().allMatch(value -> NoteWording.digits(value) > 0))
             || (fits && profile.isUniform(column) && NoteWording.isWords(text));
-    return (apart || unlike) && isIncomplete(row) ? Verdict.DOUBTFUL : Verdict.RECORD;
+    boolean incomplete = isIncomplete(row) || (worded && longer && !profile.hasLoneCell(column));
+    return (apart || unlike) && incomplete ? Verdict.DOUBTFUL : Verdict.RECORD;
+  }
+
+  /** Where no record leaves a value out, a phrase that is written unlike the names above it. */
+  private boolean isRemarkBelowFullRows(String text, List<String> values) {
+    return values.size() > 1
+        && NoteWording.readsAsRemark(text)
+        && values.stream().noneMatch(NoteWording::readsAsRemark)
+        && !profile.hasSparseRecord();
   }
 
   private Verdict ofSeveralCells(Row row, boolean apart) {
@@ -177,7 +193,22 @@ final class RowClassifier {
                 (NoteWording.isSummary(row.text(column))
                         || (profile.differs(row, column)
                             && NoteWording.mentionsTotal(row.text(column))))
-                    && !isCategory(row.text(column), column));
+                    && !isCategory(row.text(column), column)
+                    && !isValueOfOwnRecord(row, column));
+  }
+
+  /** Whether a word such as Average or Trailer follows an id or a name that no other row has. */
+  private boolean isValueOfOwnRecord(Row row, int column) {
+    String text = row.text(column);
+    List<String> ids = profile.texts(0);
+    return column > 0
+        && profile.kind(column) == Row.Kind.TEXT
+        && NoteWording.words(text) == 1
+        && !NoteWording.isTotal(text)
+        && profile.kind(0) != Row.Kind.DATE
+        && profile.kindOf(row, 0) == profile.kind(0)
+        && !ids.contains(row.text(0))
+        && ids.stream().distinct().count() == ids.size();
   }
 
   /** Whether a word such as Balance is one of the column's own values. */

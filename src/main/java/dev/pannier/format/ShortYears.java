@@ -19,7 +19,10 @@ final class ShortYears {
   private boolean allowYearFirst = true;
 
   /** The dates that lie in the future if their year is last. */
-  final Tally future = new Tally();
+  private final Tally future = new Tally();
+
+  private final Tally either = new Tally();
+  private final BitSet months = new BitSet();
 
   ShortYears(LocalDate fileDate) {
     this.fileDate = fileDate;
@@ -41,6 +44,8 @@ final class ShortYears {
         int last = years.year(date.year() % 100);
         ifFirst.accept(years.year(date.first()));
         ifLast.accept(last);
+        either.add(line);
+        months.set(date.second());
         if (YearMonth.of(last, date.second()).isAfter(YearMonth.from(fileDate))) {
           future.add(line);
         }
@@ -49,16 +54,29 @@ final class ShortYears {
   }
 
   /**
-   * Whether the dates are closer together with the year first, and reach into the future without.
+   * Whether the dates are closer together with the year first, and either reach into the future
+   * without or are the last few weeks with it.
    *
    * @param settled whether earlier files had the year last, which only recent dates put in doubt
    */
   boolean suggestYearFirst(boolean settled) {
     return allowYearFirst
-        && future.any()
+        && (future.any() || (!settled && areRecentWeeks()))
         && ifFirst.getMax() <= fileDate.getYear() + 1
         && (!settled || ifFirst.getMax() >= fileDate.getYear() - 1)
         && ifLast.getMax() - ifLast.getMin() > ifFirst.getMax() - ifFirst.getMin();
+  }
+
+  /** An export early in a month has no day so high that it would be a year to come. */
+  private boolean areRecentWeeks() {
+    return either.count() > 2
+        && months.cardinality() == 1
+        && ifFirst.getMin() == ifFirst.getMax()
+        && ifFirst.getMin() >= fileDate.getYear() - 1;
+  }
+
+  long doubtfulLine() {
+    return (future.any() ? future : either).line();
   }
 
   /** A key's years move on with the files' dates only as far as no earlier key changes by it. */

@@ -16,6 +16,7 @@ import dev.pannier.shape.Style.Content;
 import dev.pannier.shape.Style.DateOrder;
 import dev.pannier.shape.Style.DecimalMark;
 import dev.pannier.shape.TextFormula;
+import dev.pannier.shape.WrittenNumber;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.EnumSet;
@@ -45,6 +46,9 @@ final class Survey {
       Style earlier,
       Content content,
       Content expected) {}
+
+  private static final Set<String> UNITS_WITH_POINT =
+      Set.of("", WrittenNumber.PERCENT, "$", "USD", "GBP");
 
   private final List<String> headers;
   private final List<String> fields;
@@ -198,7 +202,7 @@ final class Survey {
       return;
     }
     boolean needsDigits =
-        traits(column).contains(Style.Trait.LONG_NUMBERS)
+        (traits(column).contains(Style.Trait.LONG_NUMBERS) || mayHaveHadLongNumbers(column))
             && !reading.approximate().test(column.field());
     if (key || needsDigits) {
       throw new Malformed(
@@ -211,14 +215,21 @@ final class Survey {
     }
   }
 
+  /** The first edition did not note lengths, but a column without a mark had only whole numbers. */
+  private boolean mayHaveHadLongNumbers(Column column) {
+    return reading.earlier().edition() == Spelling.Layout.FIRST_EDITION
+        && column.earlier().content() == Content.NUMBERS
+        && column.earlier().mark() == DecimalMark.UNKNOWN;
+  }
+
   private void refuseIfYearFirst(Column column) {
     ShortYears years = column.values().shortYears;
     if (column.expected() == Content.DATES
         && statedOrder == DateOrder.UNKNOWN
         && years.suggestYearFirst(column.earlier().content() == Content.DATES)) {
       throw new Malformed(
-          years.future.line(),
-          "the dates in column '%s' seem to have their year first, since this one lies in the future otherwise. Set date_format to how they are written, with their time if they have one: yy-MM-dd or dd/MM/yy, for example"
+          years.doubtfulLine(),
+          "the dates in column '%s' seem to have their year first, since they lie years apart otherwise. Set date_format to how they are written, with their time if they have one: yy-MM-dd or dd/MM/yy, for example"
               .formatted(column.header()));
     }
   }
@@ -318,7 +329,9 @@ final class Survey {
             only(inFile, DecimalMark.UNKNOWN),
             savedAlike ? earlier : DecimalMark.UNKNOWN,
             savedAlike ? only(inEarlierFiles, DecimalMark.UNKNOWN) : DecimalMark.UNKNOWN,
-            delimiter.equals(",") ? DecimalMark.POINT : DecimalMark.UNKNOWN,
+            delimiter.equals(",") && !mayGroupWithPoints(numbers)
+                ? DecimalMark.POINT
+                : DecimalMark.UNKNOWN,
             keepsMark ? earlier : DecimalMark.UNKNOWN);
     Tally ambiguous = Tally.of(numbers.ambiguousPoints, numbers.ambiguousCommas);
     if (mark == DecimalMark.UNKNOWN && ambiguous.any() && column.expected() == Content.NUMBERS) {
@@ -330,6 +343,11 @@ final class Survey {
               + " decimal_mark to \".\" or \",\"");
     }
     return mark;
+  }
+
+  /** A price of 1.200 € is more likely twelve hundred than a fraction, whatever the delimiter. */
+  private static boolean mayGroupWithPoints(ColumnSurvey numbers) {
+    return numbers.ambiguousPoints.any() && !UNITS_WITH_POINT.contains(numbers.unit());
   }
 
   private static <E> Set<E> shown(

@@ -64,7 +64,22 @@ final class TableBody {
         footer.finish(reading.options().skipFooter()),
         "as notes below the data; skip_footer: 0 reads such rows as data",
         reading);
+    refuseLeadingTotal();
     return survey.spelling().withFields(header.names());
+  }
+
+  private void refuseLeadingTotal() {
+    Row total = totals.leading();
+    if (total != null
+        && reading.options().headerRow() == null
+        && reading.options().header().isEmpty()) {
+      throw new Malformed(
+          total.line(),
+          "this row is the total of the rows below it. To skip it, set header_row: "
+              + total.line()
+              + " and header to the columns' names. If it is data, set header_row: "
+              + header.line());
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // A quoted NULL is equal to the marker, and stays text.

@@ -11,10 +11,12 @@ import java.util.Collections;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Notices a row that adds up the rows above it. */
+/** Notices a row that adds up the rows above it, or a first row that adds up the others. */
 final class Totals {
   /** Adding up is slow, and reports with a totals row are short. */
   private static final int MAX_ROWS_SUMMED = 10_000;
+
+  private static final BigDecimal TWO = BigDecimal.valueOf(2);
 
   private final BigDecimal[] sums;
 
@@ -22,6 +24,7 @@ final class Totals {
   private final boolean hasKey;
 
   private long rows;
+  private @Nullable Row first;
 
   Totals(int columns, boolean hasKey) {
     this.hasKey = hasKey;
@@ -31,6 +34,9 @@ final class Totals {
   /** Takes each row of data, with one cell for each column. */
   void add(Row row) {
     if (++rows <= MAX_ROWS_SUMMED) {
+      if (first == null) {
+        first = row.copy();
+      }
       for (int column = 0; column < sums.length; column++) {
         sums[column] = sums[column].add(requireNonNullElse(number(row, column), BigDecimal.ZERO));
       }
@@ -44,10 +50,20 @@ final class Totals {
         && (isBare(row) || isLabelled(row));
   }
 
+  /** The first row if it is the total of all that followed, as analytics exports have it. */
+  @Nullable Row leading() {
+    if (first == null || rows < 3 || rows > MAX_ROWS_SUMMED) {
+      return null;
+    }
+    int repeated = repeatedSums(first, TWO);
+    boolean labelled = NoteWording.isTotal(first.text(first.start()));
+    return (labelled ? repeated > 0 : repeated > 1 && isBare(first)) ? first : null;
+  }
+
   /** A company may be called Total, and the third id is the sum of the first two. */
   private boolean isLabelled(Row row) {
     return repeatedSums(row) * 2 > row.typed()
-        ? row.texts().stream().anyMatch(NoteWording::mentionsTotal)
+        ? row.texts().stream().anyMatch(NoteWording::mayLabelSums)
         : NoteWording.mentionsTotal(row.text(row.start())) && !row.hasDate();
   }
 
@@ -61,10 +77,17 @@ final class Totals {
 
   /** How many cells are the sum of their column. */
   private int repeatedSums(Row row) {
+    return repeatedSums(row, BigDecimal.ONE);
+  }
+
+  /** A total that is itself among the rows is in the sum twice. */
+  private int repeatedSums(Row row, BigDecimal times) {
     int repeated = 0;
     for (int column = 0; column < Math.min(sums.length, row.size()); column++) {
       BigDecimal number = number(row, column);
-      if (number != null && number.signum() != 0 && number.compareTo(sums[column]) == 0) {
+      if (number != null
+          && number.signum() != 0
+          && number.multiply(times).compareTo(sums[column]) == 0) {
         repeated++;
       }
     }

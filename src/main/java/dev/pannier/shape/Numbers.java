@@ -39,6 +39,9 @@ public final class Numbers {
   private static final Pattern PHONE =
       Pattern.compile("\\d{1,3}(([ .\\u00a0]\\d{3}){2,}|\\.\\d{7,})");
 
+  /** A spreadsheet's accounting format writes zero as a dash beside the currency's sign. */
+  private static final Pattern ACCOUNTING_ZERO = Pattern.compile("\\p{Sc} *-|- +\\p{Sc}");
+
   private Numbers() {}
 
   public static Form form(String text) {
@@ -141,7 +144,9 @@ public final class Numbers {
     String text = Words.narrow(written);
     Affixes affixes = Affixes.of(text);
     if (affixes == null) {
-      return null;
+      return ACCOUNTING_ZERO.matcher(text).matches()
+          ? scan(text.replace('-', '0'), mark, padded)
+          : null;
     }
     String digits = text.substring(affixes.start(), affixes.end());
     BigDecimal byPoint = mark == DecimalMark.COMMA ? null : digits(digits, '.', padded);

@@ -47,7 +47,7 @@ public record Spelling(
       DecimalMark textMark,
       @Nullable LocalDate fileDate,
       int edition) {
-    static final int FIRST_EDITION = 1;
+    public static final int FIRST_EDITION = 1;
     public static final int EDITION = 2;
     public static final Layout NONE = new Layout(Map.of(), "", null, DecimalMark.POINT);
 

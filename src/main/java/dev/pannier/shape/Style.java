@@ -1,5 +1,6 @@
 package dev.pannier.shape;
 
+import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,12 @@ public record Style(
 
   public Style(Content content, DateOrder order, DateOrder dottedOrder, DecimalMark mark) {
     this(content, order, dottedOrder, mark, "", Set.of(), null);
+  }
+
+  public Style with(Set<Trait> more) {
+    Set<Trait> all = new HashSet<>(traits);
+    all.addAll(more);
+    return new Style(content, order, dottedOrder, mark, unit, all, keyYears);
   }
 
   public static Style of(Content content) {
