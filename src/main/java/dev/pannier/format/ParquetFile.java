@@ -12,8 +12,10 @@ import dev.pannier.collect.Entry;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
 import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
+import dev.pannier.shape.Style;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parquet, through the reader that DuckDB has built in. */
 final class ParquetFile {
+  private static final int SAMPLE_RECORDS = 100;
+
   /** A column: the SQL that gives its values as text, and what turns that text into JSON. */
   private record Column(
       @Nullable ColumnType type, String expression, Function<String, JsonNode> value) {}
@@ -67,21 +71,40 @@ final class ParquetFile {
       Map<String, Column> columns = describe(statement, source, schema, reading.zone());
       List<String> names = List.copyOf(columns.keySet());
       String select = columns.values().stream().map(Column::expression).collect(joining(", "));
+      Map<String, Style> styles = new HashMap<>(reading.earlier().columns());
+      names.forEach(name -> styles.putIfAbsent(Names.loose(name), Style.of(Style.Content.UNKNOWN)));
       try (ResultSet rows = statement.executeQuery("SELECT " + select + " FROM " + source)) {
         stream(
             rows,
             names,
             List.copyOf(columns.values()),
             Set.copyOf(reading.options().nullValues()),
-            entries);
+            entries.andThen(entry -> noteLongNumbers(entry, styles)));
       }
       Map<String, ColumnType> types = new HashMap<>();
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
-      return reading.typedSpelling(types, reading.earlier().columns()).withFields(names);
+      return reading.typedSpelling(types, styles).withFields(names);
     } catch (SQLException e) {
       throw damaged(e);
     } finally {
       Files.deleteIfExists(copy);
+    }
+  }
+
+  /** A later table of the route must not bring these numbers shortened. */
+  private static void noteLongNumbers(Entry entry, Map<String, Style> styles) {
+    if (entry instanceof Entry.Received received && received.line() <= SAMPLE_RECORDS) {
+      received
+          .record()
+          .toObject()
+          .forEachEntry(
+              (name, value) -> {
+                if (LongNumbers.isLong(value.asText())) {
+                  styles.computeIfPresent(
+                      Names.loose(name),
+                      (key, style) -> style.with(Set.of(Style.Trait.LONG_NUMBERS)));
+                }
+              });
     }
   }
 

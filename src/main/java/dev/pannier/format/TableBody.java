@@ -102,6 +102,11 @@ final class TableBody {
       return;
     }
     header.pad(row);
+    if (!readsAllAsData() && totals.endsGroup(row)) {
+      SkippedLines.report(
+          List.of(row), "as a subtotal; skip_footer: 0 reads such rows as data", reading);
+      return;
+    }
     List<JsonNode> cells = row.cells();
     for (int column = 0; column < cells.size(); column++) {
       JsonNode cell = cells.get(column);
@@ -117,8 +122,12 @@ final class TableBody {
   private boolean isHeading(Row row) {
     return row.width() == 1
         && header.names().size() > 1
-        && !Integer.valueOf(0).equals(reading.options().skipFooter())
+        && !readsAllAsData()
         && classifier.isStrayPhrase(row);
+  }
+
+  private boolean readsAllAsData() {
+    return Integer.valueOf(0).equals(reading.options().skipFooter());
   }
 
   private void setAside(Row row, String reason) {

@@ -26,9 +26,15 @@ final class Totals {
   private long rows;
   private @Nullable Row first;
 
+  /** The sums, and the number of rows, at the last subtotal. */
+  private BigDecimal[] sumsBeforeGroup;
+
+  private long rowsBeforeGroup;
+
   Totals(int columns, boolean hasKey) {
     this.hasKey = hasKey;
     sums = Collections.nCopies(columns, BigDecimal.ZERO).toArray(BigDecimal[]::new);
+    sumsBeforeGroup = sums.clone();
   }
 
   /** Takes each row of data, with one cell for each column. */
@@ -48,6 +54,35 @@ final class Totals {
         && rows <= MAX_ROWS_SUMMED
         && repeatedSums(row) > 0
         && (isBare(row) || isLabelled(row));
+  }
+
+  /** Whether the row says that it is a total, and is that of the rows since the last such row. */
+  boolean endsGroup(Row row) {
+    long inGroup = rows - rowsBeforeGroup;
+    if (inGroup == 0
+        || rows > MAX_ROWS_SUMMED
+        || number(row, 0) != null
+        || !NoteWording.mentionsTotal(row.text(row.start()))
+        || row.hasDate()) {
+      return false;
+    }
+    long repeated =
+        IntStream.range(0, sums.length)
+            .filter(
+                column -> {
+                  BigDecimal number = number(row, column);
+                  return number != null
+                      && number.compareTo(sums[column].subtract(sumsBeforeGroup[column])) == 0;
+                })
+            .count();
+    // A payee called Total may well be paid the same as the one before it.
+    if (repeated * 2 <= row.typed()
+        || (inGroup == 1 && rowsBeforeGroup == 0 && row.filled() == sums.length)) {
+      return false;
+    }
+    sumsBeforeGroup = sums.clone();
+    rowsBeforeGroup = rows;
+    return true;
   }
 
   /** The first row if it is the total of all that followed, as analytics exports have it. */

@@ -186,4 +186,21 @@ class DoubtfulFilesTest {
     assertThat(reader.after(stored.formatted("point")).csv(shortened))
         .containsExactly("name=\"Pen\" size=4006380000000");
   }
+
+  @Test
+  void subtotalsAmongTheRecordsAreSkippedAndNamed() {
+    String report =
+        """
+        region,shop,amount
+        North,A,10
+        North,B,20
+        North Total,,30
+        Total SA,C,4
+        Subtotal,,4
+        South,D,1
+        """;
+    assertThat(reader.csv(report)).hasSize(4).noneMatch(record -> record.contains("shop=null"));
+    assertThat(reader.remarks).filteredOn(remark -> remark.contains("subtotal")).hasSize(2);
+    assertThat(reader.with("skip_footer: 0").csv(report)).hasSize(6);
+  }
 }

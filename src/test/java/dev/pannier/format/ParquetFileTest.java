@@ -134,4 +134,17 @@ class ParquetFileTest {
         .read(entry -> records.add(((Entry.Received) entry).record().toObject().toString()));
     return records;
   }
+
+  @Test
+  void itsLongNumbersMayNotComeShortenedLater() throws Exception {
+    Path written = folder.resolve("written.parquet");
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement()) {
+      statement.execute("copy (select 'Pen' as item, 4006381333931 as ean) to '" + written + "'");
+    }
+    RouteReader reader = new RouteReader(folder);
+    reader.read(written);
+    assertThatThrownBy(() -> reader.csv("item,ean\nPen,4.00638E+12\n"))
+        .hasMessageContaining("'ean'");
+  }
 }
