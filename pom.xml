@@ -6,7 +6,7 @@
 
   <groupId>dev.pannier</groupId>
   <artifactId>pannier</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Pannier</name>
   <description>Keeps warehouse tables complete and current from APIs, drop folders, databases and streams.</description>
 
@@ -349,6 +349,31 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <!-- A library that an earlier commit needed would otherwise stay, and be packaged. -->
+          <execution>
+            <id>earlier-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/lib</directory>
+                  <includes>
+                    <include>*.jar</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
