@@ -211,14 +211,26 @@ abstract class HistoryProperties {
         TestProject.Outcome outcome = project.call("run");
         if (outcome.exit() != 0) {
           assertThat(outcome.said())
-              .containsAnyOf("HTTP 404", "lacks the field(s) 'amount'", "would leave");
+              .containsAnyOf(
+                  "HTTP 404", "lacks the field(s) 'amount'", "would leave", "repeats the records");
         }
         project.assertRows(
             "select id from whole where amount is null union all select id from delta where amount"
                 + " is null");
       }
+      // The shop uses no ID twice, so a live one must never have been deleted.
+      assertThat(
+              project.rows(
+                  "select _key from psa.whole where _deleted union select _key from psa.delta where"
+                      + " _deleted"))
+          .doesNotContainAnyElementsOf(shop.ids());
       shop.calmDown();
-      project.run();
+      TestProject.Outcome quiet = project.call("run");
+      if (quiet.exit() != 0) {
+        // The real deletions of several failed runs can add up to what the guard stops.
+        assertThat(quiet.said()).contains("would leave");
+        project.expect(0, "run", "--allow-deletes");
+      }
       project.run();
       for (String target : List.of("whole", "delta", "listed")) {
         assertThat(project.rows("select id, amount from " + target + " order by 1"))

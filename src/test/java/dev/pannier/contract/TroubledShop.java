@@ -7,9 +7,11 @@ import dev.pannier.testing.TestApi;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,10 +32,11 @@ final class TroubledShop implements AutoCloseable {
   private final TestApi api = new TestApi();
   private final Random random;
   private final Map<Integer, Order> orders = new TreeMap<>();
+  private final Set<Integer> notFound = new HashSet<>();
   private Instant clock = Instant.parse("2025-01-01T00:00:00Z");
   private int nextId;
   private int movesLeft;
-  private int percentNotFound;
+
   private String amountField = "amount";
 
   TroubledShop(Random random) {
@@ -74,8 +77,10 @@ final class TroubledShop implements AutoCloseable {
   synchronized void beginDay() {
     calmDown();
     IntStream.range(0, random.nextInt(12)).forEach(each -> change());
-    movesLeft = random.nextInt(8);
-    percentNotFound = List.of(0, 0, 30, 100).get(random.nextInt(4));
+    movesLeft = random.nextInt(16);
+    // Chosen beforehand, since fetches come in no fixed order.
+    int percent = List.of(0, 0, 30, 100).get(random.nextInt(4));
+    orders.keySet().stream().filter(id -> random.nextInt(100) < percent).forEach(notFound::add);
     amountField = List.of("amount", "amount", "total", "").get(random.nextInt(4));
     if (amountField.isEmpty()) {
       // An export that has lost a field shows that in more than a few records.
@@ -85,17 +90,17 @@ final class TroubledShop implements AutoCloseable {
 
   synchronized void calmDown() {
     movesLeft = 0;
-    percentNotFound = 0;
+    notFound.clear();
     amountField = "amount";
   }
 
   private void change() {
     int id = List.copyOf(orders.keySet()).get(random.nextInt(orders.size()));
     int choice = random.nextInt(10);
-    if (choice < 3 && orders.size() > 20) {
+    if (choice < 4 && orders.size() > 16) {
       orders.remove(id);
     } else {
-      put(choice < 6 ? nextId++ : id, choice == 9);
+      put(choice < 7 ? nextId++ : id, choice == 9);
     }
   }
 
@@ -116,7 +121,7 @@ final class TroubledShop implements AutoCloseable {
             .skip(asked.number("offset"))
             .limit(PAGE)
             .toList();
-    if (movesLeft > 0 && random.nextInt(4) == 0) {
+    if (movesLeft > 0 && random.nextInt(3) == 0) {
       movesLeft--;
       change();
     }
@@ -125,9 +130,13 @@ final class TroubledShop implements AutoCloseable {
 
   private synchronized TestApi.Answer one(TestApi.Asked asked, Function<Order, String> written) {
     Order order = orders.get(Integer.parseInt(asked.path().replaceFirst(".*/", "")));
-    return order == null || random.nextInt(100) < percentNotFound
+    return order == null || notFound.contains(order.id)
         ? status(404, "")
         : json(written.apply(order));
+  }
+
+  synchronized List<String> ids() {
+    return orders.keySet().stream().map(String::valueOf).toList();
   }
 
   synchronized List<String> orders() {
