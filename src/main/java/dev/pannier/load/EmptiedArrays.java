@@ -3,9 +3,7 @@ package dev.pannier.load;
 import dev.pannier.config.Strategy;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.warehouse.Column;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import dev.pannier.warehouse.View;
 import java.util.stream.Stream;
 
 /**
@@ -69,24 +67,5 @@ final class EmptiedArrays {
             """,
             apply.table(),
             emptyVersions);
-  }
-
-  /** Makes `_latest` leave the marked rows out, after anything that has defined it anew. */
-  static void restoreView(LoadPlan plan, Statements statements) {
-    Session session = statements.session();
-    if (!matter(plan)
-        || (plan.afterSeq() > 0
-            && session.columns(plan.target().table()).equals(plan.existing()))) {
-      return;
-    }
-    View view =
-        new View(
-            plan.target().table().withSuffix("_latest"),
-            "select * from %s where _emptied_at is null and _seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
-                .formatted(plan.table()));
-    session
-        .dialect()
-        .define(session, view)
-        .forEach(sql -> statements.run("create view", "%s", sql));
   }
 }

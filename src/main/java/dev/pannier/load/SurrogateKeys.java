@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
 import dev.pannier.shape.Names;
-import dev.pannier.shape.Unnesting;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +17,6 @@ import java.util.Optional;
  * rules. A target that turns to another PSA or array takes a base past every key that came before.
  */
 final class SurrogateKeys {
-  /** How far apart the keys of two records are under `unnest`. */
-  private static final long ELEMENTS = 1L << Unnesting.NUMBER_BITS;
 
   private SurrogateKeys() {}
 
@@ -75,7 +72,9 @@ final class SurrogateKeys {
   private static long highest(TargetState state) {
     TargetModel model = model(state);
     return model.keyBase()
-        + (model.defined("unnest").isEmpty() ? state.lastSeq() : (state.lastSeq() + 1) * ELEMENTS);
+        + (model.defined("unnest").isEmpty()
+            ? state.lastSeq()
+            : (state.lastSeq() + 1) * TableLayout.ELEMENTS);
   }
 
   private static TargetModel model(TargetState state) {

@@ -142,7 +142,7 @@ final class TargetLoad {
       table.index(layout, keyColumns(), lookups);
     }
     table.finish();
-    EmptiedArrays.restoreView(plan, statements);
+
     checkpoint(lookups, ownColumns, keyBase, now);
   }
 

@@ -191,8 +191,9 @@ final class TargetTable {
     return plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()
         ? new View(
             name.withSuffix("_latest"),
-            "select * from %s where _seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
-                .formatted(plan.table()))
+            "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
+                .formatted(
+                    plan.table(), EmptiedArrays.matter(plan) ? "_emptied_at is null and " : ""))
         : null;
   }
 
