@@ -17,9 +17,6 @@ import java.util.Optional;
 final class OptionalNames {
   private static final String SETTLED = "settled_names";
 
-  /** Any two short names are near each other. */
-  private static final int SHORTEST_TO_JUDGE = 5;
-
   record Name(String option, String written, boolean seen) {}
 
   private OptionalNames() {}
@@ -41,10 +38,7 @@ final class OptionalNames {
         settled.add(name.written());
         continue;
       }
-      Optional<String> meant =
-          name.written().length() < SHORTEST_TO_JUDGE
-              ? Optional.empty()
-              : Suggestions.likely(name.written(), fields);
+      Optional<String> meant = Suggestions.slipFor(name.written(), fields);
       if (meant.isPresent()) {
         guard.judgeSlip(name, meant.get());
         settled.add(name.written());

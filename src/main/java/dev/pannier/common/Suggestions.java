@@ -9,7 +9,15 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Helps with a misspelled name. */
 public final class Suggestions {
+  /** Any two short names are near each other. */
+  private static final int SHORTEST_TO_JUDGE = 5;
+
   private Suggestions() {}
+
+  /** As {@link #likely}, where the evidence must be good enough to refuse the name. */
+  public static Optional<String> slipFor(String written, Collection<String> valid) {
+    return written.length() < SHORTEST_TO_JUDGE ? Optional.empty() : likely(written, valid);
+  }
 
   /** The valid spelling that the written one is most likely a slip for, if there is one. */
   public static Optional<String> likely(String written, Collection<String> valid) {

@@ -142,6 +142,9 @@ final class TargetLoad {
       table.index(layout, keyColumns(), lookups);
     }
     table.finish();
+    if (plan.afterSeq() == 0 && staged.rows() > 0) {
+      ExcludedSlips.refuse(target.config(), catalog);
+    }
 
     checkpoint(lookups, ownColumns, keyBase, now);
   }

@@ -128,7 +128,11 @@ interface ShapingContract extends Contract {
   default void aNameThatMatchesNoFieldIsPointedOut() {
     route("primary_key: id\ntargets: {t: {exclude: [emial]}}");
     drop("1.csv", "id,email", "1,a");
+    assertThat(run(1)).contains("no record so far has the field 'emial'", "Did you mean 'email'");
+    assertRows("select count(*) from information_schema.columns where column_name = 'email'", "0");
+    route("primary_key: id\ntargets: {t: {exclude: [emial], columns: {emial: text}}}");
     assertThat(run()).contains("no record so far has the field 'emial'");
+    assertThat(columns("t")).containsExactly("id", "email");
   }
 
   @Test
