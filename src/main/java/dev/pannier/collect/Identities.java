@@ -2,8 +2,8 @@ package dev.pannier.collect;
 
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
+import dev.pannier.shape.NormalRecords;
 import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.UnicodeForms;
 import dev.pannier.shape.ValueReader;
 import java.util.List;
 import java.util.function.Function;
@@ -38,7 +38,7 @@ final class Identities {
 
   /** The record in the form from which its key, scope and hash are taken. */
   RawRecord comparable(RawRecord record) {
-    return ignoresForms ? UnicodeForms.normal(record) : record;
+    return ignoresForms ? NormalRecords.of(record) : record;
   }
 
   long hash(RawRecord record) {

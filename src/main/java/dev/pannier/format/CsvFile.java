@@ -60,7 +60,7 @@ final class CsvFile {
       throw new Malformed(
           row.line(),
           "a quote is not closed before the end of the file. If the file is whole, "
-              + Dialect.WITHOUT_QUOTES);
+              + QuoteChecks.WITHOUT_QUOTES);
     }
     return table.finish();
   }

@@ -84,7 +84,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
         line,
         Malformed.tooLarge(line).getMessage()
             + ". If a quote is not closed, "
-            + Dialect.WITHOUT_QUOTES);
+            + QuoteChecks.WITHOUT_QUOTES);
   }
 
   @Override

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The characters that give delimited text its structure. */
 record Dialect(String delimiter, char quote, @Nullable Escapes escapes) {
-  static final String WITHOUT_QUOTES = "set quote: none to read quotes as part of the text";
 
   /** The parser needs a quote. This is the second half of a character, so it begins no field. */
   private static final char NO_QUOTE = '\udffe';

@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 
 /** Refuses text whose quotes are not what they are taken for, unless the route sets `quote`. */
 final class QuoteChecks {
+  static final String WITHOUT_QUOTES = "set quote: none to read quotes as part of the text";
+
   /** So many lines of one field are evidence enough. */
   private static final int MAX_LINES = 100;
 
@@ -46,7 +48,7 @@ final class QuoteChecks {
             "a quoted field runs on to line "
                 + row.lastLine()
                 + ", over lines that would be whole rows. If they are, "
-                + Dialect.WITHOUT_QUOTES
+                + WITHOUT_QUOTES
                 + "; if they are one text, set quote: '\"'");
       }
     }

@@ -27,8 +27,9 @@ public final class RecordParser {
 
   /** Reads the record that the bytes begin with, and may hold on to them. */
   public Parsed parse(byte[] json) {
-    Parsed parsed = template == null ? null : template.read(json);
-    return parsed != null ? parsed : parseAny(json);
+    List<JsonNode> values = new ArrayList<>(names.size());
+    int length = template == null ? 0 : template.read(json, values);
+    return length > 0 ? new Parsed(new RawRecord(names, values), length) : parseAny(json);
   }
 
   private Parsed parseAny(byte[] json) {

@@ -9,7 +9,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +24,12 @@ public final class RecordTemplate {
   private static final VarHandle EIGHT_BYTES =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  private final List<String> names;
-
   /** What stands before each value. */
   private final byte[][] leads;
 
   private byte[] written = {};
 
   public RecordTemplate(List<String> names) {
-    this.names = names;
     leads = new byte[names.size()][];
     for (int position = 0; position < leads.length; position++) {
       String name = new String(JsonStringEncoder.getInstance().quoteAsString(names.get(position)));
@@ -42,22 +38,22 @@ public final class RecordTemplate {
   }
 
   /**
-   * The valid JSON object that the bytes begin with, or null unless it has just these names, and
-   * only nulls and strings without an escape. The values hold on to the array.
+   * Adds the values of the valid JSON object that the bytes begin with, and returns its length.
+   * That is 0 unless it has just these names, and only nulls and strings without an escape. The
+   * values hold on to the array.
    */
-  RecordParser.@Nullable Parsed read(byte[] json) {
-    List<JsonNode> values = new ArrayList<>(leads.length);
+  int read(byte[] json, List<JsonNode> values) {
     int place = 0;
     for (byte[] lead : leads) {
       if (!hasAt(json, place, lead)) {
-        return null;
+        return 0;
       }
       place += lead.length;
       if (json[place] == '"') {
         int start = place + 1;
         int end = quoteOrEscape(json, start);
         if (json[end] != '"') {
-          return null;
+          return 0;
         }
         values.add(new PlainText(json, start, end - start));
         place = end + 1;
@@ -65,12 +61,10 @@ public final class RecordTemplate {
         values.add(NullNode.instance);
         place += NULL.length;
       } else {
-        return null;
+        return 0;
       }
     }
-    return json[place] == '}'
-        ? new RecordParser.Parsed(new RawRecord(names, values), place + 1)
-        : null;
+    return json[place] == '}' ? place + 1 : 0;
   }
 
   /**

@@ -116,7 +116,8 @@ final class Typing {
     }
     Canonical form = raw.form();
     // While the type is open, a JSON string of digits makes the column text.
-    if (!reader.takesAsWritten(form) || (form.isNumber() && !cell && typedIn == extract)) {
+    if (!reader.takesAsWritten(form.isNumber(), form == Canonical.FRACTION)
+        || (form.isNumber() && !cell && typedIn == extract)) {
       return null;
     }
     if (kind == ColumnType.Kind.BIGINT && form == Canonical.WHOLE) {

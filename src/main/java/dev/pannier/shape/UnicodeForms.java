@@ -1,10 +1,5 @@
 package dev.pannier.shape;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Json;
 import java.text.Normalizer;
 
 /**
@@ -29,50 +24,7 @@ public final class UnicodeForms {
     return normal;
   }
 
-  /** The record with every text in that form. Most records are returned as they are. */
-  public static RawRecord normal(RawRecord record) {
-    for (int position = 0; position < record.values().size(); position++) {
-      if (!isSurelyNormal(record.values().get(position))) {
-        return new RawRecord(
-            record.names(), record.values().stream().map(UnicodeForms::normal).toList());
-      }
-    }
-    return record;
-  }
-
-  private static JsonNode normal(JsonNode value) {
-    if (isSurelyNormal(value)) {
-      return value;
-    }
-    if (value.isArray()) {
-      ArrayNode array = Json.array();
-      value.forEach(element -> array.add(normal(element)));
-      return array;
-    }
-    if (value.isObject()) {
-      ObjectNode object = Json.object();
-      value.properties().forEach(field -> object.set(field.getKey(), normal(field.getValue())));
-      return object;
-    }
-    return TextNode.valueOf(normal(value.textValue()));
-  }
-
-  private static boolean isSurelyNormal(JsonNode value) {
-    if (value instanceof PlainText plain) {
-      return plain.isSurelyNormal();
-    }
-    if (value.isTextual()) {
-      return isSurelyNormal(value.textValue());
-    }
-    for (JsonNode part : value) {
-      if (!isSurelyNormal(part)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static boolean isSurelyNormal(String text) {
+  static boolean isSurelyNormal(String text) {
     for (int index = 0; index < text.length(); index++) {
       if (text.charAt(index) >= FIRST_COMBINING_MARK || text.charAt(index) == '\u00a0') {
         return false;

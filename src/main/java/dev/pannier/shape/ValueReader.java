@@ -172,12 +172,12 @@ public final class ValueReader {
     return number == null ? null : Numbers.normal(number);
   }
 
-  /** Whether text of this form means here what it means to a program. */
-  boolean takesAsWritten(Canonical form) {
+  /** Whether a program's spelling means here what it means to a program. */
+  boolean takesAsWritten(boolean number, boolean fraction) {
     return format == null
         && forced == null
-        && (style.content() != Content.DATES || !form.isNumber())
-        && (form != Canonical.FRACTION || style.mark() != DecimalMark.COMMA);
+        && (style.content() != Content.DATES || !number)
+        && (!fraction || style.mark() != DecimalMark.COMMA);
   }
 
   public ZoneId zone() {

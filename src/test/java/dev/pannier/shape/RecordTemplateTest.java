@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -67,7 +68,8 @@ class RecordTemplateTest {
           record(List.of(new TextNode(text), NullNode.instance, new TextNode("7")))
               .toObject()
               .toString();
-      List<JsonNode> cells = template.read(json.getBytes(UTF_8)).record().values();
+      List<JsonNode> cells = new ArrayList<>();
+      assertThat(template.read(json.getBytes(UTF_8), cells)).isEqualTo(json.getBytes(UTF_8).length);
       assertThat(cells.get(0)).isInstanceOf(PlainText.class);
       assertThat(UTF_8.decode(template.json(cells)).toString()).isEqualTo(json);
     }

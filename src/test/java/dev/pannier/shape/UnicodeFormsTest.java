@@ -17,8 +17,7 @@ class UnicodeFormsTest {
                 .mapToObj(code -> "e" + (char) code)
                 .filter(
                     text ->
-                        !UnicodeForms.normal(
-                                new RawRecord(List.of("a"), List.of(PlainText.of(text))))
+                        !NormalRecords.of(new RawRecord(List.of("a"), List.of(PlainText.of(text))))
                             .values()
                             .get(0)
                             .asText()
@@ -33,7 +32,7 @@ class UnicodeFormsTest {
     String written = "{\"a\":[{\"b\":\"e\u0308\u00a0m\u00b2\"},1]}";
     ObjectNode record = (ObjectNode) Json.parse(written);
 
-    assertThat(UnicodeForms.normal(RawRecord.of(record)).toObject())
+    assertThat(NormalRecords.of(RawRecord.of(record)).toObject())
         .hasToString("{\"a\":[{\"b\":\"\u00eb m\u00b2\"},1]}");
     assertThat(record).hasToString(written);
   }

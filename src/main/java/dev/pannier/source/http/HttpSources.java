@@ -11,6 +11,7 @@ import dev.pannier.shape.Spelling;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.FanOutSources;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
 import java.util.List;
@@ -39,13 +40,14 @@ public final class HttpSources {
     Access access = Access.NONE.with(config, SOURCE, route, context);
     Parent parent = route.config().parent();
     if (parent != null) {
-      return PolledSource.ofParent(route, context, parentRequests(config, access, parent), sources);
+      return FanOutSources.ofParent(
+          route, context, parentRequests(config, access, parent), sources);
     }
     Query query = query(config, access, SOURCE);
     HttpConfig.Each each = config.each();
     return each == null
         ? PolledSource.of(route, query)
-        : PolledSource.ofIdList(
+        : FanOutSources.ofIdList(
             route, context, query, idRequests(each, access), each.changedField());
   }
 

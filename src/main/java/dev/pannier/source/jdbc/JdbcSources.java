@@ -15,6 +15,7 @@ import dev.pannier.shape.Aliases;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.FanOutSources;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.RangeUse;
@@ -74,7 +75,7 @@ public final class JdbcSources {
     Database database = database(config, SOURCE, route.zone(), config.timeout());
     Parent parent = route.config().parent();
     if (parent != null) {
-      return PolledSource.ofParent(
+      return FanOutSources.ofParent(
           route, context, parentQueries(config, database, parent), sources);
     }
     boolean ranged = route.config().incremental() != null && route.extract() != ExtractMode.FULL;

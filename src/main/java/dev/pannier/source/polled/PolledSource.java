@@ -16,11 +16,9 @@ import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.Source;
-import dev.pannier.source.SourceContext;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +31,7 @@ public final class PolledSource implements Source {
   private final Ranges ranges;
   private final @Nullable Recurring fullPass;
 
-  private PolledSource(Route route, Reading reading) {
+  public PolledSource(Route route, Reading reading) {
     this.route = route;
     this.reading = reading;
     this.ranges = new Ranges(route);
@@ -58,31 +56,6 @@ public final class PolledSource implements Source {
     return new PolledSource(route, new PlainReading(query));
   }
 
-  /** A route whose query lists IDs, each of which is then fetched. */
-  public static Source ofIdList(
-      Route route, SourceContext context, Query list, Details each, @Nullable String changedField) {
-    refusePartitions(route, "each");
-    return new PolledSource(
-        route, new IdListReading(route, list, changedField, new FanOut(route, context, each)));
-  }
-
-  /** A route that fetches the details of another route's records. */
-  public static Source ofParent(
-      Route route, SourceContext context, Details details, Function<Route, Source> sources) {
-    refusePartitions(route, "parent");
-    return new PolledSource(
-        route,
-        new ParentReading(route, context.project(), new FanOut(route, context, details), sources));
-  }
-
-  private static void refusePartitions(Route route, String option) {
-    if (route.extract() == ExtractMode.PARTITION) {
-      throw route.error(
-          "extract",
-          "with " + option + ", each fetch is complete in itself; remove extract: partition");
-    }
-  }
-
   @Override
   public void collect(Intake intake) {
     CollectOptions options = intake.options();
@@ -102,12 +75,12 @@ public final class PolledSource implements Source {
 
   /** Without a key, a record that has gained a column would be another record. */
   private boolean readsOnlyChanges() {
-    return route.hasKey() && (reading.rangeUse().since() || reading instanceof ParentReading);
+    return route.hasKey() && (reading.rangeUse().since() || route.config().parent() != null);
   }
 
   /** Details and summaries have no range of their own, and take in what a backfill has brought. */
   private boolean followsOtherRoutes() {
-    return reading instanceof ParentReading
+    return route.config().parent() != null
         || (route.config().source() instanceof JdbcConfig jdbc
             && jdbc.readsWarehouse()
             && !reading.rangeUse().any());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One of the ways to fill a route's extracts: a plain query, an ID list, or a parent's details. */
-sealed interface Reading permits PlainReading, IdListReading, ParentReading {
+public interface Reading {
   String name();
 
   RangeUse rangeUse();
