@@ -7,14 +7,14 @@ import dev.pannier.common.Failure;
 import dev.pannier.common.Secrets;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.CamelConfig;
-import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.UnsetVariable;
 import dev.pannier.load.Loader;
 import dev.pannier.observe.AlertCheck;
-import dev.pannier.routes.CamelFiles;
 import dev.pannier.routes.Engine;
+import dev.pannier.routes.UpstreamRoutes;
 import dev.pannier.routes.Warehouses;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.Source;
@@ -53,11 +53,11 @@ final class CheckCommand extends Subcommand {
       checkOffline(project, routes);
     } else {
       try (Engine engine =
-          pannier().engine(new Needs(project).warehouse().alerts().samples(routes))) {
+          pannier().engine(new RequiredVariables(project).warehouse().alerts().samples(routes))) {
         checkOnline(engine, routes);
       }
     }
-    Table table = new Table(pannier().out(), List.of("what", "status", "found"));
+    TextTable table = new TextTable(pannier().out(), List.of("what", "status", "found"));
     findings.forEach(
         finding -> table.add(finding.what, finding.status, Secrets.hide(finding.found)));
     table.print();
@@ -76,7 +76,7 @@ final class CheckCommand extends Subcommand {
       findings.add(new Finding("*.camel.yaml", "skipped", "not set: " + String.join(", ", unset)));
       return;
     }
-    try (CamelFiles own = new CamelFiles(engine)) {
+    try (UpstreamRoutes own = new UpstreamRoutes(engine)) {
       own.load();
     }
   }
@@ -90,7 +90,7 @@ final class CheckCommand extends Subcommand {
     // PostgreSQL's rules are in its own dialect, which only its server can judge.
     boolean compiles = !Warehouses.isServer(project.settings().warehouse());
     try (ScratchProject scratch = new ScratchProject(project);
-        Engine engine = pannier().engine(new Needs(scratch.project()))) {
+        Engine engine = pannier().engine(new RequiredVariables(scratch.project()))) {
       readCamelFiles(engine, routes);
       for (Route route : routes) {
         List<UnsetVariable> unset =

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.common.UsageFailure;
-import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.UnsetVariable;
 import dev.pannier.routes.Engine;
 import java.io.PrintWriter;
@@ -174,12 +174,14 @@ public final class Pannier {
     return folder();
   }
 
-  /** The project, of which a command may use only what it names in its {@link Needs}. */
+  /**
+   * The project, of which a command may use only what it names in its {@link RequiredVariables}.
+   */
   Project project() {
     return Project.readPartly(projectFolder(), environment);
   }
 
-  Engine engine(Needs needs) {
+  Engine engine(RequiredVariables needs) {
     Project project = needs.require();
     try {
       return new Engine(project, terminal);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.collect.DroppedFields;
 import dev.pannier.common.Secrets;
-import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
@@ -39,7 +39,8 @@ final class PreviewCommand extends Subcommand {
   public Integer call() {
     Project project = pannier().project();
     Route route = project.route(name);
-    try (Engine engine = pannier().engine(new Needs(project).warehouse().samples(List.of(route)))) {
+    try (Engine engine =
+        pannier().engine(new RequiredVariables(project).warehouse().samples(List.of(route)))) {
       Source.Sample sample = engine.source(route).sample(RECORDS_READ);
       DroppedFields dropped = new DroppedFields(route.config().drop());
       List<RawRecord> records = sample.records().stream().map(dropped::from).toList();
@@ -54,7 +55,7 @@ final class PreviewCommand extends Subcommand {
           .forEach(
               record ->
                   out.println(
-                      "  " + Table.printable(Secrets.hide(record.toObject().toString()), 400)));
+                      "  " + TextTable.printable(Secrets.hide(record.toObject().toString()), 400)));
       for (Target target : route.targets()) {
         out.printf(
             "%n%s (%s), typed from %d record(s):%n",
@@ -67,7 +68,7 @@ final class PreviewCommand extends Subcommand {
   }
 
   private static void columns(PrintWriter out, Preview preview, TargetConfig config) {
-    Table table = new Table(out, List.of("column", "type", "first values"));
+    TextTable table = new TextTable(out, List.of("column", "type", "first values"));
     for (int slot = 0; slot < preview.slots().size(); slot++) {
       int position = slot;
       FieldCatalog.Slot column = preview.slots().get(slot);
@@ -82,7 +83,7 @@ final class PreviewCommand extends Subcommand {
             column.type().stored(),
             values
                 .limit(RECORDS_SHOWN)
-                .map(value -> Table.printable(Secrets.hide(value.toString()), WIDEST_VALUE))
+                .map(value -> TextTable.printable(Secrets.hide(value.toString()), WIDEST_VALUE))
                 .collect(joining(" | ")));
       }
     }
@@ -103,7 +104,8 @@ final class PreviewCommand extends Subcommand {
         .ifPresent(
             problem ->
                 out.println(
-                    "One would be a dead letter: " + Table.printable(Secrets.hide(problem), 400)));
+                    "One would be a dead letter: "
+                        + TextTable.printable(Secrets.hide(problem), 400)));
     preview
         .unmatched()
         .forEach(field -> out.println("None of these records has the field '" + field + "'."));

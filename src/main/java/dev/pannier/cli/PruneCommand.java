@@ -1,8 +1,8 @@
 package dev.pannier.cli;
 
-import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
-import dev.pannier.observe.Pruner;
+import dev.pannier.config.RequiredVariables;
+import dev.pannier.observe.Retention;
 import dev.pannier.routes.Engine;
 import picocli.CommandLine.Command;
 
@@ -16,8 +16,10 @@ final class PruneCommand extends Subcommand {
   public Integer call() {
     Project project = pannier().project();
     try (Engine engine =
-        pannier().engine(new Needs(project).warehouse().retention().folders(project.routes()))) {
-      Pruner.Pruned pruned = Pruner.prune(project, engine.warehouse());
+        pannier()
+            .engine(
+                new RequiredVariables(project).warehouse().retention().folders(project.routes()))) {
+      Retention.Pruned pruned = Retention.prune(project, engine.warehouse());
       pannier()
           .out()
           .println(

@@ -6,7 +6,7 @@ import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.Json;
 import dev.pannier.common.Secrets;
 import dev.pannier.common.UsageFailure;
-import dev.pannier.config.Needs;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.load.Queue;
 import dev.pannier.observe.RunResult;
@@ -65,7 +65,7 @@ final class QueueCommand extends Subcommand {
     boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
     Queue.Selection selection =
         new Queue.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
-    try (Engine engine = pannier().engine(new Needs(pannier().project()).warehouse())) {
+    try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
       selection.routes().forEach(engine.project()::route);
       Queue queue = new Queue(engine.warehouse());
       for (long id : ids) {
@@ -102,7 +102,7 @@ final class QueueCommand extends Subcommand {
         engine.project().routes().stream().filter(route -> holding.contains(route.name())).toList();
     List<Route> fetching =
         routes.stream().filter(route -> actions.retrying(route, selection).collects()).toList();
-    new Needs(engine.project()).alerts().targets(routes).sources(fetching).require();
+    new RequiredVariables(engine.project()).alerts().targets(routes).sources(fetching).require();
     List<RunResult> results = actions.retry(selection, fileOptions());
     if (results.isEmpty() && !json) {
       pannier().out().println("Nothing is held.");
@@ -112,7 +112,7 @@ final class QueueCommand extends Subcommand {
   }
 
   private int drop(Engine engine, Queue.Selection selection) {
-    new Needs(engine.project()).alerts().require();
+    new RequiredVariables(engine.project()).alerts().require();
     long dropped = new QueueActions(engine).drop(selection);
     pannier()
         .out()
@@ -137,10 +137,10 @@ final class QueueCommand extends Subcommand {
               held.route(),
               held.target() == null ? "" : " → " + held.target(),
               held.attempts());
-          out.println("    " + Table.printable(Secrets.hide(held.reason()), 1000));
+          out.println("    " + TextTable.printable(Secrets.hide(held.reason()), 1000));
           out.println(
               "    "
-                  + Table.printable(
+                  + TextTable.printable(
                       Secrets.hide(requireNonNullElse(held.record(), "(a deletion)")), 200));
         });
     if (count == 0 || count > ROWS_SHOWN) {

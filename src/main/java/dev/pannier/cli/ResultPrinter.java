@@ -59,7 +59,7 @@ final class ResultPrinter {
   private record Rows(Consumer<List<JsonNode>> add, Runnable end) {}
 
   private static Rows table(List<String> names, PrintWriter out) {
-    Table table = new Table(out, names);
+    TextTable table = new TextTable(out, names);
     return new Rows(
         values ->
             table.add(

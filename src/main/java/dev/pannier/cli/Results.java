@@ -34,8 +34,8 @@ final class Results {
       }
       out.println(all.toPrettyString());
     } else {
-      Table table =
-          new Table(
+      TextTable table =
+          new TextTable(
               out,
               List.of(
                   "route",

@@ -2,14 +2,14 @@ package dev.pannier.cli;
 
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.common.UsageFailure;
-import dev.pannier.config.Needs;
 import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.observe.RunResult;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
-import dev.pannier.routes.Rebuilding;
+import dev.pannier.routes.Rebuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class RunCommands {
     abstract Job job(List<Route> routes);
 
     /** Adds what this command needs to what all of them do. */
-    abstract Needs needs(Needs common, List<Route> routes);
+    abstract RequiredVariables needs(RequiredVariables common, List<Route> routes);
 
     @Override
     public Integer call() {
@@ -44,7 +44,7 @@ final class RunCommands {
                 + ". Add a <name>.yaml there; pannier init writes an example.");
       }
       try (Engine engine =
-          pannier().engine(needs(new Needs(project).warehouse().alerts(), routes))) {
+          pannier().engine(needs(new RequiredVariables(project).warehouse().alerts(), routes))) {
         List<RunResult> results = engine.run(routes, job(routes));
         return Results.print(pannier().out(), results, json);
       }
@@ -108,7 +108,7 @@ final class RunCommands {
     }
 
     @Override
-    Needs needs(Needs common, List<Route> routes) {
+    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
       return common.sources(routes).retention();
     }
   }
@@ -125,7 +125,7 @@ final class RunCommands {
     }
 
     @Override
-    Needs needs(Needs common, List<Route> routes) {
+    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
       return common.sources(routes);
     }
   }
@@ -142,7 +142,7 @@ final class RunCommands {
     }
 
     @Override
-    Needs needs(Needs common, List<Route> routes) {
+    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
       return common.targets(routes);
     }
   }
@@ -162,8 +162,8 @@ final class RunCommands {
       List<Target> targets = names.stream().map(project::target).toList();
       List<Route> routes = project.select(targets.stream().map(Target::route).toList());
       try (Engine engine =
-          pannier().engine(new Needs(project).warehouse().alerts().targets(routes))) {
-        List<RunResult> results = new Rebuilding(engine).rebuild(targets);
+          pannier().engine(new RequiredVariables(project).warehouse().alerts().targets(routes))) {
+        List<RunResult> results = new Rebuilder(engine).rebuild(targets);
         return Results.print(pannier().out(), results, false);
       }
     }

@@ -2,7 +2,7 @@ package dev.pannier.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.common.Json;
-import dev.pannier.config.Needs;
+import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.observe.RouteStatus;
 import dev.pannier.routes.Engine;
@@ -31,7 +31,7 @@ final class StatusCommand extends Subcommand {
   @Override
   public Integer call() {
     List<RouteStatus> statuses;
-    try (Engine engine = pannier().engine(new Needs(pannier().project()).warehouse())) {
+    try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
       List<Route> routes = engine.project().select(names);
       engine.loader().register();
       try (Session session = engine.warehouse().open()) {
@@ -55,8 +55,8 @@ final class StatusCommand extends Subcommand {
       out.println(all.toPrettyString());
       return ExitCode.DONE;
     }
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             out, List.of("route", "last run", "status", "watermark", "pending", "waiting", "dead"));
     statuses.forEach(
         status ->

@@ -98,7 +98,7 @@ final class Terminal extends Handler implements Progress, AutoCloseable {
   public synchronized void show(String line) {
     if (interactive && Times.millisSince(drawnNanos) >= REDRAW_MILLIS) {
       // A line that wraps could not be cleared again.
-      String fitting = Table.printable(Secrets.hide(line), 78);
+      String fitting = TextTable.printable(Secrets.hide(line), 78);
       err.print(CLEAR_LINE + fitting);
       err.flush();
       progressShown = true;

@@ -39,18 +39,18 @@ public final class Extract implements AutoCloseable {
     PARENT_DELETED
   }
 
-  private final Intake intake;
+  private final Collector collector;
   private final ExtractPlan plan;
   private final Instant startedAt = Times.now();
   private final long startNanos = System.nanoTime();
   private final ExtractSpool spool;
   private final RouteFields fields;
-  private final ShapeCheck shape;
+  private final ExpectedFieldsCheck shape;
   private final RecordEncoder encoder;
   private final WatermarkMove watermarks;
   private final Map<String, String> marks = new LinkedHashMap<>();
   private final List<Consumer<Session>> alongside = new ArrayList<>();
-  private final Set<Incoming.Kind> kinds = EnumSet.noneOf(Incoming.Kind.class);
+  private final Set<EncodedEntry.Kind> kinds = EnumSet.noneOf(EncodedEntry.Kind.class);
   private int pass;
   private int page;
   private long received;
@@ -67,20 +67,20 @@ public final class Extract implements AutoCloseable {
   private @Nullable Cursor coversFrom;
   private @Nullable FileFacts file;
   private @Nullable LaterFiles later;
-  private @Nullable CutRecord cutRecord;
-  private @Nullable Incoming lastEntry;
+  private @Nullable TruncatedRecord cutRecord;
+  private @Nullable EncodedEntry lastEntry;
   private boolean repeatedFile;
 
-  Extract(Intake intake, ExtractPlan plan, Shape earlier) {
-    this.intake = intake;
+  Extract(Collector collector, ExtractPlan plan, ExpectedFields earlier) {
+    this.collector = collector;
     this.plan = plan;
-    this.spool = new ExtractSpool(intake.scratch());
-    Route route = intake.route();
+    this.spool = new ExtractSpool(collector.scratch());
+    Route route = collector.route();
     this.fields =
         new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
-    this.shape = new ShapeCheck(route, earlier);
+    this.shape = new ExpectedFieldsCheck(route, earlier);
     this.encoder = new RecordEncoder(route, plan, fields, shape, spool);
-    this.watermarks = new WatermarkMove(intake, plan);
+    this.watermarks = new WatermarkMove(collector, plan);
   }
 
   static String place(ExtractPlan plan, long line) {
@@ -93,7 +93,7 @@ public final class Extract implements AutoCloseable {
 
   /** The date that the extract's versions and deletions take, unless their cursors give one. */
   public Instant datedAt() {
-    Instant asOf = intake.options().asOfIn(intake.route().zone());
+    Instant asOf = collector.options().asOfIn(collector.route().zone());
     return requireNonNullElse(plan.datedAt(), requireNonNullElse(asOf, startedAt));
   }
 
@@ -103,19 +103,19 @@ public final class Extract implements AutoCloseable {
 
   public synchronized void add(List<? extends Entry> batch) {
     incomplete |= spoolAll(batch, "") > 0;
-    intake.report().progress("reading " + plan.name(), received);
+    collector.report().progress("reading " + plan.name(), received);
   }
 
   /** Refuses the extract at once if so many records are more than it may have. */
   public void checkSize(long recordsSoFar) {
-    Expect expect = intake.route().config().expect();
+    Expect expect = collector.route().config().expect();
     boolean over =
         expect.onMiss() == Expect.OnMiss.FAIL
             && expect.maxRows() != null
             && recordsSoFar > expect.maxRows();
     // A stream takes an objection to one message for that message's own fault.
     if (over && plan.kind() != ExtractPlan.Kind.STREAM) {
-      intake.observer().beforeCommit(plan, recordsSoFar);
+      collector.observer().beforeCommit(plan, recordsSoFar);
     }
   }
 
@@ -126,20 +126,20 @@ public final class Extract implements AutoCloseable {
    */
   public synchronized void addToScope(String scope, List<? extends Entry> some) {
     if (spoolAll(some, scope) > 0) {
-      append(Incoming.ofScope(Incoming.Kind.KEPT_SCOPE, scope));
+      append(EncodedEntry.ofScope(EncodedEntry.Kind.KEPT_SCOPE, scope));
     }
   }
 
   /** Says that the scope has no other records, so that its other stored ones are deleted. */
   public synchronized void completeScope(String scope, Evidence evidence) {
-    append(Incoming.ofScope(Incoming.Kind.COMPLETE_SCOPE, scope));
+    append(EncodedEntry.ofScope(EncodedEntry.Kind.COMPLETE_SCOPE, scope));
     switch (evidence) {
       case ANSWERED -> answered++;
       case NOT_FOUND -> {
         notFound++;
-        append(Incoming.ofScope(Incoming.Kind.NOT_FOUND_SCOPE, scope));
+        append(EncodedEntry.ofScope(EncodedEntry.Kind.NOT_FOUND_SCOPE, scope));
       }
-      case PARENT_DELETED -> append(Incoming.ofScope(Incoming.Kind.ORPHANED_SCOPE, scope));
+      case PARENT_DELETED -> append(EncodedEntry.ofScope(EncodedEntry.Kind.ORPHANED_SCOPE, scope));
       case NOT_ASKED -> {}
     }
   }
@@ -147,15 +147,15 @@ public final class Extract implements AutoCloseable {
   /** Says that a listed ID or parent exists but was not read: its stored records stay. */
   public synchronized void keepScope(String scope) {
     keptScopes++;
-    append(Incoming.ofScope(Incoming.Kind.KEPT_SCOPE, scope));
+    append(EncodedEntry.ofScope(EncodedEntry.Kind.KEPT_SCOPE, scope));
   }
 
   /** Returns how many of the entries have no key that can be read. */
   private long spoolAll(List<? extends Entry> batch, String scope) {
     long before = unreadable;
     for (Entry entry : batch) {
-      Incoming incoming = encoder.encode(entry, scope, pass, page);
-      unreadable += incoming.kind() == Incoming.Kind.REJECTED ? 1 : 0;
+      EncodedEntry incoming = encoder.encode(entry, scope, pass, page);
+      unreadable += incoming.kind() == EncodedEntry.Kind.REJECTED ? 1 : 0;
       append(incoming);
     }
     received += batch.size();
@@ -163,7 +163,7 @@ public final class Extract implements AutoCloseable {
     return unreadable - before;
   }
 
-  private void append(Incoming incoming) {
+  private void append(EncodedEntry incoming) {
     kinds.add(incoming.kind());
     lastEntry = incoming;
     spool.add(incoming);
@@ -199,14 +199,14 @@ public final class Extract implements AutoCloseable {
 
   /** Whether what was added so far has a key on two pages, or would delete anything by absence. */
   public synchronized boolean mayHaveMissedRecords() {
-    try (Session session = intake.warehouse().open()) {
-      Comparison comparison =
-          new Comparison(
+    try (Session session = collector.warehouse().open()) {
+      KeyComparison comparison =
+          new KeyComparison(
               session,
-              intake,
+              collector,
               summary(),
               spool,
-              new RouteState(session, intake.route()).position());
+              new RouteState(session, collector.route()).position());
       return comparison.hasKeyOnTwoPages() || comparison.hasAbsences();
     }
   }
@@ -238,7 +238,7 @@ public final class Extract implements AutoCloseable {
     coversFrom = start;
   }
 
-  /** Stores a value with the records, for {@link Intake#recall}. */
+  /** Stores a value with the records, for {@link Collector#recall}. */
   public synchronized void remember(String name, String value) {
     marks.put(name, value);
   }
@@ -256,7 +256,7 @@ public final class Extract implements AutoCloseable {
   /** Says that this delta file is a loaded one that has grown. */
   public synchronized void continues(FileLedger.Loaded shorter) {
     if (shorter.endedInLine() && shorter.changed() > 0) {
-      cutRecord = new CutRecord(intake, plan.name(), shorter.lastSeq());
+      cutRecord = new TruncatedRecord(collector, plan.name(), shorter.lastSeq());
     }
   }
 
@@ -268,7 +268,7 @@ public final class Extract implements AutoCloseable {
   /** Commits a file that is loaded already: whatever was added is set aside. */
   public synchronized Outcome commitAsRepeated() {
     repeatedFile = true;
-    incomplete = !intake.files().wasWhole(requireNonNull(file).sha256());
+    incomplete = !collector.files().wasWhole(requireNonNull(file).sha256());
 
     return commit();
   }
@@ -280,26 +280,27 @@ public final class Extract implements AutoCloseable {
    * @throws WarehouseFailure if the warehouse is at fault; any other failure is the extract's own
    */
   public synchronized Outcome commit() {
-    RunReport report = intake.report();
+    RunReport report = collector.report();
     ExtractSummary summary = summary();
-    Guard guard = new Guard(intake, summary);
+    ExtractGuard guard = new ExtractGuard(collector, summary);
     if (!repeatedFile && plan.kind() != ExtractPlan.Kind.KEYS) {
       checkFields(summary, guard);
-      intake.observer().beforeCommit(plan, heldInFullestPass());
+      collector.observer().beforeCommit(plan, heldInFullestPass());
     }
     report.step(
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
     Outcome outcome =
         new ExtractCommit(
-                intake,
+                collector,
                 summary,
                 guard,
                 spool,
-                new FileChecks(OpenEnd.of(intake, summary, lastEntry), later, cutRecord))
+                new FileChecks(
+                    UnterminatedLine.of(collector, summary, lastEntry), later, cutRecord))
             .run(
                 session -> {
-                  RouteState state = new RouteState(session, intake.route());
+                  RouteState state = new RouteState(session, collector.route());
                   watermarks.store(state, summary, fields.cursor());
                   shape.store(state);
                   if (everything) {
@@ -309,30 +310,31 @@ public final class Extract implements AutoCloseable {
                   alongside.forEach(work -> work.accept(session));
                 });
     if ((incomplete || unreadable > 0)
-        && (plan.mode() != ExtractMode.DELTA || kinds.contains(Incoming.Kind.COMPLETE_SCOPE))) {
+        && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
           plan.name()
               + " has records that cannot be read or have no key, so nothing was deleted by"
               + " absence. See pannier queue.");
     }
-    if (shape.hasGainedColumn() && OriginalColumns.concern(intake.route())) {
+    if (shape.hasGainedColumn() && OriginalColumns.concern(collector.route())) {
       report.warn(
           plan.name()
               + " has gained a column. Without a primary_key the rows that are stored cannot be"
               + " matched, so they stay without it. A new route would read them with it.");
     }
-    intake.observer().afterCommit();
+    collector.observer().afterCommit();
     return outcome;
   }
 
-  private void checkFields(ExtractSummary summary, Guard guard) {
+  private void checkFields(ExtractSummary summary, ExtractGuard guard) {
     // A stream has dead letters instead.
     if (encoder.anyRecord() && plan.kind() != ExtractPlan.Kind.STREAM) {
       fields.requireNeeded();
     }
     shape.judge(summary, guard);
     if (encoder.anyRecord()) {
-      marks.putAll(OptionalNames.check(intake, guard, fields.optional(), shape.census().names()));
+      marks.putAll(
+          FieldTypoCheck.check(collector, guard, fields.optional(), shape.census().names()));
     }
   }
 
@@ -348,7 +350,7 @@ public final class Extract implements AutoCloseable {
         new ExtractSummary.Fetches(answered, notFound, keptScopes),
         !incomplete,
         repeatedFile,
-        plan.mode() == ExtractMode.FULL && intake.route().config().source().isPolled(),
+        plan.mode() == ExtractMode.FULL && collector.route().config().source().isPolled(),
         cursors != null && cursors.holdsTimes(),
         coversFrom,
         file);

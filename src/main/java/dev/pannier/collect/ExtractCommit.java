@@ -28,41 +28,45 @@ import org.slf4j.LoggerFactory;
 final class ExtractCommit {
   private static final Logger LOG = LoggerFactory.getLogger(ExtractCommit.class);
 
-  private final Intake intake;
+  private final Collector collector;
   private final Route route;
   private final RunReport report;
   private final ExtractSummary extract;
-  private final Guard guard;
+  private final ExtractGuard guard;
   private final ExtractSpool spool;
-  private final @Nullable OpenEnd openEnd;
+  private final @Nullable UnterminatedLine openEnd;
   private final @Nullable LaterFiles later;
-  private final @Nullable CutRecord cutRecord;
+  private final @Nullable TruncatedRecord cutRecord;
   private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
   private boolean anyKeyTwice;
 
   ExtractCommit(
-      Intake intake, ExtractSummary extract, Guard guard, ExtractSpool spool, FileChecks checks) {
+      Collector collector,
+      ExtractSummary extract,
+      ExtractGuard guard,
+      ExtractSpool spool,
+      FileChecks checks) {
     this.openEnd = checks.openEnd();
     this.later = checks.later();
     this.cutRecord = checks.cutRecord();
-    this.intake = intake;
-    this.route = intake.route();
-    this.report = intake.report();
+    this.collector = collector;
+    this.route = collector.route();
+    this.report = collector.report();
     this.extract = extract;
     this.guard = guard;
     this.spool = spool;
   }
 
   Extract.Outcome run(Consumer<Session> alongside) {
-    try (Session reader = intake.warehouse().open();
-        Session writer = intake.warehouse().open();
-        Rejects rejects = new Rejects(intake, extract.plan(), spool)) {
+    try (Session reader = collector.warehouse().open();
+        Session writer = collector.warehouse().open();
+        RejectedEntries rejects = new RejectedEntries(collector, extract.plan(), spool)) {
       writer.dialect().makeRoomFor(writer, spool.largestText());
       RouteState state = new RouteState(writer, route);
       RouteState.Position position = state.position();
-      Comparison comparison = new Comparison(reader, intake, extract, spool, position);
+      KeyComparison comparison = new KeyComparison(reader, collector, extract, spool, position);
       comparison.prepare();
       guard.judgeFetches(comparison);
       comparison.eachRejected(entry -> rejects.add(entry, entry.key()));
@@ -95,25 +99,25 @@ final class ExtractCommit {
   private long storeVersions(
       Session reader,
       Session writer,
-      Comparison comparison,
+      KeyComparison comparison,
       RouteState.Position position,
-      Rejects rejects) {
+      RejectedEntries rejects) {
     long start = System.nanoTime();
-    Versions versions;
+    VersionWriter versions;
     long stated;
     try (BulkWriter psa = writer.bulk(route.psa())) {
-      versions = new Versions(extract, position, report.runId(), spool, psa, rejects::add);
+      versions = new VersionWriter(extract, position, report.runId(), spool, psa, rejects::add);
       comparison.eachCandidate(candidate -> offer(candidate, versions));
       if (cutRecord != null) {
         cutRecord.takeBack(reader, spool, versions);
       }
-      stated = versions.count(Change.DELETED);
+      stated = versions.count(ChangeKind.DELETED);
       comparison.eachAbsent(versions::absent);
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
     report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
-    long deleted = versions.count(Change.DELETED);
+    long deleted = versions.count(ChangeKind.DELETED);
     if (openEnd != null) {
       guard.judgeOpenEnd(deleted - stated, openEnd.shortensStoredValue(writer, spool));
     }
@@ -131,7 +135,7 @@ final class ExtractCommit {
     return versions.lastSeq();
   }
 
-  private void offer(Comparison.Candidate candidate, Versions versions) {
+  private void offer(KeyComparison.Candidate candidate, VersionWriter versions) {
     if (later == null || later.admit(candidate)) {
       versions.accept(candidate);
       if (openEnd != null) {
@@ -200,7 +204,7 @@ final class ExtractCommit {
       indexes.addAll(
           dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false));
       if (extract.plan().mode() == ExtractMode.PARTITION
-          || extract.kinds().contains(Incoming.Kind.COMPLETE_SCOPE)) {
+          || extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE)) {
         indexes.addAll(dialect.index(table, List.of(new Column("_scope", ColumnType.TEXT)), false));
       }
       indexes.forEach(index -> writer.step(report, "index", null, index));

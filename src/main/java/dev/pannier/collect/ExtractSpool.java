@@ -13,13 +13,13 @@ import java.nio.file.Path;
  * is most of the bytes and is read again only for records that have changed.
  */
 final class ExtractSpool implements AutoCloseable {
-  private static final Incoming.Kind[] KINDS = Incoming.Kind.values();
+  private static final EncodedEntry.Kind[] KINDS = EncodedEntry.Kind.values();
   private static final byte[] NONE = {};
   private static final int FIXED_BYTES = 1 + 3 * Long.BYTES + 5 * Integer.BYTES;
 
   interface Reader {
     /** The place is where {@link #at} finds the entry again. It grows in the order of arrival. */
-    void accept(long place, Incoming entry);
+    void accept(long place, EncodedEntry entry);
   }
 
   private final Spool entries;
@@ -43,14 +43,14 @@ final class ExtractSpool implements AutoCloseable {
   }
 
   /** An entry's JSON, as UTF-8. */
-  byte[] text(Incoming entry) {
+  byte[] text(EncodedEntry entry) {
     ByteBuffer stored = texts.read(entry.text());
     byte[] text = new byte[stored.remaining()];
     stored.get(text);
     return text;
   }
 
-  void add(Incoming entry) {
+  void add(EncodedEntry entry) {
     byte[] key = entry.key().getBytes(UTF_8);
     byte[] scope = entry.scope().isEmpty() ? NONE : entry.scope().getBytes(UTF_8);
     byte[] cursor = entry.cursor() == null ? NONE : entry.cursor().unscaledValue().toByteArray();
@@ -83,7 +83,7 @@ final class ExtractSpool implements AutoCloseable {
     return !keys.ascends();
   }
 
-  Incoming at(long place) {
+  EncodedEntry at(long place) {
     return decode(entries.read(place));
   }
 
@@ -97,8 +97,8 @@ final class ExtractSpool implements AutoCloseable {
     return entries.size() == 0;
   }
 
-  private static Incoming decode(ByteBuffer in) {
-    Incoming.Kind kind = KINDS[in.get()];
+  private static EncodedEntry decode(ByteBuffer in) {
+    EncodedEntry.Kind kind = KINDS[in.get()];
     long hash = in.getLong();
     int pass = in.getInt();
     int page = in.getInt();
@@ -113,7 +113,7 @@ final class ExtractSpool implements AutoCloseable {
             : new BigDecimal(
                 new BigInteger(in.array(), in.arrayOffset() + in.position(), length),
                 Cursor.TYPE.scale());
-    return new Incoming(kind, key, scope, hash, cursor, pass, page, line, text);
+    return new EncodedEntry(kind, key, scope, hash, cursor, pass, page, line, text);
   }
 
   private static String string(ByteBuffer in) {

@@ -22,7 +22,7 @@ record ExtractSummary(
     Instant startedAt,
     Instant datedAt,
     long received,
-    Set<Incoming.Kind> kinds,
+    Set<EncodedEntry.Kind> kinds,
     Fetches fetches,
     boolean whole,
     boolean repeated,

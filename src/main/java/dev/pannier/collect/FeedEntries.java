@@ -61,7 +61,7 @@ final class FeedEntries {
     try (BulkWriter writer = session.bulk(table)) {
       spool.each(
           (place, entry) -> {
-            if (entry.kind() == Incoming.Kind.DELETION && entry.cursor() == null) {
+            if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
               writer.row(entry.hash(), (long) entry.pass());
             }
           });

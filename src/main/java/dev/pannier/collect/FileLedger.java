@@ -2,7 +2,7 @@ package dev.pannier.collect;
 
 import dev.pannier.config.TableName;
 import dev.pannier.shape.Spelling;
-import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
@@ -201,12 +201,12 @@ public final class FileLedger {
   }
 
   private <T> Optional<T> first(
-      String columns, String condition, Function<Row, T> reader, Object... parameters) {
+      String columns, String condition, Function<ResultRow, T> reader, Object... parameters) {
     return select(columns, condition + " limit 1", reader, parameters).stream().findFirst();
   }
 
   private <T> List<T> select(
-      String columns, String condition, Function<Row, T> reader, Object... parameters) {
+      String columns, String condition, Function<ResultRow, T> reader, Object... parameters) {
     Object[] all = new Object[parameters.length + 1];
     all[0] = route;
     System.arraycopy(parameters, 0, all, 1, parameters.length);

@@ -2,7 +2,7 @@ package dev.pannier.collect;
 
 import dev.pannier.common.Failure;
 
-/** The {@link Guard} has stopped an extract. Nothing of it was stored. */
+/** The {@link ExtractGuard} has stopped an extract. Nothing of it was stored. */
 public final class GuardRefusal extends Failure {
   GuardRefusal(String message) {
     super(message);

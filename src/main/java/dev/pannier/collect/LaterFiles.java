@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * trace in the PSA, so if they repeated any, every change of a stored record is in doubt.
  */
 public final class LaterFiles {
-  private final Intake intake;
+  private final Collector collector;
   private final List<FileLedger.Loaded> files;
   private final Failure refusal;
   private final boolean leavesOut;
@@ -36,14 +36,14 @@ public final class LaterFiles {
    * @param refusal thrown where it cannot be loaded safely
    */
   public LaterFiles(
-      Intake intake, List<FileLedger.Loaded> files, boolean isCertain, Failure refusal) {
-    this.intake = intake;
+      Collector collector, List<FileLedger.Loaded> files, boolean isCertain, Failure refusal) {
+    this.collector = collector;
     this.files = files;
     this.refusal = refusal;
     // An append target is owed every version.
     this.leavesOut =
         isCertain
-            && intake.route().targets().stream()
+            && collector.route().targets().stream()
                 .noneMatch(target -> target.strategy() == Strategy.APPEND);
     this.anyRepeated =
         files.stream()
@@ -54,9 +54,9 @@ public final class LaterFiles {
   }
 
   /** Whether an entry goes on to be compared with its key's newest version. */
-  boolean admit(Comparison.Candidate candidate) {
-    Head head = candidate.head();
-    Incoming entry = candidate.incoming();
+  boolean admit(KeyComparison.Candidate candidate) {
+    LatestVersion head = candidate.head();
+    EncodedEntry entry = candidate.incoming();
     if (head == null || byPartition() || differ(entry.cursor(), head.cursor())) {
       return true;
     }
@@ -81,7 +81,7 @@ public final class LaterFiles {
   }
 
   private boolean byPartition() {
-    return intake.route().extract() == ExtractMode.PARTITION;
+    return collector.route().extract() == ExtractMode.PARTITION;
   }
 
   /** Judges what the session is about to commit. A partition is replaced whole, or not at all. */
@@ -89,19 +89,21 @@ public final class LaterFiles {
     if (!byPartition()) {
       return;
     }
-    Route route = intake.route();
+    Route route = collector.route();
     String later =
         files.stream()
             .map(file -> String.valueOf(file.extractId()))
             .collect(joining(", ", "f.extract_id in (", ")"));
-    if (intake.files().lastOverlaps(session, route.psa(), anyRepeated ? "true" : later)) {
+    if (collector.files().lastOverlaps(session, route.psa(), anyRepeated ? "true" : later)) {
       throw refusal;
     }
   }
 
   void tell(String name) {
     if (leftOut > 0) {
-      intake.report().note(name + ": " + leftOut + " record(s) keep the version of a later file.");
+      collector
+          .report()
+          .note(name + ": " + leftOut + " record(s) keep the version of a later file.");
     }
   }
 }

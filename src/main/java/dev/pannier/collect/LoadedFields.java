@@ -21,7 +21,7 @@ final class LoadedFields {
 
   private LoadedFields() {}
 
-  static boolean includes(Route route, Shape.Field field) {
+  static boolean includes(Route route, ExpectedFields.Field field) {
     List<String> path = field.path();
     Deletes.Flag flag = route.deletes().flag();
     if (route.config().drop().stream().anyMatch(name -> depthOf(name, path) > 0)) {

@@ -19,12 +19,12 @@ final class OriginalColumns {
   private List<String> keptNames = List.of();
   private int[] kept = {};
 
-  OriginalColumns(Route route, Shape shape) {
+  OriginalColumns(Route route, ExpectedFields shape) {
     original =
         !concern(route)
             ? Set.of()
             : shape.fields().stream()
-                .filter(Shape.Field::original)
+                .filter(ExpectedFields.Field::original)
                 .map(field -> field.path().get(0))
                 .collect(Collectors.toSet());
   }

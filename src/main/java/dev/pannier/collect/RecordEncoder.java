@@ -15,26 +15,30 @@ final class RecordEncoder {
   private final Route route;
   private final ExtractPlan plan;
   private final RouteFields fields;
-  private final FieldCensus census;
+  private final FieldCounts census;
   private final OriginalColumns original;
   private final ExtractSpool spool;
-  private final Identities identities;
+  private final RecordIdentities identities;
   private final RecordJson json = new RecordJson();
   private boolean anyRecord;
 
   RecordEncoder(
-      Route route, ExtractPlan plan, RouteFields fields, ShapeCheck shape, ExtractSpool spool) {
+      Route route,
+      ExtractPlan plan,
+      RouteFields fields,
+      ExpectedFieldsCheck shape,
+      ExtractSpool spool) {
     this.route = route;
     this.plan = plan;
     this.fields = fields;
     this.census = shape.census();
     this.original = new OriginalColumns(route, shape.earlier());
     this.spool = spool;
-    this.identities = new Identities(route, plan, fields);
+    this.identities = new RecordIdentities(route, plan, fields);
   }
 
   /** Puts the entry's JSON in the spool, and returns the rest. */
-  Incoming encode(Entry entry, String scope, int pass, int page) {
+  EncodedEntry encode(Entry entry, String scope, int pass, int page) {
     if (entry instanceof Entry.Received received) {
       return record(received, scope, pass, page);
     }
@@ -44,8 +48,8 @@ final class RecordEncoder {
           route.config().drop().isEmpty()
               ? unreadable.text()
               : "(not kept, since the route drops fields)";
-      return new Incoming(
-          Incoming.Kind.REJECTED,
+      return new EncodedEntry(
+          EncodedEntry.Kind.REJECTED,
           unreadable.reason(),
           scope,
           hash(unreadable.text()),
@@ -67,12 +71,12 @@ final class RecordEncoder {
       return withoutKey(fields.withoutDropped(named), scope, 0);
     }
     if (entry instanceof Entry.Listed) {
-      return new Incoming(
-          Incoming.Kind.LISTED, key, scope, 0, null, pass, page, 0, Incoming.NO_TEXT);
+      return new EncodedEntry(
+          EncodedEntry.Kind.LISTED, key, scope, 0, null, pass, page, 0, EncodedEntry.NO_TEXT);
     }
     Cursor cursor = fields.cursor() == null ? null : fields.cursor().in(named);
-    return new Incoming(
-        Incoming.Kind.DELETION,
+    return new EncodedEntry(
+        EncodedEntry.Kind.DELETION,
         key,
         scope,
         identities.fingerprint(named),
@@ -80,10 +84,10 @@ final class RecordEncoder {
         pass,
         page,
         0,
-        Incoming.NO_TEXT);
+        EncodedEntry.NO_TEXT);
   }
 
-  private Incoming record(Entry.Received received, String givenScope, int pass, int page) {
+  private EncodedEntry record(Entry.Received received, String givenScope, int pass, int page) {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
     RawRecord record = fields.withoutDropped(named);
@@ -114,8 +118,8 @@ final class RecordEncoder {
     if (!flagged) {
       census.add(record);
     }
-    return new Incoming(
-        flagged ? Incoming.Kind.FLAGGED : Incoming.Kind.RECORD,
+    return new EncodedEntry(
+        flagged ? EncodedEntry.Kind.FLAGGED : EncodedEntry.Kind.RECORD,
         key,
         scope,
         hash,
@@ -126,7 +130,7 @@ final class RecordEncoder {
         spool.addText(text));
   }
 
-  private Incoming withoutKey(RawRecord record, String scope, long line) {
+  private EncodedEntry withoutKey(RawRecord record, String scope, long line) {
     String reason =
         "the key field "
             + fields.emptyKeyFields(record)
@@ -134,12 +138,12 @@ final class RecordEncoder {
     return rejected(record, json(record, line), reason, scope, line);
   }
 
-  private Incoming rejected(
+  private EncodedEntry rejected(
       RawRecord record, ByteBuffer text, String reason, String scope, long line) {
     // Half a character has no UTF-8, so only its escape tells such records apart.
     String escaped = json.hasHalfCharacter() ? UTF_8.decode(text).toString() : null;
-    return new Incoming(
-        Incoming.Kind.REJECTED,
+    return new EncodedEntry(
+        EncodedEntry.Kind.REJECTED,
         reason,
         scope,
         escaped == null ? identities.fingerprint(record) : hash(escaped),

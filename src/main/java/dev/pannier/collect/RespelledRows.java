@@ -12,7 +12,7 @@ import dev.pannier.shape.Spelling;
 import dev.pannier.shape.ValueReader;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
-import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.HashMap;
@@ -137,7 +137,8 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
         ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + new ExtractLog(session, route).largestRecord()));
   }
 
-  private void storeMeanings(String table, long rows, String query, ToLongFunction<Row> meaning) {
+  private void storeMeanings(
+      String table, long rows, String query, ToLongFunction<ResultRow> meaning) {
     TableName meanings = session.createTemporary(table + "_meanings", MEANINGS);
     long atOnce = rowsAtOnce(session, route);
     for (long first = 1; first <= rows; first += atOnce) {

@@ -102,16 +102,16 @@ final class RouteFields {
   }
 
   /** The fields that sources may leave out while they are not set. */
-  List<OptionalNames.Name> optional() {
+  List<FieldTypoCheck.Name> optional() {
     List<String> unseen = dropped.unseen();
     return Stream.concat(
             route.config().drop().stream()
-                .map(name -> new OptionalNames.Name("drop", name, !unseen.contains(name))),
+                .map(name -> new FieldTypoCheck.Name("drop", name, !unseen.contains(name))),
             Stream.ofNullable(flag)
                 .map(DeletionFlag::field)
                 .map(
                     field ->
-                        new OptionalNames.Name("deletes.flag", field.written(), field.wasSeen())))
+                        new FieldTypoCheck.Name("deletes.flag", field.written(), field.wasSeen())))
         .toList();
   }
 }

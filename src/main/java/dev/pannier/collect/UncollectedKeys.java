@@ -26,7 +26,7 @@ final class UncollectedKeys {
   private UncollectedKeys() {}
 
   /** Stores the list's uncollected keys, and asks for everything to be read where that is due. */
-  static void store(Session session, Route route, Comparison comparison) {
+  static void store(Session session, Route route, KeyComparison comparison) {
     TableName listed =
         session.createTemporary(
             "pannier_uncollected", List.of(new Column("record_key", ColumnType.TEXT)));

@@ -15,12 +15,12 @@ final class WatermarkMove {
   private boolean doubtful;
   private @Nullable Cursor windowEnd;
 
-  WatermarkMove(Intake intake, ExtractPlan plan) {
-    this.route = intake.route();
+  WatermarkMove(Collector collector, ExtractPlan plan) {
+    this.route = collector.route();
     this.movesOwn =
         route.config().incremental() != null
             && plan.kind() != ExtractPlan.Kind.KEYS
-            && !intake.options().isBackfill();
+            && !collector.options().isBackfill();
   }
 
   void doubt() {

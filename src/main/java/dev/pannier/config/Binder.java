@@ -85,7 +85,7 @@ final class Binder {
   private String text(ScalarNode scalar, Class<?> wanted, String key) {
     return variables.unsetIn(scalar.getValue()).isEmpty()
         ? variables.expand(scalar.getValue(), name -> "")
-        : StandIns.text(scalar.getValue(), wanted, key, variables);
+        : PlaceholderValues.text(scalar.getValue(), wanted, key, variables);
   }
 
   private List<Object> list(Node node, Type element, String key) {
@@ -212,11 +212,11 @@ final class Binder {
   private @Nullable Object written(Node node, KeySpec spec) {
     boolean unset =
         node instanceof ScalarNode scalar && !variables.unsetIn(scalar.getValue()).isEmpty();
-    if (isNull(node) || (unset && StandIns.leavesOut(spec))) {
+    if (isNull(node) || (unset && PlaceholderValues.leavesOut(spec))) {
       return null;
     }
-    if (unset && StandIns.isDatabaseUrl(spec)) {
-      return StandIns.DATABASE_URL;
+    if (unset && PlaceholderValues.isDatabaseUrl(spec)) {
+      return PlaceholderValues.DATABASE_URL;
     }
     Object value = value(node, spec.type(), spec.name());
     ConfiguredSecrets.register(

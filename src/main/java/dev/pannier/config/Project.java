@@ -38,7 +38,10 @@ public record Project(
     return project;
   }
 
-  /** Reads every route, though variables may be unset. {@link Needs} says what can then be used. */
+  /**
+   * Reads every route, though variables may be unset. {@link RequiredVariables} says what can then
+   * be used.
+   */
   public static Project readPartly(Path folder, Map<String, String> inherited) {
     Variables variables = new Variables(EnvFile.merge(folder, inherited));
     List<UnsetVariable> unset = new ArrayList<>();

@@ -67,7 +67,7 @@ public record UnsetVariable(
 
   /** Whether what stands in for it passes every check, so that an error is not its fault. */
   public boolean hasValidStandIn() {
-    return StandIns.isAlwaysValid(keys);
+    return PlaceholderValues.isAlwaysValid(keys);
   }
 
   private static String fileOf(String error) {

@@ -3,7 +3,7 @@ package dev.pannier.format;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.pannier.format.Row.Kind;
+import dev.pannier.format.CellRow.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,18 +22,18 @@ final class ColumnProfile {
     static final Column UNKNOWN = new Column(Kind.MISSING, false, false);
   }
 
-  private final List<Row> sample;
-  private final List<Row> records;
+  private final List<CellRow> sample;
+  private final List<CellRow> records;
   private final Set<String> nullValues;
   private final List<Column> columns;
 
   /** Takes rows below a header, of which the last may be notes. */
-  ColumnProfile(List<Row> rows, int size, Reading reading) {
+  ColumnProfile(List<CellRow> rows, int size, ReadContext reading) {
     // Copies, since a row that is loaded hands its cells on.
-    sample = rows.stream().map(Row::copy).toList();
+    sample = rows.stream().map(CellRow::copy).toList();
     nullValues = Set.copyOf(reading.options().nullValues());
-    List<Row> filled = sample.stream().filter(row -> size == 1 || row.filled() > 1).toList();
-    List<Row> plain = filled.stream().filter(row -> !NoteWording.isNoteOrSummary(row)).toList();
+    List<CellRow> filled = sample.stream().filter(row -> size == 1 || row.filled() > 1).toList();
+    List<CellRow> plain = filled.stream().filter(row -> !NoteWording.isNoteOrSummary(row)).toList();
     records = plain.isEmpty() ? filled : plain;
     columns = IntStream.range(0, size).mapToObj(this::measure).toList();
   }
@@ -61,16 +61,16 @@ final class ColumnProfile {
   }
 
   /** The kind of a row's cell, given the route's spellings of null. */
-  Kind kindOf(Row row, int column) {
+  Kind kindOf(CellRow row, int column) {
     return nullValues.contains(row.text(column)) ? Kind.MISSING : row.kind(column);
   }
 
-  List<Row> sample() {
+  List<CellRow> sample() {
     return sample;
   }
 
   /** The sample without what is worded as a note. */
-  List<Row> records() {
+  List<CellRow> records() {
     return records;
   }
 
@@ -91,33 +91,33 @@ final class ColumnProfile {
   }
 
   /** Whether the cell is a number, a date or a boolean, as its column's values are. */
-  boolean agrees(Row row, int column) {
+  boolean agrees(CellRow row, int column) {
     return kind(column).isTyped() && kindOf(row, column) == kind(column);
   }
 
   /** Whether the cell holds something else than the typed values of its column. */
-  boolean differs(Row row, int column) {
+  boolean differs(CellRow row, int column) {
     Kind kind = kindOf(row, column);
     return kind(column).isTyped() && kind != Kind.MISSING && kind != kind(column);
   }
 
-  int agreeing(Row row) {
+  int agreeing(CellRow row) {
     return count(column -> agrees(row, column));
   }
 
-  int differing(Row row) {
+  int differing(CellRow row) {
     return count(column -> differs(row, column));
   }
 
   /** Whether the row has words where the records have typed values, and no such value itself. */
-  boolean readsAsNames(Row row) {
+  boolean readsAsNames(CellRow row) {
     return row.filled() >= Math.min(2, columns.size())
         && agreeing(row) == 0
         && count(column -> differs(row, column) && NoteWording.isWords(row.text(column))) > 0;
   }
 
   /** Whether the row leaves out a value that records have. */
-  boolean isSparse(Row row) {
+  boolean isSparse(CellRow row) {
     return count(column -> lacks(row, column)) > 0;
   }
 
@@ -131,17 +131,17 @@ final class ColumnProfile {
   }
 
   /** The sample down to its last sure record. */
-  private Stream<Row> body() {
+  private Stream<CellRow> body() {
     long end = records.isEmpty() ? 0 : records.get(records.size() - 1).line();
     return sample.stream().filter(row -> row.line() <= end);
   }
 
   /** Whether it leaves out a text that records have, such as a name or a description. */
-  boolean lacksText(Row row) {
+  boolean lacksText(CellRow row) {
     return count(column -> lacks(row, column) && kind(column) == Kind.TEXT) > 0;
   }
 
-  boolean lacks(Row row, int column) {
+  boolean lacks(CellRow row, int column) {
     return column(column).required() && row.text(column).isEmpty();
   }
 

@@ -2,15 +2,15 @@ package dev.pannier.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.shape.Canonical;
+import dev.pannier.shape.ColumnStyle.Content;
+import dev.pannier.shape.ColumnStyle.DateOrder;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import dev.pannier.shape.DatePattern;
 import dev.pannier.shape.Numbers;
 import dev.pannier.shape.PlainText;
 import dev.pannier.shape.SerialDates;
-import dev.pannier.shape.Style.Content;
-import dev.pannier.shape.Style.DateOrder;
-import dev.pannier.shape.Style.DecimalMark;
 import dev.pannier.shape.Value;
-import dev.pannier.shape.Words;
+import dev.pannier.shape.ValueWords;
 import dev.pannier.shape.WrittenDate;
 import dev.pannier.shape.WrittenNumber;
 import java.math.BigDecimal;
@@ -131,7 +131,7 @@ final class ColumnSurvey {
       }
       return;
     }
-    String text = Words.trim(written);
+    String text = ValueWords.trim(written);
     Numbers.Form form = Numbers.form(text);
     Value formatted = format == null ? null : format.read(text, zone);
     if (format != null && formatted != null) {
@@ -180,7 +180,7 @@ final class ColumnSurvey {
     } else if (byPoint.value().compareTo(byComma.value()) == 0) {
       plainNumbers.add(line);
     } else {
-      (Words.narrow(text).indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
+      (ValueWords.narrow(text).indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
     }
     addUnit(number.unit(), line);
     if (number.doubt() == WrittenNumber.Doubt.LABEL) {
@@ -207,9 +207,9 @@ final class ColumnSurvey {
       hasVersions |= date.doubtful();
       addOrder(date, line);
       shortYears.add(date, line);
-    } else if (Words.isFlag(text)) {
+    } else if (ValueWords.isFlag(text)) {
       flags.add(line);
-    } else if (!Words.isNotAvailable(text)) {
+    } else if (!ValueWords.isNotAvailable(text)) {
       texts.add(line);
       hasPaddedDigits =
           hasPaddedDigits || (text.charAt(0) == '0' && text.chars().allMatch(Character::isDigit));
@@ -263,11 +263,11 @@ final class ColumnSurvey {
   }
 
   /** Says why a column that mostly holds something else is text; null for an ordinary one. */
-  Reading.@Nullable Remark remark(String header, DecimalMark stated) {
+  ReadContext.@Nullable Remark remark(String header, DecimalMark stated) {
     Content most = most(stated);
     Tally strays = strays(most, stated);
     if (most == Content.NUMBERS && otherUnits.any()) {
-      return new Reading.Remark(
+      return new ReadContext.Remark(
           otherUnits.line(),
           "column '%s' is left as text: this line has another currency or unit than those above"
               .formatted(header));
@@ -275,7 +275,7 @@ final class ColumnSurvey {
     if (most == Content.TEXT || !strays.any() || hasPaddedDigits || markedAsText) {
       return null;
     }
-    return new Reading.Remark(
+    return new ReadContext.Remark(
         strays.line(),
         "column '"
             + header

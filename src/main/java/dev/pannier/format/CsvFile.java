@@ -30,7 +30,7 @@ final class CsvFile {
   private CsvFile() {}
 
   static Spelling read(
-      Reader text, MeteredInput meter, String usual, Reading reading, Consumer<Entry> entries)
+      Reader text, MeteredInput meter, String usual, ReadContext reading, Consumer<Entry> entries)
       throws IOException {
     StringWriter start = new StringWriter();
     IOUtils.copyLarge(text, start, 0, SAMPLE_CHARACTERS);
@@ -48,16 +48,16 @@ final class CsvFile {
     CsvRows rows =
         new CsvRows(
             new SequenceReader(new StringReader(sample), text, new StringReader("\n" + END)),
-            Dialect.of(delimiter, reading.options()));
-    Table table = new Table(reading, delimiter, entries);
-    Row row = requireNonNull(rows.next());
-    for (Row next = rows.next(); next != null; next = rows.next()) {
+            CsvDialect.of(delimiter, reading.options()));
+    TableReader table = new TableReader(reading, delimiter, entries);
+    CellRow row = requireNonNull(rows.next());
+    for (CellRow next = rows.next(); next != null; next = rows.next()) {
       meter.restart();
       table.add(row);
       row = next;
     }
     if (row.size() > 1 || !row.cells().get(0).asText().equals(END)) {
-      throw new Malformed(
+      throw new MalformedInput(
           row.line(),
           "a quote is not closed before the end of the file. If the file is whole, "
               + QuoteChecks.WITHOUT_QUOTES);

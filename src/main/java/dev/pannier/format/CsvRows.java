@@ -11,7 +11,7 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.pannier.common.Limits;
 import dev.pannier.shape.PlainText;
 import dev.pannier.shape.PlainTextMaker;
-import dev.pannier.shape.Words;
+import dev.pannier.shape.ValueWords;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -22,10 +22,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into rows with FastCSV. Blank rows are left out. */
-final class CsvRows extends CsvCallbackHandler<Row> {
-  private static final char[] NULL = Row.NULL_WORD.asText().toCharArray();
+final class CsvRows extends CsvCallbackHandler<CellRow> {
+  private static final char[] NULL = CellRow.NULL_WORD.asText().toCharArray();
 
-  private final Iterator<Row> rows;
+  private final Iterator<CellRow> rows;
   private final PlainTextMaker maker = new PlainTextMaker();
   private List<JsonNode> cells = new ArrayList<>();
   private long line;
@@ -38,7 +38,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   /** The parser does not see these, so it does not count their lines. */
   private long escapedLineBreaks;
 
-  CsvRows(Reader text, Dialect dialect) {
+  CsvRows(Reader text, CsvDialect dialect) {
     escapes = dialect.escapes();
     rows =
         CsvReader.builder()
@@ -53,7 +53,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   }
 
   /** The next row, or null after the last. */
-  @Nullable Row next() throws IOException {
+  @Nullable CellRow next() throws IOException {
     try {
       return rows.hasNext() ? rows.next() : null;
     } catch (UncheckedIOException e) {
@@ -62,7 +62,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
       }
       throw requireNonNull(e.getCause());
     } catch (CsvParseException e) {
-      if (e.getCause() instanceof Malformed malformed) {
+      if (e.getCause() instanceof MalformedInput malformed) {
         throw malformed;
       }
       if (String.valueOf(e.getCause()).contains("buffer size")) {
@@ -72,17 +72,17 @@ final class CsvRows extends CsvCallbackHandler<Row> {
         throw error;
       }
       // The library's message quotes the text, so it is not passed on.
-      throw new Malformed(
+      throw new MalformedInput(
           line,
           "text follows a closing quote. Set escape: '\\' if quotes inside quotes are written \\\","
               + " or quote: none if quotes are part of the text; otherwise check delimiter");
     }
   }
 
-  private Malformed tooLarge() {
-    return new Malformed(
+  private MalformedInput tooLarge() {
+    return new MalformedInput(
         line,
-        Malformed.tooLarge(line).getMessage()
+        MalformedInput.tooLarge(line).getMessage()
             + ". If a quote is not closed, "
             + QuoteChecks.WITHOUT_QUOTES);
   }
@@ -101,15 +101,15 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   protected void addField(char[] buffer, int offset, int length, boolean quoted) {
     // One more than the limit leaves room for a trailing separator.
     if (cells.size() > Limits.COLUMNS) {
-      throw Malformed.tooWide(line);
+      throw MalformedInput.tooWide(line);
     }
     int start = offset;
     int end = offset + length;
-    while (!quoted && start < end && Words.isSpace(buffer[start])) {
+    while (!quoted && start < end && ValueWords.isSpace(buffer[start])) {
       start++;
       spaced |= !cells.isEmpty();
     }
-    while (!quoted && end > start && Words.isSpace(buffer[end - 1])) {
+    while (!quoted && end > start && ValueWords.isSpace(buffer[end - 1])) {
       end--;
     }
     if (start == end) {
@@ -122,7 +122,7 @@ final class CsvRows extends CsvCallbackHandler<Row> {
         !quoted
             && end - start == NULL.length
             && Arrays.equals(buffer, start, end, NULL, 0, NULL.length);
-    JsonNode cell = nullWord ? Row.NULL_WORD : maker.text(buffer, start, end - start);
+    JsonNode cell = nullWord ? CellRow.NULL_WORD : maker.text(buffer, start, end - start);
     if (quoted && !(cell instanceof PlainText)) {
       lineBreaks += lineBreaks(cell.asText());
     }
@@ -152,11 +152,11 @@ final class CsvRows extends CsvCallbackHandler<Row> {
   }
 
   @Override
-  protected @Nullable Row buildRecord() {
+  protected @Nullable CellRow buildRecord() {
     if (blank) {
       return null;
     }
-    Row row = new Row(line, cells, line + lineBreaks, characters + cells.size(), spaced);
+    CellRow row = new CellRow(line, cells, line + lineBreaks, characters + cells.size(), spaced);
     cells = new ArrayList<>(row.size());
     return row;
   }

@@ -48,17 +48,17 @@ public final class DataFile {
           "parquet", Format.PARQUET);
 
   private final Path path;
-  private final Reading reading;
+  private final ReadContext reading;
   private final String lowerName;
 
   private @Nullable Boolean lineEnd;
 
-  public DataFile(Path path, Reading reading) {
+  public DataFile(Path path, ReadContext reading) {
     this(path, path.getFileName().toString(), reading);
   }
 
   /** A file whose format is given by another name than it has now. */
-  public DataFile(Path path, String name, Reading reading) {
+  public DataFile(Path path, String name, ReadContext reading) {
     this.path = path;
     this.reading = reading;
     this.lowerName = name.toLowerCase(Locale.ROOT);
@@ -68,13 +68,13 @@ public final class DataFile {
    * Streams the file's entries, and returns how it spelled its values. Entries may have been handed
    * over by the time a fault shows, so keep none after an exception.
    *
-   * @throws Malformed if the content is at fault
+   * @throws MalformedInput if the content is at fault
    * @throws IOException if the disk is
    */
   public Spelling read(Consumer<Entry> entries) throws IOException {
     Format format = format();
     if (Files.size(path) == 0) {
-      throw Malformed.empty();
+      throw MalformedInput.empty();
     }
     try {
       return switch (format) {
@@ -82,14 +82,14 @@ public final class DataFile {
         case XLSX, PARQUET -> readBinary(format, entries);
       };
     } catch (CharacterCodingException e) {
-      throw new Malformed(
+      throw new MalformedInput(
           firstUndecodableLine(),
           "this is not "
               + encoding()
               + " text. Set encoding to what the file is written in, such as windows-1252",
           e);
     } catch (ZipException | EOFException e) {
-      throw new Malformed(0, "the compressed data is damaged or cut off", e);
+      throw new MalformedInput(0, "the compressed data is damaged or cut off", e);
     }
   }
 
@@ -105,7 +105,7 @@ public final class DataFile {
       format = EXTENSIONS.get(name.substring(name.lastIndexOf('.') + 1));
     }
     if (format == null) {
-      throw new Malformed(
+      throw new MalformedInput(
           0,
           "its extension is none of ."
               + String.join(", .", new TreeSet<>(EXTENSIONS.keySet()))
@@ -153,7 +153,7 @@ public final class DataFile {
         OutputStream output = Files.newOutputStream(plain)) {
       IOUtils.copyLarge(input, output, 0, Limits.RECORD_BYTES + MAX_INFLATION * Files.size(path));
       if (input.read() >= 0) {
-        throw new Malformed(
+        throw new MalformedInput(
             0, "it inflates past the limit of " + MAX_INFLATION + " times its size");
       }
     }

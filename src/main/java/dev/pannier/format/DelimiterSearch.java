@@ -34,7 +34,7 @@ final class DelimiterSearch {
 
   private DelimiterSearch() {}
 
-  static String find(String sample, String usual, Reading reading) throws IOException {
+  static String find(String sample, String usual, ReadContext reading) throws IOException {
     List<String> others =
         DELIMITERS.stream()
             .filter(other -> !other.equals(usual) && sample.contains(other))
@@ -51,17 +51,17 @@ final class DelimiterSearch {
     return best.delimiter();
   }
 
-  private static Fit fit(String sample, String delimiter, Reading reading) throws IOException {
-    List<Row> rows = firstRows(sample, delimiter, reading);
+  private static Fit fit(String sample, String delimiter, ReadContext reading) throws IOException {
+    List<CellRow> rows = firstRows(sample, delimiter, reading);
     if (rows.isEmpty()) {
       return new Fit(delimiter, false, false, false, 0, 0, 0);
     }
     HeaderSearch search = new HeaderSearch(rows, reading);
     boolean given = !reading.options().header().isEmpty();
     int index = given || reading.options().headerRow() != null ? 0 : search.find();
-    Row header = given ? TableStart.givenHeader(reading) : rows.get(index);
-    List<Row> table = withoutNotes(rows.subList(index, rows.size()), header);
-    List<Row> regular =
+    CellRow header = given ? TableStart.givenHeader(reading) : rows.get(index);
+    List<CellRow> table = withoutNotes(rows.subList(index, rows.size()), header);
+    List<CellRow> regular =
         table.stream()
             .filter(row -> row.size() >= header.width() && row.width() <= header.size())
             .toList();
@@ -69,7 +69,7 @@ final class DelimiterSearch {
     long unsplit =
         cells.stream()
             .filter(text -> DELIMITERS.stream().anyMatch(text::contains))
-            .filter(text -> !Row.Kind.of(text).isTyped())
+            .filter(text -> !CellRow.Kind.of(text).isTyped())
             .count();
     boolean isTable = header.size() > 1 && !regular.isEmpty() && regular.size() * 2 >= table.size();
     return new Fit(
@@ -83,7 +83,7 @@ final class DelimiterSearch {
   }
 
   /** Notes speak for no delimiter, whether it leaves them whole or splits them at their commas. */
-  private static List<Row> withoutNotes(List<Row> table, Row header) {
+  private static List<CellRow> withoutNotes(List<CellRow> table, CellRow header) {
     if (header.size() == 1) {
       return table;
     }
@@ -91,21 +91,21 @@ final class DelimiterSearch {
     return table.stream().filter(row -> row.size() > 1 && !(unspaced && row.spaced())).toList();
   }
 
-  private static List<Row> firstRows(String sample, String delimiter, Reading reading)
+  private static List<CellRow> firstRows(String sample, String delimiter, ReadContext reading)
       throws IOException {
-    List<Row> rows = new ArrayList<>();
+    List<CellRow> rows = new ArrayList<>();
     Integer stated = reading.options().headerRow();
     try {
       CsvRows parser =
-          new CsvRows(new StringReader(sample), Dialect.of(delimiter, reading.options()));
-      for (Row row = parser.next();
-          row != null && rows.size() < Table.SAMPLE_ROWS;
+          new CsvRows(new StringReader(sample), CsvDialect.of(delimiter, reading.options()));
+      for (CellRow row = parser.next();
+          row != null && rows.size() < TableReader.SAMPLE_ROWS;
           row = parser.next()) {
         if (stated == null || row.line() >= stated) {
           rows.add(row);
         }
       }
-    } catch (Malformed e) {
+    } catch (MalformedInput e) {
       // A wrong delimiter trips over quotes. The right one meets the fault again, and reports it.
     }
     return rows;

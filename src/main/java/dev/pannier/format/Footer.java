@@ -17,23 +17,24 @@ final class Footer {
   private static final int MAX_ROWS = 200;
 
   private final RowClassifier classifier;
-  private final Totals totals;
-  private final Consumer<Row> records;
-  private final Deque<Row> last = new ArrayDeque<>();
+  private final TotalRowDetector totals;
+  private final Consumer<CellRow> records;
+  private final Deque<CellRow> last = new ArrayDeque<>();
   private long characters;
   private boolean overflowed;
 
-  Footer(RowClassifier classifier, Totals totals, Consumer<Row> records) {
+  Footer(RowClassifier classifier, TotalRowDetector totals, Consumer<CellRow> records) {
     this.classifier = classifier;
     this.totals = totals;
     this.records = records;
   }
 
-  void add(Row row) {
+  void add(CellRow row) {
     last.add(row);
     characters += row.characters();
-    while (last.size() > MAX_ROWS || (characters > Table.HELD_CHARACTERS && last.size() > 1)) {
-      Row first = last.remove();
+    while (last.size() > MAX_ROWS
+        || (characters > TableReader.HELD_CHARACTERS && last.size() > 1)) {
+      CellRow first = last.remove();
       characters -= first.characters();
       overflowed = true;
       records.accept(first);
@@ -45,19 +46,19 @@ final class Footer {
    *
    * @param skipFooter the route's option, which settles every doubt. Its rows were never added
    */
-  List<Row> finish(@Nullable Integer skipFooter) {
+  List<CellRow> finish(@Nullable Integer skipFooter) {
     if (skipFooter != null && skipFooter == 0) {
       last.forEach(records);
       return List.of();
     }
-    List<Row> rows = List.copyOf(last);
-    List<Row> notes = new ArrayList<>();
-    List<Row> doubtful = new ArrayList<>();
+    List<CellRow> rows = List.copyOf(last);
+    List<CellRow> notes = new ArrayList<>();
+    List<CellRow> doubtful = new ArrayList<>();
     boolean gapsMatter = gapsAreRare(rows);
     boolean anotherTable = false;
     Separation separation = Separation.NONE;
     for (int index = 0; index < rows.size(); index++) {
-      Row row = rows.get(index);
+      CellRow row = rows.get(index);
       if (separation == Separation.NONE
           && gapsMatter
           && index > 0
@@ -96,15 +97,15 @@ final class Footer {
   }
 
   /** Some files have a blank line after every row. */
-  private static boolean gapsAreRare(List<Row> rows) {
+  private static boolean gapsAreRare(List<CellRow> rows) {
     return rows.size() < 3
         || !rows.get(1).isApartFrom(rows.get(0))
         || !rows.get(2).isApartFrom(rows.get(1));
   }
 
-  private void refuseIfInDoubt(List<Row> notes, List<Row> doubtful) {
+  private void refuseIfInDoubt(List<CellRow> notes, List<CellRow> doubtful) {
     if (overflowed && notes.size() == last.size()) {
-      throw new Malformed(
+      throw new MalformedInput(
           notes.get(0).line(),
           "no row from here on looks like a record, and there may be more such rows above. Set"
               + " skip_footer to the number of rows at the end that are not data, or to 0 if all"
@@ -112,7 +113,7 @@ final class Footer {
     }
     if (!doubtful.isEmpty()) {
       long lastLine = doubtful.get(doubtful.size() - 1).line();
-      throw new Malformed(
+      throw new MalformedInput(
           doubtful.get(0).line(),
           "this looks like a totals row, a balance or a note, but could be a record. Set"
               + " skip_footer: "

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** A table's columns: their names, and which rows fit them. */
 final class Header {
-  private final Row row;
+  private final CellRow row;
   private final List<String> allNames;
   private final int fewestCells;
   private final int mostCells;
@@ -31,11 +31,11 @@ final class Header {
    * @param sample the first rows of data
    * @param grid whether rows end at their last value, as a workbook's do
    */
-  Header(Row row, List<Row> sample, boolean grid, Aliases aliases) {
+  Header(CellRow row, List<CellRow> sample, boolean grid, Aliases aliases) {
     this.row = row;
     int size =
         grid
-            ? Math.max(row.size(), sample.stream().mapToInt(Row::size).max().orElse(0))
+            ? Math.max(row.size(), sample.stream().mapToInt(CellRow::size).max().orElse(0))
             : row.size();
     fewestCells = grid ? 0 : fewestCells(row, sample);
     mostCells = mostCells(size, sample);
@@ -49,7 +49,7 @@ final class Header {
             .toArray();
     names = List.copyOf(withoutUnused(new ArrayList<>(allNames)));
     if (names.size() > Limits.COLUMNS) {
-      throw Malformed.tooWide(row.line());
+      throw MalformedInput.tooWide(row.line());
     }
   }
 
@@ -57,9 +57,9 @@ final class Header {
    * Rows may leave out empty columns at the end. If those have names, a row must show that they are
    * the empty ones: otherwise any field could be the one that is missing.
    */
-  private static int fewestCells(Row header, List<Row> sample) {
-    List<Row> whole = sample.stream().filter(data -> data.size() == header.size()).toList();
-    int used = whole.stream().mapToInt(Row::width).max().orElse(header.width());
+  private static int fewestCells(CellRow header, List<CellRow> sample) {
+    List<CellRow> whole = sample.stream().filter(data -> data.size() == header.size()).toList();
+    int used = whole.stream().mapToInt(CellRow::width).max().orElse(header.width());
     return used < header.width() ? Math.max(used, Math.min(2, header.width())) : used;
   }
 
@@ -67,10 +67,10 @@ final class Header {
    * Rows may end in more delimiters than the header. A delimiter inside a value can look the same,
    * so it must be the file's habit, or leave a number or a date in its place at the end.
    */
-  private static int mostCells(int size, List<Row> sample) {
-    List<Row> longer =
+  private static int mostCells(int size, List<CellRow> sample) {
+    List<CellRow> longer =
         sample.stream().filter(data -> data.size() > size && data.width() <= size).toList();
-    List<Row> exact =
+    List<CellRow> exact =
         sample.stream()
             .filter(data -> data.size() == size && data.filled() > 1)
             .filter(data -> !NoteWording.isNoteOrSummary(data))
@@ -81,9 +81,10 @@ final class Header {
     boolean endsInPlace =
         size > 1
             && Stream.concat(exact.stream(), longer.stream())
-                .allMatch(data -> data.isTyped(size - 2) && data.kind(size - 1) == Row.Kind.TEXT);
+                .allMatch(
+                    data -> data.isTyped(size - 2) && data.kind(size - 1) == CellRow.Kind.TEXT);
     if (lastIsTyped || endsInPlace || (lastIsFilled && longer.size() > 1)) {
-      return longer.stream().mapToInt(Row::size).max().orElse(size);
+      return longer.stream().mapToInt(CellRow::size).max().orElse(size);
     }
     int usual = HeaderSearch.usualSize(sample);
     return usual > size
@@ -96,7 +97,7 @@ final class Header {
     return "column_" + (column + 1);
   }
 
-  private static List<String> distinctNames(Row row, int size) {
+  private static List<String> distinctNames(CellRow row, int size) {
     Set<String> written = IntStream.range(0, size).mapToObj(row::text).collect(Collectors.toSet());
     Set<String> names = new LinkedHashSet<>();
     for (int column = 0; column < size; column++) {
@@ -125,19 +126,19 @@ final class Header {
     return allNames;
   }
 
-  boolean fits(Row data) {
+  boolean fits(CellRow data) {
     return data.size() >= fewestCells
         && data.size() <= mostCells
         && data.width() <= allNames.size();
   }
 
   /** What those of the rows that fit hold. */
-  ColumnProfile profile(List<Row> sample, Reading reading) {
+  ColumnProfile profile(List<CellRow> sample, ReadContext reading) {
     return new ColumnProfile(sample.stream().filter(this::fits).toList(), allNames.size(), reading);
   }
 
   /** Whether the row is the header over again, as where files were joined. */
-  boolean isRepeatedBy(Row data) {
+  boolean isRepeatedBy(CellRow data) {
     if (row.size() < 2 || !data.cells().get(0).equals(row.cells().get(0))) {
       return false;
     }
@@ -145,7 +146,7 @@ final class Header {
   }
 
   /** Gives a row that fits exactly one cell for each position. */
-  void pad(Row data) {
+  void pad(CellRow data) {
     List<JsonNode> cells = data.cells();
     while (cells.size() > allNames.size()) {
       cells.remove(cells.size() - 1);
@@ -156,7 +157,7 @@ final class Header {
   }
 
   /** Takes over a padded row's cells. The names change only if an unused column gains a value. */
-  RawRecord record(Row data) {
+  RawRecord record(CellRow data) {
     for (int column : unused) {
       if (!data.cells().get(column).isNull()) {
         unused = Arrays.stream(unused).filter(other -> other != column).toArray();

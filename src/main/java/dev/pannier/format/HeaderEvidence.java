@@ -1,6 +1,6 @@
 package dev.pannier.format;
 
-import dev.pannier.format.Row.Kind;
+import dev.pannier.format.CellRow.Kind;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,7 +16,7 @@ final class HeaderEvidence {
   private static final Pattern IDENTIFIER =
       Pattern.compile("[^@\\s]++@[^@\\s.]++\\.\\S+|https?://\\S+|\\p{XDigit}[\\p{XDigit}-]{23,}");
 
-  private final Row row;
+  private final CellRow row;
   private final ColumnProfile below;
   private final boolean keyed;
   private final boolean known;
@@ -25,7 +25,7 @@ final class HeaderEvidence {
    * @param keyed whether the row names the route's key
    * @param known whether its words are columns of the route's earlier files
    */
-  HeaderEvidence(Row row, ColumnProfile below, boolean keyed, boolean known) {
+  HeaderEvidence(CellRow row, ColumnProfile below, boolean keyed, boolean known) {
     this.row = row;
     this.below = below;
     this.keyed = keyed;

@@ -13,29 +13,34 @@ import org.jspecify.annotations.Nullable;
 final class HeaderSearch {
   static final int MAX_ROWS_ABOVE = 40;
 
-  private final List<Row> rows;
-  private final Reading reading;
+  private final List<CellRow> rows;
+  private final ReadContext reading;
   private final int usualSize;
   private final int fullWidth;
 
   /** Searches the first rows of a file, of which there is at least one. */
-  HeaderSearch(List<Row> rows, Reading reading) {
+  HeaderSearch(List<CellRow> rows, ReadContext reading) {
     this.rows = rows;
     this.reading = reading;
     usualSize = usualSize(rows);
     fullWidth =
-        rows.stream().filter(row -> row.size() == usualSize).mapToInt(Row::width).max().orElse(0);
+        rows.stream()
+            .filter(row -> row.size() == usualSize)
+            .mapToInt(CellRow::width)
+            .max()
+            .orElse(0);
   }
 
   /**
    * The number of cells in the table's rows; of two as likely, the greater. Full rows count for
    * more, since a short table may have more titles and notes than records. One row is no table.
    */
-  static int usualSize(List<Row> rows) {
+  static int usualSize(List<CellRow> rows) {
     return rows.stream()
         .collect(
             Collectors.groupingBy(
-                Row::size, Collectors.summarizingLong(row -> (long) row.filled() * row.filled())))
+                CellRow::size,
+                Collectors.summarizingLong(row -> (long) row.filled() * row.filled())))
         .entrySet()
         .stream()
         .max(
@@ -55,7 +60,7 @@ final class HeaderSearch {
 
   /** What speaks for and against the row at this index as the header. */
   HeaderEvidence evidence(int index) {
-    Row row = rows.get(index);
+    CellRow row = rows.get(index);
     int known = knownNames(row);
     return new HeaderEvidence(
         row,
@@ -66,7 +71,7 @@ final class HeaderSearch {
 
   /** Of the rows that would fit the row at this index, up to the end. */
   private ColumnProfile profile(int index, int end) {
-    Row header = rows.get(index);
+    CellRow header = rows.get(index);
     int size = Math.max(header.size(), fullWidth);
     return new ColumnProfile(
         rows.subList(index + 1, end).stream()
@@ -77,7 +82,7 @@ final class HeaderSearch {
   }
 
   /** The first key field that the row does not name, or null. */
-  @Nullable String missingKey(Row row) {
+  @Nullable String missingKey(CellRow row) {
     return reading.keyFields().stream()
         .filter(
             key ->
@@ -87,7 +92,7 @@ final class HeaderSearch {
         .orElse(null);
   }
 
-  private String name(Row row, int column) {
+  private String name(CellRow row, int column) {
     return reading.aliases().fieldOf(row.text(column));
   }
 
@@ -96,7 +101,7 @@ final class HeaderSearch {
   }
 
   /** How many of the row's cells name columns of the route's earlier files. */
-  int knownNames(Row row) {
+  int knownNames(CellRow row) {
     return (int)
         IntStream.range(0, row.size())
             .filter(
@@ -111,7 +116,7 @@ final class HeaderSearch {
     int best = -1;
     int bestScore = 0;
     for (int index = 0; index < Math.min(rows.size(), MAX_ROWS_ABOVE); index++) {
-      Row row = rows.get(index);
+      CellRow row = rows.get(index);
       boolean named =
           reading.keyFields().isEmpty()
               ? knownNames(row) * 2 > row.filled()
@@ -150,7 +155,7 @@ final class HeaderSearch {
         if (above.records().size() > 1 && above.hasTypedColumn()) {
           return -1;
         }
-        Row row = rows.get(index);
+        CellRow row = rows.get(index);
         if (above.sample().stream().anyMatch(detail -> detail.filled() > 1)
             && row.width() >= fullWidth
             && row.typed() == 0
@@ -177,14 +182,14 @@ final class HeaderSearch {
     if (index == 0 || hasGapAfter(index - 1)) {
       return index;
     }
-    Row above = rows.get(index - 1);
+    CellRow above = rows.get(index - 1);
     boolean isName = index == 1 && above.filled() == 1 && NoteWording.words(above.text(0)) == 1;
     boolean hasNames = above.width() > 1 && !isDetail(above) && !above.hasDate();
     return hasNames || isName ? index - 1 : index;
   }
 
   private boolean isTitle(int index) {
-    Row row = rows.get(index);
+    CellRow row = rows.get(index);
     boolean narrow = row.width() < fullWidth;
     if (row.size() < usualSize && narrow) {
       return true;
@@ -239,7 +244,7 @@ final class HeaderSearch {
   }
 
   /** A line such as "Exported:, 2026-01-15". */
-  private static boolean isDetail(Row row) {
+  private static boolean isDetail(CellRow row) {
     return row.width() == 2
         && row.start() == 0
         && !row.isTyped(0)

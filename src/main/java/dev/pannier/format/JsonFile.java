@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Entry;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
+import dev.pannier.shape.ColumnStyle;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Style;
 import dev.pannier.shape.Value;
 import dev.pannier.shape.ValueReader;
 import java.io.BufferedReader;
@@ -47,15 +47,15 @@ final class JsonFile implements JsonRecords.Sink {
 
   private static final Pattern OPENS_DOCUMENT = Pattern.compile("[\\[{]|\\[\\s*\\{.*,");
 
-  private final Reading reading;
+  private final ReadContext reading;
   private final Consumer<Entry> entries;
   private final DataSelector selector;
   private final Set<String> nullValues;
-  private final Map<String, Style> columns;
+  private final Map<String, ColumnStyle> columns;
   private final ValueReader values;
   private long records;
 
-  JsonFile(Reading reading, Consumer<Entry> entries) {
+  JsonFile(ReadContext reading, Consumer<Entry> entries) {
     this.reading = reading;
     this.entries = entries;
     this.selector =
@@ -82,17 +82,17 @@ final class JsonFile implements JsonRecords.Sink {
         if (!line.isBlank()) {
           meter.restart();
           if (written++ == 0 && OPENS_DOCUMENT.matcher(line.strip()).matches()) {
-            throw new Malformed(
+            throw new MalformedInput(
                 number, "this begins one JSON document over several lines. Set format: json");
           }
           line(line, number, meter);
         }
       }
     } catch (MeteredInput.Exceeded e) {
-      throw Malformed.tooLarge(number + 1);
+      throw MalformedInput.tooLarge(number + 1);
     }
     if (written == 0) {
-      throw Malformed.empty();
+      throw MalformedInput.empty();
     }
     return reading.typedSpelling(Map.of(), columns);
   }
@@ -105,7 +105,7 @@ final class JsonFile implements JsonRecords.Sink {
       } else {
         found.record(JsonRecords.readOne(parser), number);
       }
-    } catch (Malformed e) {
+    } catch (MalformedInput e) {
       entries.accept(new Entry.Unreadable(line, String.valueOf(e.getMessage()), number));
       return;
     }
@@ -142,7 +142,7 @@ final class JsonFile implements JsonRecords.Sink {
       return;
     }
     if (object.size() > Limits.COLUMNS) {
-      throw Malformed.tooWide(line);
+      throw MalformedInput.tooWide(line);
     }
     if (!nullValues.isEmpty()) {
       blankOut(object);
@@ -165,24 +165,24 @@ final class JsonFile implements JsonRecords.Sink {
 
   private void learn(String field, JsonNode raw) {
     Value value = values.infer(raw);
-    Style.Content content = Style.Content.TEXT;
+    ColumnStyle.Content content = ColumnStyle.Content.TEXT;
     if (value instanceof Value.Numeric) {
-      content = Style.Content.NUMBERS;
+      content = ColumnStyle.Content.NUMBERS;
     } else if (value instanceof Value.Day || value instanceof Value.Moment) {
-      content = Style.Content.DATES;
+      content = ColumnStyle.Content.DATES;
     }
     if (value != Value.Plain.NULL && reading.earlier().column(field) == null) {
       columns.merge(
           Names.loose(field),
-          Style.of(content),
+          ColumnStyle.of(content),
           (one, other) ->
               one.content() == other.content()
                   ? one
-                  : Style.of(Style.Content.TEXT).with(one.traits()));
+                  : ColumnStyle.of(ColumnStyle.Content.TEXT).with(one.traits()));
     }
     if ((raw.isIntegralNumber() || raw.isTextual()) && LongNumbers.isLong(raw.asText())) {
       columns.computeIfPresent(
-          Names.loose(field), (name, style) -> style.with(Set.of(Style.Trait.LONG_NUMBERS)));
+          Names.loose(field), (name, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
     }
   }
 }

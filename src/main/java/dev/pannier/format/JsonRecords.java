@@ -42,8 +42,9 @@ public final class JsonRecords {
    * array in the top-level object. Records may have been handed over by the time a fault shows, so
    * keep none after an exception.
    *
-   * @throws Malformed if the document is broken, past a limit, or has no records at the selector.
-   *     For one that is cut off or is not JSON, its cause is a {@link JsonProcessingException}
+   * @throws MalformedInput if the document is broken, past a limit, or has no records at the
+   *     selector. For one that is cut off or is not JSON, its cause is a {@link
+   *     JsonProcessingException}
    * @throws IOException if the stream itself fails
    */
   public static Rest read(InputStream input, DataSelector selector, Consumer<JsonNode> records)
@@ -74,14 +75,14 @@ public final class JsonRecords {
     try {
       JsonValues json = new JsonValues(parser, meter);
       if (json.next() == null) {
-        throw new Malformed(
+        throw new MalformedInput(
             0,
             "it is empty, where JSON was expected",
             new JsonEOFException(parser, null, "no content"));
       }
       return document(json, selector, origin, sink);
     } catch (MeteredInput.Exceeded e) {
-      throw Malformed.tooLarge(parser.currentLocation().getLineNr());
+      throw MalformedInput.tooLarge(parser.currentLocation().getLineNr());
     } catch (JsonProcessingException e) {
       throw describe(
           e, parser.currentLocation().getLineNr(), parser.currentLocation().getColumnNr());
@@ -98,7 +99,7 @@ public final class JsonRecords {
     try {
       JsonNode record = JsonValues.TREES.readTree(new MeteredParser(parser));
       if (parser.nextToken() != null) {
-        throw new Malformed(0, "more follows the end of the JSON record");
+        throw new MalformedInput(0, "more follows the end of the JSON record");
       }
       JsonValues.checkNesting(record, 0);
       return record;
@@ -108,18 +109,18 @@ public final class JsonRecords {
   }
 
   /** Jackson's own messages quote the input, which an error must not. */
-  private static Malformed describe(JsonProcessingException cause, long line, int column) {
+  private static MalformedInput describe(JsonProcessingException cause, long line, int column) {
     String message = String.valueOf(cause.getOriginalMessage());
     if (cause instanceof StreamConstraintsException) {
       if (message.contains("nesting")) {
         return JsonValues.tooDeep(line);
       }
       return message.startsWith("String")
-          ? Malformed.tooLarge(line)
-          : new Malformed(
+          ? MalformedInput.tooLarge(line)
+          : new MalformedInput(
               line, "a number or a field's name is longer than the JSON reader's limit");
     }
-    return new Malformed(
+    return new MalformedInput(
         line,
         cause instanceof JsonEOFException || message.contains("end-of-input")
             ? "the JSON is cut off before its end"
@@ -140,7 +141,7 @@ public final class JsonRecords {
   private static Rest document(JsonValues json, DataSelector selector, JsonOrigin origin, Sink sink)
       throws IOException {
     if (!json.atArray() && !json.atObject()) {
-      throw new Malformed(0, "the JSON is a single value, not an array or an object");
+      throw new MalformedInput(0, "the JSON is a single value, not an array or an object");
     }
     String path = selector.path();
     return path == null && json.atObject()

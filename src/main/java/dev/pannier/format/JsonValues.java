@@ -45,7 +45,7 @@ final class JsonValues {
 
   void requireEnd() throws IOException {
     if (parser.nextToken() != null) {
-      throw new Malformed(
+      throw new MalformedInput(
           line(),
           "more follows the end of the JSON. A file with a record on each line needs format:"
               + " jsonl");
@@ -83,7 +83,7 @@ final class JsonValues {
     into.set(name, TREES.readTree(parser));
     keptSize += name.length() + offset() - start;
     if (keptSize > Limits.RECORD_BYTES) {
-      throw Malformed.tooLarge(line());
+      throw MalformedInput.tooLarge(line());
     }
     meter.restart();
   }
@@ -130,8 +130,8 @@ final class JsonValues {
     return levels <= 0;
   }
 
-  static Malformed tooDeep(long line) {
-    return new Malformed(
+  static MalformedInput tooDeep(long line) {
+    return new MalformedInput(
         line, "a record's nesting is deeper than the limit of " + Limits.NESTING + " levels");
   }
 }

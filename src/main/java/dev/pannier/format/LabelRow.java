@@ -1,7 +1,7 @@
 package dev.pannier.format;
 
 import dev.pannier.format.RowClassifier.Verdict;
-import dev.pannier.shape.Style;
+import dev.pannier.shape.ColumnStyle;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,7 +10,8 @@ final class LabelRow {
   private LabelRow() {}
 
   /** Classifies the row between the header's own row and the rest of the sample. */
-  static Verdict classify(Row row, Row above, Header header, List<Row> rest, Reading reading) {
+  static Verdict classify(
+      CellRow row, CellRow above, Header header, List<CellRow> rest, ReadContext reading) {
     if (NoteWording.isRule(row) && row.filled() >= above.filled() && !rest.isEmpty()) {
       return Verdict.NOTE;
     }
@@ -31,7 +32,8 @@ final class LabelRow {
   }
 
   /** Whether the row has a label above every typed column, as a header has. */
-  static boolean namesColumns(Row row, Header header, ColumnProfile profile, Reading reading) {
+  static boolean namesColumns(
+      CellRow row, Header header, ColumnProfile profile, ReadContext reading) {
     int labels = labels(row, header, profile, reading).size();
     return labels > 0
         && row.filled() >= Math.min(2, header.allNames().size())
@@ -40,17 +42,18 @@ final class LabelRow {
 
   /** The row's words in columns that hold numbers or dates, unless records have them too. */
   private static List<String> labels(
-      Row row, Header header, ColumnProfile profile, Reading reading) {
+      CellRow row, Header header, ColumnProfile profile, ReadContext reading) {
     return IntStream.range(0, header.allNames().size())
         .filter(column -> profile.isUniform(column) && isLabel(row, column, profile))
-        .filter(column -> reading.expected(header.allNames().get(column)) != Style.Content.TEXT)
+        .filter(
+            column -> reading.expected(header.allNames().get(column)) != ColumnStyle.Content.TEXT)
         .mapToObj(row::text)
         .toList();
   }
 
-  private static boolean isLabel(Row row, int column, ColumnProfile profile) {
+  private static boolean isLabel(CellRow row, int column, ColumnProfile profile) {
     String text = row.text(column);
-    boolean words = profile.kindOf(row, column) == Row.Kind.TEXT && NoteWording.isWords(text);
+    boolean words = profile.kindOf(row, column) == CellRow.Kind.TEXT && NoteWording.isWords(text);
     return (words || NoteWording.isUnit(text)) && !profile.texts(column).contains(text);
   }
 }

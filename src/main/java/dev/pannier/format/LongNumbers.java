@@ -1,6 +1,6 @@
 package dev.pannier.format;
 
-import dev.pannier.shape.Words;
+import dev.pannier.shape.ValueWords;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,7 +21,7 @@ final class LongNumbers {
 
   static boolean isLong(String text) {
     return text.length() >= DIGITS
-        && (Words.isDigit(text.charAt(0)) || text.charAt(0) == '+')
+        && (ValueWords.isDigit(text.charAt(0)) || text.charAt(0) == '+')
         && text.chars().skip(1).allMatch(Character::isDigit);
   }
 

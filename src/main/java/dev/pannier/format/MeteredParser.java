@@ -41,7 +41,7 @@ final class MeteredParser extends JsonParserDelegate {
     treeBytes += token != null && token.isStructStart() ? CONTAINER_BYTES : TOKEN_BYTES;
     if (treeBytes > MAX_TREE_BYTES) {
       long line = currentLocation().getLineNr();
-      throw new Malformed(
+      throw new MalformedInput(
           line,
           "a record has more values than fit in a third of the heap, or is larger than the limit of"
               + " 16 MB. Give Java more, as in JAVA_OPTS=-Xmx2g");

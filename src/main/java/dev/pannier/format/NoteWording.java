@@ -112,7 +112,7 @@ final class NoteWording {
     return CAVEAT.matcher(text).lookingAt() || SENTENCE_CASE.matcher(text).lookingAt();
   }
 
-  static boolean isNoteOrSummary(Row row) {
+  static boolean isNoteOrSummary(CellRow row) {
     String label = row.text(row.start());
     return isNote(label)
         || (row.spaced() && words(label) > 1 && row.typed() == 0)
@@ -120,7 +120,7 @@ final class NoteWording {
   }
 
   /** Whether the row is a line drawn with dashes or underscores. */
-  static boolean isRule(Row row) {
+  static boolean isRule(CellRow row) {
     return row.texts().stream().allMatch(text -> text.chars().noneMatch(Character::isLetterOrDigit))
         && RULE.matcher(String.join(" ", row.texts())).matches()
         && row.texts().stream().anyMatch(text -> text.length() > 2);

@@ -11,11 +11,11 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Entry;
 import dev.pannier.common.Json;
 import dev.pannier.common.Limits;
+import dev.pannier.shape.ColumnStyle;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Style;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -51,7 +51,7 @@ final class ParquetFile {
 
   private ParquetFile() {}
 
-  static Spelling read(Path path, Reading reading, Consumer<Entry> entries) throws IOException {
+  static Spelling read(Path path, ReadContext reading, Consumer<Entry> entries) throws IOException {
     Path copy = path.resolveSibling(path.getFileName() + ".exact");
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
@@ -71,8 +71,10 @@ final class ParquetFile {
       Map<String, Column> columns = describe(statement, source, schema, reading.zone());
       List<String> names = List.copyOf(columns.keySet());
       String select = columns.values().stream().map(Column::expression).collect(joining(", "));
-      Map<String, Style> styles = new HashMap<>(reading.earlier().columns());
-      names.forEach(name -> styles.putIfAbsent(Names.loose(name), Style.of(Style.Content.UNKNOWN)));
+      Map<String, ColumnStyle> styles = new HashMap<>(reading.earlier().columns());
+      names.forEach(
+          name ->
+              styles.putIfAbsent(Names.loose(name), ColumnStyle.of(ColumnStyle.Content.UNKNOWN)));
       try (ResultSet rows = statement.executeQuery("SELECT " + select + " FROM " + source)) {
         stream(
             rows,
@@ -92,7 +94,7 @@ final class ParquetFile {
   }
 
   /** A later table of the route must not bring these numbers shortened. */
-  private static void noteLongNumbers(Entry entry, Map<String, Style> styles) {
+  private static void noteLongNumbers(Entry entry, Map<String, ColumnStyle> styles) {
     if (entry instanceof Entry.Received received && received.line() <= SAMPLE_RECORDS) {
       received
           .record()
@@ -102,14 +104,14 @@ final class ParquetFile {
                 if (LongNumbers.isLong(value.asText())) {
                   styles.computeIfPresent(
                       Names.loose(name),
-                      (key, style) -> style.with(Set.of(Style.Trait.LONG_NUMBERS)));
+                      (key, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
                 }
               });
     }
   }
 
-  static Malformed damaged(@Nullable Throwable cause) {
-    return new Malformed(
+  static MalformedInput damaged(@Nullable Throwable cause) {
+    return new MalformedInput(
         0,
         "this is not a Parquet file that can be read; it may be cut off (--verbose shows more)",
         cause);
@@ -144,7 +146,7 @@ final class ParquetFile {
   private static Map<String, Column> describe(
       Statement statement, String source, ParquetSchema schema, ZoneId zone) throws SQLException {
     if (schema.children().size() > Limits.COLUMNS) {
-      throw Malformed.tooWide(0);
+      throw MalformedInput.tooWide(0);
     }
     Map<String, Column> columns = new LinkedHashMap<>();
     try (ResultSet described = statement.executeQuery("DESCRIBE SELECT * FROM " + source)) {
@@ -238,7 +240,7 @@ final class ParquetFile {
         String text = rows.getString(values.size() + 1);
         size += text == null ? 0 : text.length();
         if (size > Limits.RECORD_BYTES) {
-          throw Malformed.tooLarge(number);
+          throw MalformedInput.tooLarge(number);
         }
         try {
           values.add(

@@ -50,7 +50,7 @@ final class PathSelection {
     boolean isArray = json.atArray();
     String steps = path.endsWith(".") ? path.substring(0, path.length() - 1) : path;
     if (isArray && !steps.isEmpty() && !beginsWith(steps, EACH)) {
-      throw new Malformed(
+      throw new MalformedInput(
           0,
           "data_selector '%s' matches nothing, as the JSON is an array. Leave it out, or set data_selector: \"*.%1$s\" to look in each element"
               .formatted(path));
@@ -61,7 +61,7 @@ final class PathSelection {
       EnvelopeFields.errorIn(rest, path).ifPresent(this::refuseError);
     }
     if (matches == 0) {
-      throw new Malformed(
+      throw new MalformedInput(
           0,
           "data_selector '%s' matches no array or object%s"
               .formatted(
@@ -77,7 +77,7 @@ final class PathSelection {
   }
 
   private void refuseError(String field) {
-    throw new Malformed(
+    throw new MalformedInput(
         0, "the JSON reports an error in its field '" + field + "', where records were expected");
   }
 

@@ -12,14 +12,14 @@ final class Preamble {
   /** So many cells in like rows with numbers are a table of their own too. */
   private static final int TABLE_CELLS = 6;
 
-  private final List<Row> rows;
-  private final Row header;
+  private final List<CellRow> rows;
+  private final CellRow header;
   private final HeaderEvidence evidence;
 
   /** The rows of several cells that no wording shows to be titles or details. */
-  private final List<Row> unexplained;
+  private final List<CellRow> unexplained;
 
-  Preamble(List<Row> rows, Row header, HeaderEvidence evidence) {
+  Preamble(List<CellRow> rows, CellRow header, HeaderEvidence evidence) {
     this.rows = rows;
     this.header = header;
     this.evidence = evidence;
@@ -27,10 +27,10 @@ final class Preamble {
   }
 
   void refuseRecords() {
-    Optional<Row> record =
+    Optional<CellRow> record =
         unexplained.stream().filter(this::couldBeRecord).findFirst().or(this::listOfValues);
     if (record.isPresent()) {
-      throw new Malformed(
+      throw new MalformedInput(
           header.line(),
           "the header has what looks like data above it, on line "
               + record.get().line()
@@ -41,7 +41,7 @@ final class Preamble {
     }
   }
 
-  private boolean isWordedAsTitle(Row row) {
+  private boolean isWordedAsTitle(CellRow row) {
     String label = row.text(row.start());
     boolean splitAtCommas = row.spaced() && !header.spaced() && !row.isTyped(row.start());
     boolean fullRecord = row.filled() >= header.filled() && evidence.below().agreeing(row) > 0;
@@ -50,7 +50,7 @@ final class Preamble {
             && (splitAtCommas || NoteWording.isNote(label) || NoteWording.isSummary(label)));
   }
 
-  private boolean couldBeRecord(Row row) {
+  private boolean couldBeRecord(CellRow row) {
     ColumnProfile table = evidence.below();
     if (row.isTyped(row.start())
         || (row.filled() > 3 && row.typed() > 0)
@@ -66,23 +66,23 @@ final class Preamble {
         || unexplained.stream().filter(other -> other.width() >= header.width()).count() > 2;
   }
 
-  private boolean isInTable(Row row) {
-    List<Row.Kind> kinds = kinds(row);
-    List<Row> alike = unexplained.stream().filter(other -> kinds(other).equals(kinds)).toList();
+  private boolean isInTable(CellRow row) {
+    List<CellRow.Kind> kinds = kinds(row);
+    List<CellRow> alike = unexplained.stream().filter(other -> kinds(other).equals(kinds)).toList();
     int first = rows.indexOf(alike.get(0));
-    return kinds.contains(Row.Kind.NUMBER)
+    return kinds.contains(CellRow.Kind.NUMBER)
         && alike.size() * row.filled() >= TABLE_CELLS
         && first > 0
         && rows.get(first - 1).typed() == 0
         && rows.get(first - 1).filled() == row.filled();
   }
 
-  private static List<Row.Kind> kinds(Row row) {
+  private static List<CellRow.Kind> kinds(CellRow row) {
     return IntStream.range(0, row.width()).mapToObj(row::kind).toList();
   }
 
   /** A table of one column, in which some values hold the delimiter. */
-  private Optional<Row> listOfValues() {
+  private Optional<CellRow> listOfValues() {
     return rows.stream()
         .findFirst()
         .filter(first -> !evidence.isCertain() && !isSetApart(first))
@@ -93,7 +93,7 @@ final class Preamble {
                     .allMatch(row -> row.size() == 1 && NoteWording.words(row.text(0)) <= 2));
   }
 
-  private boolean isSetApart(Row row) {
+  private boolean isSetApart(CellRow row) {
     return IntStream.range(rows.indexOf(row), rows.size())
         .anyMatch(
             index ->

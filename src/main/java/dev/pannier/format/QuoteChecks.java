@@ -26,13 +26,14 @@ final class QuoteChecks {
     this.profile = profile;
     this.delimiter = delimiter;
     separator = Pattern.compile(Pattern.quote(delimiter));
-    spaced = profile.records().stream().filter(Row::spaced).count() * 2 > profile.records().size();
+    spaced =
+        profile.records().stream().filter(CellRow::spaced).count() * 2 > profile.records().size();
   }
 
-  static void refuseSingleQuotes(Row header) {
+  static void refuseSingleQuotes(CellRow header) {
     if (header.texts().stream()
         .allMatch(text -> text.length() > 2 && text.startsWith("'") && text.endsWith("'"))) {
-      throw new Malformed(
+      throw new MalformedInput(
           header.line(),
           "every field of this row is in single quotes. Set quote: \"'\" to remove them, or"
               + " quote: '\"' if they are part of the text");
@@ -40,10 +41,10 @@ final class QuoteChecks {
   }
 
   /** A quote that merely begins a text, and an inch mark further down, enclose the rows between. */
-  void refuseSwallowedRows(Row row) {
+  void refuseSwallowedRows(CellRow row) {
     for (int column = 0; column < row.size(); column++) {
       if (holdsRows(row, column)) {
-        throw new Malformed(
+        throw new MalformedInput(
             row.line(),
             "a quoted field runs on to line "
                 + row.lastLine()
@@ -54,7 +55,7 @@ final class QuoteChecks {
     }
   }
 
-  private boolean holdsRows(Row row, int column) {
+  private boolean holdsRows(CellRow row, int column) {
     String text = row.cells().get(column).asText();
     if (text.indexOf('\n') < 0 && text.indexOf('\r') < 0) {
       return false;
@@ -81,7 +82,7 @@ final class QuoteChecks {
         Arrays.stream(separator.split(line, Limits.COLUMNS + 2))
             .<JsonNode>map(field -> field.isBlank() ? NullNode.instance : new TextNode(field))
             .toList();
-    Row row = new Row(0, cells);
+    CellRow row = new CellRow(0, cells);
     if (!header.fits(row)) {
       return false;
     }

@@ -37,8 +37,8 @@ final class RecordMap {
   /**
    * @param path of the object; empty for the document
    */
-  static Malformed refusal(String path) {
-    return new Malformed(
+  static MalformedInput refusal(String path) {
+    return new MalformedInput(
         0,
         "the values of %s all look like records. Set data_selector: %s to load each of them, or data_selector: %s. if together they are one record"
             .formatted(

@@ -32,7 +32,7 @@ final class RowClassifier {
     this.profile = profile;
   }
 
-  Verdict classify(Row row, Separation separation) {
+  Verdict classify(CellRow row, Separation separation) {
     if (NoteWording.isRule(row)) {
       // Three dashes among names may stand for a missing one.
       return separation != Separation.NONE || !hasOneColumn() ? Verdict.NOTE : Verdict.RECORD;
@@ -54,16 +54,16 @@ final class RowClassifier {
   }
 
   /** Whether the row is a phrase in a column of numbers or dates, and nothing else. */
-  boolean isStrayPhrase(Row row) {
+  boolean isStrayPhrase(CellRow row) {
     String text = row.text(row.start());
     return profile.isUniform(row.start())
-        && profile.kindOf(row, row.start()) == Row.Kind.TEXT
+        && profile.kindOf(row, row.start()) == CellRow.Kind.TEXT
         && (NoteWording.isNote(text)
             || (NoteWording.words(text) > 1 && !Character.isDigit(text.charAt(0))));
   }
 
   /** Whether the row, which is set apart from the records, is the header of another table. */
-  boolean beginsAnotherTable(Row row) {
+  boolean beginsAnotherTable(CellRow row) {
     return row.filled() > 1
         && row.typed() == 0
         && !header.isRepeatedBy(row)
@@ -75,11 +75,11 @@ final class RowClassifier {
     return header.allNames().size() == 1;
   }
 
-  private boolean isIncomplete(Row row) {
+  private boolean isIncomplete(CellRow row) {
     return !header.fits(row) || profile.isSparse(row) || profile.differing(row) > 0;
   }
 
-  private static boolean isTotal(Row row) {
+  private static boolean isTotal(CellRow row) {
     List<String> texts = row.texts();
     return texts.size() > 1
         && NoteWording.isTotal(texts.get(0))
@@ -88,7 +88,7 @@ final class RowClassifier {
             .allMatch(text -> NoteWording.digits(text) > 0 || NoteWording.words(text) == 0);
   }
 
-  private Verdict ofOneCell(Row row, boolean apart) {
+  private Verdict ofOneCell(CellRow row, boolean apart) {
     if (isStrayPhrase(row)) {
       return hasOneColumn() && !apart && !NoteWording.isNote(row.text(0))
           ? Verdict.RECORD
@@ -97,7 +97,7 @@ final class RowClassifier {
     int column = row.start();
     String text = row.text(column);
     boolean fits = header.fits(row);
-    if (profile.kindOf(row, column) != Row.Kind.TEXT) {
+    if (profile.kindOf(row, column) != CellRow.Kind.TEXT) {
       return apart && !(fits && column == 0 && profile.differing(row) == 0)
           ? Verdict.DOUBTFUL
           : Verdict.RECORD;
@@ -141,11 +141,12 @@ final class RowClassifier {
         && !profile.hasSparseRecord();
   }
 
-  private Verdict ofSeveralCells(Row row, boolean apart) {
+  private Verdict ofSeveralCells(CellRow row, boolean apart) {
     int start = row.start();
     String label = row.text(start);
     boolean fits = header.fits(row);
-    boolean misplaced = profile.differs(row, start) && profile.kindOf(row, start) == Row.Kind.TEXT;
+    boolean misplaced =
+        profile.differs(row, start) && profile.kindOf(row, start) == CellRow.Kind.TEXT;
     boolean worded =
         NoteWording.isNote(label) && profile.texts(start).stream().noneMatch(NoteWording::isNote);
     if (isSentence(row) || (worded && isNoteWithValue(row, misplaced))) {
@@ -169,9 +170,9 @@ final class RowClassifier {
   }
 
   /** A sentence without quotes, which its commas have split. */
-  private boolean isSentence(Row row) {
+  private boolean isSentence(CellRow row) {
     return row.spaced()
-        && profile.records().stream().filter(Row::spaced).count() * 2 < profile.records().size()
+        && profile.records().stream().filter(CellRow::spaced).count() * 2 < profile.records().size()
         && profile.agreeing(row) == 0
         && profile.hasTypedColumn()
         && isIncomplete(row)
@@ -179,14 +180,14 @@ final class RowClassifier {
   }
 
   /** A line such as "Exported:, 2026-01-15" that cannot be a record. */
-  private boolean isNoteWithValue(Row row, boolean misplaced) {
+  private boolean isNoteWithValue(CellRow row, boolean misplaced) {
     return row.filled() <= 3
         && (misplaced
             ? profile.agreeing(row) == 0 || row.text(row.start()).endsWith(":")
             : !header.fits(row) && row.text(row.start()).endsWith(":"));
   }
 
-  private boolean hasSummaryLabel(Row row) {
+  private boolean hasSummaryLabel(CellRow row) {
     return IntStream.range(0, row.size())
         .anyMatch(
             column ->
@@ -198,14 +199,14 @@ final class RowClassifier {
   }
 
   /** Whether a word such as Average or Trailer follows an id or a name that no other row has. */
-  private boolean isValueOfOwnRecord(Row row, int column) {
+  private boolean isValueOfOwnRecord(CellRow row, int column) {
     String text = row.text(column);
     List<String> ids = profile.texts(0);
     return column > 0
-        && profile.kind(column) == Row.Kind.TEXT
+        && profile.kind(column) == CellRow.Kind.TEXT
         && NoteWording.words(text) == 1
         && !NoteWording.isTotal(text)
-        && profile.kind(0) != Row.Kind.DATE
+        && profile.kind(0) != CellRow.Kind.DATE
         && profile.kindOf(row, 0) == profile.kind(0)
         && !ids.contains(row.text(0))
         && ids.stream().distinct().count() == ids.size();
@@ -219,7 +220,7 @@ final class RowClassifier {
         > 1;
   }
 
-  private boolean isUnlikeRecords(Row row) {
+  private boolean isUnlikeRecords(CellRow row) {
     return header.fits(row)
         ? profile.lacks(row, 0)
             || (profile.agreeing(row) == 0 && profile.hasTypedColumn() && isIncomplete(row))

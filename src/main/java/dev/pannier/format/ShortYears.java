@@ -1,6 +1,6 @@
 package dev.pannier.format;
 
-import dev.pannier.shape.Style.KeyYears;
+import dev.pannier.shape.ColumnStyle.KeyYears;
 import dev.pannier.shape.TwoDigitYears;
 import dev.pannier.shape.WrittenDate;
 import java.time.LocalDate;

@@ -5,20 +5,20 @@ import java.util.List;
 /** A run of lines that are not loaded, which the run must therefore name. */
 record SkippedLines(long first, long last) {
   /** The lines of these rows, of which there is at least one. */
-  static SkippedLines of(List<Row> rows) {
+  static SkippedLines of(List<CellRow> rows) {
     return new SkippedLines(rows.get(0).line(), rows.get(rows.size() - 1).lastLine());
   }
 
   /** Names the rows' lines, if there are any rows. */
-  static void report(List<Row> rows, String reason, Reading reading) {
+  static void report(List<CellRow> rows, String reason, ReadContext reading) {
     if (!rows.isEmpty()) {
       of(rows).report(reason, reading);
     }
   }
 
-  void report(String reason, Reading reading) {
+  void report(String reason, ReadContext reading) {
     String text = this + (first == last ? " is" : " are") + " skipped " + reason;
-    reading.remarks().accept(new Reading.Remark(first, text));
+    reading.remarks().accept(new ReadContext.Remark(first, text));
   }
 
   @Override

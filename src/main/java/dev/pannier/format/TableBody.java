@@ -13,36 +13,37 @@ import org.jspecify.annotations.Nullable;
 final class TableBody {
   private final Header header;
   private final String delimiter;
-  private final Reading reading;
+  private final ReadContext reading;
   private final Consumer<Entry> entries;
   private final Set<String> nullValues;
-  private final Survey survey;
-  private final Totals totals;
+  private final SpellingSurvey survey;
+  private final TotalRowDetector totals;
   private final RowClassifier classifier;
   private final Footer footer;
   private final @Nullable QuoteChecks quotes;
 
-  private TableBody(TableStart start, String delimiter, Reading reading, Consumer<Entry> entries) {
+  private TableBody(
+      TableStart start, String delimiter, ReadContext reading, Consumer<Entry> entries) {
     this.delimiter = delimiter;
     this.reading = reading;
     this.entries = entries;
     header = start.header();
     nullValues = Set.copyOf(reading.options().nullValues());
-    survey = new Survey(header.allNames(), delimiter, reading);
-    totals = new Totals(header.allNames().size(), !reading.keyFields().isEmpty());
+    survey = new SpellingSurvey(header.allNames(), delimiter, reading);
+    totals = new TotalRowDetector(header.allNames().size(), !reading.keyFields().isEmpty());
     ColumnProfile profile = header.profile(start.data(), reading);
     classifier = new RowClassifier(header, profile);
     footer = new Footer(classifier, totals, this::emit);
     quotes =
-        reading.options().quote() == null && !delimiter.equals(Table.GRID)
+        reading.options().quote() == null && !delimiter.equals(TableReader.GRID)
             ? new QuoteChecks(header, profile, delimiter)
             : null;
   }
 
   static TableBody begin(
-      TableStart start, String delimiter, Reading reading, Consumer<Entry> entries) {
+      TableStart start, String delimiter, ReadContext reading, Consumer<Entry> entries) {
     TableBody body = new TableBody(start, delimiter, reading, entries);
-    for (Row labels : start.labels()) {
+    for (CellRow labels : start.labels()) {
       body.setAside(
           labels,
           "this looks like a row of units or a second header row; if it is data, declare those"
@@ -52,7 +53,7 @@ final class TableBody {
     return body;
   }
 
-  void add(Row row) {
+  void add(CellRow row) {
     if (row.lastLine() > row.line() && quotes != null) {
       quotes.refuseSwallowedRows(row);
     }
@@ -69,11 +70,11 @@ final class TableBody {
   }
 
   private void refuseLeadingTotal() {
-    Row total = totals.leading();
+    CellRow total = totals.leading();
     if (total != null
         && reading.options().headerRow() == null
         && reading.options().header().isEmpty()) {
-      throw new Malformed(
+      throw new MalformedInput(
           total.line(),
           "this row is the total of the rows below it. To skip it, set header_row: "
               + total.line()
@@ -83,7 +84,7 @@ final class TableBody {
   }
 
   @SuppressWarnings("ReferenceEquality") // A quoted NULL is equal to the marker, and stays text.
-  private void emit(Row row) {
+  private void emit(CellRow row) {
     if (!header.fits(row)) {
       setAside(
           row,
@@ -110,7 +111,8 @@ final class TableBody {
     List<JsonNode> cells = row.cells();
     for (int column = 0; column < cells.size(); column++) {
       JsonNode cell = cells.get(column);
-      if (cell == Row.NULL_WORD || (!nullValues.isEmpty() && nullValues.contains(cell.asText()))) {
+      if (cell == CellRow.NULL_WORD
+          || (!nullValues.isEmpty() && nullValues.contains(cell.asText()))) {
         cells.set(column, NullNode.instance);
       }
     }
@@ -119,7 +121,7 @@ final class TableBody {
     entries.accept(new Entry.Received(header.record(row), row.line()));
   }
 
-  private boolean isHeading(Row row) {
+  private boolean isHeading(CellRow row) {
     return row.width() == 1
         && header.names().size() > 1
         && !readsAllAsData()
@@ -130,9 +132,9 @@ final class TableBody {
     return Integer.valueOf(0).equals(reading.options().skipFooter());
   }
 
-  private void setAside(Row row, String reason) {
+  private void setAside(CellRow row, String reason) {
     entries.accept(
         new Entry.Unreadable(
-            row.written(delimiter.equals(Table.GRID) ? "," : delimiter), reason, row.line()));
+            row.written(delimiter.equals(TableReader.GRID) ? "," : delimiter), reason, row.line()));
   }
 }

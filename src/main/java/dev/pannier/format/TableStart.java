@@ -13,12 +13,12 @@ import java.util.stream.IntStream;
  *
  * @param labels rows below the header that look like units or more names, but could be records
  */
-record TableStart(Header header, List<Row> labels, List<Row> data) {
+record TableStart(Header header, List<CellRow> labels, List<CellRow> data) {
   /** Takes the first rows, from `header_row` on if that is set. There is at least one. */
-  static TableStart of(List<Row> rows, boolean grid, Reading reading) {
+  static TableStart of(List<CellRow> rows, boolean grid, ReadContext reading) {
     Integer stated = reading.options().headerRow();
     if (stated != null && rows.get(0).line() != stated) {
-      throw new Malformed(
+      throw new MalformedInput(
           stated, "header_row points here, but no row with names begins on this line");
     }
     HeaderChecks.refuseNulBytes(rows.get(0));
@@ -28,14 +28,15 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
   }
 
   /** The route's `header` as a row. */
-  static Row givenHeader(Reading reading) {
-    return new Row(0, reading.options().header().stream().<JsonNode>map(TextNode::new).toList());
+  static CellRow givenHeader(ReadContext reading) {
+    return new CellRow(
+        0, reading.options().header().stream().<JsonNode>map(TextNode::new).toList());
   }
 
-  private static TableStart withOwnHeader(List<Row> rows, boolean grid, Reading reading) {
+  private static TableStart withOwnHeader(List<CellRow> rows, boolean grid, ReadContext reading) {
     HeaderSearch search = new HeaderSearch(rows, reading);
     int index = reading.options().headerRow() == null ? search.find() : 0;
-    Row names = rows.get(index);
+    CellRow names = rows.get(index);
     if (!grid && reading.options().quote() == null) {
       QuoteChecks.refuseSingleQuotes(names);
     }
@@ -44,15 +45,15 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
         rows.subList(0, index),
         "as titles above the header on line " + names.line() + "; header_row sets the header",
         reading);
-    List<Row> data = rows.subList(index + 1, rows.size());
+    List<CellRow> data = rows.subList(index + 1, rows.size());
     return belowHeader(new Header(names, data, grid, reading.aliases()), names, data, reading);
   }
 
-  private static TableStart withGivenHeader(List<Row> rows, boolean grid, Reading reading) {
-    Row names = givenHeader(reading);
+  private static TableStart withGivenHeader(List<CellRow> rows, boolean grid, ReadContext reading) {
+    CellRow names = givenHeader(reading);
     boolean replaced = reading.options().headerRow() != null;
     int index = replaced ? 0 : indexOf(names, rows);
-    List<Row> data = rows.subList(index + 1, rows.size());
+    List<CellRow> data = rows.subList(index + 1, rows.size());
     Header header = new Header(names, data, grid, reading.aliases());
     HeaderChecks.checkGiven(header, names, data, reading);
     if (index < 0) {
@@ -65,7 +66,7 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
   }
 
   /** Where a file has the very header that the route gives it, or -1. */
-  private static int indexOf(Row names, List<Row> rows) {
+  private static int indexOf(CellRow names, List<CellRow> rows) {
     List<String> wanted = looseNames(names);
     return IntStream.range(0, Math.min(rows.size(), HeaderSearch.MAX_ROWS_ABOVE))
         .filter(index -> looseNames(rows.get(index)).equals(wanted))
@@ -73,19 +74,19 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
         .orElse(-1);
   }
 
-  private static List<String> looseNames(Row row) {
+  private static List<String> looseNames(CellRow row) {
     return row.texts().stream().map(Names::loose).toList();
   }
 
   /** Without a header to end them, titles are told from records as notes below the data are. */
-  private static TableStart withoutTitles(Header header, List<Row> rows, Reading reading) {
+  private static TableStart withoutTitles(Header header, List<CellRow> rows, ReadContext reading) {
     ColumnProfile profile =
         header.profile(rows.size() > 1 ? rows.subList(1, rows.size()) : rows, reading);
     RowClassifier classifier = new RowClassifier(header, profile);
     int first = 0;
     boolean doubtful = false;
     for (; first < rows.size() - 1; first++) {
-      Row row = rows.get(first);
+      CellRow row = rows.get(first);
       boolean apart =
           rows.get(first + 1).isApartFrom(row)
               || (!header.fits(row) && row.width() < header.names().size())
@@ -103,7 +104,7 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
     }
     if (doubtful) {
       long line = rows.get(first - 1).line();
-      throw new Malformed(
+      throw new MalformedInput(
           line,
           "this looks like a header or a title, not like data. Set header_row: "
               + line
@@ -114,7 +115,7 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
     return new TableStart(header, List.of(), rows.subList(first, rows.size()));
   }
 
-  private static boolean isUnlikeRecords(Row row, Header header, ColumnProfile profile) {
+  private static boolean isUnlikeRecords(CellRow row, Header header, ColumnProfile profile) {
     if (profile.agrees(row, 0) || header.names().size() == 1) {
       return false;
     }
@@ -123,12 +124,13 @@ record TableStart(Header header, List<Row> labels, List<Row> data) {
         : profile.differing(row) > 0 && row.width() < header.names().size();
   }
 
-  private static TableStart belowHeader(Header header, Row names, List<Row> data, Reading reading) {
+  private static TableStart belowHeader(
+      Header header, CellRow names, List<CellRow> data, ReadContext reading) {
     if (data.isEmpty()) {
       return new TableStart(header, List.of(), data);
     }
-    Row first = data.get(0);
-    List<Row> rest = data.subList(1, data.size());
+    CellRow first = data.get(0);
+    List<CellRow> rest = data.subList(1, data.size());
     return switch (LabelRow.classify(first, names, header, rest, reading)) {
       case RECORD -> new TableStart(header, List.of(), data);
       case NOTE -> {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Tells whether a document that is an object, and has no `data_selector`, is one record or the
- * envelope of its array. It throws {@link Malformed} where that is in doubt.
+ * envelope of its array. It throws {@link MalformedInput} where that is in doubt.
  *
  * @param object its array may have only the first of its elements
  * @param arrays the names of its arrays
@@ -68,15 +68,15 @@ record TopLevelObject(
     }
   }
 
-  Malformed severalArrays() {
-    return new Malformed(
+  MalformedInput severalArrays() {
+    return new MalformedInput(
         0,
         "the JSON holds several arrays (%s). Set data_selector to the one with the records, or %s"
             .formatted(arrays.stream().limit(20).collect(joining(", ")), AS_ONE_RECORD));
   }
 
-  Malformed doubt(String finding, String path) {
-    return new Malformed(
+  MalformedInput doubt(String finding, String path) {
+    return new MalformedInput(
         0,
         "the JSON object %s. Set data_selector: %s if the records are there, or %s"
             .formatted(finding, path, AS_ONE_RECORD));
@@ -128,7 +128,7 @@ record TopLevelObject(
     Optional<String> field =
         EnvelopeFields.errorIn(object, null).or(() -> EnvelopeFields.httpErrorIn(object));
     if (field.isPresent()) {
-      throw new Malformed(
+      throw new MalformedInput(
           0,
           "the JSON reports an error in its field '%s', as after a failed export. If it is data, set data_selector: %s"
               .formatted(field.get(), arrays.isEmpty() ? "." : array()));
@@ -185,8 +185,8 @@ record TopLevelObject(
         .findFirst();
   }
 
-  private Malformed noRecords(String finding) {
-    return new Malformed(
+  private MalformedInput noRecords(String finding) {
+    return new MalformedInput(
         0,
         "the JSON %s. Set data_selector to the path of the records, or %s. The top-level fields are: %s"
             .formatted(finding, AS_ONE_RECORD, names(object).limit(20).collect(joining(", "))));

@@ -42,7 +42,7 @@ final class WorkbookArchive implements Closeable {
     try {
       zip = new ZipFile(path.toFile(), ISO_8859_1);
     } catch (ZipException | EOFException e) {
-      throw new Malformed(
+      throw new MalformedInput(
           0,
           "this is not an XLSX workbook, or it is cut off or has a password; save it again as"
               + " .xlsx",
@@ -133,8 +133,8 @@ final class WorkbookArchive implements Closeable {
     return merges;
   }
 
-  static Malformed tooLarge(String what) {
-    return new Malformed(
+  static MalformedInput tooLarge(String what) {
+    return new MalformedInput(
         0,
         "the workbook's "
             + what

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.format.WorkbookFormat.Kind;
-import dev.pannier.shape.Words;
+import dev.pannier.shape.ValueWords;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -60,10 +60,10 @@ final class WorkbookCells {
   }
 
   static JsonNode text(String written) {
-    String text = Words.trim(written);
+    String text = ValueWords.trim(written);
     return text.isEmpty()
         ? NullNode.instance
-        : text.equals("NULL") ? Row.NULL_WORD : new TextNode(text);
+        : text.equals("NULL") ? CellRow.NULL_WORD : new TextNode(text);
   }
 
   private JsonNode number(String stored, WorkbookFormat format) {

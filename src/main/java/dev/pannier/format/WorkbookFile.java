@@ -19,12 +19,12 @@ final class WorkbookFile {
 
   private WorkbookFile() {}
 
-  static Spelling read(Path path, Reading reading, Consumer<Entry> entries) throws IOException {
-    Table table = new Table(reading, Table.GRID, entries);
+  static Spelling read(Path path, ReadContext reading, Consumer<Entry> entries) throws IOException {
+    TableReader table = new TableReader(reading, TableReader.GRID, entries);
     try (WorkbookArchive archive = new WorkbookArchive(path)) {
       Workbook workbook = Workbook.read(archive);
       String part = sheet(archive, workbook, reading).part();
-      Consumer<Row> sink =
+      Consumer<CellRow> sink =
           workbook.from1904() ? new WorkbookSerials1904(workbook, reading, table::add) : table::add;
       boolean merged = archive.verify(part, Long.MAX_VALUE);
       try (WorkbookXml xml = archive.open(part)) {
@@ -32,7 +32,7 @@ final class WorkbookFile {
         if (merged) {
           new WorkbookMergedTable(rows, merges(archive, part), reading, sink).read();
         } else {
-          for (Row row = rows.next(); row != null; row = rows.next()) {
+          for (CellRow row = rows.next(); row != null; row = rows.next()) {
             sink.accept(row);
           }
         }
@@ -49,7 +49,7 @@ final class WorkbookFile {
     }
   }
 
-  private static Sheet sheet(WorkbookArchive archive, Workbook workbook, Reading reading)
+  private static Sheet sheet(WorkbookArchive archive, Workbook workbook, ReadContext reading)
       throws IOException {
     String wanted = reading.options().sheet();
     String names = workbook.sheets().stream().map(Sheet::name).collect(joining(", "));
@@ -59,13 +59,13 @@ final class WorkbookFile {
           .findFirst()
           .orElseThrow(
               () ->
-                  new Malformed(
+                  new MalformedInput(
                       0, "it has no sheet '" + wanted + "'. Set sheet to one of: " + names));
     }
     List<Sheet> filled = new ArrayList<>();
     List<Sheet> keyed = new ArrayList<>();
     for (Sheet sheet : workbook.sheets()) {
-      List<Row> first = sheet.visible() ? firstRows(archive, workbook, sheet) : List.of();
+      List<CellRow> first = sheet.visible() ? firstRows(archive, workbook, sheet) : List.of();
       if (!first.isEmpty()) {
         filled.add(sheet);
         if (mayHoldRecords(first, reading)) {
@@ -74,15 +74,15 @@ final class WorkbookFile {
       }
     }
     if (filled.isEmpty()) {
-      throw Malformed.empty();
+      throw MalformedInput.empty();
     }
     if (filled.size() > 1 && keyed.size() != 1) {
-      throw new Malformed(0, "several sheets hold data. Set sheet to one of: " + names);
+      throw new MalformedInput(0, "several sheets hold data. Set sheet to one of: " + names);
     }
     return filled.size() == 1 ? filled.get(0) : keyed.get(0);
   }
 
-  private static List<Row> firstRows(WorkbookArchive archive, Workbook workbook, Sheet sheet)
+  private static List<CellRow> firstRows(WorkbookArchive archive, Workbook workbook, Sheet sheet)
       throws IOException {
     try (WorkbookXml xml = archive.open(sheet.part())) {
       return new WorkbookRows(xml, workbook).preview(ROWS_TO_CHOOSE_BY);
@@ -90,7 +90,7 @@ final class WorkbookFile {
   }
 
   /** A sheet of notes has no key column, or for a route without a key, only one column. */
-  private static boolean mayHoldRecords(List<Row> rows, Reading reading) {
+  private static boolean mayHoldRecords(List<CellRow> rows, ReadContext reading) {
     HeaderSearch search = new HeaderSearch(rows, reading);
     return rows.stream()
         .anyMatch(

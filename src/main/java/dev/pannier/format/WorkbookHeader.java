@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  * @param start the index of its first row among the sheet's first rows
  * @param end the index of the first row of data
  */
-record WorkbookHeader(int start, int end, Row row) {
+record WorkbookHeader(int start, int end, CellRow row) {
   /** Null if `header_row` points at none of the rows. */
-  static @Nullable WorkbookHeader find(List<MergedRow> rows, Reading reading) {
+  static @Nullable WorkbookHeader find(List<MergedRow> rows, ReadContext reading) {
     Integer stated = reading.options().headerRow();
-    List<Row> written = rows.stream().map(MergedRow::row).toList();
+    List<CellRow> written = rows.stream().map(MergedRow::row).toList();
     int single =
         stated == null
             ? new HeaderSearch(written, reading).find()
-            : written.stream().map(Row::line).toList().indexOf((long) stated);
+            : written.stream().map(CellRow::line).toList().indexOf((long) stated);
     if (single < 0) {
       return null;
     }
@@ -46,9 +46,9 @@ record WorkbookHeader(int start, int end, Row row) {
   }
 
   /** Names each column by the cells that lie on it, from top to bottom. */
-  private static WorkbookHeader of(List<MergedRow> rows, int start, int end, Reading reading) {
+  private static WorkbookHeader of(List<MergedRow> rows, int start, int end, ReadContext reading) {
     List<MergedRow> levels = rows.subList(start, end);
-    Row first = levels.get(0).row();
+    CellRow first = levels.get(0).row();
     BitSet used = usedColumns(rows.subList(start, rows.size()));
     levels.forEach(level -> level.merges().forEach(merge -> used.set(merge.range().left())));
     List<JsonNode> names = new ArrayList<>();
@@ -93,8 +93,8 @@ record WorkbookHeader(int start, int end, Row row) {
   }
 
   /** Whether the table would take this row for its header, and not for a title or a record. */
-  private boolean isTheHeader(List<Row> written, Reading reading) {
-    List<Row> rows = new ArrayList<>(written);
+  private boolean isTheHeader(List<CellRow> written, ReadContext reading) {
+    List<CellRow> rows = new ArrayList<>(written);
     rows.subList(start, end).clear();
     rows.add(start, row);
     HeaderSearch search = new HeaderSearch(rows, reading);
@@ -103,7 +103,8 @@ record WorkbookHeader(int start, int end, Row row) {
   }
 
   /** A route whose earlier files were named by one of the rows alone keeps those names. */
-  private boolean isPreferred(WorkbookHeaderRows levels, List<Row> written, Reading reading) {
+  private boolean isPreferred(
+      WorkbookHeaderRows levels, List<CellRow> written, ReadContext reading) {
     long joined = knownNames(row, reading);
     long single =
         written.subList(start, end).stream()
@@ -116,17 +117,17 @@ record WorkbookHeader(int start, int end, Row row) {
     if (single > 0 || reading.options().headerRow() != null) {
       return false;
     }
-    throw new Malformed(
+    throw new MalformedInput(
         written.get(end - 1).line(),
         "this row lies under a merged header, and may hold names or a record. Set header_row: %d if it holds the names, or header_row: %d if it is a record"
             .formatted(written.get(end - 1).line(), row.line()));
   }
 
-  private static long knownNames(Row row, Reading reading) {
+  private static long knownNames(CellRow row, ReadContext reading) {
     return IntStream.range(0, row.size()).filter(column -> isKnown(row, column, reading)).count();
   }
 
-  private static boolean isKnown(Row row, int column, Reading reading) {
+  private static boolean isKnown(CellRow row, int column, ReadContext reading) {
     String name = row.text(column).isEmpty() ? Header.unnamed(column) : row.text(column);
     return reading.earlier().column(reading.aliases().fieldOf(name)) != null;
   }

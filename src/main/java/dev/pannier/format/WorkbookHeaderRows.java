@@ -40,7 +40,7 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
   /** Whether the row at the index goes on with the header above it. */
   private static Link link(List<MergedRow> rows, int start, int index) {
     MergedRow upper = rows.get(index - 1);
-    Row lower = rows.get(index).row();
+    CellRow lower = rows.get(index).row();
     // A year or a date can be a name under a group, but nowhere else.
     if (upper.merges().isEmpty()
         || filled(lower).anyMatch(column -> lower.isTyped(column) && !upper.at(column).isWide())) {
@@ -74,15 +74,15 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
         : Link.DOUBTFUL;
   }
 
-  private static boolean isTitleOrDetail(Row row) {
+  private static boolean isTitleOrDetail(CellRow row) {
     return row.filled() == 1 || filled(row).anyMatch(column -> row.text(column).endsWith(":"));
   }
 
-  private static List<String> names(Row lower, Merge group) {
+  private static List<String> names(CellRow lower, Merge group) {
     return filled(lower).filter(group.range()::hasColumn).mapToObj(lower::text).toList();
   }
 
-  private static IntStream filled(Row row) {
+  private static IntStream filled(CellRow row) {
     return IntStream.range(0, row.size()).filter(column -> !row.cells().get(column).isNull());
   }
 }

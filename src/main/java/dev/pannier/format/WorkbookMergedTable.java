@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class WorkbookMergedTable {
   private final WorkbookRows rows;
   private final WorkbookMerges merges;
-  private final Reading reading;
-  private final Consumer<Row> table;
+  private final ReadContext reading;
+  private final Consumer<CellRow> table;
 
   /**
    * A row that looks like totals, and the notes after it, until it shows whether records follow.
@@ -31,7 +31,7 @@ final class WorkbookMergedTable {
   private long headerEnd;
 
   WorkbookMergedTable(
-      WorkbookRows rows, WorkbookMerges merges, Reading reading, Consumer<Row> table) {
+      WorkbookRows rows, WorkbookMerges merges, ReadContext reading, Consumer<CellRow> table) {
     this.rows = rows;
     this.merges = merges;
     this.reading = reading;
@@ -58,7 +58,7 @@ final class WorkbookMergedTable {
     Integer stated = reading.options().headerRow();
     List<MergedRow> sample = new ArrayList<>();
     long characters = 0;
-    while (sample.size() < Table.SAMPLE_ROWS && characters < Limits.RECORD_BYTES) {
+    while (sample.size() < TableReader.SAMPLE_ROWS && characters < Limits.RECORD_BYTES) {
       MergedRow row = next();
       if (row == null) {
         break;
@@ -88,7 +88,7 @@ final class WorkbookMergedTable {
       reading
           .remarks()
           .accept(
-              new Reading.Remark(
+              new ReadContext.Remark(
                   header.row().line(),
                   "the merged rows from here to line " + headerEnd + " are taken as one header"));
     }
@@ -98,7 +98,7 @@ final class WorkbookMergedTable {
   }
 
   private @Nullable MergedRow next() throws IOException {
-    for (Row row = rows.next(); row != null; row = rows.next()) {
+    for (CellRow row = rows.next(); row != null; row = rows.next()) {
       MergedRow placed = merges.place(row);
       if (placed != null) {
         return placed;
@@ -108,7 +108,7 @@ final class WorkbookMergedTable {
   }
 
   private void add(MergedRow row) {
-    if (!closing.isEmpty() && closing.size() < Table.SAMPLE_ROWS && isNote(row)) {
+    if (!closing.isEmpty() && closing.size() < TableReader.SAMPLE_ROWS && isNote(row)) {
       closing.add(row);
       return;
     }
@@ -121,7 +121,7 @@ final class WorkbookMergedTable {
     }
   }
 
-  private static boolean beginsWithTotals(Row row) {
+  private static boolean beginsWithTotals(CellRow row) {
     JsonNode label = row.cells().get(row.start());
     return label.isTextual() && NoteWording.isSummary(label.textValue());
   }
@@ -134,8 +134,8 @@ final class WorkbookMergedTable {
             .allMatch(top -> top == row.row().line() || top <= headerEnd);
   }
 
-  private Row filled(MergedRow merged) {
-    Row row = merged.row();
+  private CellRow filled(MergedRow merged) {
+    CellRow row = merged.row();
     if (merged.merges().isEmpty() || isNote(merged)) {
       return row;
     }
@@ -147,9 +147,9 @@ final class WorkbookMergedTable {
         WorkbookRows.put(row.cells(), column, merge.value(), row.line());
       }
     }
-    Row full = WorkbookMerges.spanning(row.line(), row.lastLine(), row.cells());
+    CellRow full = WorkbookMerges.spanning(row.line(), row.lastLine(), row.cells());
     if (full.characters() > Limits.RECORD_BYTES) {
-      throw Malformed.tooLarge(row.line());
+      throw MalformedInput.tooLarge(row.line());
     }
     return full;
   }

@@ -24,7 +24,7 @@ final class WorkbookMerges {
   }
 
   /** A row in which the cells that a merge hides are empty, and its merges from left to right. */
-  record MergedRow(Row row, List<Merge> merges) {
+  record MergedRow(CellRow row, List<Merge> merges) {
     /** The cell, as a range of its own if it is not merged. */
     Merge at(int column) {
       for (Merge merge : merges) {
@@ -58,7 +58,7 @@ final class WorkbookMerges {
   }
 
   /** Takes over the next row. Null if all its values are hidden. */
-  @Nullable MergedRow place(Row row) {
+  @Nullable MergedRow place(CellRow row) {
     List<JsonNode> cells = row.cells();
     open.values().removeIf(merge -> merge.range().bottom() < row.line());
     while (!ahead.isEmpty() && ahead.element().top() <= row.line()) {
@@ -84,7 +84,7 @@ final class WorkbookMerges {
   }
 
   /** The lines that all of a row's cells are merged over are part of it, and no gap below it. */
-  private long lastLine(Row row) {
+  private long lastLine(CellRow row) {
     long last = Long.MAX_VALUE;
     for (int column = 0; column < row.size() && last > row.line(); column++) {
       if (!row.cells().get(column).isNull()) {
@@ -95,7 +95,7 @@ final class WorkbookMerges {
     return last;
   }
 
-  static Row spanning(long line, long lastLine, List<JsonNode> cells) {
-    return new Row(line, cells, lastLine, new Row(line, cells).characters(), false);
+  static CellRow spanning(long line, long lastLine, List<JsonNode> cells) {
+    return new CellRow(line, cells, lastLine, new CellRow(line, cells).characters(), false);
   }
 }

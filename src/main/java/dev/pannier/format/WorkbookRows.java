@@ -40,19 +40,19 @@ final class WorkbookRows {
   }
 
   /** The first rows, to choose a sheet by. A formula without a result may be on another sheet. */
-  List<Row> preview(int count) throws IOException {
+  List<CellRow> preview(int count) throws IOException {
     needsResults = false;
-    List<Row> first = new ArrayList<>();
-    for (Row row = next(); row != null; row = first.size() < count ? next() : null) {
+    List<CellRow> first = new ArrayList<>();
+    for (CellRow row = next(); row != null; row = first.size() < count ? next() : null) {
       first.add(row);
     }
     return first;
   }
 
   /** The next row that is not blank, up to its last value; null after the last. */
-  @Nullable Row next() throws IOException {
+  @Nullable CellRow next() throws IOException {
     while (inData && xml.nextChild(2, "row")) {
-      Row row = row();
+      CellRow row = row();
       if (row.size() > 0) {
         return row;
       }
@@ -61,7 +61,7 @@ final class WorkbookRows {
     return null;
   }
 
-  private Row row() throws IOException {
+  private CellRow row() throws IOException {
     int stated = xml.number("r", 0);
     line = stated > 0 ? stated : line + 1;
     int rowStyle = workbook.inheritsStyles() && xml.flag("customFormat") ? xml.number("s", 0) : -1;
@@ -81,15 +81,15 @@ final class WorkbookRows {
       }
     }
     if (characters > Limits.RECORD_BYTES) {
-      throw Malformed.tooLarge(line);
+      throw MalformedInput.tooLarge(line);
     }
-    return new Row(line, values);
+    return new CellRow(line, values);
   }
 
   /** Sets a cell of a row, which grows to hold it. */
   static void put(List<JsonNode> values, int column, JsonNode value, long line) {
     if (column >= Limits.COLUMNS) {
-      throw Malformed.tooWide(line);
+      throw MalformedInput.tooWide(line);
     }
     while (values.size() <= column) {
       values.add(NullNode.instance);
@@ -121,7 +121,7 @@ final class WorkbookRows {
       if (!needsResults) {
         return WorkbookCells.text("=");
       }
-      throw new Malformed(
+      throw new MalformedInput(
           line,
           "the formula in "
               + WorkbookRange.letters(column)

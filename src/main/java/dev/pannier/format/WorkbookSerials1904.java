@@ -1,8 +1,8 @@
 package dev.pannier.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.ColumnStyle;
 import dev.pannier.shape.SerialDates;
-import dev.pannier.shape.Style;
 import dev.pannier.shape.WrittenDate;
 import java.util.BitSet;
 import java.util.List;
@@ -13,23 +13,23 @@ import java.util.function.Consumer;
  * else they would be counted from 1900, which in a workbook that counts from 1904 is four years
  * off.
  */
-final class WorkbookSerials1904 implements Consumer<Row> {
+final class WorkbookSerials1904 implements Consumer<CellRow> {
   private static final WorkbookFormat DATE = new WorkbookFormat(WorkbookFormat.Kind.DATE, 0);
 
   private final WorkbookCells cells;
-  private final Reading reading;
-  private final Consumer<Row> table;
+  private final ReadContext reading;
+  private final Consumer<CellRow> table;
   private final BitSet dateColumns = new BitSet();
   private int mostNames;
 
-  WorkbookSerials1904(Workbook workbook, Reading reading, Consumer<Row> table) {
+  WorkbookSerials1904(Workbook workbook, ReadContext reading, Consumer<CellRow> table) {
     this.cells = new WorkbookCells(workbook);
     this.reading = reading;
     this.table = table;
   }
 
   @Override
-  public void accept(Row row) {
+  public void accept(CellRow row) {
     List<JsonNode> values = row.cells();
     // The header is the fullest row of words, and overrules what the titles above it showed.
     if (row.filled() > mostNames
@@ -39,7 +39,7 @@ final class WorkbookSerials1904 implements Consumer<Row> {
       dateColumns.clear();
       for (int column = 0; column < row.size(); column++) {
         String name = reading.aliases().fieldOf(row.text(column));
-        dateColumns.set(column, reading.expected(name) == Style.Content.DATES);
+        dateColumns.set(column, reading.expected(name) == ColumnStyle.Content.DATES);
       }
     }
     for (int column = 0; column < row.size(); column++) {

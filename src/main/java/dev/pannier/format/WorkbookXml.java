@@ -51,8 +51,8 @@ final class WorkbookXml implements Closeable {
     return factory;
   }
 
-  static Malformed damaged(@Nullable Throwable cause) {
-    return new Malformed(
+  static MalformedInput damaged(@Nullable Throwable cause) {
+    return new MalformedInput(
         0, "this is not a workbook that can be read; save it again as .xlsx", cause);
   }
 
@@ -163,7 +163,7 @@ final class WorkbookXml implements Closeable {
 
   private static void refuseIfLong(CharSequence text) {
     if (text.length() > Limits.RECORD_BYTES) {
-      throw Malformed.tooLarge(0);
+      throw MalformedInput.tooLarge(0);
     }
   }
 
@@ -192,7 +192,7 @@ final class WorkbookXml implements Closeable {
   private static IOException diskFault(Exception failure) {
     Throwable cause = failure.getCause();
     if (cause instanceof MeteredInput.Exceeded) {
-      throw Malformed.tooLarge(0);
+      throw MalformedInput.tooLarge(0);
     }
     if (cause instanceof IOException disk && cause.getClass() == IOException.class) {
       return disk;

@@ -47,7 +47,7 @@ final class ConfigurationGuard {
   }
 
   /** Returns what the target is to remember, or fails if this configuration is the older one. */
-  Provenance admit(@Nullable Provenance stored, boolean rebuild) {
+  ConfigurationVersion admit(@Nullable ConfigurationVersion stored, boolean rebuild) {
     String fingerprint = fingerprint();
     if (stored != null && stored.fingerprint().equals(fingerprint)) {
       return stored.alsoOn(node, file.readAt());
@@ -56,7 +56,7 @@ final class ConfigurationGuard {
     Instant savedAt = savedAt(now);
     Map<String, Instant> nodes = Map.of(node, file.readAt());
     if (stored == null) {
-      return new Provenance(fingerprint, savedAt, now, nodes, List.of());
+      return new ConfigurationVersion(fingerprint, savedAt, now, nodes, List.of());
     }
     requireCurrent();
     Instant hadItAt = stored.nodes().get(node);
@@ -72,7 +72,7 @@ final class ConfigurationGuard {
               .formatted(
                   stored.appliedAt().truncatedTo(ChronoUnit.SECONDS), file.name(), target.name()));
     }
-    return new Provenance(
+    return new ConfigurationVersion(
         fingerprint, savedAt.isAfter(theirs) ? savedAt : theirs, now, nodes, stored.withItself());
   }
 

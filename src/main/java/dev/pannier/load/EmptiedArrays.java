@@ -33,7 +33,7 @@ final class EmptiedArrays {
         : layout;
   }
 
-  static void mark(Apply apply) {
+  static void mark(StrategyContext apply) {
     LoadPlan plan = apply.plan();
     String versions = "select _key, _seq, _version_at, _change from ";
     if (areUnmarked(plan) && plan.afterSeq() > 0) {
@@ -53,7 +53,7 @@ final class EmptiedArrays {
   }
 
   /** A deleted record stays in `append`, and so do its elements. */
-  private static void mark(Apply apply, String emptyVersions) {
+  private static void mark(StrategyContext apply, String emptyVersions) {
     apply
         .statements()
         .run(

@@ -87,7 +87,7 @@ final class FrozenColumns {
       String name = open.pop();
       String sql = derived.get(Names.column(name));
       if (found.add(name) && sql != null) {
-        open.addAll(Mentions.in(sql));
+        open.addAll(SqlIdentifiers.in(sql));
       }
     }
     return found;

@@ -80,7 +80,9 @@ record LoadPlan(
             && !existing.isEmpty()
             && model != null
             && model.strategy() == Strategy.SNAPSHOT
-            && model.defined("period").equals(Optional.of(Snapshots.periodOf(target).name()));
+            && model
+                .defined("period")
+                .equals(Optional.of(SnapshotStrategy.periodOf(target).name()));
     String chosen = deadLetters == null ? String.valueOf(rebuild) : deadLetters.condition();
     String held =
         "from pannier.held where target = %s and (state = 'waiting' or (state = 'dead' and %s))"
@@ -96,7 +98,7 @@ record LoadPlan(
         anyHeld ? "select seq " + held : null,
         typeChanges,
         "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))",
-        keepsPeriods ? Snapshots.periodsIn(session, target) : null);
+        keepsPeriods ? SnapshotStrategy.periodsIn(session, target) : null);
   }
 
   /** A plan that takes no rows, for trying a target's rules. */
@@ -122,7 +124,7 @@ record LoadPlan(
         model.strategy() == Strategy.SNAPSHOT
             && before.lastSeq() > 0
             && !model.endsEmpty()
-            && Snapshots.endsEmpty(session, route, target, before.lastExtract());
+            && SnapshotStrategy.endsEmpty(session, route, target, before.lastExtract());
     if (lost && model.adopted()) {
       throw new Failure(
           "its last period has been deleted, and the next starts from it." + remedy(target));

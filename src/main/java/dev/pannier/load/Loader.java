@@ -112,8 +112,8 @@ public final class Loader {
     try (Session session = warehouse.open()) {
       List<TargetLoad> loads = new ArrayList<>();
       for (Target target : targets) {
-        Statements statements =
-            new Statements(session, reports.apply(target.route()), target.name());
+        LoggedStatements statements =
+            new LoggedStatements(session, reports.apply(target.route()), target.name());
         String stageTable = "pannier_stage_" + loads.size();
         naming(
             target,
@@ -133,7 +133,7 @@ public final class Loader {
       Target target,
       boolean rebuild,
       Queue.@Nullable Selection deadLetters,
-      Statements statements,
+      LoggedStatements statements,
       String stageTable) {
     Session session = statements.session();
     Route route = project.route(target.route());
@@ -141,7 +141,8 @@ public final class Loader {
     TargetModel model = before.model();
     ConfigurationGuard guard =
         new ConfigurationGuard(session, project.folder(), target, route.file());
-    Provenance provenance = guard.admit(model == null ? null : model.provenance(), rebuild);
+    ConfigurationVersion provenance =
+        guard.admit(model == null ? null : model.provenance(), rebuild);
     LoadPlan plan = LoadPlan.of(session, route, target, before, rebuild, deadLetters);
     if (plan.refill() || !plan.typeChanges().isEmpty()) {
       guard.requireCurrent();

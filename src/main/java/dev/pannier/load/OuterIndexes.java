@@ -3,7 +3,7 @@ package dev.pannier.load;
 import dev.pannier.config.Target;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Names;
-import dev.pannier.shape.Unnesting;
+import dev.pannier.shape.Unnester;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Sql;
 import java.util.BitSet;
@@ -26,7 +26,7 @@ final class OuterIndexes {
   OuterIndexes(Target target) {
     columns =
         Stream.ofNullable(target.config().unnest())
-            .flatMap(path -> new Unnesting(path).outerLevels().stream())
+            .flatMap(path -> new Unnester(path).outerLevels().stream())
             .map(level -> new Column(Names.fit("_index_" + Names.column(level)), ColumnType.BIGINT))
             .toList();
   }
@@ -38,7 +38,7 @@ final class OuterIndexes {
   }
 
   /** Fills the {@link #staged} columns of a row, and returns the place after them. */
-  int stage(Unnesting.@Nullable Position position, @Nullable Object[] row, int first) {
+  int stage(Unnester.@Nullable Position position, @Nullable Object[] row, int first) {
     if (columns.isEmpty()) {
       return first;
     }
@@ -76,7 +76,7 @@ final class OuterIndexes {
   }
 
   /** The rows that are older than a level's column had an object there: an array of one. */
-  static void fillNew(LoadPlan plan, List<Column> needed, Statements statements) {
+  static void fillNew(LoadPlan plan, List<Column> needed, LoggedStatements statements) {
     for (Column column : needed) {
       if (plan.afterSeq() > 0 && !exists(plan, column)) {
         statements.run(

@@ -2,11 +2,11 @@ package dev.pannier.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.collect.Change;
+import dev.pannier.collect.ChangeKind;
 import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
 import dev.pannier.warehouse.Dialect;
-import dev.pannier.warehouse.Row;
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
@@ -25,7 +25,7 @@ final class PendingVersions {
   private static final int SMALL_RECORD = 16 << 10;
 
   private static final int BYTES_AT_ONCE = 16 << 20;
-  private static final Change[] CHANGES = Change.values();
+  private static final ChangeKind[] CHANGES = ChangeKind.values();
 
   /**
    * @param recordAndKey the record's JSON, unless it is deleted, and straight after it the key. A
@@ -35,7 +35,7 @@ final class PendingVersions {
   record Version(
       long seq,
       long firstSeq,
-      Change change,
+      ChangeKind change,
       Instant versionAt,
       @Nullable Instant cursorAt,
       long extract,
@@ -115,7 +115,7 @@ final class PendingVersions {
             strategy == Strategy.APPEND ? "" : " and _change <> 'older'");
   }
 
-  private Version version(Row row) {
+  private Version version(ResultRow row) {
     return new Version(
         row.number(1),
         row.number(2),

@@ -89,7 +89,7 @@ final class RuleCheck {
 
   /** Whether the rule uses a field that has no type yet, or a target that has no rows yet. */
   private boolean mayCompileLater(Rule rule, List<Field> fields) {
-    Set<String> names = Mentions.in(rule.sql());
+    Set<String> names = SqlIdentifiers.in(rule.sql());
     return fields.stream()
             .anyMatch(field -> field.type() == null && names.stream().anyMatch(field::isCalled))
         || (names.contains("select")

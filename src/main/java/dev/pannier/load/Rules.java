@@ -31,7 +31,7 @@ final class Rules {
   private final Stage.Staged staged;
   private final List<Field> fields;
   private final Session session;
-  private final Layers layers;
+  private final CteChain layers;
   private final Set<String> derived = new HashSet<>(OF_EXTRACT);
   private Trial trial = (rule, value, rows) -> {};
 
@@ -89,26 +89,26 @@ final class Rules {
     query(lookups);
   }
 
-  private Layers firstLayer() {
+  private CteChain firstLayer() {
     List<String> columns =
         new ArrayList<>(Stage.ownColumns(plan.target()).stream().map(Column::name).toList());
     staged.slots().forEach(slot -> columns.add(slot.name()));
     columns.add("_live");
     String select = "select s.*, s._verdict is null and not s._deleted as _live";
     String from = " from " + staged.table() + " s";
-    if (!Collections.disjoint(Mentions.inRules(config), OF_EXTRACT)) {
+    if (!Collections.disjoint(SqlIdentifiers.inRules(config), OF_EXTRACT)) {
       select += ", case when e.kind = 'file' then e.name end as _file, e.dated_at as _as_of";
       from +=
           " join pannier.extracts e on e.extract_id = s._extract and e.route = "
               + Sql.literal(plan.route().name());
       columns.addAll(OF_EXTRACT);
     }
-    return new Layers(select + from, columns);
+    return new CteChain(select + from, columns);
   }
 
   /** DuckDB multiplies two small decimals within 18 digits, and fails on what would fit in 38. */
   private void widenDecimals() {
-    Set<String> mentioned = Mentions.inRules(config);
+    Set<String> mentioned = SqlIdentifiers.inRules(config);
     for (Field field : fields) {
       ColumnType type = field.type();
       if (type != null
@@ -127,7 +127,8 @@ final class Rules {
     String where = config.where();
     boolean filterFirst =
         Collections.disjoint(
-            Mentions.in(where), config.derive().keySet().stream().map(Names::column).toList());
+            SqlIdentifiers.in(where),
+            config.derive().keySet().stream().map(Names::column).toList());
     if (where != null && filterFirst) {
       add(
           Rule.where(where),
@@ -251,7 +252,7 @@ final class Rules {
   }
 
   private String expression(String sql) {
-    return Mentions.resolve(sql, fields, derived);
+    return SqlIdentifiers.resolve(sql, fields, derived);
   }
 
   private void addColumn(Rule rule, String name, String value) {

@@ -2,7 +2,7 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.collect.Change;
+import dev.pannier.collect.ChangeKind;
 import dev.pannier.common.ReadAhead;
 import dev.pannier.common.RunReport;
 import dev.pannier.common.Times;
@@ -14,7 +14,7 @@ import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.RecordParser;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Unnesting;
+import dev.pannier.shape.Unnester;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -145,7 +145,7 @@ final class Stage {
     private final String table;
     private final List<FieldCatalog.Slot> slots = catalog.slots();
     private final long revision = catalog.revision();
-    private final Bounds bounds = new Bounds(plan, slots);
+    private final ColumnBounds bounds = new ColumnBounds(plan, slots);
     private final RecordParser parser = new RecordParser();
     private final Shaper shaper;
     private final OuterIndexes indexes = new OuterIndexes(plan.target());
@@ -195,7 +195,7 @@ final class Stage {
 
     private void take(PendingVersions.Version version, BulkWriter bulk) {
       rows++;
-      onlyNewKeys &= version.change() == Change.NEW;
+      onlyNewKeys &= version.change() == ChangeKind.NEW;
       if (version.extract() != extract) {
         extract = version.extract();
         shaper.enter(extract, spelling(extract));
@@ -230,7 +230,7 @@ final class Stage {
               : unstorable != null ? unstorable : bounds.objectionTo(values);
       anyProblem |= problem != null;
       Arrays.fill(staged, null);
-      Unnesting.Position position = shaped.position();
+      Unnester.Position position = shaped.position();
       int column = 0;
       staged[column++] = version.seq();
       staged[column++] = key;
@@ -255,7 +255,7 @@ final class Stage {
     }
 
     private boolean decidesWhere(Field field) {
-      return Mentions.in(plan.target().config().where()).stream().anyMatch(field::isCalled);
+      return SqlIdentifiers.in(plan.target().config().where()).stream().anyMatch(field::isCalled);
     }
   }
 }

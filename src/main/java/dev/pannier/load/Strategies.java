@@ -9,7 +9,7 @@ import dev.pannier.warehouse.Sql;
 final class Strategies {
   private Strategies() {}
 
-  static void apply(Apply apply) {
+  static void apply(StrategyContext apply) {
     switch (apply.plan().target().strategy()) {
       case APPEND -> append(apply);
       case APPEND_NEW -> {
@@ -20,12 +20,12 @@ final class Strategies {
       case MIRROR -> mirror(apply);
       case REPLACE -> replace(apply, "delete from");
       case TRUNCATE -> replace(apply, "truncate table");
-      case SNAPSHOT -> Snapshots.apply(apply);
-      case SCD2 -> History.apply(apply);
+      case SNAPSHOT -> SnapshotStrategy.apply(apply);
+      case SCD2 -> Scd2Strategy.apply(apply);
     }
   }
 
-  private static void append(Apply apply) {
+  private static void append(StrategyContext apply) {
     TargetConfig config = apply.plan().target().config();
     boolean showsWholeRecord =
         config.select().isEmpty()
@@ -44,7 +44,7 @@ final class Strategies {
   }
 
   /** A file saved another way has other text, and so other hashes, but no new version. */
-  private static void skipRespelled(Apply apply) {
+  private static void skipRespelled(StrategyContext apply) {
     if (!apply.plan().route().hasKey()) {
       return;
     }
@@ -71,7 +71,7 @@ final class Strategies {
             Sql.quote(apply.plan().route().psa()));
   }
 
-  private static void upsert(Apply apply) {
+  private static void upsert(StrategyContext apply) {
     apply.keepOnly("max", "not _deleted");
     if (apply.updatesInPlace()) {
       update(apply, "_deleted_at = null, ");
@@ -98,7 +98,7 @@ final class Strategies {
     }
   }
 
-  private static void mirror(Apply apply) {
+  private static void mirror(StrategyContext apply) {
     apply.keepOnly("max", "true");
     if (apply.updatesInPlace()) {
       delete(apply, "_deleted");
@@ -110,7 +110,7 @@ final class Strategies {
     }
   }
 
-  private static void delete(Apply apply, String condition) {
+  private static void delete(StrategyContext apply, String condition) {
     if (!apply.onlyNewKeys()) {
       apply
           .statements()
@@ -123,7 +123,7 @@ final class Strategies {
     }
   }
 
-  private static void update(Apply apply, String more) {
+  private static void update(StrategyContext apply, String more) {
     if (!apply.onlyNewKeys()) {
       apply
           .statements()
@@ -138,7 +138,7 @@ final class Strategies {
     }
   }
 
-  private static void replace(Apply apply, String emptying) {
+  private static void replace(StrategyContext apply, String emptying) {
     apply.keepOnly("max", "true");
     String names = apply.layout().names();
     apply

@@ -8,7 +8,7 @@ import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Names;
-import dev.pannier.shape.Unnesting;
+import dev.pannier.shape.Unnester;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  */
 record TableLayout(List<Filled> data, List<Column> system) {
   /** How many elements of one array a surrogate key can tell apart; a record of 16 MB has fewer. */
-  static final long ELEMENTS = 1L << Unnesting.NUMBER_BITS;
+  static final long ELEMENTS = 1L << Unnester.NUMBER_BITS;
 
   /**
    * @param tracked whether a change in it makes a new version

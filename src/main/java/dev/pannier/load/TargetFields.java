@@ -23,7 +23,7 @@ final class TargetFields {
   static FieldRules of(
       Project project, Target target, Map<String, ColumnType> existing, Set<String> forbidden) {
     TargetConfig config = target.config();
-    Set<String> mentioned = new HashSet<>(Mentions.inRules(config));
+    Set<String> mentioned = new HashSet<>(SqlIdentifiers.inRules(config));
     config
         .lookups()
         .values()
@@ -38,7 +38,7 @@ final class TargetFields {
         .derive()
         .forEach(
             (name, sql) -> {
-              if (!Mentions.in(sql).contains(Names.column(name))) {
+              if (!SqlIdentifiers.in(sql).contains(Names.column(name))) {
                 reserved.add(Names.column(name));
               }
             });

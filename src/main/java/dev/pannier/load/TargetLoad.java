@@ -34,16 +34,16 @@ final class TargetLoad {
   private final LoadPlan plan;
   private final Target target;
   private final Session session;
-  private final Statements statements;
+  private final LoggedStatements statements;
   private final long startNanos = System.nanoTime();
   private final Warehouse warehouse;
   private final String stageTable;
   private final FrozenColumns frozen;
-  private final Provenance provenance;
-  private final Resolutions resolutions;
+  private final ConfigurationVersion provenance;
+  private final LookupRefreshes resolutions;
   private FieldCatalog catalog;
   private Stage.Staged staged;
-  private Judging judging;
+  private RuleEvaluation judging;
   private long loaded;
   private long newlyDead;
 
@@ -51,8 +51,8 @@ final class TargetLoad {
       Project project,
       Warehouse warehouse,
       LoadPlan plan,
-      Provenance provenance,
-      Statements statements,
+      ConfigurationVersion provenance,
+      LoggedStatements statements,
       String stageTable) {
     this.project = project;
     this.plan = plan;
@@ -62,10 +62,10 @@ final class TargetLoad {
     this.warehouse = warehouse;
     this.stageTable = stageTable;
     this.provenance = provenance;
-    resolutions = new Resolutions(plan, statements, stageTable);
+    resolutions = new LookupRefreshes(plan, statements, stageTable);
     frozen = new FrozenColumns(plan);
     plan.typeChanges().forEach(change -> change.check(session, plan));
-    Adoption.check(plan, session);
+    TableAdoption.check(plan, session);
     stage();
   }
 
@@ -81,7 +81,7 @@ final class TargetLoad {
       AnnouncedColumns.addTo(catalog, session, plan);
     }
     staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
-    judging = new Judging(project, plan, staged, catalog.fields(), statements);
+    judging = new RuleEvaluation(project, plan, staged, catalog.fields(), statements);
   }
 
   Target target() {
@@ -124,16 +124,16 @@ final class TargetLoad {
       resolutions.update(lookups, layout, now);
     }
     newlyDead =
-        new Holding(plan, statements, changes, now)
+        new QueueUpdate(plan, statements, changes, now)
             .settle(staged.anyProblem() || judging.hasRules());
     loaded = session.number("select count(*) from " + changes + " where not _deleted");
     if (staged.rows() > 0
         || target.strategy() == Strategy.SNAPSHOT
         || EmptiedArrays.areUnmarked(plan)) {
       boolean matchedForeignRows =
-          Adoption.matchRows(plan, statements, changes, layout, keyColumns());
+          TableAdoption.matchRows(plan, statements, changes, layout, keyColumns());
       Strategies.apply(
-          new Apply(
+          new StrategyContext(
               plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
     }
     requireNothingLost(emptied);
@@ -143,7 +143,7 @@ final class TargetLoad {
     }
     table.finish();
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      ExcludedSlips.refuse(target.config(), catalog);
+      ExcludeTypoCheck.refuse(target.config(), catalog);
     }
 
     checkpoint(lookups, ownColumns, keyBase, now);
@@ -190,7 +190,8 @@ final class TargetLoad {
             TargetModel.conditionsOf(target),
             provenance,
             target.strategy() == Strategy.SNAPSHOT
-                && Snapshots.endsEmpty(session, plan.route(), target, plan.upTo().lastExtract()));
+                && SnapshotStrategy.endsEmpty(
+                    session, plan.route(), target, plan.upTo().lastExtract()));
     new TargetState(target.route(), plan.upTo().lastSeq(), plan.upTo().lastExtract(), now, model)
         .replace(plan.before(), session, target.name());
   }

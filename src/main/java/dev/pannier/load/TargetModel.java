@@ -47,7 +47,7 @@ record TargetModel(
     Map<String, Instant> dimensions,
     long keyBase,
     @Nullable List<String> conditions,
-    @Nullable Provenance provenance,
+    @Nullable ConfigurationVersion provenance,
     boolean endsEmpty) {
   static String definitionOf(Target target) {
     TargetConfig config = target.config();
@@ -80,7 +80,7 @@ record TargetModel(
         .put("where", config.where())
         .put("surrogate_key", config.surrogateKey())
         .put("unnest", config.unnest())
-        .put("period", Snapshots.periodOf(target).name())
+        .put("period", SnapshotStrategy.periodOf(target).name())
         .put("ignores_new_columns", config.newColumns() == NewColumns.IGNORE)
         .toString();
   }
@@ -112,7 +112,7 @@ record TargetModel(
   }
 
   /** The same table, as a configuration that asks for no other rows describes it. */
-  TargetModel confirmedBy(Target target, Provenance confirmed) {
+  TargetModel confirmedBy(Target target, ConfigurationVersion confirmed) {
     return new TargetModel(
         strategy,
         definition,
@@ -217,7 +217,7 @@ record TargetModel(
         dimensions,
         json.path("key_base").asLong(),
         json.has("conditions") ? texts(json.path("conditions")) : null,
-        json.has("provenance") ? Provenance.fromJson(json.path("provenance")) : null,
+        json.has("provenance") ? ConfigurationVersion.fromJson(json.path("provenance")) : null,
         json.path("ends_empty").asBoolean());
   }
 

@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetTable {
   private final LoadPlan plan;
-  private final Statements statements;
+  private final LoggedStatements statements;
   private final Session session;
   private final TableName name;
   private final FrozenColumns frozen;
   private Runnable afterRows = () -> {};
 
-  TargetTable(LoadPlan plan, Statements statements, FrozenColumns frozen) {
+  TargetTable(LoadPlan plan, LoggedStatements statements, FrozenColumns frozen) {
     this.frozen = frozen;
     this.plan = plan;
     this.statements = statements;

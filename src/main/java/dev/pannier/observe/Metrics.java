@@ -18,7 +18,7 @@ public final class Metrics {
     this.routes = routes;
   }
 
-  public static String of(Project project, Overview.Snapshot snapshot, Totals totals) {
+  public static String of(Project project, Overview.Snapshot snapshot, RunCounters totals) {
     Metrics metrics = new Metrics(snapshot.routes());
     metrics.family("warehouse_up", "gauge", "Whether the warehouse could be read.");
     metrics
@@ -31,7 +31,7 @@ public final class Metrics {
     return metrics.text.toString();
   }
 
-  private void counters(Project project, Totals totals) {
+  private void counters(Project project, RunCounters totals) {
     family("runs_total", "counter", "Runs that this process has finished.");
     for (Route route : project.routes()) {
       for (RunStatus status : RunStatus.values()) {

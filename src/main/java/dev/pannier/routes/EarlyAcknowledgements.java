@@ -32,7 +32,7 @@ final class EarlyAcknowledgements {
 
   /** One of the project's Camel routes. */
   private record Flow(
-      String file, CamelUri from, RouteDefinition definition, List<CamelUri> destinations) {
+      String file, EndpointUri from, RouteDefinition definition, List<EndpointUri> destinations) {
     String component() {
       return from.uri().replaceFirst(":.*", "");
     }
@@ -56,9 +56,9 @@ final class EarlyAcknowledgements {
             id ->
                 new Flow(
                     file,
-                    new CamelUri(route.getEndpoint().getEndpointUri()),
+                    new EndpointUri(route.getEndpoint().getEndpointUri()),
                     definition,
-                    CamelUri.destinationsOf(definition.getOutputs(), camel)));
+                    EndpointUri.destinationsOf(definition.getOutputs(), camel)));
       }
     }
   }
@@ -79,7 +79,7 @@ final class EarlyAcknowledgements {
           refuse(
               flow,
               new Cause(step.getShortName(), "Send to pannier: outside it"),
-              CamelUri.destinationsOf(List.of(step), camel),
+              EndpointUri.destinationsOf(List.of(step), camel),
               guarded);
         }
       }
@@ -87,7 +87,7 @@ final class EarlyAcknowledgements {
   }
 
   private Optional<Cause> causeInFrom(Flow flow) {
-    CamelUri from = flow.from;
+    EndpointUri from = flow.from;
     String remedy =
         switch (flow.component()) {
           case "seda", "stub", "disruptor", "disruptor-vm" ->
@@ -103,8 +103,8 @@ final class EarlyAcknowledgements {
     return Optional.ofNullable(remedy).map(text -> new Cause(flow.component() + ":", text));
   }
 
-  private boolean isAlwaysAwaited(CamelUri queue) {
-    List<CamelUri> senders =
+  private boolean isAlwaysAwaited(EndpointUri queue) {
+    List<EndpointUri> senders =
         flows.values().stream()
             .flatMap(flow -> flow.destinations.stream())
             .filter(destination -> destination.mayBe(queue.uri()))
@@ -113,8 +113,8 @@ final class EarlyAcknowledgements {
         && senders.stream().allMatch(sender -> sender.has("waitForTaskToComplete=Always"));
   }
 
-  private void refuse(Flow flow, Cause cause, List<CamelUri> behind, List<String> guarded) {
-    List<CamelUri> reached = reachedFrom(behind);
+  private void refuse(Flow flow, Cause cause, List<EndpointUri> behind, List<String> guarded) {
+    List<EndpointUri> reached = reachedFrom(behind);
     for (String route : guarded) {
       if (reached.stream().anyMatch(destination -> destination.mayBe("pannier:" + route))) {
         throw new UsageFailure(
@@ -125,10 +125,10 @@ final class EarlyAcknowledgements {
   }
 
   /** A broker or a folder in between keeps the message, so only calls within Camel are followed. */
-  private List<CamelUri> reachedFrom(List<CamelUri> first) {
-    Set<CamelUri> reached = new HashSet<>();
-    for (Deque<CamelUri> open = new ArrayDeque<>(first); !open.isEmpty(); ) {
-      CamelUri destination = open.pop();
+  private List<EndpointUri> reachedFrom(List<EndpointUri> first) {
+    Set<EndpointUri> reached = new HashSet<>();
+    for (Deque<EndpointUri> open = new ArrayDeque<>(first); !open.isEmpty(); ) {
+      EndpointUri destination = open.pop();
       if (reached.add(destination)) {
         flows.values().stream()
             .filter(flow -> flow.component().matches("direct|seda|stub|disruptor.*"))

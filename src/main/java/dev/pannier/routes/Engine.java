@@ -10,7 +10,7 @@ import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.load.Loader;
 import dev.pannier.observe.Alerts;
-import dev.pannier.observe.Pruner;
+import dev.pannier.observe.Retention;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
 import dev.pannier.source.Arrivals;
@@ -45,11 +45,11 @@ public final class Engine implements AutoCloseable {
 
   private final Project project;
   private final Progress progress;
-  private final Counted<Warehouse> warehouse;
-  private final CamelHost camel;
+  private final ReferenceCounted<Warehouse> warehouse;
+  private final CamelRuntime camel;
   private final Loader loader;
   private final Alerts alerts;
-  private final Counted<StuckRuns> stuck;
+  private final ReferenceCounted<StuckRunMonitor> stuck;
   private final SourceContext context;
   private final Set<RouteRun> active;
   private final Map<String, Source> sources = new ConcurrentHashMap<>();
@@ -65,10 +65,11 @@ public final class Engine implements AutoCloseable {
     this.progress = progress;
     this.active = ConcurrentHashMap.newKeySet();
     this.warehouse = warehouseOf(project);
-    this.camel = new CamelHost(CamelHost.classesOf(project.folder()));
+    this.camel = new CamelRuntime(CamelRuntime.classesOf(project.folder()));
     this.loader = new Loader(project, warehouse());
     this.alerts = new Alerts(project, commonWarehouse(), camel::context);
-    this.stuck = new Counted<>(new StuckRuns(alerts, stuckAfter), StuckRuns::close);
+    this.stuck =
+        new ReferenceCounted<>(new StuckRunMonitor(alerts, stuckAfter), StuckRunMonitor::close);
     this.context = new SourceContext(project, warehouse(), camel::context);
     makeSources(() -> {});
   }
@@ -81,7 +82,7 @@ public final class Engine implements AutoCloseable {
         project.settings().warehouse().equals(earlier.project.settings().warehouse())
             ? earlier.warehouse.retain()
             : warehouseOf(project);
-    this.camel = new CamelHost(earlier.classes());
+    this.camel = new CamelRuntime(earlier.classes());
     this.loader = new Loader(project, warehouse());
     this.alerts = earlier.alerts;
     this.stuck = earlier.stuck.retain();
@@ -102,8 +103,8 @@ public final class Engine implements AutoCloseable {
     alerts.configure(project, commonWarehouse(), camel::context);
   }
 
-  private static Counted<Warehouse> warehouseOf(Project project) {
-    return new Counted<>(
+  private static ReferenceCounted<Warehouse> warehouseOf(Project project) {
+    return new ReferenceCounted<>(
         Warehouses.of(project.settings().warehouse(), project.folder()), Warehouse::close);
   }
 
@@ -151,7 +152,7 @@ public final class Engine implements AutoCloseable {
 
   /** Does some of a route's work outside a run, and announces it if it gets stuck. */
   public <T> T watching(Route route, String doing, Supplier<T> work) {
-    try (StuckRuns.Watch watch = stuck.get().watch(project, route, doing)) {
+    try (StuckRunMonitor.Watch watch = stuck.get().watch(project, route, doing)) {
       return work.get();
     }
   }
@@ -184,14 +185,14 @@ public final class Engine implements AutoCloseable {
     CompletableFuture<CamelContext> starting =
         CompletableFuture.supplyAsync(
             camel::context, work -> new Thread(work, "camel-start").start());
-    List<StuckRuns.Watch> waiting =
+    List<StuckRunMonitor.Watch> waiting =
         routes.stream()
             .map(route -> stuck.get().watch(project, route, "waiting for the warehouse"))
             .toList();
     try {
       checkIdentities(routes);
     } finally {
-      waiting.forEach(StuckRuns.Watch::close);
+      waiting.forEach(StuckRunMonitor.Watch::close);
       starting.join();
     }
     List<RunResult> results = new ArrayList<>();
@@ -213,7 +214,7 @@ public final class Engine implements AutoCloseable {
               routes.stream().filter(route -> !failed.contains(route.name())).toList()));
     }
     if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
-      Pruner.pruneInPassing(project, warehouse());
+      Retention.pruneInPassing(project, warehouse());
     }
     return results;
   }
@@ -233,32 +234,32 @@ public final class Engine implements AutoCloseable {
   }
 
   private RunResult run(Route route, Job job, @Nullable String blocker) {
-    Ended ended =
+    RunOutcome ended =
         attempt(route, blocker == null ? job : Job.COLLECT, blocker, () -> true).orElseThrow();
     alerts.deliver();
     return ended.result();
   }
 
   /** Runs a route if that is still wanted once its lock is in hand. Its alerts are only noted. */
-  public Optional<Ended> runIf(Route route, Job job, BooleanSupplier wanted) {
+  public Optional<RunOutcome> runIf(Route route, Job job, BooleanSupplier wanted) {
     return attempt(route, job, null, wanted);
   }
 
-  private Optional<Ended> attempt(
+  private Optional<RunOutcome> attempt(
       Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
-    try (StuckRuns.Watch watch =
+    try (StuckRunMonitor.Watch watch =
         stuck.get().watch(project, route, "waiting for another run of it to end")) {
       return attempt(route, job, blocker, wanted, watch);
     }
   }
 
-  private Optional<Ended> attempt(
+  private Optional<RunOutcome> attempt(
       Route route,
       Job job,
       @Nullable String blocker,
       BooleanSupplier wanted,
-      StuckRuns.Watch watch) {
-    Ended ended;
+      StuckRunMonitor.Watch watch) {
+    RunOutcome ended;
     try {
       Warehouse.Lock lock = RouteRun.lock(warehouse(), route);
       watch.at("waiting for the warehouse");
@@ -288,13 +289,13 @@ public final class Engine implements AutoCloseable {
       try (MDC.MDCCloseable named = MDC.putCloseable("run", route.name())) {
         report.fail(e);
       }
-      ended = Ended.unlogged(report, job);
+      ended = RunOutcome.unlogged(report, job);
     }
     alerts.note(route.name(), ended.findings());
     return Optional.of(ended);
   }
 
-  private Ended carryOut(RouteRun run, @Nullable String blocker) {
+  private RunOutcome carryOut(RouteRun run, @Nullable String blocker) {
     if (blocker != null) {
       run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
       return run.finish();

@@ -1,7 +1,7 @@
 package dev.pannier.routes;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Durations;
 import dev.pannier.common.Progress;
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** One run of one route, from taking its lock to its last line in the run log. */
-final class RouteRun implements AutoCloseable, Intake.Observer {
+final class RouteRun implements AutoCloseable, Collector.Observer {
   private static final Logger LOG = LoggerFactory.getLogger(RouteRun.class);
   private static final Duration FLUSH_EVERY = Duration.ofSeconds(5);
 
@@ -96,7 +96,7 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
       engine
           .source(route)
           .collect(
-              new Intake(
+              new Collector(
                   route,
                   engine.warehouse(),
                   engine.project().dataFolder(),
@@ -137,7 +137,7 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
     log.interrupt();
   }
 
-  Ended finish() {
+  RunOutcome finish() {
     RunReport report = report();
     long deadLetters = report.count(RunReport.Count.NEW_DEAD_LETTERS);
     if (deadLetters > 0) {
@@ -166,10 +166,10 @@ final class RouteRun implements AutoCloseable, Intake.Observer {
       findings.add(Finding.of(Condition.STUCK, null, now));
       findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
       findings.addAll(bounds.findings(now));
-      return new Ended(result, findings);
+      return new RunOutcome(result, findings);
     } catch (WarehouseFailure e) {
       report.fail(e);
-      return Ended.unlogged(report, job);
+      return RunOutcome.unlogged(report, job);
     }
   }
 

@@ -31,7 +31,9 @@ record Affixes(int start, int end, Sign sign, String unit, String currency) {
       found = found.pastPrefix(text);
     }
     boolean open = found != null && found.sign == Sign.BRACKETS;
-    while (found != null && found.start < found.end && !Words.isDigit(text.charAt(found.end - 1))) {
+    while (found != null
+        && found.start < found.end
+        && !ValueWords.isDigit(text.charAt(found.end - 1))) {
       boolean closes = open && text.charAt(found.end - 1) == ')';
       open &= !closes;
       found = closes ? found.between(found.start, found.end - 1) : found.beforeSuffix(text);
@@ -44,7 +46,7 @@ record Affixes(int start, int end, Sign sign, String unit, String currency) {
     char first = text.charAt(0);
     return "+(.,".indexOf(first) >= 0
         || isMinus(first)
-        || Words.isFullWidth(first)
+        || ValueWords.isFullWidth(first)
         || Currencies.unit(text.substring(0, currencyEnd(text, 0))) != null;
   }
 
@@ -54,7 +56,7 @@ record Affixes(int start, int end, Sign sign, String unit, String currency) {
     if (first == '(' || first == '+' || isMinus(first)) {
       return rest.signed(first == '(' ? Sign.BRACKETS : first == '+' ? Sign.PLUS : Sign.MINUS);
     }
-    if (start > 0 && Words.isSpace(first)) {
+    if (start > 0 && ValueWords.isSpace(first)) {
       return rest;
     }
     int after = currencyEnd(text, start);
@@ -73,7 +75,7 @@ record Affixes(int start, int end, Sign sign, String unit, String currency) {
     if (last == '%') {
       return unit.isEmpty() ? new Affixes(start, end - 1, sign, WrittenNumber.PERCENT, "") : null;
     }
-    if (end < text.length() && Words.isSpace(last)) {
+    if (end < text.length() && ValueWords.isSpace(last)) {
       return rest;
     }
     int before = last == '.' ? end - 1 : end;
@@ -96,7 +98,7 @@ record Affixes(int start, int end, Sign sign, String unit, String currency) {
   }
 
   private static boolean beginsDigits(char character) {
-    return Words.isDigit(character) || character == '.' || character == ',';
+    return ValueWords.isDigit(character) || character == '.' || character == ',';
   }
 
   private static boolean isMinus(char character) {

@@ -15,7 +15,8 @@ import java.util.List;
 
 /**
  * The spellings that programs write, which one look at a {@link PlainText} tells apart. This only
- * saves time: {@link Numbers}, {@link DateScanner} and {@link Words} say the same of each of them.
+ * saves time: {@link Numbers}, {@link DateScanner} and {@link ValueWords} say the same of each of
+ * them.
  */
 public enum Canonical {
   /** A {@link Numbers.Form#WHOLE} that fits a long. */
@@ -47,7 +48,8 @@ public enum Canonical {
 
   private static BitSet valueStems() {
     BitSet stems = new BitSet();
-    for (List<String> words : List.of(DateScanner.MONTHS, DateScanner.WEEKDAYS, Words.VALUES)) {
+    for (List<String> words :
+        List.of(DateScanner.MONTHS, DateScanner.WEEKDAYS, ValueWords.VALUES)) {
       words.forEach(word -> stems.set(stem(word.getBytes(UTF_8), 0)));
     }
     return stems;

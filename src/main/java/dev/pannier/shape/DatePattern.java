@@ -2,7 +2,7 @@ package dev.pannier.shape;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.shape.Style.DateOrder;
+import dev.pannier.shape.ColumnStyle.DateOrder;
 import java.text.ParsePosition;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -78,8 +78,8 @@ public final class DatePattern {
   private static boolean splitsNumber(String text, int index) {
     return index > 0
         && index < text.length()
-        && Words.isDigit(text.charAt(index - 1))
-        && Words.isDigit(text.charAt(index));
+        && ValueWords.isDigit(text.charAt(index - 1))
+        && ValueWords.isDigit(text.charAt(index));
   }
 
   /** The day or moment that the whole text is, or null. */

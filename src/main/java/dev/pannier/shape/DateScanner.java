@@ -47,11 +47,11 @@ final class DateScanner {
     if (text.length() < SHORTEST || text.length() > LONGEST) {
       return null;
     }
-    if (Words.isDigit(text.charAt(0))) {
+    if (ValueWords.isDigit(text.charAt(0))) {
       return new DateScanner(text).fromNumber();
     }
-    if (Words.isFullWidth(text.charAt(0))) {
-      WrittenDate date = scan(Words.narrow(text));
+    if (ValueWords.isFullWidth(text.charAt(0))) {
+      WrittenDate date = scan(ValueWords.narrow(text));
       return date == null ? null : date.notIso();
     }
     return mayBeginName(text) ? new DateScanner(text).fromName() : null;
@@ -62,7 +62,7 @@ final class DateScanner {
     return "jfmasondtw".indexOf(text.charAt(0) | 0x20) >= 0
         && "aepucohr".indexOf(text.charAt(1) | 0x20) >= 0
         && "nbrylgptvcedui".indexOf(text.charAt(2) | 0x20) >= 0
-        && (Words.isDigit(text.charAt(text.length() - 1)) || text.indexOf(':') > 0);
+        && (ValueWords.isDigit(text.charAt(text.length() - 1)) || text.indexOf(':') > 0);
   }
 
   private @Nullable WrittenDate fromNumber() {
@@ -78,7 +78,7 @@ final class DateScanner {
     boolean spaced = text.startsWith(". ", position);
     int next = position + (spaced ? 2 : 1);
     boolean separated = separator == '-' || separator == '/' || separator == '.';
-    if (!separated || next >= text.length() || !Words.isDigit(text.charAt(next))) {
+    if (!separated || next >= text.length() || !ValueWords.isDigit(text.charAt(next))) {
       return firstDigits == 4 ? null : afterDay(first);
     }
     position = next;
@@ -114,7 +114,7 @@ final class DateScanner {
   private @Nullable WrittenDate fromName() {
     if (name(WEEKDAYS) > 0) {
       skipPunctuation();
-      if (Words.isDigit(peek())) {
+      if (ValueWords.isDigit(peek())) {
         int day = number();
         return afterDay(day);
       }
@@ -216,7 +216,7 @@ final class DateScanner {
   private int nanos() {
     int start = position;
     int nanos = 0;
-    for (int weight = 100_000_000; Words.isDigit(peek()); weight /= 10) {
+    for (int weight = 100_000_000; ValueWords.isDigit(peek()); weight /= 10) {
       nanos += weight * (text.charAt(position++) - '0');
     }
     return position == start ? -1 : nanos;
@@ -231,7 +231,7 @@ final class DateScanner {
   private int number() {
     int start = position;
     int number = 0;
-    while (position - start < 5 && Words.isDigit(peek())) {
+    while (position - start < 5 && ValueWords.isDigit(peek())) {
       number = number * 10 + (text.charAt(position++) - '0');
     }
     digits = position - start;
@@ -268,7 +268,7 @@ final class DateScanner {
 
   private boolean skipSpaces() {
     int start = position;
-    while (Words.isSpace(peek())) {
+    while (ValueWords.isSpace(peek())) {
       position++;
     }
     return position > start;

@@ -30,9 +30,9 @@ public final class FieldCatalog {
 
   private final FieldRules rules;
   private final ColumnLimits limits;
-  private final Map<List<String>, Typing> byPath = new LinkedHashMap<>();
+  private final Map<List<String>, ColumnTyping> byPath = new LinkedHashMap<>();
   private final Set<String> taken = new HashSet<>();
-  private final List<Typing> slotted = new ArrayList<>();
+  private final List<ColumnTyping> slotted = new ArrayList<>();
   private final Set<String> matched = new HashSet<>();
   private long firstExtract;
   private long revision;
@@ -66,7 +66,7 @@ public final class FieldCatalog {
   }
 
   public List<Field> fields() {
-    return byPath.values().stream().map(Typing::field).toList();
+    return byPath.values().stream().map(ColumnTyping::field).toList();
   }
 
   int width() {
@@ -76,7 +76,7 @@ public final class FieldCatalog {
   /** The columns of a shaped row, and after them those that only configuration knows so far. */
   public List<Slot> slots() {
     List<Slot> slots = new ArrayList<>();
-    for (Typing typing : slotted) {
+    for (ColumnTyping typing : slotted) {
       slots.add(
           new Slot(
               typing.field().column(),
@@ -154,7 +154,7 @@ public final class FieldCatalog {
             .noneMatch(name -> Names.column(name).startsWith(prefix));
   }
 
-  @Nullable Typing find(List<String> path) {
+  @Nullable ColumnTyping find(List<String> path) {
     return byPath.get(path);
   }
 
@@ -181,7 +181,7 @@ public final class FieldCatalog {
   }
 
   /** Adds a field that a record has just shown, unless new columns are to be ignored. */
-  @Nullable Typing add(List<String> path, Predicate<String> isSibling, long extract) {
+  @Nullable ColumnTyping add(List<String> path, Predicate<String> isSibling, long extract) {
     firstExtract = firstExtract == 0 ? extract : firstExtract;
     String natural = Names.column(path);
     String own = path.get(path.size() - 1);
@@ -224,7 +224,7 @@ public final class FieldCatalog {
 
   /** Forgets a field that was null so far in this extract, and has turned out to be an object. */
   void forgetIfEmpty(List<String> path, long extract) {
-    Typing typing = byPath.get(path);
+    ColumnTyping typing = byPath.get(path);
     if (typing != null && typing.type() == null && typing.field().seenIn() == extract) {
       byPath.remove(path);
       taken.remove(typing.field().column());
@@ -270,7 +270,7 @@ public final class FieldCatalog {
     return plainColumn;
   }
 
-  private Typing register(Field field) {
+  private ColumnTyping register(Field field) {
     ColumnType stated =
         rules.declared().entrySet().stream()
             .filter(declared -> field.isCalled(declared.getKey()))
@@ -278,8 +278,8 @@ public final class FieldCatalog {
             .findFirst()
             .orElse(rules.existing().get(field.column()));
     boolean mayRound = rules.declared().keySet().stream().anyMatch(field::isCalled);
-    Typing typing =
-        new Typing(
+    ColumnTyping typing =
+        new ColumnTyping(
             field,
             stated,
             isKey(field),

@@ -1,8 +1,8 @@
 package dev.pannier.shape;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.shape.Style.DateOrder;
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.DateOrder;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One text for all the spellings of a key. */
 public final class Keys {
-  private static final Style ISO = Style.of(DateOrder.UNKNOWN, DecimalMark.POINT);
+  private static final ColumnStyle ISO = ColumnStyle.of(DateOrder.UNKNOWN, DecimalMark.POINT);
 
   /** Every zone's midnight falls on a quarter of an hour. */
   private static final int QUARTER_HOUR_SECONDS = 900;
@@ -31,7 +31,7 @@ public final class Keys {
    */
   public static @Nullable String part(JsonNode raw, Supplier<ValueReader> reader) {
     if (raw.isTextual()) {
-      String text = Words.trim(raw.textValue());
+      String text = ValueWords.trim(raw.textValue());
       return text.isEmpty() ? null : text(text, reader);
     }
     if (raw.isNull() || raw.isMissingNode()) {
@@ -68,7 +68,7 @@ public final class Keys {
     if (date != null) {
       return date(text, date, reader);
     }
-    return Words.isFlag(text) ? text.toLowerCase(Locale.ROOT) : text;
+    return ValueWords.isFlag(text) ? text.toLowerCase(Locale.ROOT) : text;
   }
 
   /** 7.0 is 7, but 1.10 is not 1.1: it may well be a version. */

@@ -1,6 +1,6 @@
 package dev.pannier.shape;
 
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import dev.pannier.shape.WrittenNumber.Doubt;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
@@ -141,7 +141,7 @@ public final class Numbers {
     if (written.length() > MAX_LENGTH) {
       return null;
     }
-    String text = Words.narrow(written);
+    String text = ValueWords.narrow(written);
     Affixes affixes = Affixes.of(text);
     if (affixes == null) {
       return ACCOUNTING_ZERO.matcher(text).matches()
@@ -182,7 +182,7 @@ public final class Numbers {
       boolean joinedCode =
           currency.length() > 1
               && currency.chars().allMatch(letter -> letter < 0x80 && Character.isLetter(letter))
-              && text.chars().noneMatch(character -> Words.isSpace((char) character));
+              && text.chars().noneMatch(character -> ValueWords.isSpace((char) character));
       return (joinedCode || Currencies.isWord(currency)) && size.scale() != 2
           ? Doubt.CODE
           : Doubt.NONE;
@@ -222,7 +222,7 @@ public final class Numbers {
     StringBuilder plain = new StringBuilder(length);
     for (int index = 0; index < fraction; index++) {
       char character = text.charAt(index);
-      if (Words.isDigit(character) || character == mark) {
+      if (ValueWords.isDigit(character) || character == mark) {
         plain.append(character == mark ? '.' : character);
       }
     }
@@ -258,7 +258,7 @@ public final class Numbers {
 
   private static int skipDigits(String text, int from) {
     int end = from;
-    while (end < text.length() && Words.isDigit(text.charAt(end))) {
+    while (end < text.length() && ValueWords.isDigit(text.charAt(end))) {
       end++;
     }
     return end;

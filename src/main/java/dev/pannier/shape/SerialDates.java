@@ -27,7 +27,7 @@ public final class SerialDates {
 
   /** The time that a number or a cell stands for, or null if it is no such serial number. */
   public static @Nullable LocalDateTime read(JsonNode raw) {
-    String text = Words.trim(raw.asText());
+    String text = ValueWords.trim(raw.asText());
     if (text.length() < 5 || !SERIAL.matcher(text).matches()) {
       return null;
     }

@@ -32,7 +32,7 @@ public final class Shaper {
   @SuppressWarnings("ArrayRecordComponent") // Rows are passed on, never compared.
   public record Shaped(
       @Nullable Object[] values,
-      Unnesting.@Nullable Position position,
+      Unnester.@Nullable Position position,
       @Nullable String problem,
       List<Field> misfits) {}
 
@@ -43,7 +43,7 @@ public final class Shaper {
     final boolean cell;
     final Map<String, Place> children = new HashMap<>();
     @Nullable ColumnType sourceType;
-    @Nullable Typing typing;
+    @Nullable ColumnTyping typing;
     boolean valueSeen;
     boolean objectSeen;
     boolean whole;
@@ -58,7 +58,7 @@ public final class Shaper {
 
   private final FieldCatalog catalog;
   private final Function<String, @Nullable String> objections;
-  private final @Nullable Unnesting unnesting;
+  private final @Nullable Unnester unnesting;
   private final Map<String, Place> top = new HashMap<>();
 
   /** Under `unnest`, the top-level field that each name of an element's row comes from. */
@@ -80,7 +80,7 @@ public final class Shaper {
     this.catalog = catalog;
     this.objections = objections;
     String unnest = catalog.rules().unnest();
-    this.unnesting = unnest == null ? null : new Unnesting(unnest);
+    this.unnesting = unnest == null ? null : new Unnester(unnest);
   }
 
   /** A shaped value, with text as a String. */
@@ -104,8 +104,8 @@ public final class Shaper {
     return unnesting == null ? List.of(row(record, null)) : elements(record, unnesting);
   }
 
-  private List<Shaped> elements(RawRecord record, Unnesting path) {
-    Unnesting.Found found = path.find(record, spelling.cells());
+  private List<Shaped> elements(RawRecord record, Unnester path) {
+    Unnester.Found found = path.find(record, spelling.cells());
     if (found.matched()) {
       catalog.markMatched(path.written());
     }
@@ -124,7 +124,7 @@ public final class Shaper {
       }
     }
     List<Shaped> rows = new ArrayList<>();
-    for (Unnesting.Element each : found.elements()) {
+    for (Unnester.Element each : found.elements()) {
       JsonNode element = each.value();
       ObjectNode row = Json.object().setAll(parent);
       if (element.isObject()) {
@@ -144,7 +144,7 @@ public final class Shaper {
     return rows;
   }
 
-  private Shaped row(RawRecord record, Unnesting.@Nullable Position position) {
+  private Shaped row(RawRecord record, Unnester.@Nullable Position position) {
     if (!record.hasNames(names)) {
       names = record.names();
       places =
@@ -198,7 +198,7 @@ public final class Shaper {
     if (!place.valueSeen && !meetValue(place, raw, isSibling)) {
       return;
     }
-    Typing typing = place.typing;
+    ColumnTyping typing = place.typing;
     if (typing != null && typing.slot >= 0 && !raw.isNull()) {
       store(typing, typing.convert(raw, place.reader, place.cell, extract), raw);
     }
@@ -221,7 +221,7 @@ public final class Shaper {
 
   /** Finds or makes the field's column. A null where an object stands at other times makes none. */
   private boolean meetValue(Place place, JsonNode raw, Predicate<String> isSibling) {
-    Typing typing = catalog.find(place.path);
+    ColumnTyping typing = catalog.find(place.path);
     if (typing == null
         && raw.isNull()
         && ((place.objectSeen && !place.whole) || catalog.hasFieldsUnder(place.path))) {
@@ -235,7 +235,7 @@ public final class Shaper {
     return true;
   }
 
-  private void store(Typing typing, @Nullable Object value, JsonNode raw) {
+  private void store(ColumnTyping typing, @Nullable Object value, JsonNode raw) {
     String objection = value instanceof String text ? objections.apply(text) : null;
     if (value == Conversions.MISFIT || objection != null) {
       misfits = Stream.concat(misfits.stream(), Stream.of(typing.field())).toList();

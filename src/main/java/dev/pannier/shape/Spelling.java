@@ -1,7 +1,7 @@
 package dev.pannier.shape;
 
-import dev.pannier.shape.Style.DateOrder;
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.DateOrder;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public record Spelling(
    *     rebuild gives what the first load gave
    */
   public record Layout(
-      Map<String, Style> columns,
+      Map<String, ColumnStyle> columns,
       String delimiter,
       @Nullable String dateFormat,
       DecimalMark textMark,
@@ -52,7 +52,7 @@ public record Spelling(
     public static final Layout NONE = new Layout(Map.of(), "", null, DecimalMark.POINT);
 
     public Layout(
-        Map<String, Style> columns,
+        Map<String, ColumnStyle> columns,
         String delimiter,
         @Nullable String dateFormat,
         DecimalMark textMark) {
@@ -65,13 +65,13 @@ public record Spelling(
 
     /** The same, where a column is written as the one under another header is. */
     Layout withStyleOf(String header, String column) {
-      Map<String, Style> styles = new HashMap<>(columns);
+      Map<String, ColumnStyle> styles = new HashMap<>(columns);
       styles.compute(Names.loose(column), (name, earlier) -> column(header));
       return new Layout(styles, delimiter, dateFormat, textMark, fileDate, edition);
     }
 
-    public @Nullable Style column(String header) {
-      Style exact = columns.get(header);
+    public @Nullable ColumnStyle column(String header) {
+      ColumnStyle exact = columns.get(header);
       return exact != null ? exact : columns.get(Names.loose(header));
     }
   }
@@ -120,12 +120,13 @@ public record Spelling(
 
   /** The reader for a field and for whatever is nested in it. */
   public ValueReader reader(String topLevelField) {
-    Style known = cells ? layout.column(topLevelField) : null;
+    ColumnStyle known = cells ? layout.column(topLevelField) : null;
     DatePattern format = layout.dateFormat() == null ? null : DatePattern.of(layout.dateFormat());
-    Style style =
+    ColumnStyle style =
         known != null
             ? known
-            : Style.of(format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark());
+            : ColumnStyle.of(
+                format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark());
     TwoDigitYears years =
         layout.fileDate() == null ? TwoDigitYears.FIXED : TwoDigitYears.around(layout.fileDate());
     return new ValueReader(

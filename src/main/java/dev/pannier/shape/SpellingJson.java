@@ -44,7 +44,7 @@ final class SpellingJson {
         .toString();
   }
 
-  private static void write(Style style, ObjectNode json) {
+  private static void write(ColumnStyle style, ObjectNode json) {
     json.put("content", written(style.content()))
         .put("order", written(style.order()))
         .put("dotted_order", written(style.dottedOrder()))
@@ -76,7 +76,7 @@ final class SpellingJson {
               type.path("native").asText()));
     }
     int edition = json.path("edition").asInt(Spelling.Layout.FIRST_EDITION);
-    Map<String, Style> columns = new HashMap<>();
+    Map<String, ColumnStyle> columns = new HashMap<>();
     for (Map.Entry<String, JsonNode> column : json.path("columns").properties()) {
       columns.put(column.getKey(), style(column.getValue(), edition));
     }
@@ -89,34 +89,35 @@ final class SpellingJson {
             columns,
             json.path("delimiter").asText(),
             json.path("date_format").textValue(),
-            constant(Style.DecimalMark.class, json.path("mark")),
+            constant(ColumnStyle.DecimalMark.class, json.path("mark")),
             json.has("file_date") ? LocalDate.parse(json.path("file_date").asText()) : null,
             edition),
         json.path("forced_pattern").textValue());
   }
 
-  private static Style style(JsonNode json, int edition) {
-    Style.Content content = constant(Style.Content.class, json.path("content"));
-    return new Style(
+  private static ColumnStyle style(JsonNode json, int edition) {
+    ColumnStyle.Content content = constant(ColumnStyle.Content.class, json.path("content"));
+    return new ColumnStyle(
         content,
-        constant(Style.DateOrder.class, json.path("order")),
-        constant(Style.DateOrder.class, json.path("dotted_order")),
-        constant(Style.DecimalMark.class, json.path("mark")),
+        constant(ColumnStyle.DateOrder.class, json.path("order")),
+        constant(ColumnStyle.DateOrder.class, json.path("dotted_order")),
+        constant(ColumnStyle.DecimalMark.class, json.path("mark")),
         json.path("unit").asText(),
         json.path("traits")
             .valueStream()
-            .map(trait -> constant(Style.Trait.class, trait))
+            .map(trait -> constant(ColumnStyle.Trait.class, trait))
             .collect(Collectors.toSet()),
         // The first edition did not note which columns had two-digit years.
-        edition == Spelling.Layout.FIRST_EDITION && content == Style.Content.DATES
-            ? new Style.KeyYears(TwoDigitYears.FIXED, TwoDigitYears.FIXED.lastDay().getYear() - 99)
+        edition == Spelling.Layout.FIRST_EDITION && content == ColumnStyle.Content.DATES
+            ? new ColumnStyle.KeyYears(
+                TwoDigitYears.FIXED, TwoDigitYears.FIXED.lastDay().getYear() - 99)
             : keyYears(json.path("key_years")));
   }
 
-  private static Style.@Nullable KeyYears keyYears(JsonNode json) {
+  private static ColumnStyle.@Nullable KeyYears keyYears(JsonNode json) {
     return json.isMissingNode()
         ? null
-        : new Style.KeyYears(
+        : new ColumnStyle.KeyYears(
             new TwoDigitYears(LocalDate.parse(json.path("last_day").asText())),
             json.path("earliest").asInt());
   }

@@ -3,8 +3,8 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.shape.Style.Content;
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.Content;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import dev.pannier.shape.Value.Plain;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -18,12 +18,12 @@ public final class ValueReader {
   private final Spelling spelling;
   private final boolean cells;
   private final ZoneId zone;
-  private final Style style;
+  private final ColumnStyle style;
   private final TwoDigitYears years;
   private final @Nullable DatePattern format;
   private final @Nullable DatePattern forced;
 
-  ValueReader(Spelling spelling, Style style, TwoDigitYears years) {
+  ValueReader(Spelling spelling, ColumnStyle style, TwoDigitYears years) {
     this.spelling = spelling;
     this.cells = spelling.cells();
     this.zone = spelling.zone().normalized();
@@ -51,7 +51,7 @@ public final class ValueReader {
   public static boolean hasTwoReadings(String cell) {
     int start = cell.startsWith("-") ? 1 : 0;
     int mark = start;
-    while (mark < cell.length() && mark < start + 4 && Words.isDigit(cell.charAt(mark))) {
+    while (mark < cell.length() && mark < start + 4 && ValueWords.isDigit(cell.charAt(mark))) {
       mark++;
     }
     if (mark == start || mark == start + 4 || cell.length() < mark + 4) {
@@ -75,7 +75,7 @@ public final class ValueReader {
     int mark = Math.max(cell.lastIndexOf(','), cell.lastIndexOf('.'));
     return mark > 0
         && mark + 3 < cell.length()
-        && Words.isDigit(cell.charAt(mark + 3))
+        && ValueWords.isDigit(cell.charAt(mark + 3))
         && Numbers.form(cell) == Numbers.Form.OTHER
         && Numbers.read(cell, DecimalMark.UNKNOWN) == null
         && Numbers.read(cell, DecimalMark.POINT) != null;
@@ -95,7 +95,7 @@ public final class ValueReader {
     if (!cells) {
       return string(text);
     }
-    String cell = Words.trim(text);
+    String cell = ValueWords.trim(text);
     return style.content() == Content.TEXT ? amongText(cell) : amongDates(raw, cell(cell));
   }
 
@@ -105,7 +105,7 @@ public final class ValueReader {
     if (text == null) {
       return amongDates(raw, typed(raw));
     }
-    String cell = Words.trim(text);
+    String cell = ValueWords.trim(text);
     return cell.isEmpty() || cell.equals("NULL") ? Plain.NULL : amongDates(raw, cell(cell));
   }
 
@@ -164,7 +164,7 @@ public final class ValueReader {
     if (text == null) {
       return raw.isNumber() && number(raw) instanceof Value.Numeric number ? number.value() : null;
     }
-    String cell = Words.trim(text);
+    String cell = ValueWords.trim(text);
     if (isPlain(Numbers.form(cell))) {
       return Numbers.plainValue(cell);
     }
@@ -252,7 +252,7 @@ public final class ValueReader {
 
   /** In a column of text, only what reads the same in every file is anything else. */
   private Value amongText(String text) {
-    if (isPlain(Numbers.form(text)) && !style.traits().contains(Style.Trait.MARKED_AS_TEXT)) {
+    if (isPlain(Numbers.form(text)) && !style.traits().contains(ColumnStyle.Trait.MARKED_AS_TEXT)) {
       return new Value.Numeric(Numbers.plainValue(text));
     }
     Value time = isoTime(text);
@@ -281,9 +281,9 @@ public final class ValueReader {
   }
 
   private static Value word(String text) {
-    if (Words.isFlag(text)) {
+    if (ValueWords.isFlag(text)) {
       return text.length() == 4 ? TRUE : FALSE;
     }
-    return Words.isNotAvailable(text) ? Plain.NOT_AVAILABLE : Plain.TEXT;
+    return ValueWords.isNotAvailable(text) ? Plain.NOT_AVAILABLE : Plain.TEXT;
   }
 }

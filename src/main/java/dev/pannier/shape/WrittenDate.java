@@ -1,6 +1,6 @@
 package dev.pannier.shape;
 
-import dev.pannier.shape.Style.DateOrder;
+import dev.pannier.shape.ColumnStyle.DateOrder;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
@@ -81,7 +81,7 @@ public record WrittenDate(
   }
 
   /** A day or a moment; text where the style does not say how to read it, or rules it out. */
-  Value value(Style style, TwoDigitYears years, ZoneId zone) {
+  Value value(ColumnStyle style, TwoDigitYears years, ZoneId zone) {
     DateOrder order =
         switch (form) {
           case ISO, EVIDENT -> DateOrder.MONTH_FIRST;

@@ -13,7 +13,7 @@ import dev.pannier.common.Limits;
 import dev.pannier.common.ScratchFailure;
 import dev.pannier.format.DataSelector;
 import dev.pannier.format.JsonRecords;
-import dev.pannier.format.Malformed;
+import dev.pannier.format.MalformedInput;
 import dev.pannier.shape.RawRecord;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -48,7 +48,7 @@ public final class Messages {
             unreadable(message, place + "the message is not a JSON object, or an array of them"));
       }
       return entries;
-    } catch (Malformed e) {
+    } catch (MalformedInput e) {
       return List.of(unreadable(message, place + e.getMessage()));
     } catch (IOException e) {
       return List.of(unreadable(message, place + "the message is not UTF-8 text"));

@@ -1,6 +1,6 @@
 package dev.pannier.source;
 
-import dev.pannier.collect.Intake;
+import dev.pannier.collect.Collector;
 import dev.pannier.config.Route;
 import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
@@ -15,9 +15,9 @@ import java.util.List;
 public interface Source {
   /**
    * Reads what the source has now, as any number of extracts. A failure that ends the collecting is
-   * thrown; one that the source can go on from goes to the intake's report.
+   * thrown; one that the source can go on from goes to the collector's report.
    */
-  void collect(Intake intake);
+  void collect(Collector collector);
 
   /** Tries the connection, changing nothing, and says in a few words what it found. */
   String check();

@@ -33,7 +33,9 @@ public interface Dialect {
 
   BulkWriter bulk(Session session, TableName table);
 
-  /** SQL for a text or JSON value that {@link Row#utf8} is to read, which spares decoding it. */
+  /**
+   * SQL for a text or JSON value that {@link ResultRow#utf8} is to read, which spares decoding it.
+   */
   String asUtf8(String value);
 
   /** SQL for a time as a bigint of microseconds since 1970, which is far cheaper to read. */

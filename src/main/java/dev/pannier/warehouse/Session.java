@@ -78,14 +78,15 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  public <T> List<T> list(String sql, Function<Row, T> reader, @Nullable Object... parameters) {
+  public <T> List<T> list(
+      String sql, Function<ResultRow, T> reader, @Nullable Object... parameters) {
     List<T> all = new ArrayList<>();
     read(sql, parameters, 0, row -> all.add(reader.apply(row)));
     return all;
   }
 
   public <T> Optional<T> first(
-      String sql, Function<Row, T> reader, @Nullable Object... parameters) {
+      String sql, Function<ResultRow, T> reader, @Nullable Object... parameters) {
     return list(sql, reader, parameters).stream().findFirst();
   }
 
@@ -95,7 +96,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** Streams a result of any size. Meanwhile, use another session for anything else. */
-  public void stream(String sql, Consumer<Row> reader, @Nullable Object... parameters) {
+  public void stream(String sql, Consumer<ResultRow> reader, @Nullable Object... parameters) {
     if (dialect.streamsOnlyInTransaction() && !inTransaction) {
       transaction(() -> read(sql, parameters, FETCH_ROWS, reader));
     } else {
@@ -104,10 +105,10 @@ public final class Session implements AutoCloseable {
   }
 
   private void read(
-      String sql, @Nullable Object[] parameters, int fetchRows, Consumer<Row> reader) {
+      String sql, @Nullable Object[] parameters, int fetchRows, Consumer<ResultRow> reader) {
     try (Statement statement = send(sql, parameters, fetchRows);
         ResultSet result = statement.getResultSet()) {
-      Row row = new Row(this, result);
+      ResultRow row = new ResultRow(this, result);
       while (result.next()) {
         reader.accept(row);
       }

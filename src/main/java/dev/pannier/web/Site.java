@@ -36,13 +36,14 @@ final class Site {
     this.routes = new RoutePages(service);
   }
 
-  Reply answer(String method, String path, Map<String, String> query) {
+  WebResponse answer(String method, String path, Map<String, String> query) {
     try {
       return switch (method) {
         case "GET", "HEAD" -> show(path, query);
         case "POST" -> act(path, query);
         default ->
-            Reply.text(405, "Only GET and POST are answered.").with("Allow", "GET, HEAD, POST");
+            WebResponse.text(405, "Only GET and POST are answered.")
+                .with("Allow", "GET, HEAD, POST");
       };
     } catch (UsageFailure e) {
       return page(
@@ -52,7 +53,7 @@ final class Site {
     }
   }
 
-  private Reply show(String path, Map<String, String> query) {
+  private WebResponse show(String path, Map<String, String> query) {
     return switch (path) {
       case "/" -> {
         Overview.Snapshot snapshot = service.overview().read(MAX_AGE);
@@ -72,7 +73,7 @@ final class Site {
                   service.warehouse(), query.containsKey("route") ? route(query).name() : null));
       case "/health" -> health();
       case "/metrics" ->
-          new Reply(
+          new WebResponse(
               200,
               "text/plain; version=0.0.4",
               Metrics.of(service.project(), service.overview().read(MAX_AGE), service.totals()),
@@ -83,21 +84,21 @@ final class Site {
     };
   }
 
-  private Reply act(String path, Map<String, String> query) {
+  private WebResponse act(String path, Map<String, String> query) {
     switch (path) {
       case "/run" -> service.runNow(route(query));
       case "/retry" ->
           service.retry(route(query), query.containsKey("id") ? List.of(id(query)) : List.of());
       default -> throw new UsageFailure("there is no such action.");
     }
-    return Reply.text(303, "Started.")
+    return WebResponse.text(303, "Started.")
         .with("Location", Parts.address("/route", route(query).name()));
   }
 
   /** A failing route is for alerts and metrics: restarting Pannier would not mend it. */
-  private Reply health() {
+  private WebResponse health() {
     Optional<Outage> outage = service.outage();
-    return new Reply(
+    return new WebResponse(
         outage.isEmpty() ? 200 : 503,
         "application/json",
         Json.object().put("status", outage.map(Outage::status).orElse("ok")) + "\n",
@@ -130,9 +131,9 @@ final class Site {
     return notices;
   }
 
-  private Reply page(int status, String title, Html body) {
+  private WebResponse page(int status, String title, Html body) {
     Html notice = Html.each(notices(), text -> Html.of("<p class=\"banner\">%s</p>", text));
-    return new Reply(
+    return new WebResponse(
         status,
         "text/html",
         Parts.page(
@@ -143,9 +144,9 @@ final class Site {
         Map.of());
   }
 
-  private static Reply resource(String name, String type) {
+  private static WebResponse resource(String name, String type) {
     try (InputStream resource = requireNonNull(Site.class.getResourceAsStream(name))) {
-      return new Reply(200, type, new String(resource.readAllBytes(), UTF_8), Map.of());
+      return new WebResponse(200, type, new String(resource.readAllBytes(), UTF_8), Map.of());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -35,12 +35,12 @@ public final class WebServer implements AutoCloseable {
   private final Site site;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private Gate gate;
+  private AccessControl gate;
 
   public WebServer(Service service) {
     config = service.project().settings().server();
     this.service = service;
-    gate = new Gate(config.token());
+    gate = new AccessControl(config.token());
     site = new Site(service, config);
     try {
       server =
@@ -62,7 +62,7 @@ public final class WebServer implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      Reply reply = reply(exchange);
+      WebResponse reply = reply(exchange);
       byte[] body = reply.body().getBytes(UTF_8);
       Headers headers = exchange.getResponseHeaders();
       reply.headers().forEach(headers::set);
@@ -80,7 +80,7 @@ public final class WebServer implements AutoCloseable {
     }
   }
 
-  private Reply reply(HttpExchange exchange) {
+  private WebResponse reply(HttpExchange exchange) {
     String method = exchange.getRequestMethod();
     URI address = exchange.getRequestURI();
     try {
@@ -89,15 +89,15 @@ public final class WebServer implements AutoCloseable {
           .orElseGet(() -> site.answer(method, address.getPath(), query(address)));
     } catch (RuntimeException e) {
       LOG.error("the web page failed: " + Failure.describe(e), e);
-      return Reply.text(500, "This page failed. The log says why.");
+      return WebResponse.text(500, "This page failed. The log says why.");
     }
   }
 
   /** The token follows the configuration, but an address that others can reach always has one. */
-  private synchronized Gate gate() {
+  private synchronized AccessControl gate() {
     String token = service.project().settings().server().token();
     if (token != null || ServerConfig.isLoopback(config.host())) {
-      gate = new Gate(token);
+      gate = new AccessControl(token);
     }
     return gate;
   }

@@ -10,9 +10,9 @@ import dev.pannier.common.Failure;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.shape.Aliases;
+import dev.pannier.shape.ColumnStyle;
 import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Style;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -119,15 +119,15 @@ class ParquetFileTest {
     Files.writeString(
         Files.createDirectory(project.resolve("routes")).resolve("t.yaml"),
         "source: {file: {dir: inbox}}");
-    Reading reading =
-        new Reading(
+    ReadContext reading =
+        new ReadContext(
             ((FileConfig) Project.read(project, Map.of()).route("t").config().source()).reading(),
             zone,
             Instant.EPOCH,
             Spelling.Layout.NONE,
             List.of(),
             Aliases.NONE,
-            header -> Style.Content.UNKNOWN,
+            header -> ColumnStyle.Content.UNKNOWN,
             remark -> {});
     List<String> records = new ArrayList<>();
     new DataFile(file, reading)

@@ -9,9 +9,9 @@ import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.ReadOptions;
 import dev.pannier.shape.Aliases;
+import dev.pannier.shape.ColumnStyle;
 import dev.pannier.shape.Names;
 import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Style;
 import dev.pannier.shape.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -81,19 +81,19 @@ final class RouteReader {
   /** A line for each entry, with a record's fields in order of their names, and text in quotes. */
   List<String> read(Path file) {
     entries.clear();
-    Reading reading =
-        new Reading(
+    ReadContext reading =
+        new ReadContext(
             options,
             ZoneOffset.UTC,
             datedAt,
             spelling.layout(),
             key,
             Aliases.NONE,
-            header -> Style.Content.UNKNOWN,
+            header -> ColumnStyle.Content.UNKNOWN,
             remark -> remarks.add(remark.line() + ": " + remark.text()));
     try {
       spelling = Spelling.fromJson(new DataFile(file, reading).read(entries::add).toJson());
-    } catch (Malformed e) {
+    } catch (MalformedInput e) {
       throw e.in(file.getFileName().toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

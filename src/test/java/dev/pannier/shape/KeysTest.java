@@ -57,12 +57,15 @@ class KeysTest {
         "DATES|2026-04-02T22:00:00Z|2026-04-03",
         "DATES|2026-04-03 02:00|2026-04-03T00:00:00Z"
       })
-  void otherKeysFollowWhatTheirColumnHolds(Style.Content content, String cell, String key) {
-    Style style =
-        new Style(
-            content, Style.DateOrder.DAY_FIRST, Style.DateOrder.DAY_FIRST, Style.DecimalMark.COMMA);
+  void otherKeysFollowWhatTheirColumnHolds(ColumnStyle.Content content, String cell, String key) {
+    ColumnStyle style =
+        new ColumnStyle(
+            content,
+            ColumnStyle.DateOrder.DAY_FIRST,
+            ColumnStyle.DateOrder.DAY_FIRST,
+            ColumnStyle.DecimalMark.COMMA);
     Spelling.Layout layout =
-        new Spelling.Layout(Map.of("id", style), ";", null, Style.DecimalMark.POINT);
+        new Spelling.Layout(Map.of("id", style), ";", null, ColumnStyle.DecimalMark.POINT);
     Spelling spelling = new Spelling(true, ZoneId.of("Europe/Berlin"), Map.of(), layout, null);
     assertThat(Keys.part(new TextNode(cell), () -> spelling.reader("ID"))).isEqualTo(key);
   }

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Json;
-import dev.pannier.shape.Style.Content;
-import dev.pannier.shape.Style.DateOrder;
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.Content;
+import dev.pannier.shape.ColumnStyle.DateOrder;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -113,7 +113,8 @@ class PlainTextTest {
                         new Spelling.Layout(
                             Map.of(
                                 "a",
-                                new Style(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark)),
+                                new ColumnStyle(
+                                    content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark)),
                             ",",
                             format,
                             DecimalMark.POINT),
@@ -144,7 +145,7 @@ class PlainTextTest {
   @Property(seed = SEED, tries = 20_000)
   void aFormIsWhatTheScannersFind(@ForAll("texts") String text) {
     Canonical form = plain(text).form();
-    String trimmed = Words.trim(text);
+    String trimmed = ValueWords.trim(text);
     WrittenDate date = WrittenDate.scan(trimmed);
     switch (form) {
       case WHOLE, FRACTION -> assertThat(Numbers.form(trimmed).name()).isEqualTo(form.name());
@@ -154,7 +155,7 @@ class PlainTextTest {
       }
       case WORDS -> {
         assertThat(date).isNull();
-        assertThat(Words.isFlag(trimmed) || Words.isNotAvailable(trimmed)).isFalse();
+        assertThat(ValueWords.isFlag(trimmed) || ValueWords.isNotAvailable(trimmed)).isFalse();
       }
       case NONE -> {}
     }
@@ -171,8 +172,8 @@ class PlainTextTest {
       @ForAll @IntRange(min = 1, max = 3) int firstExtractSize) {
     ValueReader reader = fromFile ? ofFile : Spelling.json(ofFile.zone()).reader("a");
     Field field = new Field(List.of("a"), "a", "a", null, 0, 1, 0);
-    Typing quick = new Typing(field, stated, key, null, null, () -> {});
-    Typing slow = new Typing(field, stated, key, null, null, () -> {});
+    ColumnTyping quick = new ColumnTyping(field, stated, key, null, null, () -> {});
+    ColumnTyping slow = new ColumnTyping(field, stated, key, null, null, () -> {});
     if (!fromFile && firstExtractSize > 1) {
       Stream.of(quick, slow).forEach(typing -> typing.convert(Json.parse("1"), reader, false, 1));
     }

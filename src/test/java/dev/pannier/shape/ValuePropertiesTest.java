@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.shape.Style.DateOrder;
-import dev.pannier.shape.Style.DecimalMark;
+import dev.pannier.shape.ColumnStyle.DateOrder;
+import dev.pannier.shape.ColumnStyle.DecimalMark;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
@@ -157,7 +157,7 @@ class ValuePropertiesTest {
 
   private static ValueReader reader(DateOrder order, DecimalMark mark) {
     Spelling.Layout layout =
-        new Spelling.Layout(Map.of("a", Style.of(order, mark)), ",", null, DecimalMark.POINT);
+        new Spelling.Layout(Map.of("a", ColumnStyle.of(order, mark)), ",", null, DecimalMark.POINT);
     return new Spelling(true, ZoneOffset.UTC, Map.of(), layout, null).reader("a");
   }
 }

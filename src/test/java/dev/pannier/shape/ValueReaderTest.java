@@ -145,18 +145,19 @@ class ValueReaderTest {
 
   @Test
   void aSpellingSurvivesItsStoredForm() {
-    Style style =
-        new Style(
-            Style.Content.DATES,
-            Style.DateOrder.MONTH_FIRST,
-            Style.DateOrder.DAY_FIRST,
-            Style.DecimalMark.COMMA);
+    ColumnStyle style =
+        new ColumnStyle(
+            ColumnStyle.Content.DATES,
+            ColumnStyle.DateOrder.MONTH_FIRST,
+            ColumnStyle.DateOrder.DAY_FIRST,
+            ColumnStyle.DecimalMark.COMMA);
     Spelling spelling =
         new Spelling(
             true,
             BERLIN,
             Map.of("a", ColumnType.decimal(0, 0), "/b", ColumnType.passedThrough("uuid")),
-            new Spelling.Layout(Map.of("sold", style), "\t", "dd/MM/yy", Style.DecimalMark.COMMA),
+            new Spelling.Layout(
+                Map.of("sold", style), "\t", "dd/MM/yy", ColumnStyle.DecimalMark.COMMA),
             "yyyyMMdd");
     assertThat(Spelling.fromJson(spelling.toJson())).isEqualTo(spelling);
   }

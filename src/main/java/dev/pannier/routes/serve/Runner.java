@@ -6,10 +6,10 @@ import dev.pannier.observe.Backoff;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.RunResult;
 import dev.pannier.observe.RunStatus;
-import dev.pannier.routes.Counted;
-import dev.pannier.routes.Ended;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
+import dev.pannier.routes.ReferenceCounted;
+import dev.pannier.routes.RunOutcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ final class Runner {
 
   private static final Duration FIRING_TOGETHER = Duration.ofMillis(250);
 
-  private final Configuration configuration;
+  private final LiveConfiguration configuration;
   private final BiConsumer<Job, RunResult> afterRun;
   private final Semaphore slots = new Semaphore(RUNS_AT_ONCE, true);
   private final Set<String> inSlots = ConcurrentHashMap.newKeySet();
@@ -55,7 +55,7 @@ final class Runner {
 
   private final Map<String, FailedLoad> failedLoads = new ConcurrentHashMap<>();
 
-  Runner(Configuration configuration, BiConsumer<Job, RunResult> afterRun) {
+  Runner(LiveConfiguration configuration, BiConsumer<Job, RunResult> afterRun) {
     this.configuration = configuration;
     this.afterRun = afterRun;
   }
@@ -98,7 +98,7 @@ final class Runner {
   }
 
   /** Runs the route if the project has it, and that is still wanted once its lock is in hand. */
-  Optional<Ended> run(String route, Job job, BooleanSupplier wanted) {
+  Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted) {
     return run(route, job, wanted, () -> {});
   }
 
@@ -131,9 +131,9 @@ final class Runner {
     return configuration.route(route).map(Route::prerequisites).orElse(List.of());
   }
 
-  private Optional<Ended> run(String route, Job job, BooleanSupplier wanted, Runnable first) {
+  private Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted, Runnable first) {
     Lane lane = lane(route);
-    Optional<Ended> ended;
+    Optional<RunOutcome> ended;
     lane.turn().acquireUninterruptibly();
     first.run();
     slots.acquireUninterruptibly();
@@ -164,9 +164,9 @@ final class Runner {
    * The files are looked at once the route's lock is in hand, since whoever had it may have run a
    * newer configuration.
    */
-  private Optional<Ended> runUnderLatest(String name, Job job, BooleanSupplier wanted) {
+  private Optional<RunOutcome> runUnderLatest(String name, Job job, BooleanSupplier wanted) {
     while (true) {
-      try (Counted<Engine> held = configuration.hold()) {
+      try (ReferenceCounted<Engine> held = configuration.hold()) {
         Engine engine = held.get();
         AtomicBoolean outdated = new AtomicBoolean();
         AtomicLong revision = new AtomicLong(configuration.revision());
@@ -177,7 +177,7 @@ final class Runner {
               outdated.set(!engine.equals(configuration.engine()));
               return !outdated.get() && wanted.getAsBoolean();
             };
-        Optional<Ended> ended =
+        Optional<RunOutcome> ended =
             engine.project().routes().stream()
                 .filter(route -> route.name().equals(name))
                 .findFirst()

@@ -50,7 +50,7 @@ final class Schedules {
 
   private static final Duration LOOK_FOR_REMOVED = Duration.ofSeconds(5);
 
-  private final Configuration configuration;
+  private final LiveConfiguration configuration;
   private final Runner runner;
   private final Backoff attempts = new Backoff(Duration.ofSeconds(15));
   private final Set<JobKey> unknown = ConcurrentHashMap.newKeySet();
@@ -85,7 +85,7 @@ final class Schedules {
     }
   }
 
-  Schedules(Configuration configuration, Runner runner) {
+  Schedules(LiveConfiguration configuration, Runner runner) {
     this.configuration = configuration;
     this.runner = runner;
   }

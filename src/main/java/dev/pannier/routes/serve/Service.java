@@ -9,13 +9,13 @@ import dev.pannier.load.Queue;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.Finding;
 import dev.pannier.observe.Overview;
-import dev.pannier.observe.Pruner;
+import dev.pannier.observe.Retention;
+import dev.pannier.observe.RunCounters;
 import dev.pannier.observe.RunResult;
-import dev.pannier.observe.Totals;
-import dev.pannier.routes.Counted;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
 import dev.pannier.routes.QueueActions;
+import dev.pannier.routes.ReferenceCounted;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,10 +44,10 @@ public final class Service {
   /** What stands for the route in an alert about `serve` itself. */
   private static final String SERVE = "serve";
 
-  private final Configuration configuration;
+  private final LiveConfiguration configuration;
   private final List<String> jars;
   private final Overview overview;
-  private final Totals totals = new Totals();
+  private final RunCounters totals = new RunCounters();
   private final Runner runner;
   private final Workers workers;
   private final Schedules schedules;
@@ -66,12 +66,12 @@ public final class Service {
    * Reads the project and checks it against the warehouse, which may mean waiting. Nothing runs.
    */
   public Service(Path folder, Map<String, String> environment) {
-    this(folder, environment, Waits.USUAL);
+    this(folder, environment, ServeTimeouts.USUAL);
   }
 
-  Service(Path folder, Map<String, String> environment, Waits waits) {
+  Service(Path folder, Map<String, String> environment, ServeTimeouts waits) {
     this.jars = jars(folder);
-    this.configuration = new Configuration(folder, environment, waits, this::takeUp);
+    this.configuration = new LiveConfiguration(folder, environment, waits, this::takeUp);
     this.overview = new Overview(this::project, this::warehouse);
     this.runner = new Runner(configuration, this::afterRun);
     this.workers = new Workers(runner);
@@ -133,7 +133,7 @@ public final class Service {
   }
 
   private void deliverAlerts() {
-    try (Counted<Engine> engine = configuration.hold()) {
+    try (ReferenceCounted<Engine> engine = configuration.hold()) {
       engine.get().alerts().deliver();
     }
   }
@@ -151,7 +151,7 @@ public final class Service {
         Collections.min(List.of(PRUNE_AT_LEAST, retention.archive(), retention.runs()));
     if (prunedAt.plus(Collections.max(List.of(PRUNE_AT_MOST, shortest))).isBefore(Instant.now())) {
       prunedAt = Instant.now();
-      Pruner.pruneInPassing(project(), warehouse());
+      Retention.pruneInPassing(project(), warehouse());
     }
   }
 
@@ -167,7 +167,7 @@ public final class Service {
     return overview;
   }
 
-  public Totals totals() {
+  public RunCounters totals() {
     return totals;
   }
 

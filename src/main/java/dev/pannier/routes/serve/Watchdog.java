@@ -25,7 +25,7 @@ final class Watchdog {
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(5);
   private static final Duration LOOK_AT_A_FILE = Duration.ofMinutes(1);
 
-  private final Configuration configuration;
+  private final LiveConfiguration configuration;
   private final Overview overview;
   private final Workers workers;
   private final Duration period;
@@ -34,7 +34,7 @@ final class Watchdog {
   private int failedLooks;
   private volatile boolean asked;
 
-  Watchdog(Configuration configuration, Overview overview, Workers workers) {
+  Watchdog(LiveConfiguration configuration, Overview overview, Workers workers) {
     this.configuration = configuration;
     this.overview = overview;
     this.workers = workers;

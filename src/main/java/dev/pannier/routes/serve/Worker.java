@@ -4,9 +4,9 @@ import dev.pannier.common.Failure;
 import dev.pannier.config.Route;
 import dev.pannier.observe.Condition;
 import dev.pannier.observe.RunStatus;
-import dev.pannier.routes.Ended;
 import dev.pannier.routes.Engine;
 import dev.pannier.routes.Job;
+import dev.pannier.routes.RunOutcome;
 import dev.pannier.source.Arrivals;
 import java.util.Deque;
 import java.util.List;
@@ -144,7 +144,7 @@ final class Worker {
     }
     tried = waiting;
     boolean regardless = cutOff || waiting.equals(UNSEEN);
-    Ended ended =
+    RunOutcome ended =
         runner
             .run(route, job, () -> !loop.isStopping() && (regardless || stillWaiting()))
             .orElse(null);

@@ -1,9 +1,9 @@
 package dev.pannier.source.camel;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Limits;
 import dev.pannier.common.Times;
@@ -12,7 +12,7 @@ import dev.pannier.config.Expect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
-import dev.pannier.format.Malformed;
+import dev.pannier.format.MalformedInput;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.Messages;
@@ -84,18 +84,18 @@ public final class CamelSource implements Watched, Arrivals {
   }
 
   @Override
-  public void collect(Intake intake) {
+  public void collect(Collector collector) {
     long start = System.nanoTime();
     Call call = calls.poll();
     while (call != null) {
       List<Call> together = new ArrayList<>(List.of(call));
-      while (canShare(intake.route(), call)
+      while (canShare(collector.route(), call)
           && together.size() < SHARING_A_COMMIT
-          && canShare(intake.route(), calls.peek())) {
+          && canShare(collector.route(), calls.peek())) {
         calls.drainTo(together, 1);
       }
       try {
-        store(intake, together);
+        store(collector, together);
         together.forEach(stored -> stored.committed().complete(true));
       } catch (RuntimeException | Error e) {
         together.forEach(refused -> refused.committed().completeExceptionally(e));
@@ -126,8 +126,8 @@ public final class CamelSource implements Watched, Arrivals {
   }
 
   /** Goes by the run's route, since a source and its calls outlive a change of configuration. */
-  private static void store(Intake intake, List<Call> together) {
-    Route route = intake.route();
+  private static void store(Collector collector, List<Call> together) {
+    Route route = collector.route();
     Call call = together.get(0);
     if (!call.isWhole() && Messages.firstByte(call.head()) != '[') {
       throw new Failure(
@@ -145,7 +145,7 @@ public final class CamelSource implements Watched, Arrivals {
             route.extract(),
             null,
             () -> spelling);
-    try (Extract extract = intake.begin(plan)) {
+    try (Extract extract = collector.begin(plan)) {
       entries.forEach(entry -> Messages.add(extract, entry));
       for (Call other : together.subList(1, together.size())) {
         Messages.read(other.head(), "").forEach(entry -> Messages.add(extract, entry));
@@ -156,7 +156,7 @@ public final class CamelSource implements Watched, Arrivals {
         Messages.readArray(array, "", entry -> Messages.add(extract, entry));
       }
       extract.commit();
-    } catch (Malformed e) {
+    } catch (MalformedInput e) {
       throw e.in("message");
     } catch (IOException e) {
       throw new Failure("a message broke off while it was read: " + e, e);

@@ -1,8 +1,8 @@
 package dev.pannier.source.file;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Times;
 import dev.pannier.source.file.PendingFile.Age;
 import dev.pannier.source.file.PendingFile.Origin;
@@ -21,19 +21,19 @@ final class ArrivalOrder {
   private final @Nullable Instant asOf;
   private Instant lastArrival;
 
-  ArrivalOrder(Intake intake, DropFolder folder, FailedFiles failed, LateFiles late) {
+  ArrivalOrder(Collector collector, DropFolder folder, FailedFiles failed, LateFiles late) {
     this.folder = folder;
     this.failed = failed;
     this.late = late;
-    asOf = intake.options().asOfIn(intake.route().zone());
+    asOf = collector.options().asOfIn(collector.route().zone());
     lastArrival =
         Collections.max(
             List.of(
-                intake.files().lastArrival().orElse(Instant.EPOCH),
+                collector.files().lastArrival().orElse(Instant.EPOCH),
                 failed.lastArrival().orElse(Instant.EPOCH)));
   }
 
-  PendingFile inFolder(DroppedFile file) {
+  PendingFile inFolder(ListedFile file) {
     return failed
         .withBytesOf(file)
         .map(same -> again(file, Origin.FOLDER, Age.OLDER, same))
@@ -45,7 +45,7 @@ final class ArrivalOrder {
         .orElseGet(() -> newest(file, Origin.FOLDER, null));
   }
 
-  PendingFile inFailed(DroppedFile file, FailedFile entry) {
+  PendingFile inFailed(ListedFile file, FailedFile entry) {
     return again(file, Origin.FAILED, Age.OLDER, entry);
   }
 
@@ -61,7 +61,7 @@ final class ArrivalOrder {
         null);
   }
 
-  private PendingFile again(DroppedFile file, Origin origin, Age age, FailedFile entry) {
+  private PendingFile again(ListedFile file, Origin origin, Age age, FailedFile entry) {
     if (asOf != null && !late.isLate(asOf)) {
       return newest(file, origin, entry);
     }
@@ -77,7 +77,7 @@ final class ArrivalOrder {
   }
 
   /** Arrivals keep their order even if the clock is set back. */
-  private PendingFile newest(DroppedFile file, Origin origin, @Nullable FailedFile replaces) {
+  private PendingFile newest(ListedFile file, Origin origin, @Nullable FailedFile replaces) {
     lastArrival = Collections.max(List.of(Times.now(), lastArrival.plus(1, ChronoUnit.MICROS)));
     return new PendingFile(
         file, file.path().getFileName(), origin, Age.NEWEST, lastArrival, asOf, replaces);

@@ -38,7 +38,7 @@ public final class DropFolder {
   private static final Comparator<Rank> OLDEST_FIRST =
       Comparator.comparing(Rank::date).thenComparing(Rank::modified).thenComparing(Rank::name);
 
-  private record Rank(DroppedFile file, Instant date, Instant modified, String name) {}
+  private record Rank(ListedFile file, Instant date, Instant modified, String name) {}
 
   private final Path path;
   private final FileConfig config;
@@ -78,7 +78,7 @@ public final class DropFolder {
   /** Deletes what Pannier archived longer ago than this, and returns how many files that was. */
   public int pruneArchive(Duration retention) {
     try {
-      return new Shelves(path, config.archive())
+      return new FileArchive(path, config.archive())
           .prune(Instant.now().minus(retention), this::isIncluded);
     } catch (IOException | UncheckedIOException e) {
       throw new Failure("cannot prune the archive of " + path + ": " + e, e);
@@ -90,7 +90,7 @@ public final class DropFolder {
   }
 
   /** Every file that is the route's to read sooner or later, oldest first. */
-  List<DroppedFile> files() {
+  List<ListedFile> files() {
     if (!Files.isDirectory(path)) {
       return List.of();
     }
@@ -98,7 +98,7 @@ public final class DropFolder {
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
       for (Path entry : listing) {
         String name = entry.getFileName().toString();
-        DroppedFile file = isData(name) ? DroppedFile.at(entry) : null;
+        ListedFile file = isData(name) ? ListedFile.at(entry) : null;
         if (file != null) {
           files.add(rank(file));
         }
@@ -110,11 +110,11 @@ public final class DropFolder {
     return files.stream().sorted(OLDEST_FIRST).map(Rank::file).toList();
   }
 
-  boolean comesBefore(DroppedFile first, DroppedFile second) {
+  boolean comesBefore(ListedFile first, ListedFile second) {
     return OLDEST_FIRST.compare(rank(first), rank(second)) < 0;
   }
 
-  private Rank rank(DroppedFile file) {
+  private Rank rank(ListedFile file) {
     return new Rank(
         file,
         requireNonNullElse(dateIn(file.name()), Instant.MIN),
@@ -123,7 +123,7 @@ public final class DropFolder {
   }
 
   /** The files that wait for no marker, oldest first. */
-  List<DroppedFile> released() {
+  List<ListedFile> released() {
     return files().stream()
         .filter(file -> marker == null || markersOf(file).anyMatch(Files::exists))
         .toList();
@@ -151,7 +151,7 @@ public final class DropFolder {
    * Whether a file must wait for its date. One that came far ahead of it waits to the end, since
    * the files of the last days before it would otherwise be late.
    */
-  boolean isEarly(DroppedFile file, @Nullable Instant givenDate) {
+  boolean isEarly(ListedFile file, @Nullable Instant givenDate) {
     Instant date = dateOf(file.name(), givenDate);
     Instant now = Instant.now();
     return config.asOf() != null
@@ -162,7 +162,7 @@ public final class DropFolder {
   }
 
   /** Deletes the markers of files that have left, so that they release no later file. */
-  void clearMarkers(List<DroppedFile> released) {
+  void clearMarkers(List<ListedFile> released) {
     Set<Path> spent = new HashSet<>();
     released.forEach(file -> markersOf(file).forEach(spent::add));
     released.stream()
@@ -179,7 +179,7 @@ public final class DropFolder {
     }
   }
 
-  private Stream<Path> markersOf(DroppedFile file) {
+  private Stream<Path> markersOf(ListedFile file) {
     return marker == null
         ? Stream.empty()
         : marker.namesFor(file.name()).stream().map(path::resolve);

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.collect.FailedFileEntries.Held;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
 import dev.pannier.config.ExtractMode;
@@ -39,19 +39,19 @@ final class FailedFiles {
   /** A file on its way to `failed/`. */
   record Move(PendingFile pending, Path place, FailedFile entry, String reason) {}
 
-  private final Intake intake;
+  private final Collector collector;
   private final DropFolder folder;
-  private final Shelves shelves;
+  private final FileArchive shelves;
   private final Map<String, Path> present;
   private final List<Held> held;
   private final Set<String> newlyFailed = new HashSet<>();
 
-  FailedFiles(Intake intake, DropFolder folder) {
-    this.intake = intake;
+  FailedFiles(Collector collector, DropFolder folder) {
+    this.collector = collector;
     this.folder = folder;
-    shelves = new Shelves(folder.path(), folder.config().archive());
+    shelves = new FileArchive(folder.path(), folder.config().archive());
     present = filesByPath(folder);
-    try (Session session = intake.warehouse().open()) {
+    try (Session session = collector.warehouse().open()) {
       FailedFileEntries entries = entries(session);
       List<Held> known = entries.list();
       List<Path> unknown = withoutEntry(folder, known);
@@ -70,13 +70,13 @@ final class FailedFiles {
   }
 
   private FailedFileEntries entries(Session session) {
-    return new FailedFileEntries(session, intake.route().name());
+    return new FailedFileEntries(session, collector.route().name());
   }
 
   /** By listing, since a name that is not UTF-8 cannot be found again from its text. */
   private static Map<String, Path> filesByPath(DropFolder folder) {
     Map<String, Path> files = new LinkedHashMap<>();
-    new Shelves(folder.path(), folder.config().archive())
+    new FileArchive(folder.path(), folder.config().archive())
         .failedFiles().stream()
             .filter(file -> folder.isData(file.getFileName().toString()))
             .sorted()
@@ -96,9 +96,9 @@ final class FailedFiles {
         FailedFile renamed = describe(path, path, file.arrivedAt(), file.givenDate());
         if (Objects.equals(renamed.sha256(), file.sha256())) {
           entries.rename(file, renamed);
-          Shelves.errorOf(folder.path().resolve(file.path()))
+          FileArchive.errorOf(folder.path().resolve(file.path()))
               .toFile()
-              .renameTo(Shelves.errorOf(path).toFile());
+              .renameTo(FileArchive.errorOf(path).toFile());
           return gone.remove(file);
         }
       }
@@ -111,13 +111,13 @@ final class FailedFiles {
     String reason = path.getFileName() + " is in failed/ for a reason that was not kept.";
     Instant failedAt = FailedFile.UNKNOWN_ARRIVAL;
     try {
-      Path error = Shelves.errorOf(path);
+      Path error = FileArchive.errorOf(path);
       failedAt = Files.getLastModifiedTime(error).toInstant().truncatedTo(ChronoUnit.MICROS);
       reason = new String(Files.readAllBytes(error), UTF_8).strip();
     } catch (IOException lost) {
       // Its place in the order is then unknown, and any loaded file may be later.
     }
-    FileLedger ledger = intake.files();
+    FileLedger ledger = collector.files();
     // The guard had stopped such a file before the one that took its place was loaded.
     Instant arrival =
         reason.endsWith(OVERTAKEN)
@@ -136,7 +136,7 @@ final class FailedFiles {
     String said = reason;
     session.transaction(
         () -> {
-          entries(session).put(file, said, intake.report().runId());
+          entries(session).put(file, said, collector.report().runId());
           if (loadedSince) {
             entries(session).end(file);
           }
@@ -148,7 +148,7 @@ final class FailedFiles {
     return new FailedFile(
         folder.path().relativize(place).toString(),
         bytes,
-        Fingerprint.ofFirst(bytes, file),
+        FileChecksum.ofFirst(bytes, file),
         arrival,
         date);
   }
@@ -171,7 +171,7 @@ final class FailedFiles {
   }
 
   /** The failed file that one in the folder is: a copy under its name, or itself, moved back. */
-  Optional<FailedFile> withBytesOf(DroppedFile file) {
+  Optional<FailedFile> withBytesOf(ListedFile file) {
     List<FailedFile> alike =
         held.stream()
             .filter(entry -> entry.file().bytes() == file.size())
@@ -182,14 +182,14 @@ final class FailedFiles {
             .map(Held::file)
             .sorted(Comparator.comparing(failed -> !failed.name().equals(file.name())))
             .toList();
-    String sha256 = alike.isEmpty() ? null : Fingerprint.ofFirst(file.size(), file.path());
+    String sha256 = alike.isEmpty() ? null : FileChecksum.ofFirst(file.size(), file.path());
     return alike.stream()
         .filter(failed -> sha256 != null && sha256.equals(failed.sha256()))
         .findFirst();
   }
 
   /** The failed file that one with its name and other bytes stands in for. */
-  Optional<FailedFile> withNameOf(DroppedFile file) {
+  Optional<FailedFile> withNameOf(ListedFile file) {
     return held.stream()
         .filter(entry -> entry.open() && entry.file().name().equals(file.name()))
         .map(Held::file)
@@ -200,7 +200,7 @@ final class FailedFiles {
   /** Where each delta is called `export.csv`, the next one does not make up for one that failed. */
   private boolean hasRecurringName(FailedFile file) {
     return folder.dateIn(file.name()) == null
-        && intake.files().hasNameBefore(file.name(), file.arrivedAt());
+        && collector.files().hasNameBefore(file.name(), file.arrivedAt());
   }
 
   /** Ends, in the transaction that loads a file, the entry that it replaces. */
@@ -218,7 +218,7 @@ final class FailedFiles {
       held.removeIf(entry -> entry.file().equals(replaced));
       Path place = present.getOrDefault(replaced.path(), folder.path().resolve(replaced.path()));
       if (Files.notExists(place)) {
-        Files.deleteIfExists(Shelves.errorOf(place));
+        Files.deleteIfExists(FileArchive.errorOf(place));
       }
     }
   }
@@ -240,7 +240,7 @@ final class FailedFiles {
 
   void enter(Session session, Move move) {
     endReplaced(session, move.pending());
-    entries(session).put(move.entry(), move.reason(), intake.report().runId());
+    entries(session).put(move.entry(), move.reason(), collector.report().runId());
   }
 
   /** Moves a file whose entry is committed. */
@@ -252,12 +252,12 @@ final class FailedFiles {
         if (!pending.file().isUnchanged()) {
           return;
         }
-        Shelves.move(pending.file().path(), move.place());
+        FileArchive.move(pending.file().path(), move.place());
       }
       afterLeaving(pending);
-      Files.writeString(Shelves.errorOf(move.place()), move.reason() + "\n");
+      Files.writeString(FileArchive.errorOf(move.place()), move.reason() + "\n");
     } catch (IOException e) {
-      intake
+      collector
           .report()
           .fail(
               new Failure(
@@ -271,9 +271,9 @@ final class FailedFiles {
 
   /** Fails the route, and sets the file aside as a dead letter. */
   void refuse(PendingFile pending, Failure failure) {
-    intake.report().fail(failure);
+    collector.report().fail(failure);
     Move move = plan(pending, Failure.describe(failure));
-    try (Session session = intake.warehouse().open()) {
+    try (Session session = collector.warehouse().open()) {
       session.transaction(() -> enter(session, move));
     }
     carryOut(move);
@@ -288,10 +288,10 @@ final class FailedFiles {
     }
     Set<String> there = filesByPath(folder).keySet();
     // A file that has been moved back needs its entry until it is read.
-    List<DroppedFile> waiting = folder.files();
-    Set<String> names = waiting.stream().map(DroppedFile::name).collect(toSet());
-    Set<Long> sizes = waiting.stream().map(DroppedFile::size).collect(toSet());
-    try (Session session = intake.warehouse().open()) {
+    List<ListedFile> waiting = folder.files();
+    Set<String> names = waiting.stream().map(ListedFile::name).collect(toSet());
+    Set<Long> sizes = waiting.stream().map(ListedFile::size).collect(toSet());
+    try (Session session = collector.warehouse().open()) {
       for (Held entry : entries(session).list()) {
         FailedFile file = entry.file();
         if (!there.contains(file.path())
@@ -301,18 +301,18 @@ final class FailedFiles {
         } else if (entry.open() && isSuperseded(file)) {
           entries(session).end(file);
         } else if (newlyFailed.contains(file.path())) {
-          intake.report().add(RunReport.Count.NEW_DEAD_LETTERS, 1);
+          collector.report().add(RunReport.Count.NEW_DEAD_LETTERS, 1);
         }
       }
     }
   }
 
   private boolean isSuperseded(FailedFile file) {
-    if (intake.route().extract() != ExtractMode.FULL) {
+    if (collector.route().extract() != ExtractMode.FULL) {
       return false;
     }
     Instant date = folder.dateOf(file.name(), file.givenDate());
-    return intake
+    return collector
         .files()
         .hasArrivalAfter(
             file.arrivedAt(),

@@ -2,16 +2,16 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Durations;
 import dev.pannier.common.Failure;
 import dev.pannier.common.RunReport;
 import dev.pannier.config.Route;
 import dev.pannier.format.DataFile;
-import dev.pannier.format.Malformed;
-import dev.pannier.format.Reading;
+import dev.pannier.format.MalformedInput;
+import dev.pannier.format.ReadContext;
 import dev.pannier.shape.Aliases;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
@@ -37,34 +37,34 @@ public final class FileSource implements Source {
   private final SourceContext context;
   private final DropFolder folder;
   private final FolderWatch watch;
-  private final Readings readings;
-  private @Nullable FileRoutes routes;
+  private final ReadContexts readings;
+  private @Nullable FolderRoutes routes;
 
   public FileSource(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
     this.watch = FolderWatch.of(route, context);
     this.folder = watch.folder();
-    this.readings = new Readings(route, folder.config().reading());
+    this.readings = new ReadContexts(route, folder.config().reading());
   }
 
   @Override
-  public void collect(Intake intake) {
-    createIfMissing(intake.report());
-    FailedFiles failed = new FailedFiles(intake, folder);
-    if (intake.options().failedFiles().isEmpty()) {
-      drainFolder(intake, failed);
+  public void collect(Collector collector) {
+    createIfMissing(collector.report());
+    FailedFiles failed = new FailedFiles(collector, folder);
+    if (collector.options().failedFiles().isEmpty()) {
+      drainFolder(collector, failed);
     } else {
-      new Drain(intake, folder, readings, failed).retry();
+      new FolderRun(collector, folder, readings, failed).retry();
     }
     failed.finish();
-    watch.follow(intake.files());
+    watch.follow(collector.files());
   }
 
-  private void drainFolder(Intake intake, FailedFiles failed) {
-    RunReport report = intake.report();
-    Instant asOf = intake.options().asOfIn(route.zone());
-    watch.follow(intake.files());
+  private void drainFolder(Collector collector, FailedFiles failed) {
+    RunReport report = collector.report();
+    Instant asOf = collector.options().asOfIn(route.zone());
+    watch.follow(collector.files());
     FolderWatch.Look look = watch.look(asOf);
     watch.announce(look.early(), report);
     if (look.all().isEmpty()) {
@@ -74,12 +74,12 @@ public final class FileSource implements Source {
       }
       return;
     }
-    Drain drain = new Drain(intake, folder, readings, failed);
+    FolderRun drain = new FolderRun(collector, folder, readings, failed);
     if (take(drain, look)) {
       return;
     }
     waitUntil(Collections.max(look.all().stream().map(watch::settlesAt).toList()), report);
-    watch.follow(intake.files());
+    watch.follow(collector.files());
     FolderWatch.Look remaining = watch.look(asOf);
     take(drain, remaining);
     remaining.all().stream()
@@ -91,7 +91,7 @@ public final class FileSource implements Source {
   }
 
   /** Takes the files that have settled, and says whether that was all of them. */
-  private boolean take(Drain drain, FolderWatch.Look look) {
+  private boolean take(FolderRun drain, FolderWatch.Look look) {
     FolderWatch.Look ready = watch.ready(look);
     try {
       ready.grown().forEach(drain::readAgain);
@@ -136,9 +136,9 @@ public final class FileSource implements Source {
     return new Failure("there is no folder " + folder.path() + ". Create it, or check dir.", cause);
   }
 
-  private synchronized FileRoutes routes() {
+  private synchronized FolderRoutes routes() {
     if (routes == null) {
-      FileRoutes added = new FileRoutes("file-" + route.psa().table(), folder.path());
+      FolderRoutes added = new FolderRoutes("file-" + route.psa().table(), folder.path());
       try {
         context.camel().addRoutes(added);
       } catch (Exception e) {
@@ -166,7 +166,7 @@ public final class FileSource implements Source {
 
   /** Opening the warehouse would create it, so it is asked only once a file has been loaded. */
   private Optional<Spelling> earlierSpelling() {
-    return new Shelves(folder.path(), folder.config().archive()).holdAnyLoadedFile()
+    return new FileArchive(folder.path(), folder.config().archive()).holdAnyLoadedFile()
         ? new FileLedger(context.warehouse(), route.name()).lastSpelling()
         : Optional.empty();
   }
@@ -175,14 +175,14 @@ public final class FileSource implements Source {
   @Override
   public Sample sample(int limit) {
     Spelling none = Spelling.json(route.zone());
-    List<DroppedFile> files = folder.files();
+    List<ListedFile> files = folder.files();
     if (files.isEmpty()) {
       return new Sample(List.of(), none);
     }
-    DroppedFile file = files.get(0);
+    ListedFile file = files.get(0);
     List<RawRecord> records = new ArrayList<>();
 
-    Reading reading =
+    ReadContext reading =
         readings.after(
             earlierSpelling().orElse(none),
             requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
@@ -198,8 +198,8 @@ public final class FileSource implements Source {
                     }
                   });
       return new Sample(records, spelling).withAliasesOf(route);
-    } catch (Malformed | IOException e) {
-      throw Drain.named(file.name(), e);
+    } catch (MalformedInput | IOException e) {
+      throw FolderRun.named(file.name(), e);
     }
   }
 }

@@ -31,15 +31,15 @@ public final class FolderWatch implements Arrivals {
   private static final List<?> UNKNOWN = List.of("unknown");
 
   /** An archived file that is longer than when it was loaded. */
-  record Grown(DroppedFile file, FileLedger.Loaded loaded) {}
+  record Grown(ListedFile file, FileLedger.Loaded loaded) {}
 
   /**
    * What there is to read, oldest first.
    *
    * @param early the files that wait for their date, and are not among the released
    */
-  record Look(List<Grown> grown, List<DroppedFile> released, List<DroppedFile> early) {
-    List<DroppedFile> all() {
+  record Look(List<Grown> grown, List<ListedFile> released, List<ListedFile> early) {
+    List<ListedFile> all() {
       return Stream.concat(grown.stream().map(Grown::file), released.stream()).toList();
     }
   }
@@ -49,16 +49,17 @@ public final class FolderWatch implements Arrivals {
   private final String route;
   private final Warehouse warehouse;
   private final DropFolder folder;
-  private final Settling settling;
+  private final SettleTracker settling;
   private volatile @Nullable Map<Path, FileLedger.Loaded> archived;
-  private volatile Set<DroppedFile> announced = Set.of();
+  private volatile Set<ListedFile> announced = Set.of();
 
   private FolderWatch(Route route, SourceContext context) {
     this.route = route.name();
     this.warehouse = context.warehouse();
     this.folder = new DropFolder(context.project().folder(), route);
     Path path = folder.path();
-    this.settling = new Settling(folder.config().settle(), () -> Settling.hasChangeTimes(path));
+    this.settling =
+        new SettleTracker(folder.config().settle(), () -> SettleTracker.hasChangeTimes(path));
   }
 
   public static FolderWatch of(Route route, SourceContext context) {
@@ -85,8 +86,8 @@ public final class FolderWatch implements Arrivals {
 
   /** Looks now. A date that is given stands for the one in each name. */
   Look look(@Nullable Instant givenDate) {
-    List<DroppedFile> released = new ArrayList<>();
-    List<DroppedFile> early = new ArrayList<>();
+    List<ListedFile> released = new ArrayList<>();
+    List<ListedFile> early = new ArrayList<>();
     folder
         .released()
         .forEach(file -> (folder.isEarly(file, givenDate) ? early : released).add(file));
@@ -101,8 +102,7 @@ public final class FolderWatch implements Arrivals {
     if (places != null) {
       places.forEach(
           (path, loaded) -> {
-            DroppedFile file =
-                path.toFile().length() > loaded.bytes() ? DroppedFile.at(path) : null;
+            ListedFile file = path.toFile().length() > loaded.bytes() ? ListedFile.at(path) : null;
             if (file != null) {
               grown.add(new Grown(file, loaded));
             }
@@ -120,16 +120,16 @@ public final class FolderWatch implements Arrivals {
         look.early());
   }
 
-  Instant settlesAt(DroppedFile file) {
+  Instant settlesAt(ListedFile file) {
     return settling.settlesAt(file);
   }
 
-  boolean isSettled(DroppedFile file) {
+  boolean isSettled(ListedFile file) {
     return !settlesAt(file).isAfter(Instant.now());
   }
 
   /** Says that these files wait for their date, after which they start no run until then. */
-  void announce(List<DroppedFile> early, RunReport report) {
+  void announce(List<ListedFile> early, RunReport report) {
     early.forEach(file -> report.warn(LateFiles.waitsForItsDate(file.name())));
     announced = Set.copyOf(early);
   }
@@ -142,13 +142,13 @@ public final class FolderWatch implements Arrivals {
       throw new Failure("there is no folder " + folder.path());
     }
     Look ready = ready(look(null));
-    List<DroppedFile> files = new ArrayList<>(ready.all());
+    List<ListedFile> files = new ArrayList<>(ready.all());
     ready.early().stream().filter(file -> !announced.contains(file)).forEach(files::add);
     return files.isEmpty() && archived == null && hasHistory() ? UNKNOWN : files;
   }
 
   private boolean hasHistory() {
-    Shelves shelves = new Shelves(folder.path(), folder.config().archive());
+    FileArchive shelves = new FileArchive(folder.path(), folder.config().archive());
     return shelves.holdAnyLoadedFile() || !shelves.failedFiles().isEmpty();
   }
 

@@ -1,8 +1,8 @@
 package dev.pannier.source.file;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.collect.Intake;
 import dev.pannier.collect.LaterFiles;
 import dev.pannier.common.Failure;
 import dev.pannier.config.ExtractMode;
@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a file that comes before a loaded one from overwriting newer records. */
 final class LateFiles {
-  private final Intake intake;
+  private final Collector collector;
   private final Route route;
   private final boolean ordersByDate;
   private Instant newest;
 
-  LateFiles(Intake intake, DropFolder folder) {
-    this.intake = intake;
-    this.route = intake.route();
+  LateFiles(Collector collector, DropFolder folder) {
+    this.collector = collector;
+    this.route = collector.route();
     ordersByDate = folder.config().asOf() != null;
-    newest = intake.files().newestDate().orElse(Instant.MIN);
+    newest = collector.files().newestDate().orElse(Instant.MIN);
   }
 
   static String waitsForItsDate(String name) {
@@ -48,8 +48,8 @@ final class LateFiles {
       return List.of();
     }
     return ordersByDate && date != null
-        ? intake.files().datedAfter(date, pending.arrivedAt())
-        : intake.files().arrivedAfter(pending.arrivedAt());
+        ? collector.files().datedAfter(date, pending.arrivedAt())
+        : collector.files().arrivedAfter(pending.arrivedAt());
   }
 
   /** Refuses a late file now, or has its commit do so where that depends on its records. */
@@ -69,7 +69,7 @@ final class LateFiles {
       throw refusal;
     }
     extract.precedes(
-        new LaterFiles(intake, later, pending.age() == PendingFile.Age.OLDER, refusal));
+        new LaterFiles(collector, later, pending.age() == PendingFile.Age.OLDER, refusal));
   }
 
   private void guardByDate(String name, Instant date, Extract extract, boolean judgedByRecord) {
@@ -85,7 +85,7 @@ final class LateFiles {
     if (route.extract() == ExtractMode.PARTITION) {
       extract.alongside(
           session -> {
-            if (intake.files().lastOverlapsNewer(session, route.psa(), date)) {
+            if (collector.files().lastOverlapsNewer(session, route.psa(), date)) {
               throw refusal;
             }
           });

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param replaces the file in `failed/` that it is, or is a new delivery of
  */
 record PendingFile(
-    DroppedFile file,
+    ListedFile file,
     Path fileName,
     Origin origin,
     Age age,

@@ -21,7 +21,7 @@ record Envelope(JsonNode document, long listed, @Nullable String cutShort) {
 
   /** Hands over a reply's records, and refuses it if the rest reports an error. */
   static Envelope read(
-      Reply reply, String name, DataSelector selector, Consumer<JsonNode> records) {
+      HttpReply reply, String name, DataSelector selector, Consumer<JsonNode> records) {
     if (reply.hasNoContent()) {
       return EMPTY;
     }

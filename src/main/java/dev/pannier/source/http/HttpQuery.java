@@ -2,7 +2,7 @@ package dev.pannier.source.http;
 
 import dev.pannier.config.HttpConfig;
 import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
@@ -11,7 +11,7 @@ import java.util.List;
 
 /** A request that lists records, IDs or keys, over any number of pages. */
 record HttpQuery(
-    Api api, RequestTemplate template, HttpConfig config, List<String> key, Spelling spelling)
+    ApiClient api, RequestTemplate template, HttpConfig config, List<String> key, Spelling spelling)
     implements Query {
 
   @Override
@@ -25,8 +25,8 @@ record HttpQuery(
   }
 
   @Override
-  public Pass read(Range range, Receiver receiver) {
-    return new PageWalk(api, name(), config, key)
+  public PassStability read(Range range, Receiver receiver) {
+    return new PageReader(api, name(), config, key)
         .read(template.fill(range), receiver::nextPage, receiver::element);
   }
 }

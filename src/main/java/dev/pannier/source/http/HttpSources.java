@@ -10,7 +10,7 @@ import dev.pannier.config.Route;
 import dev.pannier.shape.Spelling;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.DetailFetcher;
 import dev.pannier.source.polled.FanOutSources;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
@@ -37,7 +37,7 @@ public final class HttpSources {
 
   /** The route's own source. A parent's source is asked for only to sample it. */
   public Source source(HttpConfig config, Function<Route, Source> sources) {
-    Access access = Access.NONE.with(config, SOURCE, route, context);
+    ApiSettings access = ApiSettings.NONE.with(config, SOURCE, route, context);
     Parent parent = route.config().parent();
     if (parent != null) {
       return FanOutSources.ofParent(
@@ -56,14 +56,14 @@ public final class HttpSources {
     if (config.each() != null) {
       throw route.error(key + ".each", "a list of keys fetches no records; remove each");
     }
-    Access inherited =
+    ApiSettings inherited =
         route.config().source() instanceof HttpConfig own
-            ? Access.NONE.with(own, SOURCE, route, context)
-            : Access.NONE;
+            ? ApiSettings.NONE.with(own, SOURCE, route, context)
+            : ApiSettings.NONE;
     return query(config, inherited.with(config, key, route, context), key);
   }
 
-  private Query query(HttpConfig config, Access access, String key) {
+  private Query query(HttpConfig config, ApiSettings access, String key) {
     if (config.concurrency() != null) {
       throw route.error(
           key + ".concurrency",
@@ -80,7 +80,7 @@ public final class HttpSources {
         spelling(config));
   }
 
-  private Details parentRequests(HttpConfig config, Access access, Parent parent) {
+  private DetailFetcher parentRequests(HttpConfig config, ApiSettings access, Parent parent) {
     if (config.each() != null) {
       throw route.error(
           SOURCE + ".each",
@@ -111,7 +111,7 @@ public final class HttpSources {
         spelling(config));
   }
 
-  private Details idRequests(HttpConfig.Each each, Access access) {
+  private DetailFetcher idRequests(HttpConfig.Each each, ApiSettings access) {
     String key = SOURCE + ".each";
     RequestTemplate template =
         new RequestTemplate(
@@ -150,7 +150,7 @@ public final class HttpSources {
         Spelling.json(route.zone()));
   }
 
-  private RequestTemplate template(HttpConfig config, Access access, String key) {
+  private RequestTemplate template(HttpConfig config, ApiSettings access, String key) {
     boolean pagesInBody =
         config.paginator() != null
             && config.paginator().common().location() == Paginator.Location.BODY;

@@ -12,9 +12,9 @@ import dev.pannier.config.HttpConfig;
 import dev.pannier.format.DataSelector;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.Details;
-import dev.pannier.source.polled.Fetched;
-import dev.pannier.source.polled.Fields;
+import dev.pannier.source.polled.DetailFetcher;
+import dev.pannier.source.polled.FetchResult;
+import dev.pannier.source.polled.FieldLookup;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
  * @param key the route's primary key
  */
 record IdRequests(
-    Api api,
+    ApiClient api,
     RequestTemplate template,
     HttpConfig.Each config,
     List<String> fields,
     List<String> key,
     Spelling spelling)
-    implements Details {
+    implements DetailFetcher {
 
   static final String ID = "id";
   static final String IDS = "ids";
@@ -59,7 +59,7 @@ record IdRequests(
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, Fetched into) {
+  public void fetch(List<ObjectNode> subjects, FetchResult into) {
     if (config.batch() == null) {
       fetchOne(subjects.get(0), into);
     } else {
@@ -67,7 +67,7 @@ record IdRequests(
     }
   }
 
-  private void fetchOne(ObjectNode subject, Fetched into) {
+  private void fetchOne(ObjectNode subject, FetchResult into) {
     Map<String, JsonNode> values = new HashMap<>();
     subject.forEachEntry(values::put);
     AtomicLong count = new AtomicLong();
@@ -78,7 +78,7 @@ record IdRequests(
           into.add(0, element);
         };
     Request request = template.fill(values);
-    try (Reply reply = api.send(name(), request)) {
+    try (HttpReply reply = api.send(name(), request)) {
       Envelope envelope = Envelope.EMPTY;
       if (config.dataSelector() == null && !reply.hasNoContent()) {
         Placeholders.elements(reply.document(name())).forEach(records);
@@ -92,15 +92,15 @@ record IdRequests(
       if (count.get() > 1) {
         refuseSignOfMore(request, reply, envelope, count.get());
       }
-    } catch (NotFound e) {
+    } catch (NotFoundFailure e) {
       into.gone(0);
     }
   }
 
-  private void refuseSignOfMore(Request request, Reply reply, Envelope envelope, long count) {
+  private void refuseSignOfMore(Request request, HttpReply reply, Envelope envelope, long count) {
     List<ReplyField> beside = ReplyField.of(reply, envelope, selector());
     Page page = new Page(request, reply, envelope, beside, null, count, 1, count);
-    String sign = new MorePages(page, true).anySign();
+    String sign = new MorePagesDetector(page, true).anySign();
     if (sign != null) {
       throw new Failure(
           "%s: the reply's %s signals more pages, and each reads only one. Make the list a route of its own, and fetch these records with parent and a paginator."
@@ -108,7 +108,7 @@ record IdRequests(
     }
   }
 
-  private Envelope readSelected(Reply reply, Consumer<JsonNode> records) {
+  private Envelope readSelected(HttpReply reply, Consumer<JsonNode> records) {
     Envelope envelope = Envelope.read(reply, name(), selector(), records);
     envelope.refuseCutShortList(name());
     return envelope;
@@ -125,7 +125,7 @@ record IdRequests(
     }
     RawRecord record = RawRecord.of(object);
     List<String> lacking =
-        key.stream().filter(field -> Fields.find(record, field).isMissingNode()).toList();
+        key.stream().filter(field -> FieldLookup.find(record, field).isMissingNode()).toList();
     if (key.isEmpty() || !lacking.isEmpty()) {
       Envelope.refuseError(object, name(), null);
     }
@@ -136,15 +136,15 @@ record IdRequests(
     }
   }
 
-  private void fetchBatch(List<ObjectNode> subjects, int from, int to, Fetched into) {
+  private void fetchBatch(List<ObjectNode> subjects, int from, int to, FetchResult into) {
     ArrayNode ids = Json.array();
     Map<@Nullable String, Integer> positions = new HashMap<>();
     for (int position = from; position < to; position++) {
       JsonNode id = subjects.get(position).path(ID);
       ids.add(id);
-      positions.put(Fields.canonical(id, spelling), position);
+      positions.put(FieldLookup.canonical(id, spelling), position);
     }
-    try (Reply reply = api.send(name(), template.fill(Map.of(IDS, ids)))) {
+    try (HttpReply reply = api.send(name(), template.fill(Map.of(IDS, ids)))) {
       Set<Integer> answered = new HashSet<>();
       String idField = idField(reply, positions.keySet());
       readSelected(
@@ -164,7 +164,7 @@ record IdRequests(
                   into.fail(
                       position,
                       name() + ": the reply lacks this ID. Only 404 and 410 mean deleted."));
-    } catch (NotFound e) {
+    } catch (NotFoundFailure e) {
       if (to - from == 1) {
         into.gone(from);
       } else {
@@ -176,7 +176,7 @@ record IdRequests(
   }
 
   /** The field by which every record of the reply answers to an ID that was asked for. */
-  private String idField(Reply reply, Set<@Nullable String> asked) {
+  private String idField(HttpReply reply, Set<@Nullable String> asked) {
     List<String> candidates = new ArrayList<>(List.of(ID));
     candidates.addAll(key);
     readSelected(
@@ -195,7 +195,7 @@ record IdRequests(
 
   private @Nullable String idOf(JsonNode element, String field) {
     return element instanceof ObjectNode record
-        ? Fields.canonical(Fields.find(RawRecord.of(record), field), spelling)
+        ? FieldLookup.canonical(FieldLookup.find(RawRecord.of(record), field), spelling)
         : null;
   }
 }

@@ -32,7 +32,7 @@ final class OAuthTokens implements Credentials {
   private static final Duration REFUSAL_HOLDS = Duration.ofMillis(200);
 
   private final Auth.OAuth2 client;
-  private final Api issuer;
+  private final ApiClient issuer;
   private final String name;
   private final @Nullable RefreshTokenFile refreshTokens;
   private @Nullable String authorization;
@@ -40,7 +40,7 @@ final class OAuthTokens implements Credentials {
   private @Nullable FatalFailure refusal;
   private Instant renewAt = Instant.MIN;
 
-  OAuthTokens(Auth.OAuth2 client, Api issuer) {
+  OAuthTokens(Auth.OAuth2 client, ApiClient issuer) {
     this.client = client;
     this.issuer = issuer;
     this.name = "the token request to " + Urls.withoutQuery(client.tokenUrl());
@@ -96,7 +96,7 @@ final class OAuthTokens implements Credentials {
   private @Nullable String exchange(@Nullable String refreshToken) {
     Instant asked = Instant.now();
     JsonNode granted;
-    try (Reply reply = issuer.follow(name, request(refreshToken))) {
+    try (HttpReply reply = issuer.follow(name, request(refreshToken))) {
       if (reply.status() / 100 != 2) {
         Matcher code = ERROR_CODE.matcher(reply.opening());
         throw new Failure(

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Page(
     Request request,
-    Reply reply,
+    HttpReply reply,
     Envelope envelope,
     List<ReplyField> fields,
     @Nullable JsonNode last,

@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.common.Failure;
 import dev.pannier.config.Paginator;
 import dev.pannier.shape.RawRecord;
-import dev.pannier.source.polled.Fields;
+import dev.pannier.source.polled.FieldLookup;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +100,7 @@ final class Paging {
       throw new Failure(
           name + ": paginator.next_url_path leads to something other than an address");
     }
-    return request.at(Api.linked(name, page.reply(), token.textValue()));
+    return request.at(ApiClient.linked(name, page.reply(), token.textValue()));
   }
 
   /** The next link or cursor; a missing node where the reply does not mention one. */
@@ -120,7 +120,7 @@ final class Paging {
     return header == null ? JsonNodeFactory.instance.missingNode() : TextNode.valueOf(header);
   }
 
-  static @Nullable String nextLink(Reply reply) {
+  static @Nullable String nextLink(HttpReply reply) {
     return reply
         .headers("Link")
         .flatMap(header -> LINK.matcher(header).results())
@@ -140,7 +140,7 @@ final class Paging {
 
   private JsonNode fieldOf(@Nullable JsonNode last, String field) {
     JsonNode value =
-        last instanceof ObjectNode record ? Fields.find(RawRecord.of(record), field) : last;
+        last instanceof ObjectNode record ? FieldLookup.find(RawRecord.of(record), field) : last;
     if (value == null || value.isMissingNode() || value.isNull()) {
       throw new Failure(
           "%s: a page's last record has no value for '%s', which paginator.field names"

@@ -7,21 +7,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.Details;
-import dev.pannier.source.polled.Fetched;
+import dev.pannier.source.polled.DetailFetcher;
+import dev.pannier.source.polled.FetchResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A paged request for each parent. */
 record ParentRequests(
-    Api api,
+    ApiClient api,
     RequestTemplate template,
     HttpConfig config,
     List<String> fields,
     List<String> key,
     Spelling spelling)
-    implements Details {
+    implements DetailFetcher {
 
   private static final int CONCURRENCY = 8;
 
@@ -41,7 +41,7 @@ record ParentRequests(
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, Fetched into) {
+  public void fetch(List<ObjectNode> subjects, FetchResult into) {
     Map<String, JsonNode> values = new HashMap<>();
     for (String field : fields) {
       JsonNode value = subjects.get(0).path(field);
@@ -56,9 +56,9 @@ record ParentRequests(
       values.put(Placeholders.PARENT + field, value);
     }
     try {
-      PageWalk walk = new PageWalk(api, name(), config, key);
+      PageReader walk = new PageReader(api, name(), config, key);
       into.paged(walk.read(template.fill(values), into::nextPage, element -> into.add(0, element)));
-    } catch (NotFound e) {
+    } catch (NotFoundFailure e) {
       into.gone(0);
     }
   }

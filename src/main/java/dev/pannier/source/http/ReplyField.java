@@ -45,7 +45,7 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
       Pattern.compile(
           "^(.*?-(?=total-|next-|has-|continuation)|(x-)?((ms|wp|amz|api|sforce|pagination|paging)-)*)");
 
-  static List<ReplyField> of(Reply reply, Envelope envelope, DataSelector selector) {
+  static List<ReplyField> of(HttpReply reply, Envelope envelope, DataSelector selector) {
     List<ReplyField> fields = new ArrayList<>();
     JsonNode document = envelope.document();
     // A record without a list has no pages, and its totals count something else.

@@ -23,7 +23,7 @@ final class Bindings {
   private Bindings() {}
 
   /** An end of the range for a query, where the column that it meets is not known. */
-  static Object inQuery(Cursor end, boolean lower, Range range, Link link) {
+  static Object inQuery(Cursor end, boolean lower, Range range, SourceConnection link) {
     if (end.isTime() && range.format().equals("iso")) {
       if (link.vendor().comparesInstants()) {
         return end.instant().atOffset(ZoneOffset.UTC);
@@ -54,7 +54,12 @@ final class Bindings {
 
   /** An end of the range for a table's cursor column. */
   static Object cursor(
-      Cursor end, boolean lower, Range range, SourceColumn column, Link link, String source) {
+      Cursor end,
+      boolean lower,
+      Range range,
+      SourceColumn column,
+      SourceConnection link,
+      String source) {
     if (column.kind() == SourceColumn.Kind.TEXT || column.kind() == SourceColumn.Kind.STORED_TIME) {
       return text(sortableText(end, lower, range, column, source), link);
     }
@@ -91,7 +96,7 @@ final class Bindings {
   }
 
   /** A value for a column, or null if the column cannot hold it. */
-  static @Nullable Object value(JsonNode raw, SourceColumn column, Link link) {
+  static @Nullable Object value(JsonNode raw, SourceColumn column, SourceConnection link) {
     ValueReader reader = Spelling.json(link.zone()).reader("");
     return switch (column.kind()) {
       case WHOLE, DECIMAL, FLOATING, ROUNDED_FLOAT -> {
@@ -111,7 +116,7 @@ final class Bindings {
     };
   }
 
-  private static @Nullable Object time(Instant time, SourceColumn column, Link link) {
+  private static @Nullable Object time(Instant time, SourceColumn column, SourceConnection link) {
     return switch (column.kind()) {
       case DATE -> LocalDate.ofInstant(time, link.zone());
       case LOCAL_TIME_STAMP -> LocalDateTime.ofInstant(time, link.zone());
@@ -130,7 +135,7 @@ final class Bindings {
     return bare.scale() < 0 ? bare.setScale(0) : bare;
   }
 
-  private static Object text(String text, Link link) {
+  private static Object text(String text, SourceConnection link) {
     return link.vendor() == Vendor.POSTGRESQL ? new BoundSql.Untyped(text) : text;
   }
 }

@@ -36,7 +36,7 @@ final class ColumnValues {
 
   private ColumnValues() {}
 
-  static JsonNode read(ResultSet result, int at, SourceColumn column, Link link)
+  static JsonNode read(ResultSet result, int at, SourceColumn column, SourceConnection link)
       throws SQLException {
     try {
       JsonNode value = value(result, at, column, link);
@@ -55,8 +55,8 @@ final class ColumnValues {
     return node(result.getObject(at));
   }
 
-  private static JsonNode value(ResultSet result, int at, SourceColumn column, Link link)
-      throws SQLException {
+  private static JsonNode value(
+      ResultSet result, int at, SourceColumn column, SourceConnection link) throws SQLException {
     return switch (column.kind()) {
       case FLAG -> NODES.booleanNode(result.getBoolean(at));
       case WHOLE, DECIMAL, FLOATING, STORED_TIME -> readPlainly(result, at);
@@ -85,8 +85,8 @@ final class ColumnValues {
   }
 
   /** Reads each element of a PostgreSQL array as a column of its type is read. */
-  private static JsonNode elements(@Nullable Array array, SourceColumn element, Link link)
-      throws SQLException {
+  private static JsonNode elements(
+      @Nullable Array array, SourceColumn element, SourceConnection link) throws SQLException {
     if (array == null) {
       return NODES.nullNode();
     }

@@ -1,8 +1,8 @@
 package dev.pannier.source.jdbc;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Cursor;
-import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
@@ -35,7 +35,7 @@ final class Format1Values {
   private record ByRoute(Map<String, Format1Values> all) {}
 
   private final Route route;
-  private volatile @Nullable Intake intake;
+  private volatile @Nullable Collector collector;
 
   /** No rows, all rows, or the highest cursor that was stored in format 1. */
   private @Nullable String reach;
@@ -52,13 +52,13 @@ final class Format1Values {
   }
 
   /** Until a run collects, the warehouse is not asked: a preview must not create it. */
-  void collectingInto(Intake run) {
-    intake = run;
+  void collectingInto(Collector run) {
+    collector = run;
   }
 
   /** Whether some rows keep this column as format 1 wrote it. */
   boolean concern(SourceColumn column) {
-    Intake run = intake;
+    Collector run = collector;
     return run != null
         && column.wasInexactInFormat1()
         && identifiesRecords(column)
@@ -89,7 +89,7 @@ final class Format1Values {
   }
 
   /** Finding it reads the whole PSA, so it is remembered. */
-  private synchronized String reach(Intake run) {
+  private synchronized String reach(Collector run) {
     if (reach == null) {
       try (Session session = run.warehouse().open()) {
         String known = new RouteState(session, route).recall(MARK);

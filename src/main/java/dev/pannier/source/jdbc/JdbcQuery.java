@@ -2,7 +2,7 @@ package dev.pannier.source.jdbc;
 
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
@@ -11,13 +11,13 @@ import java.sql.SQLException;
 
 /** Streams the rows of a table or query. */
 final class JdbcQuery implements Query {
-  private final Database database;
+  private final DatabaseClient database;
   private final Selection selection;
   private final boolean listsKeys;
   private volatile Spelling spelling;
 
   /** In a list of keys, a single column is the key whatever it is called. */
-  JdbcQuery(Database database, Selection selection, boolean listsKeys) {
+  JdbcQuery(DatabaseClient database, Selection selection, boolean listsKeys) {
     this.database = database;
     this.selection = selection;
     this.listsKeys = listsKeys;
@@ -40,17 +40,17 @@ final class JdbcQuery implements Query {
   }
 
   @Override
-  public Pass read(Range range, Receiver receiver) {
+  public PassStability read(Range range, Receiver receiver) {
     receiver.nextPage();
     return database.read(
         name(),
         link -> {
           link.query(selection.sql(range, link), 0, rows -> stream(rows, receiver));
-          return Pass.STEADY;
+          return PassStability.STEADY;
         });
   }
 
-  private void stream(Rows rows, Receiver receiver) throws SQLException {
+  private void stream(SourceRows rows, Receiver receiver) throws SQLException {
     spelling = rows.spelling();
     for (RawRecord row = rows.next(); row != null; row = rows.next()) {
       if (listsKeys && row.values().size() == 1) {

@@ -3,8 +3,8 @@ package dev.pannier.source.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Cursor;
-import dev.pannier.collect.Intake;
 import dev.pannier.config.ConnectionConfig;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
@@ -14,7 +14,7 @@ import dev.pannier.config.Route;
 import dev.pannier.shape.Aliases;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.Details;
+import dev.pannier.source.polled.DetailFetcher;
 import dev.pannier.source.polled.FanOutSources;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
@@ -36,9 +36,9 @@ public final class JdbcSources {
   /** A source that lets the reading of values know when a run collects. */
   private record Collecting(Source source, Format1Values format1) implements Source {
     @Override
-    public void collect(Intake intake) {
-      format1.collectingInto(intake);
-      source.collect(intake);
+    public void collect(Collector collector) {
+      format1.collectingInto(collector);
+      source.collect(collector);
     }
 
     @Override
@@ -72,7 +72,7 @@ public final class JdbcSources {
   }
 
   private Source polled(JdbcConfig config, Function<Route, Source> sources) {
-    Database database = database(config, SOURCE, route.zone(), config.timeout());
+    DatabaseClient database = database(config, SOURCE, route.zone(), config.timeout());
     Parent parent = route.config().parent();
     if (parent != null) {
       return FanOutSources.ofParent(
@@ -87,7 +87,7 @@ public final class JdbcSources {
     return PolledSource.of(route, new JdbcQuery(database, selection, false));
   }
 
-  private Details parentQueries(JdbcConfig config, Database database, Parent parent) {
+  private DetailFetcher parentQueries(JdbcConfig config, DatabaseClient database, Parent parent) {
     if (parent.match().isEmpty()) {
       throw route.error(
           "parent",
@@ -106,7 +106,7 @@ public final class JdbcSources {
   /** A key list or feed at a dotted key. It is on the route's database unless it names another. */
   public Query listing(JdbcConfig config, String key) {
     ZoneId zone = requireNonNullElse(config.timezone(), route.zone());
-    Database database;
+    DatabaseClient database;
     if (route.config().source() instanceof JdbcConfig own) {
       Duration timeout =
           firstSet(
@@ -159,15 +159,15 @@ public final class JdbcSources {
         : Cursor.written(settings.initialValue(), route.zone(), settings.format());
   }
 
-  private Database database(
+  private DatabaseClient database(
       JdbcConfig config, String key, ZoneId zone, @Nullable Duration ownTimeout) {
     ConnectionConfig shared = connection(config, key);
     Duration timeout = firstSet(ownTimeout, sharedTimeout(config, key));
-    return new Database(
+    return new DatabaseClient(
         context,
         shared == null
-            ? new Database.Address(config.url(), config.user(), config.password(), timeout)
-            : new Database.Address(shared.url(), shared.user(), shared.password(), timeout),
+            ? new DatabaseClient.Address(config.url(), config.user(), config.password(), timeout)
+            : new DatabaseClient.Address(shared.url(), shared.user(), shared.password(), timeout),
         zone,
         routeColumns);
   }

@@ -26,7 +26,7 @@ final class MariaDbFloats {
   }
 
   /** The statement with its columns, followed by the exact value of each FLOAT among them. */
-  static BoundSql withExactValues(BoundSql sql, List<SourceColumn> columns, Link link)
+  static BoundSql withExactValues(BoundSql sql, List<SourceColumn> columns, SourceConnection link)
       throws SQLException {
     // A subquery's columns must have distinct names. Only MySQL 8 and later can rename them.
     boolean renamed =

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.common.Failure;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.Details;
-import dev.pannier.source.polled.Fetched;
-import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.DetailFetcher;
+import dev.pannier.source.polled.FetchResult;
+import dev.pannier.source.polled.PassStability;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,18 +22,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of many parents with one statement. The database says whose each row is. */
-final class ParentQueries implements Details {
+final class ParentQueries implements DetailFetcher {
   /** Each value is bound twice, and SQL Server takes 2,100 parameters. */
   private static final int VALUES_IN_A_STATEMENT = 500;
 
   private static final int CONCURRENCY = 2;
 
-  private final Database database;
+  private final DatabaseClient database;
   private final Selection selection;
   private final Map<String, String> match;
   private volatile @Nullable Spelling spelling;
 
-  ParentQueries(Database database, Selection selection, Map<String, String> match) {
+  ParentQueries(DatabaseClient database, Selection selection, Map<String, String> match) {
     this.database = database;
     this.selection = selection;
     this.match = match;
@@ -74,11 +74,12 @@ final class ParentQueries implements Details {
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, Fetched into) {
+  public void fetch(List<ObjectNode> subjects, FetchResult into) {
     database.read(name(), link -> fetch(link, subjects, into));
   }
 
-  private Pass fetch(Link link, List<ObjectNode> subjects, Fetched into) throws SQLException {
+  private PassStability fetch(SourceConnection link, List<ObjectNode> subjects, FetchResult into)
+      throws SQLException {
     String from = selection.from(link);
     List<SourceColumn> all = link.columns(from);
     spelling = SourceColumn.spelling(all, link.zone());
@@ -111,11 +112,12 @@ final class ParentQueries implements Details {
             }
           });
     }
-    return Pass.STEADY;
+    return PassStability.STEADY;
   }
 
   /** None for a parent with an empty reference, which no row matches. */
-  private List<Object> values(ObjectNode parent, List<SourceColumn> columns, Link link) {
+  private List<Object> values(
+      ObjectNode parent, List<SourceColumn> columns, SourceConnection link) {
     List<Object> values = new ArrayList<>();
     for (String field : match.values()) {
       JsonNode raw = parent.path(field);
@@ -139,7 +141,7 @@ final class ParentQueries implements Details {
   }
 
   private static BoundSql sql(
-      Link link, String from, List<SourceColumn> columns, Set<List<Object>> parents)
+      SourceConnection link, String from, List<SourceColumn> columns, Set<List<Object>> parents)
       throws SQLException {
     List<String> names = new ArrayList<>();
     List<String> markers = new ArrayList<>();
@@ -173,7 +175,7 @@ final class ParentQueries implements Details {
    * SQL Server's datetime counts in 300ths of a second. Its driver reads .003 and sends that back
    * as a datetime2, which does not equal the column's .0033333.
    */
-  private static String marker(SourceColumn column, Link link) {
+  private static String marker(SourceColumn column, SourceConnection link) {
     return link.vendor() == Vendor.SQL_SERVER && column.typeName().equals("datetime")
         ? "cast(? as datetime)"
         : "?";

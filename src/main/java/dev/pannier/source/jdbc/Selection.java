@@ -20,10 +20,10 @@ sealed interface Selection {
 
   RangeUse rangeUse();
 
-  BoundSql sql(Range range, Link link) throws SQLException;
+  BoundSql sql(Range range, SourceConnection link) throws SQLException;
 
   /** The selection as SQL that can follow `from`, in a prepared statement. */
-  String from(Link link) throws SQLException;
+  String from(SourceConnection link) throws SQLException;
 
   /** A user's query. */
   record Written(String name, QueryText query) implements Selection {
@@ -34,7 +34,7 @@ sealed interface Selection {
     }
 
     @Override
-    public BoundSql sql(Range range, Link link) throws SQLException {
+    public BoundSql sql(Range range, SourceConnection link) throws SQLException {
       List<Object> values = new ArrayList<>();
       SourceColumn binary = binaryCursor(range, link);
       for (String end : query.parameters()) {
@@ -55,7 +55,8 @@ sealed interface Selection {
     }
 
     /** SQL Server compares a rowversion with a number, but the others need bytes. */
-    private @Nullable SourceColumn binaryCursor(Range range, Link link) throws SQLException {
+    private @Nullable SourceColumn binaryCursor(Range range, SourceConnection link)
+        throws SQLException {
       Cursor end = range.since() != null ? range.since() : range.until();
       if (query.parameters().isEmpty()
           || (end != null && end.isTime())
@@ -74,7 +75,7 @@ sealed interface Selection {
     }
 
     @Override
-    public String from(Link link) {
+    public String from(SourceConnection link) {
       return "(" + query.prepared("?", link.vendor()) + "\n)";
     }
   }
@@ -100,12 +101,12 @@ sealed interface Selection {
     }
 
     @Override
-    public String from(Link link) throws SQLException {
+    public String from(SourceConnection link) throws SQLException {
       return link.table(table);
     }
 
     @Override
-    public BoundSql sql(Range range, Link link) throws SQLException {
+    public BoundSql sql(Range range, SourceConnection link) throws SQLException {
       String from = from(link);
       List<SourceColumn> columns =
           key.isEmpty() && cursorField == null ? List.of() : link.columns(from);
@@ -148,13 +149,13 @@ sealed interface Selection {
     }
 
     /** A row without a cursor is in no range, so the open one takes it. */
-    private static String orEmpty(String quoted, SourceColumn column, Link link) {
+    private static String orEmpty(String quoted, SourceColumn column, SourceConnection link) {
       boolean mayBeZeroDate =
           link.vendor() == Vendor.MARIADB && column.typeName().matches("date|datetime|timestamp");
       return " or " + quoted + " is null" + (mayBeZeroDate ? " or " + quoted + " = 0" : "");
     }
 
-    private static byte[] lowestUncommitted(Link link) throws SQLException {
+    private static byte[] lowestUncommitted(SourceConnection link) throws SQLException {
       // The snapshot that the rows come from must be taken after this answer.
       link.connection().rollback();
       try (Statement statement = link.connection().createStatement();

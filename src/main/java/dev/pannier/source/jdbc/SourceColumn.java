@@ -78,7 +78,8 @@ record SourceColumn(
           "_money", Kind.MONEY,
           "_numeric", Kind.DECIMAL);
 
-  static List<SourceColumn> allOf(ResultSetMetaData result, Link link) throws SQLException {
+  static List<SourceColumn> allOf(ResultSetMetaData result, SourceConnection link)
+      throws SQLException {
     List<String> labels = new ArrayList<>();
     for (int column = 1; column <= result.getColumnCount(); column++) {
       labels.add(result.getColumnLabel(column));
@@ -138,7 +139,11 @@ record SourceColumn(
 
   /** The column that the configuration means by a name. */
   static SourceColumn named(
-      String written, List<SourceColumn> columns, Link link, String source, String option) {
+      String written,
+      List<SourceColumn> columns,
+      SourceConnection link,
+      String source,
+      String option) {
     RouteColumns route = link.routeColumns();
     return columns.stream()
         .filter(column -> route.closeness(written, column.name) > 0)
@@ -200,7 +205,7 @@ record SourceColumn(
   }
 
   private static @Nullable ColumnType declared(
-      Kind kind, ResultSetMetaData result, int column, Link link) throws SQLException {
+      Kind kind, ResultSetMetaData result, int column, SourceConnection link) throws SQLException {
     return switch (kind) {
       case FLAG -> ColumnType.BOOLEAN;
       case WHOLE -> ColumnType.BIGINT;
@@ -226,7 +231,7 @@ record SourceColumn(
   }
 
   /** The digits after the point depend on the server's currency. */
-  private static int moneyScale(Link link) throws SQLException {
+  private static int moneyScale(SourceConnection link) throws SQLException {
     try (Statement statement = link.connection().createStatement();
         ResultSet scale = statement.executeQuery("select scale(1::money::numeric)")) {
       scale.next();

@@ -1,6 +1,6 @@
 package dev.pannier.source.kafka;
 
-import dev.pannier.collect.Intake;
+import dev.pannier.collect.Collector;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.shape.Spelling;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaSource implements Watched {
   private final Route route;
   private final SourceContext context;
-  private @Nullable TopicCollector collector;
+  private @Nullable TopicCollector topic;
 
   public KafkaSource(Route route, SourceContext context) {
     this.route = route;
@@ -24,30 +24,30 @@ public final class KafkaSource implements Watched {
     }
   }
 
-  private synchronized TopicCollector collector() {
-    if (collector == null) {
-      collector = new TopicCollector(route);
+  private synchronized TopicCollector topic() {
+    if (topic == null) {
+      topic = new TopicCollector(route);
     }
-    return collector;
+    return topic;
   }
 
   @Override
-  public void collect(Intake intake) {
-    collector().collect(intake);
+  public void collect(Collector collector) {
+    topic().collect(collector);
   }
 
   @Override
   public String check() {
-    return collector().check();
+    return topic().check();
   }
 
   @Override
   public Sample sample(int limit) {
-    return new Sample(collector().sample(limit), Spelling.json(route.zone())).withAliasesOf(route);
+    return new Sample(topic().sample(limit), Spelling.json(route.zone())).withAliasesOf(route);
   }
 
   @Override
   public Arrivals watch(Runnable wake) {
-    return collector().watch(context.warehouse());
+    return topic().watch(context.warehouse());
   }
 }

@@ -1,7 +1,7 @@
 package dev.pannier.source.kafka;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Entry;
-import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
@@ -28,10 +28,10 @@ final class TopicCollector {
     this.topic = new Topic((KafkaConfig) route.config().source(), route.name());
   }
 
-  void collect(Intake intake) {
+  void collect(Collector collector) {
     reading(
         reader -> {
-          new TopicRun(intake, topic, reader, stored -> known = stored).collect(watchedUntil);
+          new TopicRun(collector, topic, reader, stored -> known = stored).collect(watchedUntil);
           // A group with members takes offsets only from them.
           if (!watched) {
             reader.publish();

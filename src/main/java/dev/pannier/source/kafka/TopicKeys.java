@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.shape.RawRecord;
-import dev.pannier.source.polled.Fields;
+import dev.pannier.source.polled.FieldLookup;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +75,7 @@ final class TopicKeys {
 
   private static boolean hasKey(RawRecord record, List<String> primaryKey) {
     return primaryKey.stream()
-        .map(field -> Fields.find(record, field))
+        .map(field -> FieldLookup.find(record, field))
         .noneMatch(TopicKeys::isEmpty);
   }
 

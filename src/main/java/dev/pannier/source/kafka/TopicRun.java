@@ -1,9 +1,9 @@
 package dev.pannier.source.kafka;
 
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TopicRun {
   private static final int BATCH_MESSAGES = 100_000;
 
-  private final Intake intake;
+  private final Collector collector;
   private final Route route;
   private final Topic topic;
   private final TopicReader reader;
@@ -33,13 +33,13 @@ final class TopicRun {
   /**
    * @param stored is told the stored offsets, at first and after each commit
    */
-  TopicRun(Intake intake, Topic topic, TopicReader reader, Consumer<Offsets> stored) {
-    this.intake = intake;
-    this.route = intake.route();
+  TopicRun(Collector collector, Topic topic, TopicReader reader, Consumer<Offsets> stored) {
+    this.collector = collector;
+    this.route = collector.route();
     this.topic = topic;
     this.reader = reader;
     this.stored = stored;
-    this.known = Offsets.parse(intake.recall(offsetsMark(topic)));
+    this.known = Offsets.parse(collector.recall(offsetsMark(topic)));
     stored.accept(known);
   }
 
@@ -83,12 +83,12 @@ final class TopicRun {
       expired = List.of();
       renew = false;
     }
-    if (intake.options().full()) {
+    if (collector.options().full()) {
       if (compaction.policy() == Compaction.Policy.COMPACT
-          && Boolean.parseBoolean(intake.recall(doubtMark()))) {
+          && Boolean.parseBoolean(collector.recall(doubtMark()))) {
         deleteAbsentKeys();
       } else if (!start.equals(Offsets.NONE)) {
-        intake.report().note("--full reads no message twice: the PSA has them all.");
+        collector.report().note("--full reads no message twice: the PSA has them all.");
       }
     }
   }
@@ -97,7 +97,7 @@ final class TopicRun {
     if (reader.continues(known)) {
       return known;
     }
-    if (!intake.options().full()) {
+    if (!collector.options().full()) {
       throw new Failure(
           "the topic %s was created again or cut back, so the stored offsets do not fit it. To read it from its beginning, run pannier run %s --full."
               .formatted(topic.name(), route.name()));
@@ -107,11 +107,11 @@ final class TopicRun {
 
   /** Without the mark, as in format 1, the latest batch tells. */
   private Instant readAt() {
-    String marked = intake.recall(readAtMark());
+    String marked = collector.recall(readAtMark());
     if (marked != null) {
       return Instant.parse(marked);
     }
-    try (Session session = intake.warehouse().open()) {
+    try (Session session = collector.warehouse().open()) {
       return session
           .first(
               "select started_at from pannier.extracts where route = ? and kind = 'stream' order by"
@@ -165,7 +165,7 @@ final class TopicRun {
       String place =
           "partition %d, offsets %d to %d".formatted(gap.partition(), gap.first(), gap.last());
       String reason = place + ": " + explanation;
-      intake.report().warn("topic " + topic.name() + ", " + reason + ".");
+      collector.report().warn("topic " + topic.name() + ", " + reason + ".");
       extract.add(
           List.of(new Entry.Unreadable(place + " of " + reader.position().topicId(), reason, 0)));
     }
@@ -183,6 +183,6 @@ final class TopicRun {
 
   private Extract begin(String name, ExtractPlan.Kind kind, ExtractMode mode) {
     Spelling spelling = Spelling.json(route.zone());
-    return intake.begin(new ExtractPlan(name + topic.name(), kind, mode, null, () -> spelling));
+    return collector.begin(new ExtractPlan(name + topic.name(), kind, mode, null, () -> spelling));
   }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Cursor;
 import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.Times;
 import dev.pannier.config.Deletes;
@@ -31,7 +31,7 @@ public final class DeletionLists implements Source {
     Query of(Deletes.Listing listing, String key);
   }
 
-  private record KeyQuery(Query query, String option, Recurring turn) {}
+  private record KeyQuery(Query query, String option, PeriodicTask turn) {}
 
   private final Source records;
   private final Route route;
@@ -74,22 +74,22 @@ public final class DeletionLists implements Source {
       return null;
     }
     Duration pause = requireNonNullElse(listing.every(), requireNonNullElse(every, Duration.ZERO));
-    return new KeyQuery(queries.of(listing, option), option, new Recurring(option, pause));
+    return new KeyQuery(queries.of(listing, option), option, new PeriodicTask(option, pause));
   }
 
   @Override
-  public void collect(Intake intake) {
-    records.collect(intake);
-    if (feed != null && feed.turn.isDue(intake)) {
-      readFeed(intake, feed);
+  public void collect(Collector collector) {
+    records.collect(collector);
+    if (feed != null && feed.turn.isDue(collector)) {
+      readFeed(collector, feed);
     }
-    if (keys != null && keys.turn.isDue(intake)) {
-      String reason = intake.reasonToReadEverything();
-      try (Extract extract = begin(intake, keys, ExtractMode.FULL)) {
-        read(intake, extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
+    if (keys != null && keys.turn.isDue(collector)) {
+      String reason = collector.reasonToReadEverything();
+      try (Extract extract = begin(collector, keys, ExtractMode.FULL)) {
+        read(collector, extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
       }
-      if (reason == null && intake.reasonToReadEverything() != null) {
-        records.collect(intake);
+      if (reason == null && collector.reasonToReadEverything() != null) {
+        records.collect(collector);
       }
     }
   }
@@ -97,23 +97,23 @@ public final class DeletionLists implements Source {
   /**
    * The feed follows the route's watermark with a copy of its own, which a failure leaves behind.
    */
-  private void readFeed(Intake intake, KeyQuery list) {
-    try (Extract extract = begin(intake, list, ExtractMode.DELTA)) {
+  private void readFeed(Collector collector, KeyQuery list) {
+    try (Extract extract = begin(collector, list, ExtractMode.DELTA)) {
       Range range = Range.ALL;
       if (list.query.rangeUse().any()) {
-        Cursor since = ranges.after(intake.watermark(FEED_WATERMARK));
+        Cursor since = ranges.after(collector.watermark(FEED_WATERMARK));
         range = ranges.whole(since, null, extract.startedAt());
-        Cursor watermark = intake.watermark();
+        Cursor watermark = collector.watermark();
         if (watermark != null) {
           extract.setWatermark(FEED_WATERMARK, watermark);
         }
       }
-      read(intake, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
+      read(collector, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
     }
   }
 
-  private static Extract begin(Intake intake, KeyQuery list, ExtractMode mode) {
-    return intake.begin(
+  private static Extract begin(Collector collector, KeyQuery list, ExtractMode mode) {
+    return collector.begin(
         new ExtractPlan(name(list), ExtractPlan.Kind.KEYS, mode, null, list.query::spelling));
   }
 
@@ -122,7 +122,7 @@ public final class DeletionLists implements Source {
   }
 
   private void read(
-      Intake intake,
+      Collector collector,
       Extract extract,
       KeyQuery list,
       ExtractMode mode,
@@ -145,8 +145,8 @@ public final class DeletionLists implements Source {
             record(keyOf(value));
           }
         };
-    new Coverage(mode, false, false, mode == ExtractMode.DELTA, now -> Stream.of(range))
-        .readInto(intake, extract, list.query, receiver);
+    new ReadPlan(mode, false, false, mode == ExtractMode.DELTA, now -> Stream.of(range))
+        .readInto(collector, extract, list.query, receiver);
     if (receiver.anyElement && !receiver.anyKey) {
       throw withoutKeys(list);
     }
@@ -165,7 +165,7 @@ public final class DeletionLists implements Source {
 
   private boolean hasKey(RawRecord fields) {
     return route.config().primaryKey().stream()
-        .noneMatch(field -> Fields.find(fields, field).isMissingNode());
+        .noneMatch(field -> FieldLookup.find(fields, field).isMissingNode());
   }
 
   private Failure withoutKeys(KeyQuery list) {
@@ -179,7 +179,7 @@ public final class DeletionLists implements Source {
     StringBuilder found = new StringBuilder(records.check());
     for (KeyQuery list : Stream.concat(Stream.ofNullable(feed), Stream.ofNullable(keys)).toList()) {
       Range range = ranges.whole(ranges.initial(), null, Times.now());
-      for (JsonNode first : FirstElements.of(list.query, Stream.of(range), 1)) {
+      for (JsonNode first : QuerySample.of(list.query, Stream.of(range), 1)) {
         if (!hasKey(first instanceof ObjectNode object ? RawRecord.of(object) : keyOf(first))) {
           throw withoutKeys(list);
         }

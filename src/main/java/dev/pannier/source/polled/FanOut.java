@@ -1,8 +1,8 @@
 package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Failure;
 import dev.pannier.common.ScratchFailure;
 import dev.pannier.common.UsageFailure;
@@ -28,39 +28,41 @@ final class FanOut {
 
   private final Route route;
   private final SourceContext context;
-  private final Details details;
+  private final DetailFetcher details;
 
-  FanOut(Route route, SourceContext context, Details details) {
+  FanOut(Route route, SourceContext context, DetailFetcher details) {
     this.route = route;
     this.context = context;
     this.details = details;
   }
 
-  Details details() {
+  DetailFetcher details() {
     return details;
   }
 
   /** Fetches every subject of the spool, and commits the extract together with the outcomes. */
-  void fetchAndCommit(Intake intake, Extract extract, JsonSpool subjects, FetchLedger ledger) {
-    fetchAll(intake, extract, subjects, ledger);
+  void fetchAndCommit(
+      Collector collector, Extract extract, JsonSpool subjects, FetchOutcomes ledger) {
+    fetchAll(collector, extract, subjects, ledger);
     ledger.requireAnySuccess();
     extract.alongside(ledger::store);
     extract.commit();
     ledger.tell(details.name());
   }
 
-  private void fetchAll(Intake intake, Extract extract, JsonSpool subjects, FetchLedger ledger) {
+  private void fetchAll(
+      Collector collector, Extract extract, JsonSpool subjects, FetchOutcomes ledger) {
     if (subjects.isEmpty()) {
       return;
     }
     AtomicLong done = new AtomicLong();
-    Consumer<List<Subject>> fetchBatch =
+    Consumer<List<FetchKey>> fetchBatch =
         batch -> {
-          try (Fetched fetched = fetchConfirmed(batch, extract)) {
+          try (FetchResult fetched = fetchConfirmed(batch, extract)) {
             synchronized (extract) {
               fetched.addTo(extract);
               for (int position = 0; position < batch.size(); position++) {
-                Subject subject = batch.get(position);
+                FetchKey subject = batch.get(position);
                 String failure = fetched.failure(position);
                 if (failure == null) {
                   ledger.fetched(subject, fetched.evidence(position));
@@ -68,7 +70,9 @@ final class FanOut {
                   ledger.failed(subject, failure);
                 }
               }
-              intake.report().progress("fetching " + details.name(), done.addAndGet(batch.size()));
+              collector
+                  .report()
+                  .progress("fetching " + details.name(), done.addAndGet(batch.size()));
             }
           }
         };
@@ -78,9 +82,9 @@ final class FanOut {
         details.concurrency());
   }
 
-  private Iterator<Runnable> tasks(Iterator<JsonNode> subjects, Consumer<List<Subject>> work) {
+  private Iterator<Runnable> tasks(Iterator<JsonNode> subjects, Consumer<List<FetchKey>> work) {
     return new Iterator<>() {
-      private final List<Subject> filling = new ArrayList<>();
+      private final List<FetchKey> filling = new ArrayList<>();
 
       @Override
       public boolean hasNext() {
@@ -90,13 +94,13 @@ final class FanOut {
       @Override
       public Runnable next() {
         while (subjects.hasNext() && filling.size() < details.batch()) {
-          Subject subject = Subject.of(subjects.next());
+          FetchKey subject = FetchKey.of(subjects.next());
           if (subject.failures() >= FAILURES_IN_COMPANY) {
             return () -> work.accept(List.of(subject));
           }
           filling.add(subject);
         }
-        List<Subject> batch = List.copyOf(filling);
+        List<FetchKey> batch = List.copyOf(filling);
         filling.clear();
         return () -> work.accept(batch);
       }
@@ -104,7 +108,7 @@ final class FanOut {
   }
 
   /** No later run asks for an unchanged parent, so only a confirmed pass counts. */
-  private Fetched fetchConfirmed(List<Subject> batch, Extract extract) {
+  private FetchResult fetchConfirmed(List<FetchKey> batch, Extract extract) {
     LongConsumer sizeCheck =
         records -> {
           try {
@@ -113,24 +117,24 @@ final class FanOut {
             throw new FatalFailure(Failure.describe(tooMany));
           }
         };
-    Deque<Fetched> passes = new ArrayDeque<>();
+    Deque<FetchResult> passes = new ArrayDeque<>();
     try {
-      Function<KeySequence, Pass> pass =
+      Function<KeySequence, PassStability> pass =
           keys -> {
-            passes.add(new Fetched(batch, context.project().dataFolder(), keys, sizeCheck));
+            passes.add(new FetchResult(batch, context.project().dataFolder(), keys, sizeCheck));
             fetch(batch, passes.getLast());
             return passes.getLast().pass();
           };
-      if (!Passes.read(this::newKeys, pass, true, () -> true)) {
+      if (!PassConfirmation.read(this::newKeys, pass, true, () -> true)) {
         passes
             .getLast()
             .failAll(
                 "%s: records moved between pages in each of %d passes. If that goes on, ask for a fixed order, or for larger pages. Without primary_key, drop the fields that differ in every reply."
-                    .formatted(details.name(), Passes.MOST));
+                    .formatted(details.name(), PassConfirmation.MOST));
       }
       return passes.removeLast();
     } finally {
-      passes.forEach(Fetched::close);
+      passes.forEach(FetchResult::close);
     }
   }
 
@@ -138,9 +142,9 @@ final class FanOut {
     return new KeySequence(details.name(), route, context.project().dataFolder());
   }
 
-  private void fetch(List<Subject> batch, Fetched into) {
+  private void fetch(List<FetchKey> batch, FetchResult into) {
     try {
-      details.fetch(batch.stream().map(Subject::values).toList(), into);
+      details.fetch(batch.stream().map(FetchKey::values).toList(), into);
     } catch (FatalFailure | UsageFailure | ScratchFailure | WarehouseFailure e) {
       throw e;
     } catch (Failure e) {
@@ -149,14 +153,15 @@ final class FanOut {
   }
 
   /** The first records of the subjects. As in a run, it fails only if every fetch does. */
-  List<RawRecord> sample(List<Subject> subjects, int limit) {
+  List<RawRecord> sample(List<FetchKey> subjects, int limit) {
     List<RawRecord> records = new ArrayList<>();
     List<String> failures = new ArrayList<>();
     for (int from = 0; from < subjects.size() && records.size() < limit; from += details.batch()) {
-      List<Subject> batch =
+      List<FetchKey> batch =
           subjects.subList(from, Math.min(subjects.size(), from + details.batch()));
       try (KeySequence keys = newKeys();
-          Fetched fetched = new Fetched(batch, context.project().dataFolder(), keys, size -> {})) {
+          FetchResult fetched =
+              new FetchResult(batch, context.project().dataFolder(), keys, size -> {})) {
         fetch(batch, fetched);
         fetched.addTo(records, limit);
         for (int position = 0; position < batch.size(); position++) {

@@ -13,19 +13,24 @@ public final class FanOutSources {
 
   /** A route whose query lists IDs, each of which is then fetched. */
   public static Source ofIdList(
-      Route route, SourceContext context, Query list, Details each, @Nullable String changedField) {
+      Route route,
+      SourceContext context,
+      Query list,
+      DetailFetcher each,
+      @Nullable String changedField) {
     refusePartitions(route, "each");
     return new PolledSource(
-        route, new IdListReading(route, list, changedField, new FanOut(route, context, each)));
+        route, new IdListReader(route, list, changedField, new FanOut(route, context, each)));
   }
 
   /** A route that fetches the details of another route's records. */
   public static Source ofParent(
-      Route route, SourceContext context, Details details, Function<Route, Source> sources) {
+      Route route, SourceContext context, DetailFetcher details, Function<Route, Source> sources) {
     refusePartitions(route, "parent");
     return new PolledSource(
         route,
-        new ParentReading(route, context.project(), new FanOut(route, context, details), sources));
+        new ParentDetailsReader(
+            route, context.project(), new FanOut(route, context, details), sources));
   }
 
   private static void refusePartitions(Route route, String option) {

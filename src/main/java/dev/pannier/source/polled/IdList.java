@@ -26,7 +26,7 @@ final class IdList implements Receiver, AutoCloseable {
           new Column("scope", ColumnType.TEXT),
           new Column("marker", ColumnType.TEXT));
 
-  private final Function<JsonNode, @Nullable Subject> subjects;
+  private final Function<JsonNode, @Nullable FetchKey> subjects;
   private final Extract extract;
   private final JsonSpool listed;
   private long page;
@@ -34,7 +34,7 @@ final class IdList implements Receiver, AutoCloseable {
   private boolean anyElement;
   private boolean anyMarker;
 
-  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable Subject> subjects) {
+  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable FetchKey> subjects) {
     this.subjects = subjects;
     this.extract = extract;
     this.listed = new JsonSpool(scratch);
@@ -58,7 +58,7 @@ final class IdList implements Receiver, AutoCloseable {
   @Override
   public void value(JsonNode element) {
     anyElement = true;
-    Subject subject = subjects.apply(element);
+    FetchKey subject = subjects.apply(element);
     if (subject == null) {
       String reason = "this element of the list has no ID. Mend it at its source";
       extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
@@ -77,8 +77,8 @@ final class IdList implements Receiver, AutoCloseable {
     return anyElement && !anyMarker;
   }
 
-  Subject at(long place) {
-    return Subject.of(listed.get(place).get(1));
+  FetchKey at(long place) {
+    return FetchKey.of(listed.get(place).get(1));
   }
 
   /** Copies the list into the session's temporary {@link #TABLE}. */
@@ -87,7 +87,7 @@ final class IdList implements Receiver, AutoCloseable {
     try (BulkWriter writer = session.bulk(table)) {
       for (long place : listed.places()) {
         JsonNode stored = listed.get(place);
-        Subject subject = Subject.of(stored.get(1));
+        FetchKey subject = FetchKey.of(stored.get(1));
         writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
       }
       writer.finish();

@@ -2,8 +2,8 @@ package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Json;
 import dev.pannier.shape.RawRecord;
 
@@ -12,7 +12,7 @@ final class LatestPass implements Receiver, AutoCloseable {
   private static final JsonNode PAGE = TextNode.valueOf("page");
   private static final JsonNode WINDOW = TextNode.valueOf("window");
 
-  private final Intake intake;
+  private final Collector collector;
   private final Extract extract;
   private final String name;
 
@@ -21,17 +21,17 @@ final class LatestPass implements Receiver, AutoCloseable {
 
   private long elements;
 
-  LatestPass(Intake intake, Extract extract, String name) {
-    this.intake = intake;
+  LatestPass(Collector collector, Extract extract, String name) {
+    this.collector = collector;
     this.extract = extract;
     this.name = name;
-    this.held = new JsonSpool(intake.scratch());
+    this.held = new JsonSpool(collector.scratch());
   }
 
   @Override
   public void nextPage() {
     held.add(PAGE);
-    intake.report().progress("reading " + name, elements);
+    collector.report().progress("reading " + name, elements);
   }
 
   @Override
@@ -42,7 +42,7 @@ final class LatestPass implements Receiver, AutoCloseable {
   @Override
   public void nextPass() {
     held.close();
-    held = new JsonSpool(intake.scratch());
+    held = new JsonSpool(collector.scratch());
     elements = 0;
   }
 

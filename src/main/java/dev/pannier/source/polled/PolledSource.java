@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.CollectOptions;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.Cursor;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.common.Times;
 import dev.pannier.common.UsageFailure;
 import dev.pannier.config.ExtractMode;
@@ -27,17 +27,17 @@ public final class PolledSource implements Source {
   private static final int CHECKED_RECORDS = 1;
 
   private final Route route;
-  private final Reading reading;
+  private final ExtractReader reading;
   private final Ranges ranges;
-  private final @Nullable Recurring fullPass;
+  private final @Nullable PeriodicTask fullPass;
 
-  public PolledSource(Route route, Reading reading) {
+  public PolledSource(Route route, ExtractReader reading) {
     this.route = route;
     this.reading = reading;
     this.ranges = new Ranges(route);
     Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
     this.fullPass =
-        settings.fullEvery() == null ? null : new Recurring("full_pass", settings.fullEvery());
+        settings.fullEvery() == null ? null : new PeriodicTask("full_pass", settings.fullEvery());
     RangeUse use = reading.rangeUse();
     ranges.checkUse(use, "source");
     if (use.since() && route.extract() == ExtractMode.FULL) {
@@ -53,22 +53,23 @@ public final class PolledSource implements Source {
   }
 
   public static Source of(Route route, Query query) {
-    return new PolledSource(route, new PlainReading(query));
+    return new PolledSource(route, new RecordListReader(query));
   }
 
   @Override
-  public void collect(Intake intake) {
-    CollectOptions options = intake.options();
+  public void collect(Collector collector) {
+    CollectOptions options = collector.options();
     if (options.isBackfill() && !followsOtherRoutes()) {
-      backfill(intake, options);
-    } else if (options.full() || isFullPassDue(intake)) {
-      everything(intake, ExtractMode.FULL);
+      backfill(collector, options);
+    } else if (options.full() || isFullPassDue(collector)) {
+      everything(collector, ExtractMode.FULL);
     } else {
-      windows(intake, reading.rangeUse().any() ? ranges.after(intake.watermark()) : null, null);
-      String reason = readsOnlyChanges() ? intake.reasonToReadEverything() : null;
+      windows(
+          collector, reading.rangeUse().any() ? ranges.after(collector.watermark()) : null, null);
+      String reason = readsOnlyChanges() ? collector.reasonToReadEverything() : null;
       if (reason != null) {
-        intake.report().note("all of " + reading.name() + " is read, since " + reason + ".");
-        everything(intake, route.extract());
+        collector.report().note("all of " + reading.name() + " is read, since " + reason + ".");
+        everything(collector, route.extract());
       }
     }
   }
@@ -87,13 +88,13 @@ public final class PolledSource implements Source {
   }
 
   /** A route's first load reads everything anyway, and in windows that can resume. */
-  private boolean isFullPassDue(Intake intake) {
+  private boolean isFullPassDue(Collector collector) {
     return fullPass != null
-        && fullPass.isDue(intake)
-        && (fullPass.wasEverDone(intake) || intake.watermark() != null);
+        && fullPass.isDue(collector)
+        && (fullPass.wasEverDone(collector) || collector.watermark() != null);
   }
 
-  private void backfill(Intake intake, CollectOptions options) {
+  private void backfill(Collector collector, CollectOptions options) {
     RangeUse use = reading.rangeUse();
     if (options.full()) {
       throw new UsageFailure("--full reads everything, so it cannot go with --from or --to");
@@ -104,20 +105,20 @@ public final class PolledSource implements Source {
           "--from and --to need a source that asks for a range: set incremental, and use since and"
               + " until. To leave this route out, name the others.");
     }
-    Cursor known = ranges.initial() != null ? ranges.initial() : intake.watermark();
+    Cursor known = ranges.initial() != null ? ranges.initial() : collector.watermark();
     Cursor from = ranges.option("--from", options.from(), known);
     Cursor to = ranges.option("--to", options.to(), from != null ? from : known);
     if (from != null && to != null && from.compareTo(to) > 0) {
       throw new UsageFailure("--from is later than --to");
     }
     if (to != null && !use.until()) {
-      intake.report().note(reading.name() + " does not use until, so it is read past --to");
+      collector.report().note(reading.name() + " does not use until, so it is read past --to");
     }
-    windows(intake, from != null ? from : ranges.initial(), to);
+    windows(collector, from != null ? from : ranges.initial(), to);
   }
 
-  private void everything(Intake intake, ExtractMode mode) {
-    try (Extract extract = begin(intake, mode)) {
+  private void everything(Collector collector, ExtractMode mode) {
+    try (Extract extract = begin(collector, mode)) {
       extract.readsEverything();
       Cursor initial = ranges.initial();
       if (initial != null && reading.rangeUse().since()) {
@@ -127,18 +128,18 @@ public final class PolledSource implements Source {
         fullPass.done(extract);
       }
       reading.collect(
-          intake,
+          collector,
           extract,
-          new Coverage(mode, true, true, reading.rangeUse().any(), ranges::everything));
+          new ReadPlan(mode, true, true, reading.rangeUse().any(), ranges::everything));
     }
   }
 
-  private void windows(Intake intake, @Nullable Cursor from, @Nullable Cursor to) {
+  private void windows(Collector collector, @Nullable Cursor from, @Nullable Cursor to) {
     Cursor since = from;
     boolean stepping = true;
     Cursor doubted = null;
     for (boolean first = true; ; first = false) {
-      Range window = window(intake, since, to, stepping, first);
+      Range window = window(collector, since, to, stepping, first);
       Cursor end = window.until();
       if (end == null || !window.closed() || end.equals(to)) {
         return;
@@ -146,19 +147,19 @@ public final class PolledSource implements Source {
       if (end.isTime() || to != null) {
         // A window in doubt has left the watermark behind, which the next one must not pass.
         boolean again =
-            !intake.options().isBackfill()
+            !collector.options().isBackfill()
                 && !end.equals(doubted)
-                && isBehind(intake.watermark(), end);
+                && isBehind(collector.watermark(), end);
         doubted = again ? end : null;
         since = again ? since : end;
         continue;
       }
       // Numbers have no present. Each window follows the highest one seen, and after a window
       // that shows none higher, an open one looks beyond any gap.
-      Cursor highest = intake.watermark();
+      Cursor highest = collector.watermark();
       stepping =
           highest != null
-              && !intake.options().isBackfill()
+              && !collector.options().isBackfill()
               && highest.compareTo(requireNonNull(since)) > 0;
       if (stepping) {
         since = Collections.min(List.of(requireNonNull(highest), end));
@@ -171,8 +172,12 @@ public final class PolledSource implements Source {
   }
 
   private Range window(
-      Intake intake, @Nullable Cursor since, @Nullable Cursor to, boolean stepping, boolean first) {
-    try (Extract extract = begin(intake, route.extract())) {
+      Collector collector,
+      @Nullable Cursor since,
+      @Nullable Cursor to,
+      boolean stepping,
+      boolean first) {
+    try (Extract extract = begin(collector, route.extract())) {
       Instant now = extract.startedAt();
       Range window = stepping ? ranges.window(since, to, now) : ranges.whole(since, to, now);
       if (window.closed() && window.until() != null && window.until().isTime()) {
@@ -180,21 +185,21 @@ public final class PolledSource implements Source {
       }
       if (first
           && fullPass != null
-          && !intake.options().isBackfill()
-          && !fullPass.wasEverDone(intake)) {
+          && !collector.options().isBackfill()
+          && !fullPass.wasEverDone(collector)) {
         fullPass.done(extract);
       }
       reading.collect(
-          intake,
+          collector,
           extract,
-          new Coverage(
+          new ReadPlan(
               route.extract(), false, first, reading.rangeUse().any(), later -> Stream.of(window)));
       return window;
     }
   }
 
-  private Extract begin(Intake intake, ExtractMode mode) {
-    return intake.begin(
+  private Extract begin(Collector collector, ExtractMode mode) {
+    return collector.begin(
         new ExtractPlan(reading.name(), ExtractPlan.Kind.PASS, mode, null, reading::spelling));
   }
 

@@ -13,5 +13,5 @@ public interface Query {
   Spelling spelling();
 
   /** Reads every page. Whatever was received before a failure is to be discarded. */
-  Pass read(Range range, Receiver receiver);
+  PassStability read(Range range, Receiver receiver);
 }

@@ -96,7 +96,7 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public BulkWriter bulk(Session session, TableName table) {
-    return new Feed(session, table, describe(session, table));
+    return new BatchWriter(session, table, describe(session, table));
   }
 
   @Override
@@ -164,7 +164,7 @@ final class DuckDbDialect implements Dialect {
   @Override
   public Runnable alter(
       Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
-    new TableAlteration(session, table).run(alterations);
+    new DuckDbAlteration(session, table).run(alterations);
     return () -> {};
   }
 

@@ -139,7 +139,7 @@ public final class DuckDbWarehouse implements Warehouse {
     try {
       // DriverManager would first load every other driver, and check the signature of one.
       root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings());
-      FeedFunction.register(root);
+      BatchFunction.register(root);
       attach(root);
       try (Session session = session(root, () -> {})) {
         session.execute("set global TimeZone = 'UTC'");

@@ -96,7 +96,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public BulkWriter bulk(Session session, TableName table) {
-    return new Copying(session, table);
+    return new CopyWriter(session, table);
   }
 
   @Override
@@ -168,7 +168,7 @@ final class PostgresDialect implements Dialect {
   @Override
   public Runnable alter(
       Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
-    return new TableAlteration(session, table, alterations).run(own);
+    return new PostgresAlteration(session, table, alterations).run(own);
   }
 
   /** Replacing a view resets the options that the statement does not repeat. */

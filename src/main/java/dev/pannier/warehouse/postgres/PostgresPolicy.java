@@ -93,7 +93,8 @@ final class PostgresPolicy implements StatementPolicy {
     }
     // Who blocks a statement shows only while it waits.
     pause(BLOCKER_CHECK.toMillis());
-    try (Repeater watch = new Repeater("warehouse-blockers", BLOCKER_CHECK, backend::isWorking)) {
+    try (RepeatingTask watch =
+        new RepeatingTask("warehouse-blockers", BLOCKER_CHECK, backend::isWorking)) {
       completes(attempt, false);
     }
   }

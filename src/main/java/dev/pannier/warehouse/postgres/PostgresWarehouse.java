@@ -55,8 +55,8 @@ public final class PostgresWarehouse implements Warehouse {
       // The lock lasts while this process shows that it is alive, also through a proxy, which
       // answers keepalives by itself.
       session.execute("set idle_session_timeout = " + timeouts.silence().toMillis());
-      Repeater heartbeat =
-          new Repeater("warehouse-lock", timeouts.check(), () -> session.execute("select 1"));
+      RepeatingTask heartbeat =
+          new RepeatingTask("warehouse-lock", timeouts.check(), () -> session.execute("select 1"));
       return () -> {
         heartbeat.close();
         session.close();

@@ -30,7 +30,7 @@ final class WatchedSocket extends Socket {
   private final Timeouts timeouts;
   private final AtomicInteger underWay = new AtomicInteger();
   private final AtomicLong begun = new AtomicLong();
-  private volatile @Nullable Repeater watch;
+  private volatile @Nullable RepeatingTask watch;
   private volatile boolean silent;
   private long begunAtLastCheck;
   private int failedChecks;
@@ -49,7 +49,7 @@ final class WatchedSocket extends Socket {
       setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, timeouts.checkSeconds());
       setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, Timeouts.CHECKS);
     }
-    watch = new Repeater("warehouse-watch", timeouts.check(), this::check);
+    watch = new RepeatingTask("warehouse-watch", timeouts.check(), this::check);
   }
 
   private void check() {
@@ -124,7 +124,7 @@ final class WatchedSocket extends Socket {
 
   @Override
   public synchronized void close() throws IOException {
-    Repeater running = watch;
+    RepeatingTask running = watch;
     if (running != null) {
       running.close();
     }

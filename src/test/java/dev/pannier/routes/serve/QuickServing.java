@@ -16,14 +16,14 @@ final class QuickServing {
   private QuickServing() {}
 
   static Serving of(TestProject project) {
-    return of(project, new Waits(SETTLE, Waits.USUAL.stuck()));
+    return of(project, new ServeTimeouts(SETTLE, ServeTimeouts.USUAL.stuck()));
   }
 
   static Serving stuckAfter(Duration stuck, TestProject project) {
-    return of(project, new Waits(SETTLE, stuck));
+    return of(project, new ServeTimeouts(SETTLE, stuck));
   }
 
-  private static Serving of(TestProject project, Waits waits) {
+  private static Serving of(TestProject project, ServeTimeouts waits) {
     return new Serving(
         project,
         () -> {

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.collect.CollectOptions;
+import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.Intake;
 import dev.pannier.collect.RouteState;
 import dev.pannier.common.Progress;
 import dev.pannier.common.RunReport;
@@ -196,15 +196,15 @@ class FileSourceTest extends CamelTestSupport {
   void withoutChangeTimesOnlyWatchingSettlesAFile() {
     Duration settle = Duration.ofMinutes(10);
     Instant old = Instant.parse("2020-01-01T00:00:00Z");
-    DroppedFile file = new DroppedFile(inbox.resolve("a.csv"), 5, old, old, null);
+    ListedFile file = new ListedFile(inbox.resolve("a.csv"), 5, old, old, null);
     Instant before = Instant.now();
-    Settling watching = new Settling(settle, () -> false);
+    SettleTracker watching = new SettleTracker(settle, () -> false);
 
     Instant settled = watching.settlesAt(file);
     assertThat(settled).isAfterOrEqualTo(before.plus(settle));
     watching.see(List.of(file));
     assertThat(watching.settlesAt(file)).isEqualTo(settled);
-    assertThat(new Settling(settle, () -> Settling.hasChangeTimes(inbox)).settlesAt(file))
+    assertThat(new SettleTracker(settle, () -> SettleTracker.hasChangeTimes(inbox)).settlesAt(file))
         .isEqualTo(old.plus(settle));
     assertThat(inbox).isEmptyDirectory();
   }
@@ -447,8 +447,8 @@ class FileSourceTest extends CamelTestSupport {
 
   private RunReport collect(CollectOptions options) {
     RunReport report = new RunReport(++runs, "t", Instant.now(), Progress.SILENT);
-    Intake.Observer observer =
-        new Intake.Observer() {
+    Collector.Observer observer =
+        new Collector.Observer() {
           @Override
           public void beforeCommit(ExtractPlan plan, long records) {
             beforeCommit.run();
@@ -458,7 +458,7 @@ class FileSourceTest extends CamelTestSupport {
           public void afterCommit() {}
         };
     source.collect(
-        new Intake(route, warehouse, project.resolve("scratch"), options, report, observer));
+        new Collector(route, warehouse, project.resolve("scratch"), options, report, observer));
     return report;
   }
 

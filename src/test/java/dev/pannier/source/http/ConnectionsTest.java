@@ -171,7 +171,7 @@ class ConnectionsTest extends RequestFixture {
             });
     project.environment().put("https_proxy", listenerAddress);
     assertThatThrownBy(() -> read(api.url().replace("http", "https"), ""))
-        .isNotInstanceOf(NotFound.class)
+        .isNotInstanceOf(NotFoundFailure.class)
         .hasMessageContaining("of https_proxy opens no tunnel (HTTP 404)");
     assertThat(connect.get()).startsWith("CONNECT");
   }

@@ -7,7 +7,7 @@ import dev.pannier.config.Route;
 import dev.pannier.routes.Warehouses;
 import dev.pannier.shape.RawRecord;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.Pass;
+import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.Receiver;
 import dev.pannier.testing.ApiFixture;
@@ -44,11 +44,11 @@ abstract class RequestFixture extends ApiFixture {
     camel.stop();
   }
 
-  Pass read(String options) {
+  PassStability read(String options) {
     return read("API/t", options);
   }
 
-  Pass read(String url, String options) {
+  PassStability read(String url, String options) {
     route("t", "source: {http: {url: '%s', %s, %s}}".formatted(url, QUICK, options));
     Project read = Project.read(project.folder(), project.environment());
     Route route = read.route("t");

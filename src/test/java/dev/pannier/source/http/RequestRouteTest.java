@@ -38,19 +38,19 @@ class RequestRouteTest extends CamelTestSupport {
     api.close();
   }
 
-  private Call call(String target, Duration backoff) {
+  private HttpCall call(String target, Duration backoff) {
     return call(target, new Retry(3, backoff, Duration.ofMinutes(5)));
   }
 
-  private Call call(String target, Retry retry) {
-    return new Call(
+  private HttpCall call(String target, Retry retry) {
+    return new HttpCall(
         "the request",
-        new Call.Terms(Duration.ofSeconds(30), retry, scratch, Proxies.NONE, List.of()),
+        new HttpCall.Terms(Duration.ofSeconds(30), retry, scratch, Proxies.NONE, List.of()),
         () -> new Request("GET", Urls.parse(api.url() + target), Map.of(), null));
   }
 
   private int statusOf(String target) {
-    try (Reply reply = RequestRoute.send(template, call(target, Duration.ofMillis(1)))) {
+    try (HttpReply reply = RequestRoute.send(template, call(target, Duration.ofMillis(1)))) {
       return reply.status();
     }
   }
@@ -89,18 +89,18 @@ class RequestRouteTest extends CamelTestSupport {
 
   @Test
   void thePauseDoublesButIsNeverShorterThanTheServerAsks() {
-    Call call = call("/", Duration.ofSeconds(1));
+    HttpCall call = call("/", Duration.ofSeconds(1));
     call.begin();
-    assertThat(call.pauseAfter(new Transient("down", null))).hasSeconds(1);
+    assertThat(call.pauseAfter(new TransientFailure("down", null))).hasSeconds(1);
     call.begin();
-    assertThat(call.pauseAfter(new Transient("down", Duration.ZERO))).hasSeconds(2);
-    assertThat(call.pauseAfter(new Transient("down", Duration.ofSeconds(9)))).hasSeconds(9);
+    assertThat(call.pauseAfter(new TransientFailure("down", Duration.ZERO))).hasSeconds(2);
+    assertThat(call.pauseAfter(new TransientFailure("down", Duration.ofSeconds(9)))).hasSeconds(9);
   }
 
   @Test
   void aRateLimitThatNamesNoTimeWaitsAMinuteUntilThatHasProvedUseless() {
-    Transient limit = new Transient("limited", null, true);
-    Call call = call("/", new Retry(2, Duration.ofSeconds(1), Duration.ofMinutes(5)));
+    TransientFailure limit = new TransientFailure("limited", null, true);
+    HttpCall call = call("/", new Retry(2, Duration.ofSeconds(1), Duration.ofMinutes(5)));
     call.begin();
     assertThat(call.pauseAfter(limit)).hasMinutes(1);
     call.begin();
@@ -118,7 +118,7 @@ class RequestRouteTest extends CamelTestSupport {
       })
   void aThrottledGraphQlQueryIsTriedAgainWithinMaxWait(String refusal) {
     api.on("/", r -> json(refusal));
-    Call call = call("/", new Retry(2, Duration.ofMillis(1), Duration.ofMillis(1)));
+    HttpCall call = call("/", new Retry(2, Duration.ofMillis(1), Duration.ofMillis(1)));
     assertThatThrownBy(() -> RequestRoute.send(template, call))
         .hasMessageContaining("for a rate limit, after 2 attempt");
   }

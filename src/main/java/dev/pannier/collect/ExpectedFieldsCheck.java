@@ -1,0 +1,55 @@
+package dev.pannier.collect;
+
+import dev.pannier.config.Route;
+import dev.pannier.shape.Spelling;
+import java.util.List;
+
+/** Compares the fields of one extract with the route's shape, and then brings that up to date. */
+final class ExpectedFieldsCheck {
+
+  private final ExpectedFields earlier;
+  private final FieldCounts census;
+  private ExpectedFields next;
+  private boolean gainedColumn;
+
+  ExpectedFieldsCheck(Route route, ExpectedFields earlier) {
+    this.earlier = earlier;
+    this.census = new FieldCounts(route, earlier);
+    this.next = earlier;
+  }
+
+  ExpectedFields earlier() {
+    return earlier;
+  }
+
+  boolean hasGainedColumn() {
+    return gainedColumn;
+  }
+
+  FieldCounts census() {
+    return census;
+  }
+
+  void judge(ExtractSummary extract, ExtractGuard guard) {
+    Spelling spelling = extract.spelling();
+    census.finish(spelling);
+    if (census.isKnown()) {
+      List<FieldCounts.Missing> missing = census.missing(spelling);
+      guard.judgeFields(missing);
+      next = census.shape(spelling, extract.isFull() || !missing.isEmpty());
+      gainedColumn =
+          extract.plan().kind() == ExtractPlan.Kind.PASS
+              && spelling.isTabular()
+              && census.gainedColumn();
+    }
+  }
+
+  void store(RouteState state) {
+    if (!next.equals(earlier) || (census.isKnown() && state.recall(ExpectedFields.MARK) == null)) {
+      state.remember(ExpectedFields.MARK, next.toJson());
+    }
+    if (gainedColumn) {
+      state.remember(RouteState.READ_EVERYTHING, "it has gained a column");
+    }
+  }
+}

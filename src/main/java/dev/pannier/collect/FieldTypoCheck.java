@@ -1,0 +1,55 @@
+package dev.pannier.collect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.pannier.common.Json;
+import dev.pannier.common.Suggestions;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Looks for slips under `drop` and `deletes.flag`. No record need have such a field, so no other
+ * check finds them, while the field that was meant is stored, or its record is not deleted. A name
+ * is in doubt until a record has had it, or a person has accepted it.
+ */
+final class FieldTypoCheck {
+  private static final String SETTLED = "settled_names";
+
+  record Name(String option, String written, boolean seen) {}
+
+  private FieldTypoCheck() {}
+
+  /** Returns the marks to store with the extract. */
+  static Map<String, String> check(
+      Collector collector, ExtractGuard guard, List<Name> names, Collection<String> fields) {
+    if (names.isEmpty()) {
+      return Map.of();
+    }
+    String stored = collector.recall(SETTLED);
+    List<String> earlier =
+        stored == null
+            ? List.of()
+            : Json.parse(stored).valueStream().map(JsonNode::asText).toList();
+    ArrayNode settled = Json.array();
+    for (Name name : names) {
+      if (name.seen() || earlier.contains(name.written())) {
+        settled.add(name.written());
+        continue;
+      }
+      Optional<String> meant = Suggestions.slipFor(name.written(), fields);
+      if (meant.isPresent()) {
+        guard.judgeSlip(name, meant.get());
+        settled.add(name.written());
+      } else if (stored == null) {
+        collector
+            .report()
+            .note(
+                "no record has the field '%s' so far, which %s names."
+                    .formatted(name.written(), name.option()));
+      }
+    }
+    return settled.toString().equals(stored) ? Map.of() : Map.of(SETTLED, settled.toString());
+  }
+}

@@ -1,0 +1,74 @@
+package dev.pannier.collect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.common.Json;
+import dev.pannier.config.Route;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import org.jspecify.annotations.Nullable;
+
+/** The last line of a file that lacks the line end which the file before it had. */
+final class UnterminatedLine {
+  private final Route route;
+  private final boolean tabular;
+  private final @Nullable EncodedEntry last;
+  private @Nullable LatestVersion replaced;
+
+  private UnterminatedLine(Route route, boolean tabular, @Nullable EncodedEntry last) {
+    this.route = route;
+    this.tabular = tabular;
+    this.last = last;
+  }
+
+  /** Null for any extract that shows no such sign of being cut off. */
+  static @Nullable UnterminatedLine of(
+      Collector collector, ExtractSummary extract, @Nullable EncodedEntry last) {
+    FileFacts file = extract.file();
+    return file != null
+            && Boolean.FALSE.equals(file.lineEnd())
+            && collector.files().lastHadLineEnd()
+        ? new UnterminatedLine(collector.route(), extract.spelling().isTabular(), last)
+        : null;
+  }
+
+  void see(KeyComparison.Candidate candidate) {
+    if (last != null && candidate.incoming().text() == last.text()) {
+      replaced = candidate.head();
+    }
+  }
+
+  /** Whether the last cell is only the beginning of the one that it replaces, as 123 of 123955. */
+  boolean shortensStoredValue(Session session, ExtractSpool spool) {
+    // A JSON line that is cut short cannot be read at all.
+    if (!tabular || last == null || replaced == null) {
+      return false;
+    }
+    JsonNode stored =
+        session
+            .first(
+                "select cast(_record as text) from %s where _seq = ? and _record is not null"
+                    .formatted(Sql.quote(route.psa())),
+                row -> Json.parse(row.text(1)),
+                replaced.seq())
+            .orElse(Json.object());
+    return Json.parse(new String(spool.text(last), UTF_8))
+        .propertyStream()
+        .reduce((earlier, later) -> later)
+        .filter(
+            cell -> {
+              String whole = stored.path(cell.getKey()).asText("");
+              String part = cell.getValue().asText("");
+              return whole.startsWith(part)
+                  && !whole.substring(part.length()).isBlank()
+                  && !isSameNumber(whole, part);
+            })
+        .isPresent();
+  }
+
+  /** A spreadsheet drops the zeros that end a fraction. */
+  private static boolean isSameNumber(String whole, String part) {
+    return whole.substring(part.length()).matches(part.matches(".*[.,]\\d*") ? "0+" : "[.,]0+");
+  }
+}

@@ -1,0 +1,267 @@
+package dev.pannier.collect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.warehouse.BulkWriter;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, key by key, what an extract's entries add to the PSA, and writes those rows. */
+final class VersionWriter {
+  private static final Comparator<@Nullable BigDecimal> CURSORS =
+      Comparator.nullsLast(Comparator.naturalOrder());
+
+  private final ExtractSummary extract;
+  private final long extractId;
+  private final long storedBefore;
+  private final long runId;
+  private final ExtractSpool spool;
+  private final BulkWriter psa;
+  private final BiConsumer<EncodedEntry, String> deadLetters;
+  private final BigDecimal present = Cursor.of(Instant.now()).position();
+  private final long[] counts = new long[ChangeKind.values().length];
+  private long lastSeq;
+  private long liveGained;
+  private boolean anyKeyTwice;
+  private long neverCollected;
+  private boolean restoredWithoutRecord;
+
+  private @Nullable String key;
+  private @Nullable LatestVersion head;
+  private @Nullable EncodedEntry previous;
+  private final Set<Long> hashesOfKey = new HashSet<>();
+
+  VersionWriter(
+      ExtractSummary extract,
+      RouteState.Position position,
+      long runId,
+      ExtractSpool spool,
+      BulkWriter psa,
+      BiConsumer<EncodedEntry, String> deadLetters) {
+    this.extract = extract;
+    this.extractId = position.lastExtract() + 1;
+    this.lastSeq = position.lastSeq();
+    this.storedBefore = position.lastSeq();
+    this.runId = runId;
+    this.psa = psa;
+    this.spool = spool;
+    this.deadLetters = deadLetters;
+  }
+
+  void accept(KeyComparison.Candidate candidate) {
+    EncodedEntry entry = candidate.incoming();
+    if (!candidate.key().equals(key)) {
+      key = candidate.key();
+      head = candidate.head();
+      previous = null;
+      hashesOfKey.clear();
+    } else if (previous != null) {
+      hashesOfKey.add(previous.hash());
+    }
+    switch (entry.kind()) {
+      case LISTED -> listed();
+      case DELETION -> {
+        if (head != null && !head.deleted() && compareToHead(entry) >= 0) {
+          write(ChangeKind.DELETED, null, entry.cursor());
+        }
+      }
+      default ->
+          record(
+              entry,
+              candidate.alreadyStored() || hashesOfKey.contains(entry.hash()),
+              candidate.newest());
+    }
+    previous = entry;
+  }
+
+  void absent(String absentKey, LatestVersion absentHead) {
+    key = absentKey;
+    head = absentHead;
+    write(ChangeKind.DELETED, null, null);
+  }
+
+  private void listed() {
+    if (head == null) {
+      neverCollected += previous == null ? 1 : 0;
+    } else if (head.deleted() && !head.flagged()) {
+      restoredWithoutRecord = true;
+      write(ChangeKind.RESTORED, null, null);
+    }
+  }
+
+  private void record(EncodedEntry entry, boolean alreadyStored, boolean newest) {
+    if (previous != null
+        && !extract.isStream()
+        && CURSORS.compare(previous.cursor(), entry.cursor()) == 0) {
+      overtaken(entry, previous, alreadyStored);
+      return;
+    }
+    if (previous != null && !extract.isStream() && entry.cursor() == null) {
+      // Beside a version that has a cursor, one without must not win anew with each delivery.
+      older(entry, alreadyStored);
+      return;
+    }
+    boolean flagged = entry.kind() == EncodedEntry.Kind.FLAGGED;
+    if (head == null) {
+      write(flagged ? ChangeKind.DELETED : ChangeKind.NEW, entry, entry.cursor());
+      return;
+    }
+    boolean provesExistence = extract.isFull() || !entry.scope().isEmpty();
+    boolean sameContent = entry.hash() == head.hash();
+    int age = extract.authoritative() && newest ? 1 : compareToHead(entry);
+    if (age < 0 || (age == 0 && head.deleted() && !flagged && !provesExistence)) {
+      older(entry, alreadyStored || sameContent);
+      if (provesExistence && !flagged) {
+        listed();
+      }
+    } else if (flagged) {
+      if (!sameContent || !head.deleted()) {
+        write(ChangeKind.DELETED, entry, entry.cursor());
+      }
+    } else if (head.deleted()) {
+      write(ChangeKind.RESTORED, entry, entry.cursor());
+    } else if (!sameContent || !entry.scope().equals(head.scope())) {
+      write(ChangeKind.CHANGED, entry, entry.cursor());
+    }
+  }
+
+  /** Another record with this key and cursor came later in the extract, and has won. */
+  private void overtaken(EncodedEntry entry, EncodedEntry later, boolean alreadyStored) {
+    if (hashesOfKey.contains(entry.hash())) {
+      return;
+    }
+    if (entry.page() == later.page()) {
+      deadLetters.accept(
+          entry,
+          "a later record"
+              + (later.line() > 0 ? ", on line " + later.line() + "," : "")
+              + " has the same key and other values, and was taken instead. If both are real, add a"
+              + " field to primary_key");
+    } else {
+      older(entry, alreadyStored);
+    }
+  }
+
+  /** Where either has no cursor, what arrives later counts as newer. */
+  private int compareToHead(EncodedEntry entry) {
+    BigDecimal stored = cursorOf(requireNonNull(head));
+    return stored == null || entry.cursor() == null ? 1 : entry.cursor().compareTo(stored);
+  }
+
+  /** A stored time that lies in the future orders nothing. */
+  private @Nullable BigDecimal cursorOf(LatestVersion version) {
+    return isInFuture(version) ? null : version.cursor();
+  }
+
+  private boolean isInFuture(LatestVersion version) {
+    BigDecimal cursor = version.cursor();
+    return cursor != null && extract.cursorIsTime() && cursor.compareTo(present) > 0;
+  }
+
+  private void older(EncodedEntry entry, boolean alreadyStored) {
+    if (!alreadyStored) {
+      Instant time = requireNonNullElse(cursorTime(entry.cursor()), extract.datedAt());
+      LatestVersion version =
+          new LatestVersion(
+              ++lastSeq,
+              requireNonNull(head).firstSeq(),
+              entry.hash(),
+              entry.cursor(),
+              entry.scope(),
+              entry.kind() == EncodedEntry.Kind.FLAGGED,
+              false,
+              time);
+      append(ChangeKind.OLDER, version, entry, null);
+    }
+  }
+
+  /** Adds the key's newest version. Without an entry it repeats what is known of the last one. */
+  private void write(ChangeKind change, @Nullable EncodedEntry entry, @Nullable BigDecimal cursor) {
+    LatestVersion last = head;
+    boolean deleted = change == ChangeKind.DELETED;
+    Instant time = deleted ? null : cursorTime(cursor);
+    if (time == null || (last != null && !time.isAfter(last.versionAt()))) {
+      time =
+          last != null && last.versionAt().isAfter(extract.datedAt()) && !isInFuture(last)
+              ? last.versionAt()
+              : extract.datedAt();
+    }
+    anyKeyTwice |= last != null && last.seq() > storedBefore;
+    long seq = ++lastSeq;
+    head =
+        new LatestVersion(
+            seq,
+            last == null ? seq : last.firstSeq(),
+            entry == null ? requireNonNull(last).hash() : entry.hash(),
+            cursor == null && last != null ? cursorOf(last) : cursor,
+            entry == null ? requireNonNull(last).scope() : entry.scope(),
+            deleted,
+            deleted && entry != null,
+            time);
+    liveGained += (deleted ? 0 : 1) - (last == null || last.deleted() ? 0 : 1);
+    append(change, head, entry, last == null ? null : last.seq());
+  }
+
+  private @Nullable Instant cursorTime(@Nullable BigDecimal cursor) {
+    return cursor == null || !extract.cursorIsTime()
+        ? null
+        : new Cursor(cursor, true).instant().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  private void append(
+      ChangeKind change,
+      LatestVersion version,
+      @Nullable EncodedEntry entry,
+      @Nullable Long previousSeq) {
+    counts[change.ordinal()]++;
+    psa.row(
+        version.seq(),
+        key,
+        entry == null ? null : spool.text(entry),
+        version.deleted(),
+        extract.startedAt(),
+        runId,
+        change.stored(),
+        version.versionAt(),
+        extractId,
+        version.firstSeq(),
+        previousSeq,
+        version.hash(),
+        version.cursor(),
+        entry == null || version.deleted() ? null : cursorTime(entry.cursor()),
+        version.scope().isEmpty() ? null : version.scope());
+  }
+
+  long count(ChangeKind change) {
+    return counts[change.ordinal()];
+  }
+
+  long lastSeq() {
+    return lastSeq;
+  }
+
+  /** By how many the live records have grown. */
+  long liveGained() {
+    return liveGained;
+  }
+
+  /** Whether a version that this extract added was replaced by another of them. */
+  boolean anyKeyTwice() {
+    return anyKeyTwice;
+  }
+
+  long neverCollected() {
+    return neverCollected;
+  }
+
+  boolean restoredWithoutRecord() {
+    return restoredWithoutRecord;
+  }
+}

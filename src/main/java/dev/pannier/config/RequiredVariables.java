@@ -1,0 +1,141 @@
+package dev.pannier.config;
+
+import static java.util.stream.Collectors.toCollection;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a project's configuration that a command uses, whose variables must be set. */
+public final class RequiredVariables {
+  private final Project project;
+  private final List<Predicate<UnsetVariable>> parts = new ArrayList<>();
+
+  /** Takes a project from {@link Project#readPartly}, and begins with no part of it. */
+  public RequiredVariables(Project project) {
+    this.project = project;
+  }
+
+  public RequiredVariables warehouse() {
+    return setting("warehouse").setting("timezone");
+  }
+
+  public RequiredVariables alerts() {
+    return setting("alerts");
+  }
+
+  public RequiredVariables retention() {
+    return setting("retention");
+  }
+
+  /** Where the routes' files are archived. */
+  public RequiredVariables folders(List<Route> routes) {
+    for (Route route : routes) {
+      within(
+          route.name(),
+          variable ->
+              Stream.of("dir", "include", "archive")
+                  .anyMatch(key -> variable.isUnder("source", "file", key)));
+    }
+    return this;
+  }
+
+  /** The routes' keys and rules, and those of the routes that a parent or lookup ties them to. */
+  public RequiredVariables targets(List<Route> routes) {
+    for (String route : tiedTo(routes)) {
+      within(route, variable -> !isAboutSource(variable) && !variable.isUnder("schedule"));
+    }
+    return this;
+  }
+
+  /** What it takes to collect: the routes' sources, deletion lists and connections too. */
+  public RequiredVariables sources(List<Route> routes) {
+    for (Route route : routes) {
+      within(route.name(), RequiredVariables::isAboutSource);
+      connections(route).forEach(name -> setting("connections", name));
+    }
+    return targets(routes);
+  }
+
+  /** What it takes to sample: a route with a parent asks the parent's source first. */
+  public RequiredVariables samples(List<Route> routes) {
+    List<Route> parents =
+        routes.stream()
+            .flatMap(route -> Stream.ofNullable(route.config().parent()))
+            .map(parent -> project.route(parent.route()))
+            .toList();
+    return parents.isEmpty() ? sources(routes) : sources(routes).samples(parents);
+  }
+
+  /** Returns the project, or fails with every variable that these parts lack. */
+  public Project require() {
+    UnsetVariable.refuse(
+        project.unset().stream()
+            .filter(variable -> parts.stream().anyMatch(part -> part.test(variable))));
+    return project;
+  }
+
+  private RequiredVariables setting(String... keys) {
+    return within(null, variable -> variable.isUnder(keys));
+  }
+
+  private RequiredVariables within(@Nullable String route, Predicate<UnsetVariable> part) {
+    parts.add(variable -> Objects.equals(variable.route(), route) && part.test(variable));
+    return this;
+  }
+
+  /** A source's zone is not among these, since loading reads times in it. */
+  private static boolean isAboutSource(UnsetVariable variable) {
+    List<String> keys = variable.keys();
+    return (variable.isUnder("source") && (keys.size() != 3 || !keys.get(2).equals("timezone")))
+        || variable.isUnder("deletes", "keys")
+        || variable.isUnder("deletes", "feed")
+        || Stream.of("initial_value", "lookback", "step", "full_every")
+            .anyMatch(key -> variable.isUnder("incremental", key));
+  }
+
+  private static Stream<String> connections(Route route) {
+    Stream<SourceConfig> lists =
+        Stream.concat(
+                Stream.ofNullable(route.deletes().keys()),
+                Stream.ofNullable(route.deletes().feed()))
+            .flatMap(
+                list ->
+                    Stream.concat(Stream.ofNullable(list.http()), Stream.ofNullable(list.jdbc())));
+    return Stream.concat(Stream.of(route.config().source()), lists)
+        .flatMap(
+            source ->
+                source instanceof HttpConfig http
+                    ? Stream.ofNullable(http.connection())
+                    : source instanceof JdbcConfig jdbc
+                        ? Stream.ofNullable(jdbc.connection())
+                        : Stream.empty());
+  }
+
+  /** A lookup ties both ways, since a dimension's new keys are resolved again in its facts. */
+  private Set<String> tiedTo(List<Route> routes) {
+    Set<String> tied = routes.stream().map(Route::name).collect(toCollection(HashSet::new));
+    for (int before = 0; before < tied.size(); ) {
+      before = tied.size();
+      for (Target target : project.targets()) {
+        Parent parent = project.route(target.route()).config().parent();
+        if (parent != null && tied.contains(target.route())) {
+          tied.add(parent.route());
+        }
+        for (String dimension : target.dimensions()) {
+          List<String> pair = List.of(target.route(), project.target(dimension).route());
+          if (!Collections.disjoint(tied, pair)) {
+            tied.addAll(pair);
+          }
+        }
+      }
+    }
+    return tied;
+  }
+}

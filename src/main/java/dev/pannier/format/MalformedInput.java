@@ -1,0 +1,43 @@
+package dev.pannier.format;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Limits;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Input that cannot be read. Whoever knows the input's name adds it with {@link #in}. */
+public final class MalformedInput extends Failure {
+  private final long line;
+
+  /** Gives line 0 for a fault of the whole input. */
+  MalformedInput(long line, String problem) {
+    this(line, problem, null);
+  }
+
+  MalformedInput(long line, String problem, @Nullable Throwable cause) {
+    super(problem, cause);
+    this.line = line;
+  }
+
+  static MalformedInput empty() {
+    return new MalformedInput(
+        0,
+        "the file is empty, as after a failed export. A table without records still has its header,"
+            + " and JSON its []");
+  }
+
+  static MalformedInput tooLarge(long line) {
+    return new MalformedInput(
+        line, "a record is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MB");
+  }
+
+  static MalformedInput tooWide(long line) {
+    return new MalformedInput(
+        line,
+        String.format(Locale.ROOT, "there are more than the limit of %,d columns", Limits.COLUMNS));
+  }
+
+  public Failure in(String name) {
+    return new Failure(name + (line > 0 ? ":" + line : "") + ": " + getMessage(), getCause());
+  }
+}

@@ -1,0 +1,91 @@
+package dev.pannier.format;
+
+import dev.pannier.config.ReadOptions;
+import dev.pannier.shape.Aliases;
+import dev.pannier.shape.ColumnStyle;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.shape.Spelling;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * What a route knows before it reads a file.
+ *
+ * @param datedAt the extract's date
+ * @param earlier what the route's earlier files showed
+ * @param keyFields the columns without which a table is of another shape
+ * @param partitionFields those of `partition_by`
+ * @param declared what the configuration takes a column to hold, by its header
+ * @param approximate whether the configuration has no use for all of a column's digits
+ * @param remarks takes what the user should know about a file that can be read
+ */
+public record ReadContext(
+    ReadOptions options,
+    ZoneId zone,
+    Instant datedAt,
+    Spelling.Layout earlier,
+    List<String> keyFields,
+    List<String> partitionFields,
+    Aliases aliases,
+    Function<String, ColumnStyle.Content> declared,
+    Predicate<String> approximate,
+    Consumer<Remark> remarks) {
+  public record Remark(long line, String text) {}
+
+  /** For a route without partitions, all of whose digits count. */
+  public ReadContext(
+      ReadOptions options,
+      ZoneId zone,
+      Instant datedAt,
+      Spelling.Layout earlier,
+      List<String> keyFields,
+      Aliases aliases,
+      Function<String, ColumnStyle.Content> declared,
+      Consumer<Remark> remarks) {
+    this(
+        options,
+        zone,
+        datedAt,
+        earlier,
+        keyFields,
+        List.of(),
+        aliases,
+        declared,
+        header -> false,
+        remarks);
+  }
+
+  LocalDate fileDate() {
+    return LocalDate.ofInstant(datedAt, zone);
+  }
+
+  /** What the configuration, or else the earlier files, take a column to hold. */
+  ColumnStyle.Content expected(String header) {
+    ColumnStyle.Content content = declared.apply(header);
+    ColumnStyle style = earlier.column(header);
+    return content == ColumnStyle.Content.UNKNOWN && style != null ? style.content() : content;
+  }
+
+  /** The spelling of a file whose values are not cells. It hands on what is known of columns. */
+  Spelling typedSpelling(Map<String, ColumnType> types, Map<String, ColumnStyle> columns) {
+    return new Spelling(false, zone, types, layout(columns, earlier.delimiter()), null);
+  }
+
+  Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {
+    return new Spelling.Layout(
+        columns,
+        delimiter,
+        options.dateFormat(),
+        ",".equals(options.decimalMark())
+            ? ColumnStyle.DecimalMark.COMMA
+            : ColumnStyle.DecimalMark.POINT,
+        fileDate(),
+        Spelling.Layout.EDITION);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.pannier.load;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.shape.ColumnType;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.RowErrors;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Resolves one lookup again in rows that are already loaded. A row that cannot be resolved keeps
+ * the value that it has, and is a dead letter until it can. Such an entry has no `seq`, since there
+ * is no version left to load.
+ */
+final class LookupRefresh {
+  private final LoadPlan plan;
+  private final LoggedStatements statements;
+  private final Lookup lookup;
+  private final List<Column> columns;
+  private final Optional<String> unreadableTimes;
+  private final String prefix;
+  private final String entries;
+
+  /**
+   * @param columns the table's
+   * @param unreadableTimes a table that {@link #listUnreadableTimes} has filled
+   */
+  LookupRefresh(
+      LoadPlan plan,
+      LoggedStatements statements,
+      Lookup lookup,
+      List<Column> columns,
+      Optional<String> unreadableTimes) {
+    this.plan = plan;
+    this.statements = statements;
+    this.lookup = lookup;
+    this.columns = columns;
+    this.unreadableTimes = unreadableTimes;
+    prefix = Sql.literal("lookup:" + lookup.column() + ":");
+    entries =
+        "pannier.held h where h.target = %s and starts_with(h.fingerprint, %s)"
+            .formatted(Sql.literal(plan.target().name()), prefix);
+  }
+
+  /**
+   * Outside a transaction, makes a temporary table of the loaded texts that a lookup cannot read as
+   * times. Returns whether there are any.
+   */
+  static boolean listUnreadableTimes(Session session, LoadPlan plan, Lookup lookup, String table) {
+    Optional<Column> given =
+        Optional.ofNullable(lookup.at())
+            .flatMap(at -> TableLayout.input(plan.existing(), at))
+            .filter(column -> column.type().equals(ColumnType.TEXT));
+    if (given.isEmpty()) {
+      return false;
+    }
+    session.dropTemporary("pannier_times");
+    session.execute(
+        "create temporary table pannier_times as select row_number() over () as _seq, written from (select distinct %s as written from %s) d"
+            .formatted(Sql.quote(given.get().name()), plan.table()));
+    long unreadable =
+        new RowErrors(session, "pannier_times", lookup.asTime("s.written", ColumnType.TEXT)).find();
+    session.dropTemporary(table);
+    session.execute(
+        "create temporary table %s as select written from pannier_times join %s using (_seq)"
+            .formatted(table, RowErrors.TABLE));
+    return unreadable > 0;
+  }
+
+  /** Brings the rows up to date with the other target. */
+  void update(Instant now) {
+    rowsInQuestion()
+        .ifPresent(
+            rows ->
+                statements.run(
+                    "resolve again",
+                    """
+                    update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
+                    where (%6$s) and s.%2$s is distinct from %3$s and %7$s is null\
+                    """,
+                    plan.table(),
+                    Sql.quote(lookup.column()),
+                    lookup.value(this::input, time()),
+                    Sql.literal(now),
+                    statements.report().runId(),
+                    rows,
+                    obstacle().orElse("null")));
+  }
+
+  /** Once the load's own rows are in the table. Returns how many dead letters are new. */
+  long updateQueue(List<String> keyColumns, Instant now) {
+    Optional<String> obstacle = obstacle();
+    Optional<String> rows = rowsInQuestion();
+    if (rows.isEmpty() || (obstacle.isEmpty() && !hasEntries())) {
+      return 0;
+    }
+    statements.create(
+        "find unresolved rows",
+        "pannier_unresolved",
+        """
+        select record_key, record, %s || md5(coalesce(record_key, '') || record) as fingerprint, min(reason) as reason
+        from (select %s as record_key, %s as record, %s as reason from %s s where %s) judged
+        where reason is not null group by record_key, record\
+        """
+            .formatted(
+                prefix,
+                hasKey() ? "s._key" : "cast(null as text)",
+                asJson(keyColumns),
+                obstacle.orElse("cast(null as text)"),
+                plan.table(),
+                rows.get()));
+    statements.run(
+        "release",
+        "delete from %s and not exists (select 1 from pannier_unresolved u where u.fingerprint ="
+            + " h.fingerprint)",
+        entries);
+    return statements.run(
+        "hold",
+        """
+        insert into pannier.held (id, route, target, state, reason, attempts, record, record_key, fingerprint, held_at, run_id)
+        select nextval('pannier.queue_ids'), %s, %s, 'dead', reason, 1, cast(record as json), record_key, fingerprint, %s, %d
+        from pannier_unresolved u where not exists (select 1 from %s and h.fingerprint = u.fingerprint)\
+        """,
+        Sql.literal(plan.route().name()),
+        Sql.literal(plan.target().name()),
+        Sql.literal(now),
+        statements.report().runId(),
+        entries);
+  }
+
+  /** The condition for the rows whose answer may have changed, if there can be any. */
+  private Optional<String> rowsInQuestion() {
+    if (plan.refill() || plan.before().lastSeq() == 0 || lookup.theirs().isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> conditions = new ArrayList<>();
+    Instant seen = lookup.seenBy(plan);
+    if (!Objects.equals(seen, lookup.dimensionLoadedAt())) {
+      conditions.add(lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), this::input));
+    }
+    if (hasEntries()) {
+      conditions.add(hasKey() ? "s._key in (select record_key from " + entries + ")" : "true");
+    }
+    return conditions.stream().reduce((left, right) -> left + " or " + right);
+  }
+
+  /** Why a row cannot be resolved, or null; nothing if every row can. */
+  private Optional<String> obstacle() {
+    String unreadable =
+        "%s: %s is not a time. Mend the record at its source"
+            .formatted(Rule.lookup(lookup.column()).failsOnRecord(), lookup.at());
+    return Stream.concat(
+            isUnreadable().stream().map(condition -> when(condition, unreadable)),
+            lookup.isAmbiguous(this::input, time()).stream()
+                .map(condition -> when(condition, lookup.ambiguity())))
+        .reduce(String::concat)
+        .map(cases -> "case" + cases + " end");
+  }
+
+  private static String when(String condition, String reason) {
+    return " when %s then %s"
+        .formatted(condition, Sql.literal(reason + ". Its loaded row stays as it was"));
+  }
+
+  private Optional<String> isUnreadable() {
+    return unreadableTimes.map(table -> givenTime() + " in (select written from " + table + ")");
+  }
+
+  private String time() {
+    return isUnreadable()
+        .map(
+            unreadable ->
+                "coalesce(%s, s._version_at)"
+                    .formatted(
+                        lookup.asTime(
+                            "case when %s then null else %s end".formatted(unreadable, givenTime()),
+                            ColumnType.TEXT)))
+        .orElseGet(() -> lookup.time(this::input));
+  }
+
+  private String givenTime() {
+    return "s." + Sql.quote(input(Objects.requireNonNull(lookup.at())).name());
+  }
+
+  /** What the queue shows of a row: its key, and what the lookup reads. */
+  private String asJson(List<String> keyColumns) {
+    return Stream.concat(keyColumns.stream(), lookup.inputs().stream())
+        .distinct()
+        .filter(name -> TableLayout.input(columns, name).isPresent())
+        .map(
+            name ->
+                "%s || coalesce(cast(to_json(s.%s) as text), 'null')"
+                    .formatted(
+                        Sql.literal(TextNode.valueOf(name) + ":"), Sql.quote(input(name).name())))
+        .collect(joining(" || ',' || ", "'{' || ", " || '}'"));
+  }
+
+  private boolean hasEntries() {
+    return statements.session().number("select count(*) from " + entries) > 0;
+  }
+
+  private boolean hasKey() {
+    return TableLayout.find(columns, "_key").isPresent();
+  }
+
+  private Column input(String name) {
+    return TableLayout.input(columns, name).orElseThrow();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.pannier.load;
+
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+
+/**
+ * What a strategy works with.
+ *
+ * @param changes the temporary table of accepted versions, which the strategy may thin out
+ * @param onlyNewKeys whether each of them is its key's first version, so the table has none of them
+ */
+record StrategyContext(
+    LoadPlan plan,
+    TableLayout layout,
+    LoggedStatements statements,
+    String changes,
+    boolean onlyNewKeys,
+    Instant now) {
+  String table() {
+    return plan.table();
+  }
+
+  /** The values of `_loaded_at` and `_run_id`. */
+  String stamp() {
+    return Sql.literal(now) + ", " + statements.report().runId();
+  }
+
+  String restamp() {
+    return "_loaded_at = " + Sql.literal(now) + ", _run_id = " + statements.report().runId();
+  }
+
+  /**
+   * Whether a changed row is updated, rather than deleted and inserted again. Only an update keeps
+   * a user's own columns and foreign keys; unnested rows have no key to be found by.
+   */
+  boolean updatesInPlace() {
+    return plan.target().config().unnest() == null
+        && (statements.session().dialect().updatesCheaply() || !plan.foreignColumns().isEmpty());
+  }
+
+  /** Inserts the live staged rows that meet a condition. */
+  void insert(String condition) {
+    statements.run(
+        "insert",
+        "insert into %s (%s, _loaded_at, _run_id)\n"
+            + "select %s, %s from %s s where not s._deleted and %s",
+        table(),
+        layout.names(),
+        layout.values(),
+        stamp(),
+        changes,
+        condition);
+  }
+
+  void insertMissingKeys() {
+    insert(
+        onlyNewKeys
+            ? "true"
+            : "not exists (select 1 from " + table() + " t where t._key = s._key)");
+  }
+
+  /** Leaves each key's first or last version among those that meet a condition. */
+  void keepOnly(String minOrMax, String among) {
+    if (!onlyNewKeys) {
+      statements.run(
+          "keep one version a key",
+          """
+          delete from %1$s s using (select _key, %3$s(_seq) as kept from %1$s where %2$s group by _key having count(*) > 1) k
+          where %2$s and k._key = s._key and k.kept <> s._seq\
+          """,
+          changes,
+          among,
+          minOrMax);
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package dev.pannier.source.file;
+
+import dev.pannier.collect.Collector;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.FileLedger;
+import dev.pannier.collect.FileLedger.Loaded;
+import dev.pannier.common.Failure;
+import dev.pannier.config.ExtractMode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Recognizes a file whose records are loaded already. */
+final class DuplicateFiles {
+  /**
+   * Why a file is archived without being read.
+   *
+   * @param doubtful whether its sender may have meant it as new
+   */
+  record Skip(String message, boolean doubtful) {}
+
+  private final Collector collector;
+  private final FileLedger ledger;
+  private final DropFolder folder;
+  private Instant lastRefused = Instant.MIN;
+
+  DuplicateFiles(Collector collector, DropFolder folder) {
+    this.collector = collector;
+    this.ledger = collector.files();
+    this.folder = folder;
+  }
+
+  /** Notes a file that was not loaded, and may be later. */
+  void noteRefused(Instant arrival) {
+    lastRefused = Collections.max(List.of(lastRefused, arrival));
+  }
+
+  /** The earlier reading of this file, or else the last file of its name. */
+  @Nullable Loaded namesake(PendingFile pending) {
+    Optional<Loaded> itself =
+        pending.age() == PendingFile.Age.NEWEST
+            ? Optional.empty()
+            : ledger.lastReadingOf(pending.name(), pending.arrivedAt());
+    return itself.or(() -> ledger.lastNamed(pending.name())).orElse(null);
+  }
+
+  /** Waits for the fingerprint only where an earlier file may be the same. */
+  Optional<Skip> find(
+      PendingFile pending, @Nullable Loaded named, @Nullable Instant date, FileChecksum fingerprint)
+      throws IOException {
+    String name = pending.name();
+    long bytes = pending.file().size();
+    boolean same =
+        named != null
+            && (named.bytes() == bytes || named.bytes() == 0)
+            && named.sha256().equals(fingerprint.await());
+    if (named != null && same && isStillToArchive(pending, named)) {
+      return repeat(name);
+    }
+    if (collector.options().full()) {
+      return Optional.empty();
+    }
+    if (!collector.route().hasKey() && ledger.mayHaveSize(bytes)) {
+      List<Loaded> originals =
+          ledger.withRecordsOf(fingerprint.await()).stream()
+              .filter(original -> isOfDate(original, date))
+              .toList();
+      if (!originals.isEmpty() && (addsEveryRow() || isLastLoaded(fingerprint.await()))) {
+        return same && originals.stream().anyMatch(original -> original.name().equals(name))
+            ? repeat(name)
+            : copy(name, originals.get(0));
+      }
+    }
+    return named != null
+            && same
+            && ((!addsEveryRow() && isLastLoaded(named.sha256()))
+                || isBehindLaterDates(named, date))
+        ? repeat(name)
+        : Optional.empty();
+  }
+
+  /** Whether it is the very file that was committed, as after a kill, and no new delivery. */
+  private boolean isStillToArchive(PendingFile pending, Loaded loaded) {
+    return pending.file().lastChange().equals(loaded.changedAt())
+        && loaded.archivedAs() != null
+        && !Files.exists(folder.path().resolve(loaded.archivedAs()));
+  }
+
+  /** After a refused file it must be read, or that one could still be loaded over it. */
+  private boolean isLastLoaded(String sha256) {
+    return ledger
+        .lastLoaded()
+        .filter(last -> last.sha256().equals(sha256) && !last.arrivedAt().isBefore(lastRefused))
+        .isPresent();
+  }
+
+  /** The same extract again, where the date in its name shows that it is no newer state. */
+  private boolean isBehindLaterDates(Loaded loaded, @Nullable Instant date) {
+    return folder.config().asOf() != null
+        && loaded.datedAt().equals(date)
+        && ledger.newestDate().filter(loaded.datedAt()::isBefore).isPresent();
+  }
+
+  private boolean addsEveryRow() {
+    return !collector.route().hasKey() && collector.route().extract() == ExtractMode.DELTA;
+  }
+
+  private static boolean isOfDate(Loaded loaded, @Nullable Instant date) {
+    return date == null || date.equals(loaded.datedAt());
+  }
+
+  /**
+   * Has a delta file that has grown since it was loaded mend its last record.
+   *
+   * @throws Failure if its first records would count twice
+   */
+  void checkGrowth(PendingFile pending, Loaded earlier, @Nullable Instant date, Extract extract) {
+    boolean matters = addsEveryRow() ? !collector.options().full() : earlier.endedInLine();
+    if (!matters
+        || collector.route().extract() != ExtractMode.DELTA
+        || !isOfDate(earlier, date)
+        || !hasGrown(pending, earlier)) {
+      return;
+    }
+    if (!addsEveryRow()) {
+      extract.continues(earlier);
+      return;
+    }
+    List<Loaded> loaded = ledger.withRecordsOf(earlier.sha256());
+    if (!loaded.isEmpty()) {
+      throw new Failure(
+          "%s has grown since its first %d record(s) were loaded, the last of them perhaps cut short. The route has no key, so they would count twice. Take them out of the file in failed/, and run pannier queue retry %s. If all of its records are new, add --full instead."
+              .formatted(pending.name(), loaded.get(0).records(), collector.route().name()));
+    }
+  }
+
+  private static boolean hasGrown(PendingFile pending, Loaded earlier) {
+    return earlier.bytes() > 0
+        && pending.file().size() > earlier.bytes()
+        && (pending.origin() == PendingFile.Origin.ARCHIVE
+            || earlier
+                .sha256()
+                .equals(FileChecksum.ofFirst(earlier.bytes(), pending.file().path())));
+  }
+
+  private static Optional<Skip> repeat(String name) {
+    return Optional.of(
+        new Skip(
+            name
+                + " is the same as the file already loaded under that name, so nothing changed."
+                + " --full reads it anyway.",
+            false));
+  }
+
+  private static Optional<Skip> copy(String name, Loaded original) {
+    return Optional.of(
+        new Skip(
+            "%s has the same bytes as the earlier %s, which is loaded, so nothing was added. If its records are really new, deliver it again and run with --full."
+                .formatted(name, original.name()),
+            true));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.pannier.source.file;
+
+import dev.pannier.common.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's SHA-256, worked out on a thread of its own. */
+final class FileChecksum implements AutoCloseable {
+  private static final int BUFFER_BYTES = 64 << 10;
+
+  private final InputStream input;
+  private final FutureTask<String> task;
+
+  /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
+  FileChecksum(Path file) throws IOException {
+    this(Files.newInputStream(file));
+  }
+
+  private FileChecksum(InputStream input) {
+    this.input = input;
+    task = new FutureTask<>(this::digest);
+    Thread thread = new Thread(task, "fingerprint");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** The SHA-256 of a file's first bytes, or null if it is a link or cannot be read. */
+  static @Nullable String ofFirst(long bytes, Path file) {
+    try (FileChecksum fingerprint =
+        new FileChecksum(
+            BoundedInputStream.builder()
+                .setInputStream(Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS))
+                .setMaxCount(bytes)
+                .get())) {
+      return fingerprint.await();
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
+  private String digest() throws IOException, NoSuchAlgorithmException {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    byte[] buffer = new byte[BUFFER_BYTES];
+    for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {
+      digest.update(buffer, 0, length);
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  String await() throws IOException {
+    try {
+      return task.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("stopped while reading", e);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException unreadable) {
+        throw unreadable;
+      }
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw new IllegalStateException(e.getCause());
+    }
+  }
+
+  /** Also ends the thread, whose next read fails. */
+  @Override
+  public void close() {
+    IOUtils.closeQuietly(input);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.pannier.source.file;
+
+import dev.pannier.collect.Collector;
+import dev.pannier.collect.Entry;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.FileFacts;
+import dev.pannier.common.ReadAhead;
+import dev.pannier.common.RunReport;
+import dev.pannier.format.DataFile;
+import dev.pannier.format.ReadContext;
+import dev.pannier.shape.Spelling;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One file on its way into the PSA, as one extract. */
+final class FileExtract implements AutoCloseable {
+  /** The file is still being written. */
+  static final class StillChanging extends Exception {}
+
+  private final RunReport report;
+  private final PendingFile pending;
+  private final ReadContexts readings;
+  private final Spelling earlier;
+  private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
+  private final Extract extract;
+  private final FileChecksum fingerprint;
+  private @Nullable DataFile data;
+  private @Nullable ReadAhead<Entry> batches;
+  private volatile @Nullable Spelling spelling;
+  private DuplicateFiles.@Nullable Skip skip;
+
+  FileExtract(
+      Collector collector,
+      PendingFile pending,
+      @Nullable Instant datedAt,
+      ReadContexts readings,
+      Spelling earlier)
+      throws IOException {
+    this.report = collector.report();
+    this.pending = pending;
+    this.readings = readings;
+    this.earlier = earlier;
+    fingerprint = new FileChecksum(pending.file().path());
+    extract =
+        collector.begin(
+            new ExtractPlan(
+                pending.name(),
+                ExtractPlan.Kind.FILE,
+                collector.route().extract(),
+                datedAt,
+                this::spelling));
+  }
+
+  Extract extract() {
+    return extract;
+  }
+
+  FileChecksum fingerprint() {
+    return fingerprint;
+  }
+
+  /** Reads nothing: the file is only entered in the ledger. */
+  Iterator<List<Entry>> skip(DuplicateFiles.Skip reason) {
+    skip = reason;
+    spelling = earlier;
+    return Collections.emptyIterator();
+  }
+
+  boolean isSkipped() {
+    return skip != null;
+  }
+
+  Iterator<List<Entry>> read() {
+    DataFile file = open(remarks::add);
+    data = file;
+    batches = new ReadAhead<>("file-reader", Entry::size, sink -> spelling = file.read(sink));
+    return batches;
+  }
+
+  private DataFile open(Consumer<ReadContext.Remark> listener) {
+    return new DataFile(
+        pending.file().path(),
+        pending.name(),
+        readings.after(earlier, extract.datedAt(), extract.aliases(), listener));
+  }
+
+  /** Commits the extract, and returns the spelling that the route's next file inherits. */
+  Spelling commit(String archivedAs) throws Exception {
+    if (batches != null) {
+      batches.finish();
+    }
+    ListedFile file = pending.file();
+    extract.recordFile(
+        new FileFacts(
+            fingerprint.await(),
+            file.size(),
+            file.lastChange(),
+            pending.arrivedAt(),
+            archivedAs,
+            data == null ? null : data.lineEnd()));
+    if (!file.isUnchanged()) {
+      throw new StillChanging();
+    }
+    if (skip == null) {
+      extract.commit();
+      remarks.forEach(
+          remark -> report.note(pending.name() + ":" + remark.line() + ": " + remark.text() + "."));
+    } else {
+      extract.commitAsRepeated();
+      if (skip.doubtful()) {
+        report.warn(skip.message());
+      } else {
+        report.note(skip.message());
+      }
+    }
+    return spelling();
+  }
+
+  /** A key that depends on the spelling needs it before the end of the file, which costs a pass. */
+  private Spelling spelling() {
+    Spelling known = spelling;
+    if (known == null) {
+      try {
+        known = open(remark -> {}).read(entry -> {});
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      spelling = known;
+    }
+    return known;
+  }
+
+  @Override
+  public void close() {
+    fingerprint.close();
+    if (batches != null) {
+      batches.close();
+    }
+    extract.close();
+  }
+}

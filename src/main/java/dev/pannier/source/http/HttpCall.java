@@ -1,0 +1,111 @@
+package dev.pannier.source.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.common.Durations;
+import dev.pannier.common.Failure;
+import dev.pannier.common.Proxies;
+import dev.pannier.config.Retry;
+import dev.pannier.source.polled.FatalFailure;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/** One request to one address, through all of its attempts. It is the body of a Camel exchange. */
+final class HttpCall {
+  /** Backoff stops doubling here, unless it begins higher. */
+  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(2);
+
+  /** Most limits count by the minute. */
+  private static final Duration USUAL_RATE_WAIT = Duration.ofMinutes(1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(HttpCall.class);
+
+  /** What the request needs from its API. */
+  record Terms(
+      Duration timeout,
+      Retry retry,
+      Path scratch,
+      Proxies proxies,
+      List<RateLimiter> paces,
+      CircuitBreaker outage) {
+    Terms(Duration timeout, Retry retry, Path scratch, Proxies proxies, List<RateLimiter> paces) {
+      this(timeout, retry, scratch, proxies, paces, new CircuitBreaker(timeout));
+    }
+  }
+
+  private final String name;
+  private final Terms terms;
+  private final Supplier<Request> signed;
+  private int attempts;
+
+  /** The request is asked for anew before each attempt, since a token may have expired. */
+  HttpCall(String name, Terms terms, Supplier<Request> signed) {
+    this.name = name;
+    this.terms = terms;
+    this.signed = signed;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Terms terms() {
+    return terms;
+  }
+
+  /** Waits for the next attempt's turn, and gives its request. */
+  Request begin() {
+    attempts++;
+    // Requests that all waited for a token after their turn would go out in one burst.
+    Request request = signed.get();
+    boolean waited = false;
+    for (RateLimiter pace : terms.paces()) {
+      waited |= pace.awaitTurn();
+    }
+    return waited ? signed.get() : request;
+  }
+
+  /**
+   * How long to pause before the next attempt.
+   *
+   * @throws Failure if there is to be none
+   */
+  Duration pauseAfter(TransientFailure failure) {
+    Retry retry = terms.retry();
+    Duration unnamed =
+        failure.isRateLimit()
+            ? Collections.min(List.of(USUAL_RATE_WAIT, retry.maxWait()))
+            : Duration.ZERO;
+    Duration asked = requireNonNullElse(failure.askedWait(), unnamed);
+    if (asked.compareTo(retry.maxWait()) > 0) {
+      throw new FatalFailure(
+          "%s: %s, with a Retry-After or reset of %s, which is longer than retry.max_wait. Run again later, raise retry.max_wait, or lower rate_limit."
+              .formatted(name, failure.getMessage(), Durations.format(asked)));
+    }
+    if (attempts >= retry.attempts() || terms.outage().rulesOutRetry(failure)) {
+      terms.outage().gaveUp(failure);
+      throw new Failure(
+          "%s: %s, after %d attempt(s). %s"
+              .formatted(
+                  name,
+                  failure.getMessage(),
+                  attempts,
+                  failure.isRateLimit()
+                      ? "Lower rate_limit, or raise retry.attempts."
+                      : "If the fault is temporary, raise retry.attempts or retry.backoff."));
+    }
+    terms.paces().forEach(pace -> pace.holdFor(asked));
+    Duration doubled = retry.backoff().multipliedBy(1L << Math.min(attempts - 1, 20));
+    Duration backoff = Collections.min(List.of(doubled, LONGEST_BACKOFF));
+    Duration pause = Collections.max(List.of(asked, backoff, retry.backoff()));
+    LOG.atLevel(pause.toSeconds() >= 2 ? Level.INFO : Level.DEBUG)
+        .log("{}: {}; trying again in {}", name, failure.getMessage(), Durations.format(pause));
+    return pause;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.pannier.source.http;
+
+import dev.pannier.common.Failure;
+import dev.pannier.common.Proxies;
+import dev.pannier.source.polled.FatalFailure;
+import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
+import org.apache.hc.client5.http.impl.ChainElement;
+import org.apache.hc.client5.http.impl.auth.BasicScheme;
+import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
+import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpStatus;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.jspecify.annotations.Nullable;
+
+/** Leads one attempt through its proxy, if it has one, and tells the proxy's replies apart. */
+final class ProxyRouting {
+  private static final String PROXY = "pannier.proxy";
+  private static final String CONNECTED = "pannier.connected";
+
+  private final Proxies.@Nullable Proxy proxy;
+  private final HttpClientContext context = HttpClientContext.create();
+
+  ProxyRouting(Proxies.@Nullable Proxy proxy) {
+    this.proxy = proxy;
+    if (proxy != null) {
+      HttpHost host = new HttpHost(proxy.scheme(), proxy.host(), proxy.port());
+      context.setAttribute(PROXY, host);
+      if (proxy.user() != null) {
+        // Unlike a header of the request, this goes with CONNECT, and never into the tunnel.
+        BasicScheme login = new BasicScheme();
+        login.initPreemptive(
+            new UsernamePasswordCredentials(proxy.user(), proxy.password().toCharArray()));
+        context.resetAuthExchange(host, login);
+      }
+    }
+  }
+
+  /** Where the variables name no proxy, Java's own settings apply. */
+  static void configure(HttpClientBuilder client) {
+    client.setRoutePlanner(
+        new SystemDefaultRoutePlanner(null) {
+          @Override
+          protected @Nullable HttpHost determineProxy(HttpHost target, HttpContext context)
+              throws HttpException {
+            return context.getAttribute(PROXY) instanceof HttpHost proxy
+                ? proxy
+                : super.determineProxy(target, context);
+          }
+        });
+    client.addExecInterceptorAfter(
+        ChainElement.CONNECT.name(),
+        CONNECTED,
+        (request, scope, chain) -> {
+          scope.clientContext.setAttribute(CONNECTED, true);
+          return chain.proceed(request, scope);
+        });
+  }
+
+  HttpClientContext context() {
+    return context;
+  }
+
+  /** What a message about a failed connection adds. */
+  String way() {
+    return proxy == null ? "" : ", through " + proxy;
+  }
+
+  /**
+   * The client hands over a proxy's refusal of a tunnel as if the API had sent it, so that its 404
+   * would delete a record.
+   */
+  void refuseOwnReply(String name, int status) {
+    String who = proxy == null ? "the proxy" : proxy.toString();
+    if (status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED) {
+      throw new FatalFailure(
+          "%s: HTTP 407 from %s. Give its login in %s, as http://user:password@host:port."
+              .formatted(
+                  name, who, proxy == null ? "HTTP_PROXY or HTTPS_PROXY" : proxy.variable()));
+    }
+    if (context.getAttribute(CONNECTED) == null) {
+      String refusal = "%s opens no tunnel (HTTP %d)".formatted(who, status);
+      throw TransientFailure.mayPass(status)
+          ? new TransientFailure(refusal, null)
+          : new Failure(
+              "%s: %s. Allow the host there, or list it in NO_PROXY.".formatted(name, refusal));
+    }
+  }
+}

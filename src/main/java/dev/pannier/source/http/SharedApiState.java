@@ -1,0 +1,38 @@
+package dev.pannier.source.http;
+
+import dev.pannier.config.Auth;
+import dev.pannier.config.RateLimit;
+import dev.pannier.source.SourceContext;
+import dev.pannier.source.polled.CamelRoutes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What routes share about their APIs: one pace for each connection, one token for each client. */
+final class SharedApiState {
+  private final Map<String, RateLimiter> paces = new HashMap<>();
+  private final Map<Auth.OAuth2, OAuthTokens> tokens = new HashMap<>();
+
+  static SharedApiState of(SourceContext context) {
+    return context.shared(SharedApiState.class, SharedApiState::new);
+  }
+
+  synchronized RateLimiter pace(String owner, @Nullable RateLimit limit, CamelRoutes routes) {
+    return paces.computeIfAbsent(
+        owner,
+        name ->
+            new RateLimiter(
+                "rate-limit-" + paces.size() + "-" + name.replaceAll("\\W", "-"), limit, routes));
+  }
+
+  synchronized OAuthTokens tokens(Auth.OAuth2 client, HttpCall.Terms terms, CamelRoutes routes) {
+    HttpCall.Terms unpaced =
+        new HttpCall.Terms(
+            terms.timeout(), terms.retry(), terms.scratch(), terms.proxies(), List.of());
+    String origin = Urls.origin(Urls.parse(client.tokenUrl()));
+    ApiClient issuer =
+        new ApiClient(origin, Credentials.none(), OwnCredentials.of(client), null, unpaced, routes);
+    return tokens.computeIfAbsent(client, key -> new OAuthTokens(client, issuer));
+  }
+}

@@ -1,0 +1,150 @@
+package dev.pannier.source.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.source.polled.FatalFailure;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/**
+ * Limits each wait of one reading of a database. No JDBC setting does that for every driver, and a
+ * blocked call ignores interrupts, so the reading has a thread of its own and can be left behind.
+ */
+final class ReadTimeout {
+  /** How long a reading that was cancelled is given to let go of its connection. */
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  /** Makes a blocked call return, where the driver can. */
+  interface Cancellation {
+    void run() throws SQLException;
+  }
+
+  private final Duration timeout;
+  private final Deque<Cancellation> cancellations = new ConcurrentLinkedDeque<>();
+  private long waitingSinceNanos;
+  private boolean waiting;
+  private boolean abandoned;
+
+  ReadTimeout(Duration timeout) {
+    this.timeout = timeout;
+  }
+
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** Runs the reading, which counts as waiting until it says otherwise. */
+  <T> T run(Callable<T> reading) throws SQLException, TimeoutException {
+    Map<String, String> logContext = requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
+    FutureTask<T> outcome =
+        new FutureTask<>(
+            () -> {
+              MDC.setContextMap(logContext);
+              return reading.call();
+            });
+    startWaiting();
+    Thread reader = start("database-reader", outcome);
+    try {
+      while (true) {
+        try {
+          return outcome.get(nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+          if (abandonIfOverdue()) {
+            cancel();
+            reader.join(GRACE.toMillis());
+            throw e;
+          }
+        }
+      }
+    } catch (InterruptedException e) {
+      abandon();
+      reader.interrupt();
+      cancel();
+      Thread.currentThread().interrupt();
+      throw new FatalFailure("stopped while reading the database");
+    } catch (ExecutionException e) {
+      Throwable thrown = requireNonNull(e.getCause());
+      if (thrown instanceof SQLException refusal) {
+        throw refusal;
+      }
+      if (thrown instanceof Error error) {
+        throw error;
+      }
+      throw thrown instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+    }
+  }
+
+  /** Begins a wait for the database, which has the whole timeout. */
+  synchronized void startWaiting() {
+    requireWanted();
+    waiting = true;
+    waitingSinceNanos = System.nanoTime();
+  }
+
+  /** Ends the wait, and returns how many nanoseconds it took. */
+  synchronized long stopWaiting() {
+    requireWanted();
+    waiting = false;
+    return System.nanoTime() - waitingSinceNanos;
+  }
+
+  /** The latest is tried first, so a statement is cancelled before its connection is cut. */
+  void onTimeout(Cancellation cancellation) {
+    cancellations.push(cancellation);
+  }
+
+  /** A reading that was left behind must hand over no more rows. */
+  private void requireWanted() {
+    if (abandoned) {
+      throw new CancellationException();
+    }
+  }
+
+  private synchronized long nanosLeft() {
+    return TimeUnit.NANOSECONDS.convert(timeout)
+        - (waiting ? System.nanoTime() - waitingSinceNanos : 0);
+  }
+
+  private synchronized boolean abandonIfOverdue() {
+    abandoned = nanosLeft() <= 0;
+    return abandoned;
+  }
+
+  private synchronized void abandon() {
+    abandoned = true;
+  }
+
+  /** Cancelling may block too, since it speaks to the same server. */
+  private void cancel() {
+    start(
+        "database-canceller",
+        () -> {
+          for (Cancellation cancellation : cancellations) {
+            try {
+              cancellation.run();
+            } catch (SQLException e) {
+              LoggerFactory.getLogger(ReadTimeout.class).debug("not cancelled: {}", e.toString());
+            }
+          }
+        });
+  }
+
+  private static Thread start(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.pannier.source.polled;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.shape.RawRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads the beginning of a query, and stops it there. */
+final class QuerySample implements Receiver {
+  private static final class Enough extends RuntimeException {}
+
+  private final List<JsonNode> elements = new ArrayList<>();
+  private final int limit;
+
+  private QuerySample(int limit) {
+    this.limit = limit;
+  }
+
+  static List<JsonNode> of(Query query, Stream<Range> ranges, int limit) {
+    QuerySample first = new QuerySample(limit);
+    try {
+      ranges.forEach(range -> query.read(range, first));
+      return first.elements;
+    } catch (Enough e) {
+      return first.elements;
+    }
+  }
+
+  /** Stopping between pages lets each page that was asked for be checked whole. */
+  @Override
+  public void nextPage() {
+    if (elements.size() >= limit) {
+      throw new Enough();
+    }
+  }
+
+  @Override
+  public void record(RawRecord record) {
+    value(record.toObject());
+  }
+
+  @Override
+  public void value(JsonNode value) {
+    if (elements.size() >= limit) {
+      throw new Enough();
+    }
+    elements.add(value);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.pannier.warehouse.duckdb;
+
+import static dev.pannier.warehouse.duckdb.DuckDbDialect.OF_TABLE;
+
+import dev.pannier.config.TableName;
+import dev.pannier.warehouse.Alteration;
+import dev.pannier.warehouse.AlterationBlocked;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * Changes columns of a table. An index blocks ALTER even after the same transaction has dropped it,
+ * so an indexed table is made again from its own definition, inside the transaction.
+ */
+final class DuckDbAlteration {
+  private static final Pattern REFUSAL = Pattern.compile("(Binder|Catalog|Dependency) Error");
+
+  private final Session session;
+  private final String name;
+  private final Object[] place;
+
+  DuckDbAlteration(Session session, TableName table) {
+    this.session = session;
+    this.name = Sql.quote(table);
+    this.place = DuckDbDialect.place(table);
+  }
+
+  void run(List<Alteration> alterations) {
+    List<String> indexes = definitions("duckdb_indexes()");
+    if (indexes.isEmpty()) {
+      alterations.forEach(this::alter);
+      return;
+    }
+    String definition = definitions("duckdb_tables()").get(0);
+    List<String> comments = new ArrayList<>(comments("duckdb_tables()", "table", "''"));
+    comments.addAll(comments("duckdb_columns()", "column", "column_name"));
+    List<String> indexComments = comments("duckdb_indexes()", "index", "index_name");
+    List<String> columns = alterations.stream().map(Alteration::column).toList();
+    String copy = Sql.quote(session.dropTemporary("pannier_copy"));
+    session.execute("create temporary table pannier_copy as from " + name);
+    attempt(columns, "drop table " + name);
+    session.execute(definition);
+    comments.forEach(session::execute);
+    for (Alteration alteration : alterations) {
+      session.execute("alter table " + copy + " " + alteration.clause());
+      alter(alteration);
+    }
+    indexes.forEach(index -> attempt(columns, index));
+    indexComments.forEach(session::execute);
+    session.execute("insert into " + name + " by name from " + copy);
+  }
+
+  private List<String> definitions(String catalog) {
+    return session.list("select sql from " + catalog + OF_TABLE, row -> row.text(1), place);
+  }
+
+  private List<String> comments(String catalog, String kind, String part) {
+    return session.list(
+        "select schema_name, "
+            + part
+            + ", comment from "
+            + catalog
+            + OF_TABLE
+            + " and comment is not null",
+        row -> {
+          String subject =
+              switch (kind) {
+                case "table" -> name;
+                case "column" -> name + "." + Sql.quote(row.text(2));
+                default -> Sql.quote(row.text(1)) + "." + Sql.quote(row.text(2));
+              };
+          return "comment on " + kind + " " + subject + " is " + Sql.literal(row.text(3));
+        },
+        place);
+  }
+
+  private void alter(Alteration alteration) {
+    attempt(List.of(alteration.column()), "alter table " + name + " " + alteration.clause());
+  }
+
+  private void attempt(List<String> columns, String statement) {
+    try {
+      session.execute(statement);
+    } catch (WarehouseFailure e) {
+      throw REFUSAL.matcher(e.detail()).find()
+          ? new AlterationBlocked(columns, "a constraint or an index (" + e.getMessage() + ")", e)
+          : e;
+    }
+  }
+}
