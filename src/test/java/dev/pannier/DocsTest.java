@@ -3,10 +3,10 @@ package dev.pannier;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.common.Progress;
+import dev.pannier.app.Engine;
 import dev.pannier.config.Project;
 import dev.pannier.config.Reference;
-import dev.pannier.routes.Engine;
+import dev.pannier.record.Progress;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.io.IOException;

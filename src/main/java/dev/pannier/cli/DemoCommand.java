@@ -1,7 +1,7 @@
 package dev.pannier.cli;
 
 import dev.pannier.demo.Demo;
-import dev.pannier.observe.RunResult;
+import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 

@@ -2,10 +2,10 @@ package dev.pannier.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.Route;
+import dev.pannier.error.Suggestions;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldPath;
-import dev.pannier.shape.RawRecord;
 import dev.pannier.source.Source;
 import java.util.Collections;
 import java.util.List;

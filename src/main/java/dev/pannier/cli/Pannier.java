@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.UsageFailure;
+import dev.pannier.app.Engine;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.UnsetVariable;
-import dev.pannier.routes.Engine;
+import dev.pannier.error.UsageFailure;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;

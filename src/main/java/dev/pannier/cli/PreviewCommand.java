@@ -2,20 +2,20 @@ package dev.pannier.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.app.Engine;
 import dev.pannier.collect.DroppedFields;
-import dev.pannier.common.Secrets;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Secrets;
 import dev.pannier.load.Preview;
-import dev.pannier.routes.Engine;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
 import dev.pannier.source.Source;
+import dev.pannier.values.Names;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.pannier.cli;
 
+import dev.pannier.app.Engine;
+import dev.pannier.app.Retention;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
-import dev.pannier.observe.Retention;
-import dev.pannier.routes.Engine;
 import picocli.CommandLine.Command;
 
 @Command(

@@ -2,16 +2,16 @@ package dev.pannier.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.app.Engine;
+import dev.pannier.app.QueueActions;
 import dev.pannier.collect.CollectOptions;
-import dev.pannier.common.Json;
-import dev.pannier.common.Secrets;
-import dev.pannier.common.UsageFailure;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
+import dev.pannier.error.Secrets;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Json;
 import dev.pannier.load.Queue;
-import dev.pannier.observe.RunResult;
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.QueueActions;
+import dev.pannier.status.RunResult;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.pannier.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Durations;
-import dev.pannier.common.Json;
-import dev.pannier.observe.RunResult;
+import dev.pannier.io.Json;
+import dev.pannier.status.RunResult;
+import dev.pannier.values.Durations;
 import java.io.PrintWriter;
 import java.util.List;
 

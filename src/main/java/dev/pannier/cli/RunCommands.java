@@ -1,15 +1,15 @@
 package dev.pannier.cli;
 
+import dev.pannier.app.Engine;
+import dev.pannier.app.Job;
+import dev.pannier.app.Rebuilder;
 import dev.pannier.collect.CollectOptions;
-import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
-import dev.pannier.observe.RunResult;
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
-import dev.pannier.routes.Rebuilder;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.status.RunResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

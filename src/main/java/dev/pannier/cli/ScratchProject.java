@@ -1,7 +1,7 @@
 package dev.pannier.cli;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.Project;
+import dev.pannier.error.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.pannier.cli;
 
-import dev.pannier.routes.serve.Service;
+import dev.pannier.serve.Service;
 import dev.pannier.web.WebServer;
 import picocli.CommandLine.Command;
 

@@ -1,10 +1,10 @@
 package dev.pannier.cli;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.UsageFailure;
+import dev.pannier.app.Warehouses;
 import dev.pannier.config.Project;
+import dev.pannier.error.Failure;
+import dev.pannier.error.UsageFailure;
 import dev.pannier.load.Loader;
-import dev.pannier.routes.Warehouses;
 import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;

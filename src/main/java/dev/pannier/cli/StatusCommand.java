@@ -1,11 +1,11 @@
 package dev.pannier.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.pannier.common.Json;
+import dev.pannier.app.Engine;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
-import dev.pannier.observe.RouteStatus;
-import dev.pannier.routes.Engine;
+import dev.pannier.io.Json;
+import dev.pannier.status.RouteStatus;
 import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;

@@ -1,9 +1,9 @@
 package dev.pannier.cli;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Progress;
-import dev.pannier.common.Secrets;
-import dev.pannier.common.Times;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Secrets;
+import dev.pannier.io.Times;
+import dev.pannier.record.Progress;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;

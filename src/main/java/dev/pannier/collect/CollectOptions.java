@@ -1,8 +1,8 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
+import dev.pannier.error.UsageFailure;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.RunReport;
 import dev.pannier.config.Route;
+import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;

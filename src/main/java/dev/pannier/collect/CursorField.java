@@ -3,9 +3,9 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.common.Failure;
 import dev.pannier.config.Route;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RawRecord;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;

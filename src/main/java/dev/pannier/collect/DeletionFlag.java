@@ -2,9 +2,9 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.shape.Keys;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Value;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Keys;
+import dev.pannier.values.Value;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.Route;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.util.List;
 
 /** Compares the fields of one extract with the route's shape, and then brings that up to date. */

@@ -3,11 +3,12 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
 import dev.pannier.config.Expect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
+import dev.pannier.io.Times;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;

@@ -1,12 +1,12 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Durations;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;

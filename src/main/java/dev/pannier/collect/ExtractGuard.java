@@ -3,10 +3,10 @@ package dev.pannier.collect;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
+import dev.pannier.error.Suggestions;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.RunReport;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

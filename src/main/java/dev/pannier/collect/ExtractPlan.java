@@ -1,7 +1,7 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public record ExtractPlan(
     PASS,
     /** Messages in order: each one for a key is a version, and one that is bad fails no other. */
     STREAM,
-    /** A key list or a feed, which holds only {@link Entry.Listed} or {@link Entry.Deleted}. */
+    /** A key list or a feed, which holds only {@code Entry.Listed} or {@code Entry.Deleted}. */
     KEYS
   }
 }

@@ -2,7 +2,7 @@ package dev.pannier.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pannier.common.Spool;
+import dev.pannier.io.Spool;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

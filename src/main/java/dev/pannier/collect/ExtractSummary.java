@@ -1,7 +1,7 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.List;

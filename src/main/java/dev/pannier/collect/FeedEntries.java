@@ -1,8 +1,8 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

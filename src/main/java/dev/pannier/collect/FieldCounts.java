@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
-import dev.pannier.common.Limits;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.io.Limits;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

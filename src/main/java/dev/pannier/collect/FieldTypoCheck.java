@@ -2,8 +2,8 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.pannier.common.Json;
-import dev.pannier.common.Suggestions;
+import dev.pannier.error.Suggestions;
+import dev.pannier.io.Json;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

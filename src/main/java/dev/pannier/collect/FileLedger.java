@@ -1,7 +1,7 @@
 package dev.pannier.collect;
 
-import dev.pannier.config.TableName;
-import dev.pannier.shape.Spelling;
+import dev.pannier.record.TableName;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

@@ -1,6 +1,6 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
 
 /** The {@link ExtractGuard} has stopped an extract. Nothing of it was stored. */
 public final class GuardRefusal extends Failure {

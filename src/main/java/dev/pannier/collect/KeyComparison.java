@@ -2,12 +2,12 @@ package dev.pannier.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

@@ -3,7 +3,7 @@ package dev.pannier.collect;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.pannier.collect;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
+import dev.pannier.error.Failure;
 import dev.pannier.warehouse.Session;
 import java.math.BigDecimal;
 import java.util.List;

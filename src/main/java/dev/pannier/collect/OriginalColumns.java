@@ -3,7 +3,7 @@ package dev.pannier.collect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.RawRecord;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

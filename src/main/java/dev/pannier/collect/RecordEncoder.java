@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Limits;
 import dev.pannier.config.Route;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Limits;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
 import java.nio.ByteBuffer;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */

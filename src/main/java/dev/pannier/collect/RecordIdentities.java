@@ -2,9 +2,9 @@ package dev.pannier.collect;
 
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
-import dev.pannier.shape.NormalRecords;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.ValueReader;
+import dev.pannier.record.NormalRecords;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.ValueReader;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.pannier.collect;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.pannier.common.Times;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

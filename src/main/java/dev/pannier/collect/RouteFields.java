@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.Deletes;
 import dev.pannier.config.Route;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,11 +2,11 @@ package dev.pannier.collect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.Names;
+import dev.pannier.io.Json;
+import dev.pannier.record.TableName;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;

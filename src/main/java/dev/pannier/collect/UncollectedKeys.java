@@ -1,9 +1,9 @@
 package dev.pannier.collect;
 
-import dev.pannier.common.Times;
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

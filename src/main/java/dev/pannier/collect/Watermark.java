@@ -3,7 +3,7 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Proxies;
+import dev.pannier.io.Proxies;
 import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

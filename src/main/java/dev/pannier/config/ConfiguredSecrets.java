@@ -3,8 +3,8 @@ package dev.pannier.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.common.SecretNames;
-import dev.pannier.common.Secrets;
+import dev.pannier.error.SecretNames;
+import dev.pannier.error.Secrets;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.Map;

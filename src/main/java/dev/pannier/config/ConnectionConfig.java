@@ -1,6 +1,6 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Suggestions;
+import dev.pannier.error.Suggestions;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.pannier.config;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pannier.common.UsageFailure;
+import dev.pannier.error.UsageFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

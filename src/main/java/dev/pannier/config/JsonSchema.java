@@ -2,8 +2,8 @@ package dev.pannier.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Json;
+import dev.pannier.values.ColumnType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Duration;

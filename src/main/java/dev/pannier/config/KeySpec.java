@@ -2,7 +2,7 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.shape.Names;
+import dev.pannier.values.Names;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;

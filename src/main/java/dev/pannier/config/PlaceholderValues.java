@@ -1,7 +1,7 @@
 package dev.pannier.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.values.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,8 +1,9 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Suggestions;
-import dev.pannier.common.UsageFailure;
-import dev.pannier.shape.Names;
+import dev.pannier.error.Suggestions;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.record.TableName;
+import dev.pannier.values.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Durations;
+import dev.pannier.values.Durations;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

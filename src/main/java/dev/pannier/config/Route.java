@@ -2,7 +2,8 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.UsageFailure;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.record.TableName;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pannier.config;
 
-import dev.pannier.shape.Names;
+import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

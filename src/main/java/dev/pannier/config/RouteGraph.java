@@ -2,7 +2,8 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Suggestions;
+import dev.pannier.error.Suggestions;
+import dev.pannier.record.TableName;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

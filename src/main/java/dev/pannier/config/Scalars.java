@@ -1,7 +1,7 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.Suggestions;
+import dev.pannier.error.Suggestions;
+import dev.pannier.values.Durations;
 import java.lang.reflect.Method;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;

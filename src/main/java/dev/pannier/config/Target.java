@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.record.TableName;
 import java.util.List;
 
 /** A table that a route loads, with its strategy settled. */

@@ -1,8 +1,8 @@
 package dev.pannier.config;
 
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Names;
 import dev.pannier.shape.NewColumns;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;

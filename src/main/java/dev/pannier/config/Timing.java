@@ -1,6 +1,6 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Durations;
+import dev.pannier.values.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -2,8 +2,8 @@ package dev.pannier.config;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Suggestions;
-import dev.pannier.common.UsageFailure;
+import dev.pannier.error.Suggestions;
+import dev.pannier.error.UsageFailure;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Secrets;
+import dev.pannier.error.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -1,7 +1,7 @@
 package dev.pannier.config;
 
-import dev.pannier.common.Times;
-import dev.pannier.common.UsageFailure;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Times;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,14 +2,14 @@ package dev.pannier.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.app.Engine;
+import dev.pannier.app.Job;
 import dev.pannier.collect.CollectOptions;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Progress;
 import dev.pannier.config.Project;
-import dev.pannier.observe.RunResult;
-import dev.pannier.observe.RunStatus;
-import dev.pannier.routes.Engine;
-import dev.pannier.routes.Job;
+import dev.pannier.error.Failure;
+import dev.pannier.record.Progress;
+import dev.pannier.status.RunResult;
+import dev.pannier.status.RunStatus;
 import dev.pannier.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;

@@ -1,11 +1,11 @@
 package dev.pannier.format;
 
-import dev.pannier.shape.ValueWords;
+import dev.pannier.values.ValueWords;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One column's long whole numbers, and those that a spreadsheet has cut down to 4.00638E+12. */
-final class LongNumbers {
+public final class LongNumbers {
   /** From this many digits on, a spreadsheet saves only the first few. */
   private static final int DIGITS = 12;
 
@@ -19,18 +19,18 @@ final class LongNumbers {
 
   private boolean any;
 
-  static boolean isLong(String text) {
+  public static boolean isLong(String text) {
     return text.length() >= DIGITS
         && (ValueWords.isDigit(text.charAt(0)) || text.charAt(0) == '+')
         && text.chars().skip(1).allMatch(Character::isDigit);
   }
 
-  void addWhole(int digits) {
+  public void addWhole(int digits) {
     any |= digits >= DIGITS;
   }
 
   /** Takes any trimmed cell, and says whether digits are missing from it. */
-  boolean add(String text, long line) {
+  public boolean add(String text, long line) {
     any |= isLong(text);
     if (text.indexOf('+') < 2) {
       return false;
@@ -54,11 +54,11 @@ final class LongNumbers {
     return true;
   }
 
-  boolean any() {
+  public boolean any() {
     return any;
   }
 
-  Tally shortened(boolean key) {
+  public Tally shortened(boolean key) {
     return key ? Tally.of(shortened, perhapsShortened) : shortened;
   }
 }

@@ -1,7 +1,7 @@
 package dev.pannier.format;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Limits;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Limits;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -10,28 +10,28 @@ public final class MalformedInput extends Failure {
   private final long line;
 
   /** Gives line 0 for a fault of the whole input. */
-  MalformedInput(long line, String problem) {
+  public MalformedInput(long line, String problem) {
     this(line, problem, null);
   }
 
-  MalformedInput(long line, String problem, @Nullable Throwable cause) {
+  public MalformedInput(long line, String problem, @Nullable Throwable cause) {
     super(problem, cause);
     this.line = line;
   }
 
-  static MalformedInput empty() {
+  public static MalformedInput empty() {
     return new MalformedInput(
         0,
         "the file is empty, as after a failed export. A table without records still has its header,"
             + " and JSON its []");
   }
 
-  static MalformedInput tooLarge(long line) {
+  public static MalformedInput tooLarge(long line) {
     return new MalformedInput(
         line, "a record is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MB");
   }
 
-  static MalformedInput tooWide(long line) {
+  public static MalformedInput tooWide(long line) {
     return new MalformedInput(
         line,
         String.format(Locale.ROOT, "there are more than the limit of %,d columns", Limits.COLUMNS));

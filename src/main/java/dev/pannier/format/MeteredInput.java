@@ -1,26 +1,26 @@
 package dev.pannier.format;
 
-import dev.pannier.common.Limits;
+import dev.pannier.io.Limits;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Stops a reader that takes more bytes for one record than a record may have. */
-final class MeteredInput extends FilterInputStream {
+public final class MeteredInput extends FilterInputStream {
   /** Thrown through the parser, which would otherwise go on filling its buffer. */
-  static final class Exceeded extends IOException {}
+  public static final class Exceeded extends IOException {}
 
   /** Parsers read ahead by a buffer or two. */
   private static final int READ_AHEAD = 32 << 10;
 
   private long taken;
 
-  MeteredInput(InputStream input) {
+  public MeteredInput(InputStream input) {
     super(input);
   }
 
   /** Counts from here, for the next record. */
-  void restart() {
+  public void restart() {
     taken = 0;
   }
 

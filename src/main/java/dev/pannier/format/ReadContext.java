@@ -2,9 +2,9 @@ package dev.pannier.format;
 
 import dev.pannier.config.ReadOptions;
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.ColumnStyle;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -61,23 +61,23 @@ public record ReadContext(
         remarks);
   }
 
-  LocalDate fileDate() {
+  public LocalDate fileDate() {
     return LocalDate.ofInstant(datedAt, zone);
   }
 
   /** What the configuration, or else the earlier files, take a column to hold. */
-  ColumnStyle.Content expected(String header) {
+  public ColumnStyle.Content expected(String header) {
     ColumnStyle.Content content = declared.apply(header);
     ColumnStyle style = earlier.column(header);
     return content == ColumnStyle.Content.UNKNOWN && style != null ? style.content() : content;
   }
 
   /** The spelling of a file whose values are not cells. It hands on what is known of columns. */
-  Spelling typedSpelling(Map<String, ColumnType> types, Map<String, ColumnStyle> columns) {
+  public Spelling typedSpelling(Map<String, ColumnType> types, Map<String, ColumnStyle> columns) {
     return new Spelling(false, zone, types, layout(columns, earlier.delimiter()), null);
   }
 
-  Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {
+  public Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {
     return new Spelling.Layout(
         columns,
         delimiter,

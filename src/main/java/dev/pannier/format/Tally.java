@@ -1,30 +1,30 @@
 package dev.pannier.format;
 
 /** How often something was seen in a column, and where first. */
-final class Tally {
+public final class Tally {
   private long count;
   private long line;
 
-  void add(long where) {
+  public void add(long where) {
     if (count++ == 0) {
       line = where;
     }
   }
 
-  long count() {
+  public long count() {
     return count;
   }
 
-  long line() {
+  public long line() {
     return line;
   }
 
-  boolean any() {
+  public boolean any() {
     return count > 0;
   }
 
   /** All of the tallies as one. */
-  static Tally of(Tally... tallies) {
+  public static Tally of(Tally... tallies) {
     Tally sum = new Tally();
     for (Tally tally : tallies) {
       if (tally.any()) {

@@ -1,4 +1,4 @@
-/** Bytes to records: what is particular to each file format, and how a file spells its values. */
+/** Bytes to records. This is what all formats share, and each subpackage reads one. */
 @NullMarked
 package dev.pannier.format;
 

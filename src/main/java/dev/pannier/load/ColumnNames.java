@@ -2,7 +2,7 @@ package dev.pannier.load;
 
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.Field;
-import dev.pannier.shape.Names;
+import dev.pannier.values.Names;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,10 +1,10 @@
 package dev.pannier.load;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
 import dev.pannier.config.Target;
 import dev.pannier.config.YamlFile;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package dev.pannier.load;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

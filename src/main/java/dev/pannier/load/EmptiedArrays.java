@@ -1,7 +1,7 @@
 package dev.pannier.load;
 
 import dev.pannier.config.Strategy;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Sql;
 import java.util.stream.Stream;

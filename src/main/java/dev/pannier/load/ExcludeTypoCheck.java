@@ -1,8 +1,8 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Suggestions;
 import dev.pannier.shape.FieldCatalog;
 import java.util.List;
 

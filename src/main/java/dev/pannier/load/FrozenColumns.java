@@ -2,8 +2,8 @@ package dev.pannier.load;
 
 import dev.pannier.shape.ColumnLimits;
 import dev.pannier.shape.Field;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.Precision;
+import dev.pannier.values.Names;
+import dev.pannier.values.Precision;
 import dev.pannier.warehouse.AlterationBlocked;
 import dev.pannier.warehouse.Column;
 import java.util.ArrayDeque;

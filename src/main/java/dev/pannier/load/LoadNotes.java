@@ -1,8 +1,8 @@
 package dev.pannier.load;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.Target;
+import dev.pannier.error.Suggestions;
+import dev.pannier.record.RunReport;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import java.util.List;

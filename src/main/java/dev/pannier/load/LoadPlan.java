@@ -1,12 +1,12 @@
 package dev.pannier.load;
 
 import dev.pannier.collect.RouteState;
-import dev.pannier.common.Failure;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.error.Failure;
 import dev.pannier.shape.Field;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

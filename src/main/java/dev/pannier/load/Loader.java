@@ -1,12 +1,12 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.RunReport;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RawRecord;
+import dev.pannier.record.RunReport;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;

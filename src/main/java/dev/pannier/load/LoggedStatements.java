@@ -1,7 +1,7 @@
 package dev.pannier.load;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.config.TableName;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import java.util.List;

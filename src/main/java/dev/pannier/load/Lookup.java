@@ -2,16 +2,16 @@ package dev.pannier.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Suggestions;
 import dev.pannier.shape.Field;
-import dev.pannier.shape.Names;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

@@ -1,9 +1,9 @@
 package dev.pannier.load;
 
 import dev.pannier.config.Target;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Names;
 import dev.pannier.shape.Unnester;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Sql;
 import java.util.BitSet;

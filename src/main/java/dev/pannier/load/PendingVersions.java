@@ -3,8 +3,8 @@ package dev.pannier.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.collect.ChangeKind;
-import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
+import dev.pannier.io.Times;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;

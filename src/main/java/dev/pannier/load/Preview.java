@@ -2,10 +2,10 @@ package dev.pannier.load;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Durations;
+import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Failure;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.sql.SQLException;

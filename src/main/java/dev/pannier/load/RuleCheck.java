@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.FieldRules;
-import dev.pannier.shape.RawRecord;
 import dev.pannier.shape.Shaper;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

@@ -1,7 +1,7 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.Project;
+import dev.pannier.error.Failure;
 import dev.pannier.shape.Field;
 import dev.pannier.warehouse.RowErrors;
 import dev.pannier.warehouse.Session;

@@ -1,12 +1,12 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Suggestions;
-import dev.pannier.config.TableName;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Suggestions;
+import dev.pannier.record.TableName;
 import dev.pannier.shape.Field;
-import dev.pannier.shape.Names;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.RouteState;
 import dev.pannier.config.Route;
-import dev.pannier.config.TableName;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

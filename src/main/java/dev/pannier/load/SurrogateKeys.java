@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
-import dev.pannier.shape.Names;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.pannier.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.Strategy;
+import dev.pannier.error.Failure;
 import dev.pannier.warehouse.Session;
 import java.util.EnumSet;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.Strategy;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.ColumnType;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.Names;
 import dev.pannier.shape.Unnester;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

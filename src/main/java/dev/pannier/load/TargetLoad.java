@@ -2,16 +2,16 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
 import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.Names;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Durations;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;

@@ -3,8 +3,8 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Json;
 import dev.pannier.config.Target;
+import dev.pannier.io.Json;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Instant;

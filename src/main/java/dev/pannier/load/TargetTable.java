@@ -2,12 +2,12 @@ package dev.pannier.load;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
 import dev.pannier.config.Strategy;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Names;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

@@ -1,9 +1,9 @@
 package dev.pannier.load;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.Target;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.error.Failure;
 import dev.pannier.shape.Field;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;

@@ -3,6 +3,10 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

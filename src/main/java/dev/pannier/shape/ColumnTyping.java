@@ -3,6 +3,13 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Conversions;
+import dev.pannier.values.Precision;
+import dev.pannier.values.Value;
+import dev.pannier.values.ValueReader;
+import dev.pannier.values.plain.Canonical;
+import dev.pannier.values.plain.PlainText;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;

@@ -1,5 +1,7 @@
 package dev.pannier.shape;
 
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

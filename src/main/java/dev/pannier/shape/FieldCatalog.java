@@ -3,8 +3,10 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Limits;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Limits;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,6 +1,8 @@
 package dev.pannier.shape;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.pannier.shape;
 
+import dev.pannier.values.ColumnType;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

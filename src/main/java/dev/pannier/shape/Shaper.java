@@ -4,7 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Conversions;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
+import dev.pannier.values.ValueReader;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,9 @@
 package dev.pannier.shape;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Conversions;
+import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-/** Names, types and values. Nothing here does I/O. */
+/** Records to typed rows: which fields a target has, and their types. Nothing here does I/O. */
 @NullMarked
 package dev.pannier.shape;
 

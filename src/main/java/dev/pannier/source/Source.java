@@ -2,9 +2,9 @@ package dev.pannier.source;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.config.Route;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.util.List;
 
 /**

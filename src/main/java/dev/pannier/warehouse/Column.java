@@ -1,7 +1,7 @@
 package dev.pannier.warehouse;
 
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Precision;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Precision;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.pannier.warehouse;
 
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;

@@ -3,8 +3,8 @@ package dev.pannier.warehouse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

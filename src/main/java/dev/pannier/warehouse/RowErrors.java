@@ -1,6 +1,6 @@
 package dev.pannier.warehouse;
 
-import dev.pannier.shape.ColumnType;
+import dev.pannier.values.ColumnType;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.pannier.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
-import dev.pannier.config.TableName;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -2,8 +2,8 @@ package dev.pannier.warehouse;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.config.TableName;
-import dev.pannier.shape.UnicodeForms;
+import dev.pannier.record.TableName;
+import dev.pannier.values.UnicodeForms;
 import java.time.Instant;
 import java.util.Collection;
 

@@ -1,6 +1,6 @@
 package dev.pannier.warehouse;
 
-import dev.pannier.config.TableName;
+import dev.pannier.record.TableName;
 
 /** A view that Pannier keeps beside a table. */
 public record View(TableName name, String query) {}

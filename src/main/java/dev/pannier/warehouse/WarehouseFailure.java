@@ -1,7 +1,7 @@
 package dev.pannier.warehouse;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Secrets;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Secrets;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

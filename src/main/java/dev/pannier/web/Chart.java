@@ -1,7 +1,7 @@
 package dev.pannier.web;
 
-import dev.pannier.common.Durations;
-import dev.pannier.observe.LoggedRun;
+import dev.pannier.status.LoggedRun;
+import dev.pannier.values.Durations;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.pannier.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pannier.common.Durations;
-import dev.pannier.observe.LoggedRun;
+import dev.pannier.status.LoggedRun;
+import dev.pannier.values.Durations;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.pannier.web;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Secrets;
+import dev.pannier.error.Secrets;
 import dev.pannier.load.Queue;
 import dev.pannier.warehouse.Warehouse;
 import java.util.ArrayList;

@@ -2,14 +2,14 @@ package dev.pannier.web;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Times;
 import dev.pannier.config.Route;
-import dev.pannier.observe.LoggedRun;
-import dev.pannier.observe.Overview;
-import dev.pannier.observe.RouteHealth;
-import dev.pannier.observe.RouteStatus;
-import dev.pannier.routes.serve.Service;
-import dev.pannier.routes.serve.Timetable;
+import dev.pannier.io.Times;
+import dev.pannier.serve.Service;
+import dev.pannier.serve.Timetable;
+import dev.pannier.status.LoggedRun;
+import dev.pannier.status.Overview;
+import dev.pannier.status.RouteHealth;
+import dev.pannier.status.RouteStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,9 +1,9 @@
 package dev.pannier.web;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.RunReport;
-import dev.pannier.common.UsageFailure;
-import dev.pannier.observe.LoggedRun;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.record.RunReport;
+import dev.pannier.status.LoggedRun;
+import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Duration;

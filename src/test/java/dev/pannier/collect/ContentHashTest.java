@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
-import dev.pannier.shape.PlainTextMaker;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.io.Json;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.plain.PlainTextMaker;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

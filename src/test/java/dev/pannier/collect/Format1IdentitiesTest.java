@@ -2,8 +2,8 @@ package dev.pannier.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.RecordParser;
+import dev.pannier.record.RawRecord;
+import dev.pannier.record.RecordParser;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;

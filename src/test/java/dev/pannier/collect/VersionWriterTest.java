@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.config.ExtractMode;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.pannier.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.common.Secrets;
-import dev.pannier.common.UsageFailure;
+import dev.pannier.error.Secrets;
+import dev.pannier.error.UsageFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.pannier.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.common.Secrets;
+import dev.pannier.error.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.pannier.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -2,7 +2,7 @@ package dev.pannier.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;

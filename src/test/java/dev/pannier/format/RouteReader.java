@@ -4,15 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.collect.Entry;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.ReadOptions;
+import dev.pannier.format.file.DataFile;
+import dev.pannier.record.Entry;
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.ColumnStyle;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Value;
+import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
+import dev.pannier.values.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads files one after another as a route would, and shows their records as typed values. */
-final class RouteReader {
+public final class RouteReader {
   final List<String> remarks = new ArrayList<>();
   final List<Entry> entries = new ArrayList<>();
 
@@ -34,7 +35,7 @@ final class RouteReader {
   private Instant datedAt = Instant.parse("2026-06-01T00:00:00Z");
   private Spelling spelling = Spelling.json(ZoneOffset.UTC);
 
-  RouteReader(Path folder) {
+  public RouteReader(Path folder) {
     this.folder = folder;
     this.options = options("");
   }
@@ -45,7 +46,7 @@ final class RouteReader {
   }
 
   /** Takes reading options as a route file has them. */
-  RouteReader with(String yaml) {
+  public RouteReader with(String yaml) {
     options = options(yaml);
     return this;
   }
@@ -70,7 +71,7 @@ final class RouteReader {
     return read("t.csv", content.getBytes(UTF_8));
   }
 
-  List<String> read(String name, byte[] content) {
+  public List<String> read(String name, byte[] content) {
     try {
       return read(Files.write(folder.resolve(name), content));
     } catch (IOException e) {
@@ -79,7 +80,7 @@ final class RouteReader {
   }
 
   /** A line for each entry, with a record's fields in order of their names, and text in quotes. */
-  List<String> read(Path file) {
+  public List<String> read(Path file) {
     entries.clear();
     ReadContext reading =
         new ReadContext(

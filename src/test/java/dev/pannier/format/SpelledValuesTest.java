@@ -3,8 +3,8 @@ package dev.pannier.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.collect.Entry;
-import dev.pannier.shape.Keys;
+import dev.pannier.record.Entry;
+import dev.pannier.values.Keys;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -3,8 +3,8 @@ package dev.pannier.format;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.collect.Entry;
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
+import dev.pannier.record.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

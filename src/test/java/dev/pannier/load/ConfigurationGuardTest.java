@@ -3,11 +3,11 @@ package dev.pannier.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.common.Progress;
-import dev.pannier.common.RunReport;
-import dev.pannier.common.Times;
+import dev.pannier.app.Engine;
 import dev.pannier.config.Project;
-import dev.pannier.routes.Engine;
+import dev.pannier.io.Times;
+import dev.pannier.record.Progress;
+import dev.pannier.record.RunReport;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.io.IOException;

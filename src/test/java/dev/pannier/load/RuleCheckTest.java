@@ -2,14 +2,14 @@ package dev.pannier.load;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.common.Progress;
+import dev.pannier.app.Engine;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
-import dev.pannier.routes.Engine;
-import dev.pannier.shape.Spelling;
+import dev.pannier.record.Progress;
 import dev.pannier.source.Source;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
+import dev.pannier.values.Spelling;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

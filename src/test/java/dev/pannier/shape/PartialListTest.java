@@ -2,7 +2,7 @@ package dev.pannier.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
+import dev.pannier.record.RawRecord;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package dev.pannier.source.camel;
 
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** A call to `pannier:` that reached its route, which did not store it. */

@@ -1,22 +1,22 @@
 package dev.pannier.source.camel;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Limits;
-import dev.pannier.common.Times;
-import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Expect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
+import dev.pannier.error.Failure;
+import dev.pannier.error.UsageFailure;
 import dev.pannier.format.MalformedInput;
-import dev.pannier.shape.Spelling;
+import dev.pannier.io.Limits;
+import dev.pannier.io.Times;
+import dev.pannier.record.Entry;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.Messages;
 import dev.pannier.source.Watched;
+import dev.pannier.values.Spelling;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +64,7 @@ public final class CamelSource implements Watched, Arrivals {
   }
 
   /** Returns once the message's records are committed, and throws if they are not. */
-  void deliver(InputStream message) throws IOException {
+  public void deliver(InputStream message) throws IOException {
     Call call =
         new Call(message.readNBytes(Limits.RECORD_BYTES + 1), message, new CompletableFuture<>());
     Runnable listener;

@@ -3,7 +3,7 @@ package dev.pannier.source.file;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.common.Times;
+import dev.pannier.io.Times;
 import dev.pannier.source.file.PendingFile.Age;
 import dev.pannier.source.file.PendingFile.Origin;
 import java.nio.file.Path;

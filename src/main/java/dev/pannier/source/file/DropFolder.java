@@ -3,11 +3,11 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.FileLedger;
-import dev.pannier.common.Failure;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
-import dev.pannier.shape.DatePattern;
-import dev.pannier.shape.Value;
+import dev.pannier.error.Failure;
+import dev.pannier.values.DatePattern;
+import dev.pannier.values.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;

@@ -3,9 +3,9 @@ package dev.pannier.source.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.FileConfig;
-import dev.pannier.shape.Names;
+import dev.pannier.error.Failure;
+import dev.pannier.values.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.pannier.source.file;
 
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,15 +1,15 @@
 package dev.pannier.source.file;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.FileFacts;
-import dev.pannier.common.ReadAhead;
-import dev.pannier.common.RunReport;
-import dev.pannier.format.DataFile;
 import dev.pannier.format.ReadContext;
-import dev.pannier.shape.Spelling;
+import dev.pannier.format.file.DataFile;
+import dev.pannier.io.ReadAhead;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RunReport;
+import dev.pannier.values.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;

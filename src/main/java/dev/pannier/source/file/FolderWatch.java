@@ -2,9 +2,9 @@ package dev.pannier.source.file;
 
 import dev.pannier.collect.FailedFileEntries;
 import dev.pannier.collect.FileLedger;
-import dev.pannier.common.Failure;
-import dev.pannier.common.RunReport;
 import dev.pannier.config.Route;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
 import dev.pannier.warehouse.Session;

@@ -2,9 +2,9 @@ package dev.pannier.source.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
 import dev.pannier.source.polled.CamelRoutes;
-import dev.pannier.source.polled.FatalFailure;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

@@ -3,13 +3,13 @@ package dev.pannier.source.http;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Proxies;
 import dev.pannier.config.Auth;
 import dev.pannier.config.ConnectionConfig;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.RateLimit;
 import dev.pannier.config.Retry;
 import dev.pannier.config.Route;
+import dev.pannier.io.Proxies;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.CamelRoutes;
 import java.net.URI;

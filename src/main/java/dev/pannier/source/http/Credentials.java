@@ -3,8 +3,8 @@ package dev.pannier.source.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
+import dev.pannier.error.Secrets;
 import java.util.Base64;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;

@@ -1,11 +1,11 @@
 package dev.pannier.source.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
-import dev.pannier.format.DataSelector;
-import dev.pannier.format.EnvelopeFields;
-import dev.pannier.format.JsonRecords;
+import dev.pannier.error.Failure;
+import dev.pannier.format.json.DataSelector;
+import dev.pannier.format.json.EnvelopeFields;
+import dev.pannier.format.json.JsonRecords;
+import dev.pannier.io.Json;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

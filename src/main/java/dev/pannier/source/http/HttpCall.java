@@ -2,11 +2,11 @@ package dev.pannier.source.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Proxies;
 import dev.pannier.config.Retry;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Proxies;
+import dev.pannier.values.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;

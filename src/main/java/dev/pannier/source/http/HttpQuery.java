@@ -1,12 +1,12 @@
 package dev.pannier.source.http;
 
 import dev.pannier.config.HttpConfig;
-import dev.pannier.shape.Spelling;
 import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.Receiver;
+import dev.pannier.values.Spelling;
 import java.util.List;
 
 /** A request that lists records, IDs or keys, over any number of pages. */

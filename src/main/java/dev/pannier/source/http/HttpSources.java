@@ -2,18 +2,18 @@ package dev.pannier.source.http;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Suggestions;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.Paginator;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Spelling;
+import dev.pannier.error.Suggestions;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.DetailFetcher;
-import dev.pannier.source.polled.FanOutSources;
+import dev.pannier.source.fanout.DetailFetcher;
+import dev.pannier.source.fanout.FanOutSources;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
+import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.pannier.source.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Durations;
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
+import dev.pannier.values.Durations;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.URI;

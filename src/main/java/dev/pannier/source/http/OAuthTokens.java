@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Json;
-import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
+import dev.pannier.error.Secrets;
+import dev.pannier.io.Json;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;

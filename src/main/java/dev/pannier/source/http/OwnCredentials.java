@@ -2,9 +2,9 @@ package dev.pannier.source.http;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
-import dev.pannier.common.SecretNames;
-import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
+import dev.pannier.error.SecretNames;
+import dev.pannier.error.Secrets;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Failure;
 import dev.pannier.config.HttpConfig;
-import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.DetailFetcher;
-import dev.pannier.source.polled.FetchResult;
+import dev.pannier.error.Failure;
+import dev.pannier.source.fanout.DetailFetcher;
+import dev.pannier.source.fanout.FetchResult;
+import dev.pannier.values.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;

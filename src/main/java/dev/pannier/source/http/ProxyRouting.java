@@ -1,8 +1,8 @@
 package dev.pannier.source.http;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Proxies;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Proxies;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.auth.BasicScheme;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

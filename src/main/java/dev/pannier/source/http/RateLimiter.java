@@ -1,8 +1,8 @@
 package dev.pannier.source.http;
 
 import dev.pannier.config.RateLimit;
+import dev.pannier.error.FatalFailure;
 import dev.pannier.source.polled.CamelRoutes;
-import dev.pannier.source.polled.FatalFailure;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.PrivateFolder;
-import dev.pannier.common.Secrets;
 import dev.pannier.config.Auth;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Secrets;
+import dev.pannier.io.PrivateFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

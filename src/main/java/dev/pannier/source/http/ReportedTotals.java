@@ -1,7 +1,7 @@
 package dev.pannier.source.http;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.Paginator;
+import dev.pannier.error.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.net.URI;
 import java.util.Collections;
 import java.util.LinkedHashMap;

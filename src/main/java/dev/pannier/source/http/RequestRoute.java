@@ -1,7 +1,7 @@
 package dev.pannier.source.http;
 
-import dev.pannier.common.Failure;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;

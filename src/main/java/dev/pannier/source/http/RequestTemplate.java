@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.common.Secrets;
+import dev.pannier.error.Secrets;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.pannier.source.jdbc;
 
 import dev.pannier.collect.Cursor;
-import dev.pannier.common.Failure;
+import dev.pannier.error.Failure;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HexFormat;

@@ -2,11 +2,11 @@ package dev.pannier.source.jdbc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Cursor;
-import dev.pannier.common.Failure;
-import dev.pannier.shape.Spelling;
-import dev.pannier.shape.Value;
-import dev.pannier.shape.ValueReader;
+import dev.pannier.error.Failure;
 import dev.pannier.source.polled.Range;
+import dev.pannier.values.Spelling;
+import dev.pannier.values.Value;
+import dev.pannier.values.ValueReader;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

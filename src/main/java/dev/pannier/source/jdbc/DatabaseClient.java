@@ -2,9 +2,9 @@ package dev.pannier.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Durations;
+import dev.pannier.error.FatalFailure;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.values.Durations;
 import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.pannier.source.jdbc;
 
-import dev.pannier.common.Failure;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.regex.Pattern;

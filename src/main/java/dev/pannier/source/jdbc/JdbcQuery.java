@@ -1,12 +1,12 @@
 package dev.pannier.source.jdbc;
 
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.record.RawRecord;
 import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.Receiver;
+import dev.pannier.values.Spelling;
 import java.sql.SQLException;
 
 /** Streams the rows of a table or query. */

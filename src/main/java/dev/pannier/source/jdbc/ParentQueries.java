@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.common.Failure;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.DetailFetcher;
-import dev.pannier.source.polled.FetchResult;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RawRecord;
+import dev.pannier.source.fanout.DetailFetcher;
+import dev.pannier.source.fanout.FetchResult;
 import dev.pannier.source.polled.PassStability;
+import dev.pannier.values.Spelling;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

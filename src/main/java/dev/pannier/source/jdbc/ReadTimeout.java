@@ -3,7 +3,7 @@ package dev.pannier.source.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.FatalFailure;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;

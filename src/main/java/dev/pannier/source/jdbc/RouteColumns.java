@@ -1,7 +1,7 @@
 package dev.pannier.source.jdbc;
 
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.Names;
+import dev.pannier.values.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

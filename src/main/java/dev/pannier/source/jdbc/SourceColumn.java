@@ -1,10 +1,10 @@
 package dev.pannier.source.jdbc;
 
-import dev.pannier.common.Suggestions;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Names;
-import dev.pannier.shape.Spelling;
-import dev.pannier.source.polled.FatalFailure;
+import dev.pannier.error.FatalFailure;
+import dev.pannier.error.Suggestions;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.pannier.source.jdbc;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.common.Failure;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Spelling;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.DateTimeException;

@@ -3,10 +3,10 @@ package dev.pannier.source.kafka;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Spelling;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.Watched;
+import dev.pannier.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka topic as a source. Kafka's client is loaded only when the topic is used. */

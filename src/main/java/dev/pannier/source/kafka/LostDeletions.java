@@ -1,6 +1,6 @@
 package dev.pannier.source.kafka;
 
-import dev.pannier.common.Times;
+import dev.pannier.io.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -3,8 +3,8 @@ package dev.pannier.source.kafka;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Failure;
 import dev.pannier.config.KafkaConfig;
+import dev.pannier.error.Failure;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

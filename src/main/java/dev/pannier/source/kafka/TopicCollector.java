@@ -1,11 +1,11 @@
 package dev.pannier.source.kafka;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.RouteState;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.collect.Entry;
-import dev.pannier.common.Json;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.io.Json;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
 import dev.pannier.source.Messages;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -1,9 +1,9 @@
 package dev.pannier.source.kafka;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
 import dev.pannier.source.polled.FieldLookup;
 import java.nio.ByteBuffer;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.pannier.source.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,15 +1,15 @@
 package dev.pannier.source.kafka;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.shape.Spelling;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
+import dev.pannier.record.Entry;
 import dev.pannier.source.Messages;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.time.Duration;
 import java.time.Instant;

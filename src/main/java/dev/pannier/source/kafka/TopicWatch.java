@@ -1,7 +1,7 @@
 package dev.pannier.source.kafka;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.source.Arrivals;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,13 +1,13 @@
 package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
+import dev.pannier.record.Entry;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Hands what a query gives to an extract. */
-abstract class EntryReceiver implements Receiver {
+public abstract class EntryReceiver implements Receiver {
   /** Few, since each record may be 16 MB. */
   private static final int BATCH = 16;
 
@@ -18,7 +18,7 @@ abstract class EntryReceiver implements Receiver {
     this.extract = extract;
   }
 
-  static Entry notARecord(JsonNode value) {
+  public static Entry notARecord(JsonNode value) {
     return new Entry.Unreadable(
         value.toString(),
         "this element is not an object. Check data_selector; a list of IDs needs each",

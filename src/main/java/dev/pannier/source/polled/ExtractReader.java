@@ -2,8 +2,8 @@ package dev.pannier.source.polled;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 

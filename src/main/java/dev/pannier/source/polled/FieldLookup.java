@@ -2,10 +2,10 @@ package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldPath;
-import dev.pannier.shape.Keys;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Keys;
+import dev.pannier.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a field that the configuration names, in a listed object or a parent's record. */

@@ -5,19 +5,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.ConfiguredField;
 import dev.pannier.collect.DroppedFields;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Spool;
 import dev.pannier.config.Route;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Spool;
+import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 
 /** The keys of one pass in their order, as hashes in scratch space. */
-final class KeySequence implements AutoCloseable {
+public final class KeySequence implements AutoCloseable {
   private static final int MOST_PAGES_WITHOUT_NEWS = 100;
 
   /** Most passes are shorter than this, and are spared the memory of {@link #seen}. */
@@ -42,7 +42,7 @@ final class KeySequence implements AutoCloseable {
   private boolean pageHasKeys;
   private int pagesWithoutNews;
 
-  KeySequence(String name, Route route, Path scratch) {
+  public KeySequence(String name, Route route, Path scratch) {
     this.name = name;
     this.key =
         route.config().primaryKey().stream()
@@ -54,7 +54,7 @@ final class KeySequence implements AutoCloseable {
     this.hashes = new Spool(scratch);
   }
 
-  void nextPage() {
+  public void nextPage() {
     if (pagesWithoutNews >= MOST_PAGES_WITHOUT_NEWS) {
       throw new Failure(
           "%s: %d pages in a row brought no new key, so the pages form a loop. Check the paginator's parameters, and primary_key."
@@ -71,7 +71,7 @@ final class KeySequence implements AutoCloseable {
   }
 
   /** A record without the route's key stands for itself, as it would be stored. */
-  void add(RawRecord received) {
+  public void add(RawRecord received) {
     RawRecord record = aliases.apply(received);
     int hash = 0;
     int found = 0;
@@ -87,7 +87,7 @@ final class KeySequence implements AutoCloseable {
     add(keyed ? hash : dropped.from(record).values().hashCode());
   }
 
-  void add(JsonNode element) {
+  public void add(JsonNode element) {
     if (element instanceof ObjectNode object) {
       add(RawRecord.of(object));
     } else {
@@ -108,7 +108,7 @@ final class KeySequence implements AutoCloseable {
     }
   }
 
-  long count() {
+  public long count() {
     return count;
   }
 

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.common.Json;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.io.Json;
+import dev.pannier.io.JsonSpool;
+import dev.pannier.record.RawRecord;
 
 /** Holds a pass in scratch space until it is confirmed, or the next one takes its place. */
 final class LatestPass implements Receiver, AutoCloseable {

@@ -9,8 +9,8 @@ import java.util.function.Supplier;
  * its place, and nothing in that pass need show it. So a pass that may have shifted is made again,
  * until one finds every key of the pass before where it was.
  */
-final class PassConfirmation {
-  static final int MOST = 4;
+public final class PassConfirmation {
+  public static final int MOST = 4;
 
   private PassConfirmation() {}
 
@@ -22,7 +22,7 @@ final class PassConfirmation {
    * @param suspicious whether the first pass shows a key twice or would delete. It takes a
    *     comparison in the warehouse, so it is asked only where it decides
    */
-  static boolean read(
+  public static boolean read(
       Supplier<KeySequence> keys,
       Function<KeySequence, PassStability> pass,
       boolean skipIsFinal,

@@ -10,7 +10,7 @@ public enum PassStability {
   /** Its total changed between pages. */
   SHIFTED;
 
-  PassStability and(PassStability other) {
+  public PassStability and(PassStability other) {
     return compareTo(other) >= 0 ? this : other;
   }
 }

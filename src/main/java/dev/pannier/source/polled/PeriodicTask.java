@@ -2,7 +2,7 @@ package dev.pannier.source.polled;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.common.Times;
+import dev.pannier.io.Times;
 import java.time.Duration;
 import java.time.Instant;
 

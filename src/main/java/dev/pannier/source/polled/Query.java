@@ -1,6 +1,6 @@
 package dev.pannier.source.polled;
 
-import dev.pannier.shape.Spelling;
+import dev.pannier.values.Spelling;
 
 /** One request or statement that gives a list of records or keys. */
 public interface Query {

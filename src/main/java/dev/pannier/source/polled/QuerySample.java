@@ -1,13 +1,13 @@
 package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.RawRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the beginning of a query, and stops it there. */
-final class QuerySample implements Receiver {
+public final class QuerySample implements Receiver {
   private static final class Enough extends RuntimeException {}
 
   private final List<JsonNode> elements = new ArrayList<>();
@@ -17,7 +17,7 @@ final class QuerySample implements Receiver {
     this.limit = limit;
   }
 
-  static List<JsonNode> of(Query query, Stream<Range> ranges, int limit) {
+  public static List<JsonNode> of(Query query, Stream<Range> ranges, int limit) {
     QuerySample first = new QuerySample(limit);
     try {
       ranges.forEach(range -> query.read(range, first));

@@ -3,7 +3,7 @@ package dev.pannier.source.polled;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.pannier.collect.Cursor;
-import dev.pannier.common.Json;
+import dev.pannier.io.Json;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

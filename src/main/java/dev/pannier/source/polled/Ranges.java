@@ -3,10 +3,10 @@ package dev.pannier.source.polled;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.Cursor;
-import dev.pannier.common.UsageFailure;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
 import dev.pannier.config.Span;
+import dev.pannier.error.UsageFailure;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Objects;

@@ -3,10 +3,10 @@ package dev.pannier.source.polled;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
 import dev.pannier.config.ExtractMode;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
+import dev.pannier.record.RawRecord;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * @param skipIsFinal whether the next run would not ask for these ranges again
  * @param ranges what to ask for, given the present time
  */
-record ReadPlan(
+public record ReadPlan(
     ExtractMode mode,
     boolean again,
     boolean retriesHeld,
@@ -56,7 +56,7 @@ record ReadPlan(
     }
   }
 
-  boolean isFull() {
+  public boolean isFull() {
     return mode == ExtractMode.FULL;
   }
 
@@ -65,7 +65,7 @@ record ReadPlan(
    *
    * @param suspicious whether what has been received shows a key twice, or would delete
    */
-  void read(
+  public void read(
       Collector collector,
       Extract extract,
       Query query,

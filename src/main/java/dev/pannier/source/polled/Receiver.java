@@ -2,7 +2,7 @@ package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.RawRecord;
 
 /** Takes what a query gives, one element at a time. */
 public interface Receiver {

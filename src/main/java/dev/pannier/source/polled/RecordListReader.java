@@ -3,12 +3,12 @@ package dev.pannier.source.polled;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.Entry;
 import dev.pannier.collect.Extract;
-import dev.pannier.common.Failure;
 import dev.pannier.config.HttpConfig;
-import dev.pannier.shape.RawRecord;
-import dev.pannier.shape.Spelling;
+import dev.pannier.error.Failure;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,4 +1,4 @@
-/** What APIs and databases share: ranges and windows, lists of keys, and the fan-out. */
+/** What APIs and databases share: ranges and windows, passes over pages, and lists of keys. */
 @NullMarked
 package dev.pannier.source.polled;
 

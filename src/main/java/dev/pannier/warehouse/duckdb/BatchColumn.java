@@ -1,7 +1,7 @@
 package dev.pannier.warehouse.duckdb;
 
-import dev.pannier.common.Times;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.io.Times;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.sql.SQLException;

@@ -3,8 +3,8 @@ package dev.pannier.warehouse.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.common.Failure;
-import dev.pannier.config.TableName;
+import dev.pannier.error.Failure;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

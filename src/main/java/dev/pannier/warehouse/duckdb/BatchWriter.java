@@ -1,6 +1,6 @@
 package dev.pannier.warehouse.duckdb;
 
-import dev.pannier.config.TableName;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

@@ -2,7 +2,7 @@ package dev.pannier.warehouse.duckdb;
 
 import static dev.pannier.warehouse.duckdb.DuckDbDialect.OF_TABLE;
 
-import dev.pannier.config.TableName;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.AlterationBlocked;
 import dev.pannier.warehouse.Session;

@@ -3,8 +3,8 @@ package dev.pannier.warehouse.duckdb;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;

@@ -1,6 +1,6 @@
 package dev.pannier.warehouse.duckdb;
 
-import dev.pannier.common.Times;
+import dev.pannier.io.Times;
 import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

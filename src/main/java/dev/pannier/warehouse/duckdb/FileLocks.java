@@ -2,7 +2,7 @@ package dev.pannier.warehouse.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.PrivateFolder;
+import dev.pannier.io.PrivateFolder;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;

@@ -3,8 +3,8 @@ package dev.pannier.warehouse.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.common.Times;
-import dev.pannier.config.TableName;
+import dev.pannier.io.Times;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

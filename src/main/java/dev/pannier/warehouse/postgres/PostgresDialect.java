@@ -1,8 +1,8 @@
 package dev.pannier.warehouse.postgres;
 
-import dev.pannier.config.TableName;
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Names;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;

@@ -2,8 +2,8 @@ package dev.pannier.warehouse.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.common.Failure;
-import dev.pannier.common.Times;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.StatementPolicy;
 import dev.pannier.warehouse.WarehouseFailure;

@@ -1,6 +1,6 @@
 package dev.pannier.warehouse.postgres;
 
-import dev.pannier.config.TableName;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;

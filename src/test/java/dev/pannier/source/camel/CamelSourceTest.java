@@ -3,6 +3,7 @@ package dev.pannier.source.camel;
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.camel.MessageBodies;
 import dev.pannier.testing.Endpoint;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
@@ -229,7 +230,7 @@ class CamelSourceTest {
                       Timestamp.from(time),
                       "d",
                       java.sql.Date.valueOf("2026-01-15")))));
-      assertThat(Bodies.asJson(message))
+      assertThat(MessageBodies.asJson(message))
           .hasContent(
               "[{\"a\":1.10,\"b\":\"%s\",\"c\":\"%s\",\"d\":\"2026-01-15\"}]"
                   .formatted(time, time));

@@ -1,11 +1,11 @@
 package dev.pannier.source.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.app.Warehouses;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
-import dev.pannier.routes.Warehouses;
-import dev.pannier.shape.RawRecord;
+import dev.pannier.record.RawRecord;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.PassStability;
 import dev.pannier.source.polled.Range;

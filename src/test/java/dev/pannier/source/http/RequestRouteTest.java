@@ -5,8 +5,8 @@ import static dev.pannier.testing.TestApi.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.common.Proxies;
 import dev.pannier.config.Retry;
+import dev.pannier.io.Proxies;
 import dev.pannier.testing.TestApi;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package dev.pannier.source.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.shape.ColumnType;
-import dev.pannier.shape.Spelling;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Spelling;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;

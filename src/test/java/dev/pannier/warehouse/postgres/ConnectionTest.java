@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.config.WarehouseConfig;
-import dev.pannier.shape.ColumnType;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.Relay;
 import dev.pannier.testing.Waiting;
+import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;

@@ -1,0 +1,97 @@
+package dev.pannier.app;
+
+import dev.pannier.error.Failure;
+import dev.pannier.error.UsageFailure;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** Camel Main, started when it is first needed, with the project's `lib/*.jar` in reach. */
+final class CamelRuntime implements AutoCloseable {
+  private final ClassLoader classes;
+  private @Nullable Main main;
+  private boolean closed;
+
+  CamelRuntime(ClassLoader classes) {
+    this.classes = classes;
+  }
+
+  static ClassLoader classesOf(Path projectFolder) {
+    return new URLClassLoader(
+        jars(projectFolder.resolve("lib")), CamelRuntime.class.getClassLoader());
+  }
+
+  private static URL[] jars(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return new URL[0];
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      List<URL> jars = new ArrayList<>();
+      for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
+        jars.add(jar.toUri().toURL());
+      }
+      return jars.toArray(URL[]::new);
+    } catch (IOException e) {
+      throw new UsageFailure("cannot list " + folder + ": " + e);
+    }
+  }
+
+  /**
+   * Also lets the calling thread, and those that it starts, find drivers and components in `lib`.
+   */
+  synchronized CamelContext context() {
+    if (closed) {
+      throw new Failure("the configuration that this began under has been replaced");
+    }
+    Thread.currentThread().setContextClassLoader(classes);
+    if (main == null) {
+      Main starting = new Main();
+      // Pannier's own files are the only configuration.
+      starting.setDefaultPropertyPlaceholderLocation("false");
+      starting
+          .configure()
+          .withName("pannier")
+          .withAutoConfigurationEnvironmentVariablesEnabled(false)
+          .withAutoConfigurationSystemPropertiesEnabled(false)
+          .withRoutesCollectorEnabled(false)
+          .withBasePackageScanEnabled(false)
+          .withJmxEnabled(false)
+          .withStreamCachingEnabled(false)
+          .withShutdownTimeout(10)
+          .addRoutesBuilder(new RunRoute());
+      // Camel's own strategy stops it on SIGTERM beneath a run, which would then blame its source.
+      starting.setShutdownStrategy(new SimpleMainShutdownStrategy());
+      starting.init();
+      starting.getCamelContext().setApplicationContextClassLoader(classes);
+      starting
+          .getCamelContext()
+          .getCamelContextExtension()
+          .addInterceptStrategy(new ErrorsAsFailures());
+      starting.start();
+      main = starting;
+    }
+    return main.getCamelContext();
+  }
+
+  ClassLoader classes() {
+    return classes;
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (main != null) {
+      main.stop();
+      main = null;
+    }
+  }
+}

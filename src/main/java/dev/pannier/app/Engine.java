@@ -1,0 +1,342 @@
+package dev.pannier.app;
+
+import dev.pannier.alert.Alerts;
+import dev.pannier.collect.RouteState;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
+import dev.pannier.load.Loader;
+import dev.pannier.record.Progress;
+import dev.pannier.record.RunReport;
+import dev.pannier.source.Arrivals;
+import dev.pannier.source.Source;
+import dev.pannier.source.SourceContext;
+import dev.pannier.source.file.FolderWatch;
+import dev.pannier.status.RunResult;
+import dev.pannier.status.RunStatus;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** A project at work: its warehouse, its sources and the Camel context that runs them. */
+public final class Engine implements AutoCloseable {
+  /** Longer than a source's usual time-outs, which name the cause better. */
+  public static final Duration STUCK_AFTER = Duration.ofMinutes(30);
+
+  private final Project project;
+  private final Progress progress;
+  private final ReferenceCounted<Warehouse> warehouse;
+  private final CamelRuntime camel;
+  private final Loader loader;
+  private final Alerts alerts;
+  private final ReferenceCounted<StuckRunMonitor> stuck;
+  private final SourceContext context;
+  private final Set<RouteRun> active;
+  private final Map<String, Source> sources = new ConcurrentHashMap<>();
+
+  /** Checks every source's configuration. Nothing is opened or started yet. */
+  public Engine(Project project, Progress progress) {
+    this(project, progress, STUCK_AFTER);
+  }
+
+  /** The same, with how long a run may make no progress before it is announced as stuck. */
+  public Engine(Project project, Progress progress, Duration stuckAfter) {
+    this.project = project;
+    this.progress = progress;
+    this.active = ConcurrentHashMap.newKeySet();
+    this.warehouse = warehouseOf(project);
+    this.camel = new CamelRuntime(CamelRuntime.classesOf(project.folder()));
+    this.loader = new Loader(project, warehouse());
+    this.alerts = new Alerts(project, commonWarehouse(), camel::context);
+    this.stuck =
+        new ReferenceCounted<>(new StuckRunMonitor(alerts, stuckAfter), StuckRunMonitor::close);
+    this.context = new SourceContext(project, warehouse(), camel::context);
+    makeSources(() -> {});
+  }
+
+  private Engine(Project project, Engine earlier) {
+    this.project = project;
+    this.progress = earlier.progress;
+    this.active = earlier.active;
+    this.warehouse =
+        project.settings().warehouse().equals(earlier.project.settings().warehouse())
+            ? earlier.warehouse.retain()
+            : warehouseOf(project);
+    this.camel = new CamelRuntime(earlier.classes());
+    this.loader = new Loader(project, warehouse());
+    this.alerts = earlier.alerts;
+    this.stuck = earlier.stuck.retain();
+    this.context = new SourceContext(project, warehouse(), camel::context);
+    makeSources(() -> streams().carryOn(earlier.streams(), project));
+  }
+
+  /**
+   * An engine for a changed configuration of this project, which can work beside this one. They
+   * share the alerts, and the warehouse if its settings are the same. Each is closed by itself.
+   */
+  public Engine successor(Project changed) {
+    return new Engine(changed, this);
+  }
+
+  /** Makes the alerts, which all successors share, go where this engine's configuration says. */
+  public void directAlerts() {
+    alerts.configure(project, commonWarehouse(), camel::context);
+  }
+
+  private static ReferenceCounted<Warehouse> warehouseOf(Project project) {
+    return new ReferenceCounted<>(
+        Warehouses.of(project.settings().warehouse(), project.folder()), Warehouse::close);
+  }
+
+  private @Nullable Warehouse commonWarehouse() {
+    return Warehouses.isServer(project.settings().warehouse()) ? warehouse() : null;
+  }
+
+  private void makeSources(Runnable first) {
+    try {
+      first.run();
+      // A stand-in for an unset variable need not pass the checks of a source that is not used.
+      project.routes().stream()
+          .filter(route -> !route.config().source().isPolled() || !project.hasUnsetVariables(route))
+          .forEach(this::source);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public Warehouse warehouse() {
+    return warehouse.get();
+  }
+
+  public Source source(Route route) {
+    return sources.computeIfAbsent(route.name(), name -> Sources.of(route, context));
+  }
+
+  public Loader loader() {
+    return loader;
+  }
+
+  public Alerts alerts() {
+    return alerts;
+  }
+
+  /** The routes that are stuck, under this engine or another of its line, and on what. */
+  public Map<String, String> stuckRoutes() {
+    return stuck.get().problems();
+  }
+
+  /** Does some of a route's work outside a run, and announces it if it gets stuck. */
+  public <T> T watching(Route route, String doing, Supplier<T> work) {
+    try (StuckRunMonitor.Watch watch = stuck.get().watch(project, route, doing)) {
+      return work.get();
+    }
+  }
+
+  public Streams streams() {
+    return Streams.of(context);
+  }
+
+  public ClassLoader classes() {
+    return camel.classes();
+  }
+
+  /** Begins listening to a folder or a stream. */
+  public Arrivals watch(Route route, Runnable wake) {
+    return Streams.isStream(route)
+        ? streams().source(route, context).watch(wake)
+        : FolderWatch.of(route, context);
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  /** Runs the routes in order. One that fails stops only those that come `after` it, or from it. */
+  public List<RunResult> run(List<Route> routes, Job job) {
+    routes.forEach(route -> job.options().asOfIn(route.zone()));
+    if (job.collects()) {
+      routes.forEach(this::source);
+    }
+    CompletableFuture<CamelContext> starting =
+        CompletableFuture.supplyAsync(
+            camel::context, work -> new Thread(work, "camel-start").start());
+    List<StuckRunMonitor.Watch> waiting =
+        routes.stream()
+            .map(route -> stuck.get().watch(project, route, "waiting for the warehouse"))
+            .toList();
+    try {
+      checkIdentities(routes);
+    } finally {
+      waiting.forEach(StuckRunMonitor.Watch::close);
+      starting.join();
+    }
+    List<RunResult> results = new ArrayList<>();
+    Set<String> failed = new HashSet<>();
+    for (Route route : routes) {
+      String blocker =
+          job.collects()
+              ? route.prerequisites().stream().filter(failed::contains).findFirst().orElse(null)
+              : null;
+      RunResult result = run(route, job, blocker);
+      if (result.status() == RunStatus.FAILED) {
+        failed.add(route.name());
+      }
+      results.add(result);
+    }
+    if (job.loads()) {
+      results.addAll(
+          loadLateLookups(
+              routes.stream().filter(route -> !failed.contains(route.name())).toList()));
+    }
+    if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
+      Retention.pruneInPassing(project, warehouse());
+    }
+    return results;
+  }
+
+  /** Refuses, before anything runs, a change of key that stored records would not survive. */
+  public void checkIdentities(List<Route> routes) {
+    try (Session session = warehouse().open()) {
+      routes.forEach(route -> new RouteState(session, route).checkIdentity());
+    } catch (WarehouseFailure unreachable) {
+      // Each route meets the same failure when it begins, and reports it as its own.
+      LoggerFactory.getLogger(Engine.class).debug("the warehouse cannot be reached", unreachable);
+    }
+  }
+
+  RunResult run(Route route, Job job) {
+    return run(route, job, null);
+  }
+
+  private RunResult run(Route route, Job job, @Nullable String blocker) {
+    RunOutcome ended =
+        attempt(route, blocker == null ? job : Job.COLLECT, blocker, () -> true).orElseThrow();
+    alerts.deliver();
+    return ended.result();
+  }
+
+  /** Runs a route if that is still wanted once its lock is in hand. Its alerts are only noted. */
+  public Optional<RunOutcome> runIf(Route route, Job job, BooleanSupplier wanted) {
+    return attempt(route, job, null, wanted);
+  }
+
+  private Optional<RunOutcome> attempt(
+      Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
+    try (StuckRunMonitor.Watch watch =
+        stuck.get().watch(project, route, "waiting for another run of it to end")) {
+      return attempt(route, job, blocker, wanted, watch);
+    }
+  }
+
+  private Optional<RunOutcome> attempt(
+      Route route,
+      Job job,
+      @Nullable String blocker,
+      BooleanSupplier wanted,
+      StuckRunMonitor.Watch watch) {
+    RunOutcome ended;
+    try {
+      Warehouse.Lock lock = RouteRun.lock(warehouse(), route);
+      watch.at("waiting for the warehouse");
+      boolean begins = false;
+      try {
+        begins = wanted.getAsBoolean();
+      } finally {
+        if (!begins) {
+          lock.close();
+        }
+      }
+      if (!begins) {
+        return Optional.empty();
+      }
+      Progress watched =
+          line -> {
+            watch.at(line);
+            progress.show(line);
+          };
+      try (RouteRun run = new RouteRun(this, route, job, lock, watched)) {
+        watch.at("run #" + run.report().runId());
+        watch.count(run::finishedSteps);
+        ended = carryOut(run, blocker);
+      }
+    } catch (RuntimeException | Error e) {
+      RunReport report = new RunReport(0, route.name(), Times.now(), progress);
+      try (MDC.MDCCloseable named = MDC.putCloseable("run", route.name())) {
+        report.fail(e);
+      }
+      ended = RunOutcome.unlogged(report, job);
+    }
+    alerts.note(route.name(), ended.findings());
+    return Optional.of(ended);
+  }
+
+  private RunOutcome carryOut(RouteRun run, @Nullable String blocker) {
+    if (blocker != null) {
+      run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
+      return run.finish();
+    }
+    active.add(run);
+    try (ProducerTemplate template = camel.context().createProducerTemplate()) {
+      run.announceEarlierFailures();
+      template.sendBody(RunRoute.RUN, run);
+    } catch (IOException | RuntimeException | Error e) {
+      run.report().fail(e);
+    } finally {
+      active.remove(run);
+    }
+    return run.finish();
+  }
+
+  /** Marks the runs in progress as interrupted, for a process that is about to end. */
+  public void abandonRuns() {
+    active.forEach(RouteRun::interrupt);
+  }
+
+  /** Where routes look each other up, a target may have loaded before the one that it needs. */
+  private List<RunResult> loadLateLookups(List<Route> ran) {
+    List<String> order = new ArrayList<>(ran.stream().map(Route::name).toList());
+    List<RunResult> results = new ArrayList<>();
+    for (Target target : project.targets()) {
+      int position = order.lastIndexOf(target.route());
+      if (position >= 0
+          && target.dimensions().stream()
+              .anyMatch(name -> order.lastIndexOf(project.target(name).route()) > position)) {
+        order.add(target.route());
+        results.add(run(project.route(target.route()), Job.LOAD));
+      }
+    }
+    return results;
+  }
+
+  @Override
+  public void close() {
+    try (warehouse;
+        stuck) {
+      camel.close();
+    }
+  }
+}

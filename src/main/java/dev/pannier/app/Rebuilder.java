@@ -1,0 +1,72 @@
+package dev.pannier.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.status.RunResult;
+import dev.pannier.status.RunStatus;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.MDC;
+
+/** Refills targets in one transaction, then brings the lookups into them up to date. */
+public final class Rebuilder {
+  private final Engine engine;
+  private final Project project;
+
+  public Rebuilder(Engine engine) {
+    this.engine = engine;
+    this.project = engine.project();
+  }
+
+  public List<RunResult> rebuild(List<Target> named) {
+    List<Target> targets = project.targets().stream().filter(named::contains).toList();
+    List<RunResult> results = refill(targets);
+    engine.alerts().deliver();
+    List<String> dependents = routesLookingUp(targets);
+    if (!dependents.isEmpty()
+        && results.stream().noneMatch(result -> result.status() == RunStatus.FAILED)) {
+      results.addAll(engine.run(project.select(dependents), Job.LOAD));
+    }
+    return results;
+  }
+
+  private List<RunResult> refill(List<Target> targets) {
+    List<Route> routes = project.select(targets.stream().map(Target::route).toList());
+    engine.checkIdentities(routes);
+    Map<String, RouteRun> runs = new LinkedHashMap<>();
+    List<RunResult> results = new ArrayList<>();
+    try {
+      routes.forEach(route -> runs.put(route.name(), new RouteRun(engine, route, Job.LOAD)));
+      MDC.put("run", "rebuild");
+      try {
+        engine.loader().rebuild(targets, route -> requireNonNull(runs.get(route)).report());
+      } catch (RuntimeException | Error e) {
+        runs.values().forEach(run -> run.report().fail(e));
+      }
+      for (RouteRun run : runs.values()) {
+        RunOutcome ended = run.finish();
+        engine.alerts().note(ended.result().route(), ended.findings());
+        results.add(ended.result());
+      }
+    } finally {
+      runs.values().forEach(RouteRun::close);
+    }
+    return results;
+  }
+
+  private List<String> routesLookingUp(List<Target> rebuilt) {
+    List<String> names = rebuilt.stream().map(Target::name).toList();
+    return project.targets().stream()
+        .filter(
+            target ->
+                !rebuilt.contains(target) && !Collections.disjoint(target.dimensions(), names))
+        .map(Target::route)
+        .toList();
+  }
+}

@@ -1,0 +1,203 @@
+package dev.pannier.app;
+
+import dev.pannier.alert.Condition;
+import dev.pannier.alert.Finding;
+import dev.pannier.collect.Collector;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.RouteState;
+import dev.pannier.config.Route;
+import dev.pannier.config.Target;
+import dev.pannier.io.Times;
+import dev.pannier.record.Progress;
+import dev.pannier.record.RunReport;
+import dev.pannier.status.Freshness;
+import dev.pannier.status.RowBounds;
+import dev.pannier.status.RunLog;
+import dev.pannier.status.RunResult;
+import dev.pannier.values.Durations;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** One run of one route, from taking its lock to its last line in the run log. */
+final class RouteRun implements AutoCloseable, Collector.Observer {
+  private static final Logger LOG = LoggerFactory.getLogger(RouteRun.class);
+  private static final Duration FLUSH_EVERY = Duration.ofSeconds(5);
+
+  private final Engine engine;
+  private final Route route;
+  private final Job job;
+  private final Warehouse.Lock lock;
+  private final RunLog log;
+  private final RowBounds bounds;
+  private int errorsBeforeLoading = Integer.MAX_VALUE;
+  private long flushedNanos = System.nanoTime();
+
+  RouteRun(Engine engine, Route route, Job job) {
+    this(engine, route, job, lock(engine.warehouse(), route), engine.progress());
+  }
+
+  /** Takes over the route's lock. */
+  RouteRun(Engine engine, Route route, Job job, Warehouse.Lock lock, Progress progress) {
+    this.engine = engine;
+    this.route = route;
+    this.job = job;
+    this.lock = lock;
+    try {
+      try (Session session = engine.warehouse().open()) {
+        RouteState state = new RouteState(session, route);
+        state.prepare();
+        state.checkIdentity();
+      }
+      engine.loader().register();
+      this.log = RunLog.begin(engine.warehouse(), route.name(), job.halves(), progress);
+    } catch (RuntimeException | Error e) {
+      lock.close();
+      throw e;
+    }
+    this.bounds = new RowBounds(route.config().expect(), log.report());
+    MDC.put("run", route.name() + " #" + log.report().runId());
+  }
+
+  static Warehouse.Lock lock(Warehouse warehouse, Route route) {
+    return warehouse.lock(
+        route.psa().table(),
+        () -> LOG.info("waiting for another run of the route {} to finish", route.name()));
+  }
+
+  RunReport report() {
+    return log.report();
+  }
+
+  long finishedSteps() {
+    return log.finishedSteps();
+  }
+
+  /** Sends its alert before any work, since this run may well be killed too. */
+  void announceEarlierFailures() {
+    List<Finding> failures = log.earlierFailures();
+    if (!failures.isEmpty()) {
+      LOG.warn(failures.get(0).problem());
+      engine.alerts().note(route.name(), failures);
+      engine.alerts().deliver();
+    }
+  }
+
+  void collect() {
+    if (job.collects()) {
+      engine
+          .source(route)
+          .collect(
+              new Collector(
+                  route,
+                  engine.warehouse(),
+                  engine.project().dataFolder(),
+                  job.options(),
+                  report(),
+                  this));
+    }
+  }
+
+  List<Target> targetsToLoad() {
+    if (job.loads()) {
+      errorsBeforeLoading = report().errors().size();
+    }
+    return engine.project().targets().stream()
+        .filter(target -> job.loads() && target.route().equals(route.name()))
+        .toList();
+  }
+
+  void load(Target target) {
+    engine.loader().load(target, job.deadLetters(), report());
+  }
+
+  @Override
+  public void beforeCommit(ExtractPlan plan, long records) {
+    bounds.judge(plan, records);
+  }
+
+  @Override
+  public void afterCommit() {
+    if (Times.millisSince(flushedNanos) > FLUSH_EVERY.toMillis()) {
+      flushedNanos = System.nanoTime();
+      log.flush();
+    }
+  }
+
+  void interrupt() {
+    LOG.warn("run #{} of {} is cut short; the next one carries on", report().runId(), route.name());
+    log.interrupt();
+  }
+
+  RunOutcome finish() {
+    RunReport report = report();
+    long deadLetters = report.count(RunReport.Count.NEW_DEAD_LETTERS);
+    if (deadLetters > 0) {
+      report.warn(
+          deadLetters + " new dead letter(s). pannier queue list " + route.name() + " says why.");
+    }
+    List<String> errors = report.errors();
+    int split = job.collects() ? Math.min(errorsBeforeLoading, errors.size()) : 0;
+    List<String> collecting = errors.subList(0, split);
+    List<String> loading = errors.subList(split, errors.size());
+    try {
+      List<Finding> findings = new ArrayList<>(judgeTimes());
+      RunResult result =
+          log.finish(
+              job.collects() ? !collecting.isEmpty() : null,
+              job.loads() ? !loading.isEmpty() : null);
+      LOG.info("{} in {}", result.status().written(), Durations.format(result.took()));
+      Instant now = Times.now();
+      if (job.collects()) {
+        findings.add(half(Condition.COLLECT, collecting, now));
+      }
+      if (job.loads()) {
+        findings.add(half(Condition.LOAD, loading, now));
+      }
+      findings.add(Finding.of(Condition.WAREHOUSE, null, now));
+      findings.add(Finding.of(Condition.STUCK, null, now));
+      findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
+      findings.addAll(bounds.findings(now));
+      return new RunOutcome(result, findings);
+    } catch (WarehouseFailure e) {
+      report.fail(e);
+      return RunOutcome.unlogged(report, job);
+    }
+  }
+
+  private Finding half(Condition half, List<String> errors, Instant now) {
+    return Finding.of(
+        half,
+        errors.isEmpty() ? null : String.join("\n", errors) + " (run #" + report().runId() + ")",
+        now);
+  }
+
+  /** Each half answers for the expectations that it could have met. */
+  private List<Finding> judgeTimes() {
+    try (Session session = engine.warehouse().open()) {
+      Instant now = Times.now();
+      List<Finding> findings =
+          Freshness.read(session, route.name(), report().runId(), now).judge(route, now).stream()
+              .filter(
+                  finding ->
+                      finding.condition() == Condition.WAITING ? job.loads() : job.collects())
+              .toList();
+      findings.stream().map(Finding::problem).filter(Objects::nonNull).forEach(report()::warn);
+      return findings;
+    }
+  }
+
+  @Override
+  public void close() {
+    MDC.remove("run");
+    lock.close();
+  }
+}

@@ -1,0 +1,24 @@
+package dev.pannier.app;
+
+import dev.pannier.config.WarehouseConfig;
+import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
+import dev.pannier.warehouse.postgres.PostgresWarehouse;
+import java.nio.file.Path;
+
+/** Picks the warehouse that the configuration names. */
+public final class Warehouses {
+  private Warehouses() {}
+
+  /** Whether several processes can work in it at once. */
+  public static boolean isServer(WarehouseConfig config) {
+    return !config.url().startsWith(WarehouseConfig.DUCKDB);
+  }
+
+  public static Warehouse of(WarehouseConfig config, Path projectFolder) {
+    return !isServer(config)
+        ? new DuckDbWarehouse(
+            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())))
+        : new PostgresWarehouse(config);
+  }
+}

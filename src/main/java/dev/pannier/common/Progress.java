@@ -1,8 +1,0 @@
-package dev.pannier.common;
-
-/** A line that says how far long work has come, and is overwritten by the next. */
-public interface Progress {
-  Progress SILENT = line -> {};
-
-  void show(String line);
-}

@@ -1,8 +1,0 @@
-package dev.pannier.common;
-
-/** Wrong usage or configuration, found before anything ran. */
-public final class UsageFailure extends Failure {
-  public UsageFailure(String message) {
-    super(message);
-  }
-}

@@ -1,5 +1,0 @@
-/** What every package needs: failures, limits, JSON, durations and secrets. */
-@NullMarked
-package dev.pannier.common;
-
-import org.jspecify.annotations.NullMarked;

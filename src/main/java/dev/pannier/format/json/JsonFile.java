@@ -1,0 +1,192 @@
+package dev.pannier.format.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.format.LongNumbers;
+import dev.pannier.format.MalformedInput;
+import dev.pannier.format.MeteredInput;
+import dev.pannier.format.ReadContext;
+import dev.pannier.io.Json;
+import dev.pannier.io.Limits;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
+import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
+import dev.pannier.values.Value;
+import dev.pannier.values.ValueReader;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** A JSON document, or JSON Lines. */
+public final class JsonFile implements JsonRecords.Sink {
+  /** What one line holds, none of which counts if the line turns out to be broken. */
+  private static final class Found implements JsonRecords.Sink {
+    final List<JsonNode> records = new ArrayList<>(1);
+    final List<JsonNode> strays = new ArrayList<>();
+
+    @Override
+    public void record(JsonNode record, long line) {
+      records.add(record);
+    }
+
+    @Override
+    public void stray(JsonNode element, long line) {
+      strays.add(element);
+    }
+  }
+
+  /** How many records tell what each field holds, for tables that the route is sent later. */
+  private static final int SAMPLE_RECORDS = 100;
+
+  private static final Pattern OPENS_DOCUMENT = Pattern.compile("[\\[{]|\\[\\s*\\{.*,");
+
+  private final ReadContext reading;
+  private final Consumer<Entry> entries;
+  private final DataSelector selector;
+  private final Set<String> nullValues;
+  private final Map<String, ColumnStyle> columns;
+  private final ValueReader values;
+  private long records;
+
+  public JsonFile(ReadContext reading, Consumer<Entry> entries) {
+    this.reading = reading;
+    this.entries = entries;
+    this.selector =
+        new DataSelector(reading.options().dataSelector(), reading.keyFields(), reading.aliases());
+    this.nullValues = Set.copyOf(reading.options().nullValues());
+    this.columns = new HashMap<>(reading.earlier().columns());
+    this.values = reading.typedSpelling(Map.of(), Map.of()).reader("");
+  }
+
+  public Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
+    try (JsonParser parser = Json.MAPPER.createParser(text)) {
+      select(parser, meter, this);
+    }
+    return reading.typedSpelling(Map.of(), columns);
+  }
+
+  public Spelling readLines(Reader text, MeteredInput meter) throws IOException {
+    BufferedReader lines = new BufferedReader(text);
+    long number = 0;
+    long written = 0;
+    try {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        number++;
+        if (!line.isBlank()) {
+          meter.restart();
+          if (written++ == 0 && OPENS_DOCUMENT.matcher(line.strip()).matches()) {
+            throw new MalformedInput(
+                number, "this begins one JSON document over several lines. Set format: json");
+          }
+          line(line, number, meter);
+        }
+      }
+    } catch (MeteredInput.Exceeded e) {
+      throw MalformedInput.tooLarge(number + 1);
+    }
+    if (written == 0) {
+      throw MalformedInput.empty();
+    }
+    return reading.typedSpelling(Map.of(), columns);
+  }
+
+  private void line(String line, long number, MeteredInput meter) throws IOException {
+    Found found = new Found();
+    try (JsonParser parser = Json.MAPPER.createParser(line)) {
+      if (selector.path() != null) {
+        select(parser, meter, found);
+      } else {
+        found.record(JsonRecords.readOne(parser), number);
+      }
+    } catch (MalformedInput e) {
+      entries.accept(new Entry.Unreadable(line, String.valueOf(e.getMessage()), number));
+      return;
+    }
+    found.records.forEach(record -> record(record, number));
+    found.strays.forEach(element -> stray(element, number));
+  }
+
+  private void select(JsonParser parser, MeteredInput meter, JsonRecords.Sink sink)
+      throws IOException {
+    JsonRecords.read(
+        parser,
+        meter,
+        selector,
+        new JsonOrigin.File(field -> reading.earlier().column(field) != null),
+        sink);
+  }
+
+  @Override
+  public void stray(JsonNode element, long line) {
+    String reason = "this element has no record at data_selector '" + selector.path() + "'";
+    entries.accept(new Entry.Unreadable(element.toString(), reason, line));
+  }
+
+  @Override
+  public void record(JsonNode element, long line) {
+    if (!(element instanceof ObjectNode object)) {
+      String remedy =
+          element.path(0).isObject() && selector.path() == null
+              ? ". For arrays of records, set data_selector: \"*\""
+              : "";
+      entries.accept(
+          new Entry.Unreadable(
+              element.toString(), "a record must be a JSON object" + remedy, line));
+      return;
+    }
+    if (object.size() > Limits.COLUMNS) {
+      throw MalformedInput.tooWide(line);
+    }
+    if (!nullValues.isEmpty()) {
+      blankOut(object);
+    }
+    if (records++ < SAMPLE_RECORDS && columns.size() < Limits.COLUMNS) {
+      object.properties().forEach(field -> learn(field.getKey(), field.getValue()));
+    }
+    entries.accept(new Entry.Received(RawRecord.of(object), line));
+  }
+
+  private void blankOut(ObjectNode object) {
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      if (field.getValue() instanceof ObjectNode nested) {
+        blankOut(nested);
+      } else if (field.getValue().isValueNode() && nullValues.contains(field.getValue().asText())) {
+        field.setValue(NullNode.instance);
+      }
+    }
+  }
+
+  private void learn(String field, JsonNode raw) {
+    Value value = values.infer(raw);
+    ColumnStyle.Content content = ColumnStyle.Content.TEXT;
+    if (value instanceof Value.Numeric) {
+      content = ColumnStyle.Content.NUMBERS;
+    } else if (value instanceof Value.Day || value instanceof Value.Moment) {
+      content = ColumnStyle.Content.DATES;
+    }
+    if (value != Value.Plain.NULL && reading.earlier().column(field) == null) {
+      columns.merge(
+          Names.loose(field),
+          ColumnStyle.of(content),
+          (one, other) ->
+              one.content() == other.content()
+                  ? one
+                  : ColumnStyle.of(ColumnStyle.Content.TEXT).with(one.traits()));
+    }
+    if ((raw.isIntegralNumber() || raw.isTextual()) && LongNumbers.isLong(raw.asText())) {
+      columns.computeIfPresent(
+          Names.loose(field), (name, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
+    }
+  }
+}

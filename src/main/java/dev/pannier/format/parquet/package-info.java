@@ -1,0 +1,5 @@
+/** Parquet. */
+@NullMarked
+package dev.pannier.format.parquet;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,335 @@
+package dev.pannier.format.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.format.LongNumbers;
+import dev.pannier.format.ReadContext;
+import dev.pannier.format.Tally;
+import dev.pannier.values.ColumnStyle.Content;
+import dev.pannier.values.ColumnStyle.DateOrder;
+import dev.pannier.values.ColumnStyle.DecimalMark;
+import dev.pannier.values.DatePattern;
+import dev.pannier.values.Numbers;
+import dev.pannier.values.SerialDates;
+import dev.pannier.values.Value;
+import dev.pannier.values.ValueWords;
+import dev.pannier.values.WrittenDate;
+import dev.pannier.values.WrittenNumber;
+import dev.pannier.values.plain.Canonical;
+import dev.pannier.values.plain.PlainText;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the values of one column show by themselves. */
+final class ColumnSurvey {
+  private static final int SERIAL_DIGITS = 5;
+
+  /** The dates that show which of day and month comes first, and those that need to be told. */
+  record Orders(Tally dayFirst, Tally monthFirst, Tally ambiguous) {
+    Orders() {
+      this(new Tally(), new Tally(), new Tally());
+    }
+
+    DateOrder shown() {
+      if (dayFirst.any() == monthFirst.any()) {
+        return DateOrder.UNKNOWN;
+      }
+      return dayFirst.any() ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
+    }
+
+    boolean areMixed() {
+      return dayFirst.any() && monthFirst.any();
+    }
+  }
+
+  final Orders slashed = new Orders();
+  final Orders dotted = new Orders();
+
+  /** Numbers such as 6.718 and 6,718, which each decimal mark reads differently. */
+  final Tally ambiguousPoints = new Tally();
+
+  final Tally ambiguousCommas = new Tally();
+
+  final LongNumbers longNumbers = new LongNumbers();
+  final ShortYears shortYears;
+
+  private final Tally plainNumbers = new Tally();
+  private final Tally pointNumbers = new Tally();
+  private final Tally commaNumbers = new Tally();
+  private final Tally dates = new Tally();
+  private final Tally digitDates = new Tally();
+  private final Tally flags = new Tally();
+  private final Tally texts = new Tally();
+  private final @Nullable DatePattern format;
+  private final ZoneId zone;
+
+  /** The amounts that are not in the first one's unit. */
+  private final Tally otherUnits = new Tally();
+
+  private String firstUnit = "";
+  private long labels;
+  private boolean hasPaddedDigits;
+  private boolean hasCodes;
+  private boolean hasSureNumbers;
+  private boolean hasFractions;
+  private boolean hasVersions;
+  private boolean markedAsText;
+
+  /** Whether every number so far could be a serial date. */
+  private boolean allSerial;
+
+  /**
+   * @param identifies whether the values are keys, which cannot wait for other rows to show that
+   *     numbers are dates
+   */
+  ColumnSurvey(@Nullable DatePattern format, ZoneId zone, LocalDate fileDate, boolean identifies) {
+    this.format = format;
+    this.zone = zone;
+    this.shortYears = new ShortYears(fileDate);
+    this.allSerial = !identifies;
+  }
+
+  void add(JsonNode cell, long line) {
+    switch (format == null ? PlainText.formOf(cell) : Canonical.NONE) {
+      case WHOLE -> addWhole(((PlainText) cell).length(), line);
+      case FRACTION -> addFraction(cell, line);
+      case DAY, MOMENT -> dates.add(line);
+      case WORDS -> texts.add(line);
+      case NONE -> examine(cell, line);
+    }
+  }
+
+  /** Takes the value of a cell that was written as ="123". */
+  void addMarkedAsText(JsonNode cell, long line) {
+    markedAsText |= cell.isTextual() && Numbers.form(cell.textValue()) != Numbers.Form.NONE;
+    add(cell, line);
+  }
+
+  private void addWhole(int digits, long line) {
+    plainNumbers.add(line);
+    longNumbers.addWhole(digits);
+    allSerial &= digits == SERIAL_DIGITS;
+  }
+
+  private void addFraction(JsonNode cell, long line) {
+    pointNumbers.add(line);
+    hasSureNumbers = true;
+    hasFractions = true;
+    allSerial = allSerial && cell.asText().indexOf('.') == SERIAL_DIGITS;
+  }
+
+  private void examine(JsonNode cell, long line) {
+    String written = cell.textValue();
+    if (written == null) {
+      if (cell.isNumber()) {
+        BigDecimal number = cell.decimalValue();
+        addWhole(number.precision() - number.scale(), line);
+        hasFractions |= number.scale() > 0;
+      } else if (!cell.isNull()) {
+        flags.add(line);
+      }
+      return;
+    }
+    String text = ValueWords.trim(written);
+    Numbers.Form form = Numbers.form(text);
+    Value formatted = format == null ? null : format.read(text, zone);
+    if (format != null && formatted != null) {
+      addFormatted(text, form, format, line);
+      if (format.hasTwoDigitYear()) {
+        shortYears.add(yearOf(formatted));
+      }
+    } else if (form == Numbers.Form.WHOLE) {
+      addWhole(text.length(), line);
+    } else if (form == Numbers.Form.FRACTION) {
+      addFraction(cell, line);
+    } else {
+      boolean shortened = longNumbers.add(text, line);
+      if (form == Numbers.Form.OTHER && addNumber(text, shortened, line)) {
+        allSerial = allSerial && SerialDates.read(cell) != null;
+      } else {
+        addOther(text, line);
+      }
+    }
+  }
+
+  private int yearOf(Value date) {
+    return date instanceof Value.Day day
+        ? day.value().getYear()
+        : ((Value.Moment) date).value().atZone(zone).getYear();
+  }
+
+  private void addFormatted(String text, Numbers.Form form, DatePattern pattern, long line) {
+    (form == Numbers.Form.WHOLE ? digitDates : dates).add(line);
+    WrittenDate date = pattern.order() == DateOrder.UNKNOWN ? null : WrittenDate.scan(text);
+    if (date != null) {
+      addOrder(date, line);
+    }
+  }
+
+  private boolean addNumber(String text, boolean shortened, long line) {
+    WrittenNumber byPoint = Numbers.scan(text, DecimalMark.POINT);
+    WrittenNumber byComma = Numbers.scan(text, DecimalMark.COMMA);
+    WrittenNumber number = byPoint == null ? byComma : byPoint;
+    if (number == null) {
+      return false;
+    }
+    if (byPoint == null || byComma == null) {
+      (byPoint == null ? commaNumbers : pointNumbers).add(line);
+      hasFractions |= !shortened && number.value().scale() > 0;
+    } else if (byPoint.value().compareTo(byComma.value()) == 0) {
+      plainNumbers.add(line);
+    } else {
+      (ValueWords.narrow(text).indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
+    }
+    addUnit(number.unit(), line);
+    if (number.doubt() == WrittenNumber.Doubt.LABEL) {
+      labels++;
+    } else if (!hasSureNumbers) {
+      hasSureNumbers = number.doubt() == WrittenNumber.Doubt.NONE && !Numbers.resemblesCode(text);
+      hasCodes |= !hasSureNumbers;
+    }
+    return true;
+  }
+
+  private void addUnit(String unit, long line) {
+    if (firstUnit.isEmpty()) {
+      firstUnit = unit;
+    } else if (!unit.isEmpty() && !unit.equals(firstUnit)) {
+      otherUnits.add(line);
+    }
+  }
+
+  private void addOther(String text, long line) {
+    WrittenDate date = WrittenDate.scan(text);
+    if (date != null) {
+      dates.add(line);
+      hasVersions |= date.doubtful();
+      addOrder(date, line);
+      shortYears.add(date, line);
+    } else if (ValueWords.isFlag(text)) {
+      flags.add(line);
+    } else if (!ValueWords.isNotAvailable(text)) {
+      texts.add(line);
+      hasPaddedDigits =
+          hasPaddedDigits || (text.charAt(0) == '0' && text.chars().allMatch(Character::isDigit));
+    }
+  }
+
+  private void addOrder(WrittenDate date, long line) {
+    if (date.hasOpenOrder() && date.first() != date.second()) {
+      Orders orders = date.form() == WrittenDate.Form.DOTTED ? dotted : slashed;
+      (date.isAmbiguous()
+              ? orders.ambiguous()
+              : date.first() > 12 ? orders.dayFirst() : orders.monthFirst())
+          .add(line);
+    }
+  }
+
+  /** The mark that most of the numbers which show one have. */
+  DecimalMark shownMark() {
+    if (pointNumbers.count() == commaNumbers.count()) {
+      return DecimalMark.UNKNOWN;
+    }
+    return pointNumbers.count() > commaNumbers.count() ? DecimalMark.POINT : DecimalMark.COMMA;
+  }
+
+  boolean needsMark() {
+    return Tally.of(pointNumbers, commaNumbers, ambiguousPoints, ambiguousCommas).any();
+  }
+
+  /** The one currency of the amounts, or the percent sign; empty if there is none or several. */
+  String unit() {
+    return otherUnits.any() ? "" : firstUnit;
+  }
+
+  boolean hasFractions() {
+    return hasFractions;
+  }
+
+  boolean isMarkedAsText() {
+    return markedAsText;
+  }
+
+  /** What all the values are. */
+  Content content(DecimalMark stated) {
+    Content most = most(stated);
+    boolean doubtful = most == Content.NUMBERS ? mayBeCodes(stated) : hasVersions;
+    return doubtful || otherUnits.any() || strays(most, stated).any() ? Content.TEXT : most;
+  }
+
+  private boolean mayBeCodes(DecimalMark stated) {
+    return markedAsText || (hasCodes && !hasSureNumbers) || labels == numbers(stated).count();
+  }
+
+  /** Says why a column that mostly holds something else is text; null for an ordinary one. */
+  ReadContext.@Nullable Remark remark(String header, DecimalMark stated) {
+    Content most = most(stated);
+    Tally strays = strays(most, stated);
+    if (most == Content.NUMBERS && otherUnits.any()) {
+      return new ReadContext.Remark(
+          otherUnits.line(),
+          "column '%s' is left as text: this line has another currency or unit than those above"
+              .formatted(header));
+    }
+    if (most == Content.TEXT || !strays.any() || hasPaddedDigits || markedAsText) {
+      return null;
+    }
+    return new ReadContext.Remark(
+        strays.line(),
+        "column '"
+            + header
+            + "' is left as text: it holds "
+            + (most == Content.FLAGS ? "booleans" : most.name().toLowerCase(Locale.ROOT))
+            + (strays.count() == 1
+                ? " but for the value on this line"
+                : " but for " + strays.count() + " values, the first on this line")
+            + ". Declare its type under columns, or list such values in null_values");
+  }
+
+  private Content most(DecimalMark stated) {
+    Map<Content, Tally> kinds = kinds(stated);
+    Content most = Content.UNKNOWN;
+    long count = 0;
+    for (Map.Entry<Content, Tally> kind : kinds.entrySet()) {
+      if (kind.getValue().count() > count) {
+        most = kind.getKey();
+        count = kind.getValue().count();
+      }
+    }
+    return most;
+  }
+
+  private Tally strays(Content most, DecimalMark stated) {
+    Map<Content, Tally> others = kinds(stated);
+    others.remove(most);
+    return Tally.of(others.values().toArray(Tally[]::new));
+  }
+
+  private boolean hasDecimalCommas(DecimalMark stated) {
+    return (stated == DecimalMark.UNKNOWN ? shownMark() : stated) == DecimalMark.COMMA;
+  }
+
+  private Tally numbers(DecimalMark stated) {
+    Tally marked = hasDecimalCommas(stated) ? commaNumbers : pointNumbers;
+    return Tally.of(plainNumbers, marked, ambiguousPoints, ambiguousCommas);
+  }
+
+  private Map<Content, Tally> kinds(DecimalMark stated) {
+    Tally numbers = numbers(stated);
+    Map<Content, Tally> kinds = new LinkedHashMap<>();
+    if (!numbers.any() || (allSerial && numbers.count() <= dates.count())) {
+      kinds.put(Content.DATES, Tally.of(dates, digitDates, numbers));
+    } else {
+      kinds.put(Content.NUMBERS, Tally.of(numbers, digitDates));
+      kinds.put(Content.DATES, dates);
+    }
+    kinds.put(Content.FLAGS, flags);
+    kinds.put(
+        Content.TEXT, Tally.of(texts, hasDecimalCommas(stated) ? pointNumbers : commaNumbers));
+    return kinds;
+  }
+}

@@ -1,0 +1,133 @@
+package dev.pannier.format.table;
+
+import dev.pannier.format.MalformedInput;
+import dev.pannier.format.ReadContext;
+import java.util.List;
+
+/** Refuses a table whose header is not one row of the expected names. */
+final class HeaderChecks {
+  private static final String IF_RIGHT_FILE =
+      " If this is the right file, check header_row and delimiter, or set header if it has none; if"
+          + " not, include keeps such files out";
+
+  private HeaderChecks() {}
+
+  static void refuseNulBytes(CellRow row) {
+    if (row.texts().stream().anyMatch(text -> text.indexOf('\0') >= 0)) {
+      throw new MalformedInput(
+          row.line(),
+          "the header holds NUL bytes. If the file is text, set encoding, such as utf-16le");
+    }
+  }
+
+  /** Checks the row at the index, among the first rows of a file. */
+  static void check(HeaderSearch search, List<CellRow> rows, int index, ReadContext reading) {
+    CellRow header = rows.get(index);
+    if (reading.options().headerRow() != null) {
+      checkNames(search, header, reading);
+      return;
+    }
+    HeaderEvidence evidence = search.evidence(index);
+    if (evidence.looksLikeData()) {
+      throw new MalformedInput(
+          header.line(),
+          "this row looks like data, not like column names. Set header to a list of the "
+              + header.width()
+              + " columns' names, or header_row: "
+              + header.line()
+              + " if the row holds them");
+    }
+    checkNames(search, header, reading);
+    new Preamble(rows.subList(0, index), header, evidence).refuseRecords();
+    refuseDetailsAsHeader(header, evidence.below());
+    if (index + 1 < rows.size() && reading.keyFields().isEmpty()) {
+      CellRow below = rows.get(index + 1);
+      int blanks = below.width() - header.filled();
+      if (blanks >= 2
+          && blanks >= header.filled()
+          && below.filled() == below.width()
+          && below.typed() == 0) {
+        throw secondHeaderRow(header, below);
+      }
+    }
+  }
+
+  /** A time series may have pairs of label and value above its figures, and no header at all. */
+  private static void refuseDetailsAsHeader(CellRow header, ColumnProfile below) {
+    List<CellRow> details =
+        below.sample().stream().takeWhile(row -> !row.isTyped(0) && !below.agrees(row, 1)).toList();
+    List<CellRow> figures = below.sample().subList(details.size(), below.sample().size());
+    if (header.width() == 2
+        && details.stream()
+                .filter(row -> below.differs(row, 1))
+                .map(row -> row.text(1))
+                .distinct()
+                .count()
+            > 1
+        && figures.size() > 2
+        && figures.get(0).isTyped(0)
+        && figures.stream().noneMatch(row -> below.differs(row, 1))) {
+      throw new MalformedInput(
+          details.get(0).line(),
+          "this looks like a detail above the table, not like data. Set header_row: "
+              + details.get(details.size() - 1).line()
+              + " and header to the columns' names, or header_row: "
+              + header.line()
+              + " if it is data");
+    }
+  }
+
+  private static void checkNames(HeaderSearch search, CellRow header, ReadContext reading) {
+    String missing = search.missingKey(header);
+    if (missing != null) {
+      throw new MalformedInput(
+          header.line(),
+          "the header has no column '" + missing + "', which primary_key names." + IF_RIGHT_FILE);
+    }
+    if (reading.keyFields().isEmpty()
+        && !reading.earlier().columns().isEmpty()
+        && search.knownNames(header) == 0) {
+      throw new MalformedInput(
+          header.line(),
+          "the header shares no column with the route's earlier files." + IF_RIGHT_FILE);
+    }
+  }
+
+  /** Checks the route's `header` against its key, and against the first rows of data. */
+  static void checkGiven(Header header, CellRow names, List<CellRow> data, ReadContext reading) {
+    String missing = new HeaderSearch(List.of(names), reading).missingKey(names);
+    if (missing != null) {
+      throw new MalformedInput(
+          0, "header has no column '" + missing + "', which primary_key names");
+    }
+    int usual = HeaderSearch.usualSize(data);
+    List<CellRow> typical = data.stream().filter(row -> row.size() == usual).toList();
+    boolean onlyNotes = typical.stream().allMatch(row -> row.filled() == 1);
+    if (!typical.isEmpty()
+        && data.stream()
+            .noneMatch(
+                row ->
+                    header.fits(row)
+                        && row.width() <= names.size()
+                        && (onlyNotes || row.filled() > 1))) {
+      throw new MalformedInput(
+          typical.get(0).line(),
+          "the rows have "
+              + usual
+              + " fields where header names "
+              + names.size()
+              + ". Give header a name for each field, or check delimiter");
+    }
+  }
+
+  static MalformedInput secondHeaderRow(CellRow header, CellRow row) {
+    return new MalformedInput(
+        row.line(),
+        "this looks like a row of units or a second header row, not like data. Set header_row: "
+            + header.line()
+            + " if that line has the column names, or header_row: "
+            + row.line()
+            + " if this one has; header then gives the columns other names. If it is data, declare"
+            + " those columns as text");
+  }
+}

@@ -1,0 +1,29 @@
+package dev.pannier.format.table;
+
+import dev.pannier.format.ReadContext;
+import java.util.List;
+
+/** A run of lines that are not loaded, which the run must therefore name. */
+public record SkippedLines(long first, long last) {
+  /** The lines of these rows, of which there is at least one. */
+  static SkippedLines of(List<CellRow> rows) {
+    return new SkippedLines(rows.get(0).line(), rows.get(rows.size() - 1).lastLine());
+  }
+
+  /** Names the rows' lines, if there are any rows. */
+  public static void report(List<CellRow> rows, String reason, ReadContext reading) {
+    if (!rows.isEmpty()) {
+      of(rows).report(reason, reading);
+    }
+  }
+
+  public void report(String reason, ReadContext reading) {
+    String text = this + (first == last ? " is" : " are") + " skipped " + reason;
+    reading.remarks().accept(new ReadContext.Remark(first, text));
+  }
+
+  @Override
+  public String toString() {
+    return first == last ? "line " + first : "lines " + first + " to " + last;
+  }
+}

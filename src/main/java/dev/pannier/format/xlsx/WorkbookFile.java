@@ -1,0 +1,106 @@
+package dev.pannier.format.xlsx;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.format.MalformedInput;
+import dev.pannier.format.ReadContext;
+import dev.pannier.format.table.CellRow;
+import dev.pannier.format.table.HeaderSearch;
+import dev.pannier.format.table.TableReader;
+import dev.pannier.format.xlsx.Workbook.Sheet;
+import dev.pannier.record.Entry;
+import dev.pannier.values.Spelling;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.ZipException;
+
+/** One worksheet of an XLSX workbook. */
+public final class WorkbookFile {
+  private static final int ROWS_TO_CHOOSE_BY = 10;
+
+  private WorkbookFile() {}
+
+  public static Spelling read(Path path, ReadContext reading, Consumer<Entry> entries)
+      throws IOException {
+    TableReader table = new TableReader(reading, TableReader.GRID, entries);
+    try (WorkbookArchive archive = new WorkbookArchive(path)) {
+      Workbook workbook = Workbook.read(archive);
+      String part = sheet(archive, workbook, reading).part();
+      Consumer<CellRow> sink =
+          workbook.from1904() ? new WorkbookSerials1904(workbook, reading, table::add) : table::add;
+      boolean merged = archive.verify(part, Long.MAX_VALUE);
+      try (WorkbookXml xml = archive.open(part)) {
+        WorkbookRows rows = new WorkbookRows(xml, workbook);
+        if (merged) {
+          new WorkbookMergedTable(rows, merges(archive, part), reading, sink).read();
+        } else {
+          for (CellRow row = rows.next(); row != null; row = rows.next()) {
+            sink.accept(row);
+          }
+        }
+      }
+    } catch (ZipException | EOFException e) {
+      throw WorkbookXml.damaged(e);
+    }
+    return table.finish();
+  }
+
+  private static WorkbookMerges merges(WorkbookArchive archive, String part) throws IOException {
+    try (WorkbookXml xml = archive.open(part)) {
+      return new WorkbookMerges(xml);
+    }
+  }
+
+  private static Sheet sheet(WorkbookArchive archive, Workbook workbook, ReadContext reading)
+      throws IOException {
+    String wanted = reading.options().sheet();
+    String names = workbook.sheets().stream().map(Sheet::name).collect(joining(", "));
+    if (wanted != null) {
+      return workbook.sheets().stream()
+          .filter(sheet -> sheet.name().strip().equalsIgnoreCase(wanted.strip()))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new MalformedInput(
+                      0, "it has no sheet '" + wanted + "'. Set sheet to one of: " + names));
+    }
+    List<Sheet> filled = new ArrayList<>();
+    List<Sheet> keyed = new ArrayList<>();
+    for (Sheet sheet : workbook.sheets()) {
+      List<CellRow> first = sheet.visible() ? firstRows(archive, workbook, sheet) : List.of();
+      if (!first.isEmpty()) {
+        filled.add(sheet);
+        if (mayHoldRecords(first, reading)) {
+          keyed.add(sheet);
+        }
+      }
+    }
+    if (filled.isEmpty()) {
+      throw MalformedInput.empty();
+    }
+    if (filled.size() > 1 && keyed.size() != 1) {
+      throw new MalformedInput(0, "several sheets hold data. Set sheet to one of: " + names);
+    }
+    return filled.size() == 1 ? filled.get(0) : keyed.get(0);
+  }
+
+  private static List<CellRow> firstRows(WorkbookArchive archive, Workbook workbook, Sheet sheet)
+      throws IOException {
+    try (WorkbookXml xml = archive.open(sheet.part())) {
+      return new WorkbookRows(xml, workbook).preview(ROWS_TO_CHOOSE_BY);
+    }
+  }
+
+  /** A sheet of notes has no key column, or for a route without a key, only one column. */
+  private static boolean mayHoldRecords(List<CellRow> rows, ReadContext reading) {
+    HeaderSearch search = new HeaderSearch(rows, reading);
+    return rows.stream()
+        .anyMatch(
+            row ->
+                reading.keyFields().isEmpty() ? row.filled() > 1 : search.missingKey(row) == null);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.pannier.record;
+
+import dev.pannier.error.Failure;
+import dev.pannier.error.Secrets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one run of one route has done so far. Everything that works on the run adds to it. */
+public final class RunReport {
+  private static final Logger LOG = LoggerFactory.getLogger(RunReport.class);
+
+  public enum Count {
+    RECEIVED,
+    CHANGED,
+    DELETED,
+    LOADED,
+    NEW_DEAD_LETTERS
+  }
+
+  /** One piece of work, with its SQL if it was a statement. */
+  public record Step(
+      String step,
+      @Nullable String target,
+      long affected,
+      long millis,
+      @Nullable String statement) {}
+
+  private final long runId;
+  private final String route;
+  private final Instant startedAt;
+  private final Progress progress;
+  private final long[] counts = new long[Count.values().length];
+  private final List<Step> steps = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> errors = new ArrayList<>();
+
+  public RunReport(long runId, String route, Instant startedAt, Progress progress) {
+    this.runId = runId;
+    this.route = route;
+    this.startedAt = startedAt;
+    this.progress = progress;
+  }
+
+  public long runId() {
+    return runId;
+  }
+
+  public String route() {
+    return route;
+  }
+
+  public Instant startedAt() {
+    return startedAt;
+  }
+
+  public synchronized void add(Count count, long amount) {
+    counts[count.ordinal()] += amount;
+  }
+
+  public synchronized long count(Count count) {
+    return counts[count.ordinal()];
+  }
+
+  public synchronized void step(Step step) {
+    steps.add(step);
+    LOG.debug(
+        "{}{}: {} rows in {} ms",
+        step.step(),
+        step.target() == null ? "" : " " + step.target(),
+        step.affected(),
+        step.millis());
+  }
+
+  /** The steps that have not been written to the run log yet. */
+  public synchronized List<Step> takeSteps() {
+    List<Step> taken = List.copyOf(steps);
+    steps.clear();
+    return taken;
+  }
+
+  /** Shows how far long work has come. */
+  public void progress(String doing, long records) {
+    progress.show(String.format(Locale.ROOT, "%s: %,d so far, %s", route, records, doing));
+  }
+
+  /** Something worth knowing that changes no outcome. */
+  public void note(String message) {
+    LOG.info(message);
+  }
+
+  /** The run goes on, and ends with exit code 3. */
+  public synchronized void warn(String message) {
+    warnings.add(Secrets.hide(message));
+    LOG.warn(message);
+  }
+
+  /** The route has failed, though the caller may go on with other files or targets. */
+  public synchronized void fail(Throwable failure) {
+    String message = Failure.describe(failure);
+    errors.add(message);
+    LOG.error(message, failure);
+  }
+
+  public synchronized List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  public synchronized List<String> errors() {
+    return List.copyOf(errors);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.pannier.serve;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.app.Job;
+import dev.pannier.config.Parent;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.status.LoggedRun;
+import dev.pannier.status.Overview;
+import dev.pannier.status.RouteHealth;
+import dev.pannier.status.RunResult;
+import dev.pannier.status.RunStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Works out which runs one route's run calls for in others. */
+final class FollowUps {
+  /** A record may wait for something that Pannier does not load, or for `max_wait` to pass. */
+  private static final Duration RETRY_WAITING = Duration.ofMinutes(5);
+
+  private final Project project;
+  private final Map<String, Worker> workers;
+
+  FollowUps(Project project, Map<String, Worker> workers) {
+    this.project = project;
+    this.workers = workers;
+  }
+
+  void after(Job job, RunResult run) {
+    for (Route route : project.routes()) {
+      Worker worker = requireNonNull(workers.get(route.name()));
+      Timetable timetable = Timetable.of(route);
+      Parent parent = route.config().parent();
+      boolean ofParent = parent != null && parent.route().equals(run.route());
+      boolean news =
+          ofParent ? job.collects() : job.loads() && (job.collects() || run.loaded() > 0);
+      if (timetable.follows()
+          && route.prerequisites().contains(run.route())
+          && news
+          && run.status() != RunStatus.FAILED) {
+        worker.owe(timetable.collecting());
+      } else if (run.loaded() > 0 && timetable.loadsAt() == null && looksUp(route, run.route())) {
+        worker.owe(Job.LOAD);
+      }
+    }
+  }
+
+  private boolean looksUp(Route route, String other) {
+    return !route.name().equals(other)
+        && route.targets().stream()
+            .flatMap(target -> target.dimensions().stream())
+            .anyMatch(dimension -> project.target(dimension).route().equals(other));
+  }
+
+  /** Finds what a process that died, or another command, has left undone. */
+  void catchUp(Overview.Snapshot snapshot) {
+    Map<String, RouteHealth> all = new HashMap<>();
+    snapshot.routes().forEach(health -> all.put(health.route().name(), health));
+    if (!all.keySet().equals(workers.keySet())) {
+      // The look was taken under an earlier configuration, and another follows.
+      return;
+    }
+    for (Route route : project.routes()) {
+      Worker worker = requireNonNull(workers.get(route.name()));
+      Timetable timetable = Timetable.of(route);
+      RouteHealth health = requireNonNull(all.get(route.name()));
+      if (worker.isBusy() || timetable.isIdle()) {
+        continue;
+      }
+      if (timetable.follows()
+          && timetable.route().prerequisites().stream()
+              .anyMatch(name -> isAhead(requireNonNull(all.get(name)), health))) {
+        worker.owe(timetable.collecting());
+      } else if (!timetable.isScheduled() && needsLoad(health, snapshot)) {
+        worker.owe(Job.LOAD);
+      }
+    }
+  }
+
+  private static boolean isAhead(RouteHealth prerequisite, RouteHealth follower) {
+    Instant followed = startOf(follower.lastCollect());
+    return prerequisite.failure().isEmpty()
+        && startOf(prerequisite.lastCollect()).isAfter(followed)
+        && startOf(prerequisite.lastLoad()).isAfter(followed);
+  }
+
+  private static boolean needsLoad(RouteHealth health, Overview.Snapshot snapshot) {
+    Instant loaded = startOf(health.lastLoad());
+    boolean othersLoaded =
+        snapshot.routes().stream()
+            .flatMap(other -> other.runs().stream())
+            .anyMatch(run -> run.loaded() > 0 && run.startedAt().isAfter(loaded));
+    return health.status().pending() > 0
+        || health.lastLoad().filter(LoggedRun::loadFailed).isPresent()
+        || (health.status().waiting() > 0
+            && (othersLoaded || loaded.plus(RETRY_WAITING).isBefore(snapshot.readAt())));
+  }
+
+  private static Instant startOf(Optional<LoggedRun> run) {
+    return run.map(LoggedRun::startedAt).orElse(Instant.EPOCH);
+  }
+}

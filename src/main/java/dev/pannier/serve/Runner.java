@@ -1,0 +1,196 @@
+package dev.pannier.serve;
+
+import dev.pannier.alert.Condition;
+import dev.pannier.app.Engine;
+import dev.pannier.app.Job;
+import dev.pannier.app.ReferenceCounted;
+import dev.pannier.app.RunOutcome;
+import dev.pannier.config.Route;
+import dev.pannier.io.Backoff;
+import dev.pannier.status.RunResult;
+import dev.pannier.status.RunStatus;
+import dev.pannier.values.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes `serve`'s runs: one at a time for each route, and a few at a time in all. */
+final class Runner {
+  private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+  /** Each run takes a few connections, and its share of memory. */
+  private static final int RUNS_AT_ONCE = 8;
+
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(15);
+
+  private static final Duration FIRING_TOGETHER = Duration.ofMillis(250);
+
+  private final LiveConfiguration configuration;
+  private final BiConsumer<Job, RunResult> afterRun;
+  private final Semaphore slots = new Semaphore(RUNS_AT_ONCE, true);
+  private final Set<String> inSlots = ConcurrentHashMap.newKeySet();
+  private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+
+  /** Each half backs off by itself: a good load says nothing about a source that is down. */
+  private record Lane(Semaphore turn, Backoff collecting, Backoff loading) {
+    Backoff backoff(Job job) {
+      return job.collects() ? collecting : loading;
+    }
+  }
+
+  /** A load that failed, and the revision of the configuration that it failed under. */
+  private record FailedLoad(Job job, long revision) {}
+
+  private final Map<String, FailedLoad> failedLoads = new ConcurrentHashMap<>();
+
+  Runner(LiveConfiguration configuration, BiConsumer<Job, RunResult> afterRun) {
+    this.configuration = configuration;
+    this.afterRun = afterRun;
+  }
+
+  private Lane lane(String route) {
+    return lanes.computeIfAbsent(
+        route,
+        any ->
+            new Lane(
+                new Semaphore(1, true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
+  }
+
+  boolean isBusy(String route) {
+    return lane(route).turn().availablePermits() == 0;
+  }
+
+  boolean isPausing(String route, Job job) {
+    return lane(route).backoff(job).isPausing();
+  }
+
+  /** A changed configuration may be what mends a route. */
+  void endPauses() {
+    for (Lane lane : lanes.values()) {
+      lane.collecting().succeeded();
+      lane.loading().succeeded();
+    }
+  }
+
+  boolean isEverySlotStuck() {
+    return configuration.engine().stuckRoutes().keySet().stream().filter(inSlots::contains).count()
+        >= RUNS_AT_ONCE;
+  }
+
+  /** Gives, once, a route's last load if that failed and the files have changed since. */
+  Optional<Job> takeOutdatedFailure(String route) {
+    return Optional.ofNullable(failedLoads.get(route))
+        .filter(failed -> failed.revision() != configuration.revision())
+        .filter(failed -> failedLoads.remove(route, failed))
+        .map(failed -> new Job(false, true, failed.job().options(), failed.job().deadLetters()));
+  }
+
+  /** Runs the route if the project has it, and that is still wanted once its lock is in hand. */
+  Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted) {
+    return run(route, job, wanted, () -> {});
+  }
+
+  /** Runs a firing after the routes that it comes after, if they are running or fire with it. */
+  void fire(String route, Job job) {
+    var unused = run(route, job, () -> true, () -> awaitPrerequisites(route));
+  }
+
+  private void awaitPrerequisites(String route) {
+    if (!prerequisites(route).isEmpty()) {
+      LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
+    }
+    for (String name : prerequisites(route)) {
+      Semaphore turn = lane(name).turn();
+      try {
+        // A changed configuration may turn the order round, and each would wait for the other.
+        while (prerequisites(route).contains(name)) {
+          if (turn.tryAcquire(Loop.TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+            turn.release();
+            break;
+          }
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private List<String> prerequisites(String route) {
+    return configuration.route(route).map(Route::prerequisites).orElse(List.of());
+  }
+
+  private Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted, Runnable first) {
+    Lane lane = lane(route);
+    Optional<RunOutcome> ended;
+    lane.turn().acquireUninterruptibly();
+    first.run();
+    slots.acquireUninterruptibly();
+    inSlots.add(route);
+    try {
+      ended = runUnderLatest(route, job, wanted);
+    } finally {
+      inSlots.remove(route);
+      slots.release();
+      lane.turn().release();
+    }
+    ended.ifPresent(
+        run -> {
+          if (run.result().status() == RunStatus.FAILED) {
+            LOG.info(
+                "{} is not tried again for {}",
+                route,
+                Durations.format(lane.backoff(job).failed()));
+          } else {
+            lane.backoff(job).succeeded();
+          }
+          afterRun.accept(job, run.result());
+        });
+    return ended;
+  }
+
+  /**
+   * The files are looked at once the route's lock is in hand, since whoever had it may have run a
+   * newer configuration.
+   */
+  private Optional<RunOutcome> runUnderLatest(String name, Job job, BooleanSupplier wanted) {
+    while (true) {
+      try (ReferenceCounted<Engine> held = configuration.hold()) {
+        Engine engine = held.get();
+        AtomicBoolean outdated = new AtomicBoolean();
+        AtomicLong revision = new AtomicLong(configuration.revision());
+        BooleanSupplier begins =
+            () -> {
+              configuration.refresh();
+              revision.set(configuration.revision());
+              outdated.set(!engine.equals(configuration.engine()));
+              return !outdated.get() && wanted.getAsBoolean();
+            };
+        Optional<RunOutcome> ended =
+            engine.project().routes().stream()
+                .filter(route -> route.name().equals(name))
+                .findFirst()
+                .flatMap(route -> engine.runIf(route, job, begins));
+        if (ended.isPresent() && ended.get().has(Condition.LOAD)) {
+          failedLoads.put(name, new FailedLoad(job, revision.get()));
+        } else if (ended.isPresent() && job.loads()) {
+          failedLoads.remove(name);
+        }
+        if (!outdated.get()) {
+          return ended;
+        }
+      }
+    }
+  }
+}

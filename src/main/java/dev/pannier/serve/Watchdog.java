@@ -1,0 +1,112 @@
+package dev.pannier.serve;
+
+import dev.pannier.alert.Condition;
+import dev.pannier.alert.Finding;
+import dev.pannier.app.Warehouses;
+import dev.pannier.config.Route;
+import dev.pannier.io.Times;
+import dev.pannier.status.Overview;
+import dev.pannier.status.RouteHealth;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Notices what no run would: expectations that time alone breaks, and a warehouse that is gone. It
+ * works out from its last look when to look again, so an idle DuckDB file stays closed.
+ */
+final class Watchdog {
+  private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(5);
+  private static final Duration LOOK_AT_A_FILE = Duration.ofMinutes(1);
+
+  private final LiveConfiguration configuration;
+  private final Overview overview;
+  private final Workers workers;
+  private final Duration period;
+  private Instant lookedAt = Instant.EPOCH;
+  private Set<String> missed = Set.of();
+  private int failedLooks;
+  private volatile boolean asked;
+
+  Watchdog(LiveConfiguration configuration, Overview overview, Workers workers) {
+    this.configuration = configuration;
+    this.overview = overview;
+    this.workers = workers;
+    this.period =
+        Warehouses.isServer(configuration.project().settings().warehouse())
+            ? LOOK_AGAIN
+            : LOOK_AT_A_FILE;
+  }
+
+  /** Looks within seconds, since somebody wants to know. */
+  void lookSoon() {
+    asked = true;
+  }
+
+  void step() {
+    Instant now = Times.now();
+    boolean changed = asked || overview.hasChangedSince(lookedAt);
+    boolean due = !lookedAt.plus(changed || failedLooks > 0 ? LOOK_AGAIN : period).isAfter(now);
+    if (!due && (failedLooks > 0 || missed.containsAll(misses(overview.last(), now).keySet()))) {
+      return;
+    }
+    Overview.Snapshot snapshot = overview.read(Duration.ZERO);
+    if (snapshot.readAt().isBefore(now)) {
+      return;
+    }
+    lookedAt = snapshot.readAt();
+    asked = false;
+    if (snapshot.trouble() != null) {
+      cutOff(snapshot.trouble());
+      return;
+    }
+    failedLooks = 0;
+    Map<String, String> misses = misses(snapshot, lookedAt);
+    misses.forEach(
+        (key, problem) -> {
+          if (!missed.contains(key)) {
+            LOG.warn(problem);
+          }
+        });
+    missed = misses.keySet();
+    Map<String, List<Finding>> findings = new LinkedHashMap<>();
+    snapshot
+        .routes()
+        .forEach(health -> findings.put(health.route().name(), health.findings(lookedAt)));
+    configuration.engine().alerts().note(findings);
+    workers.catchUp(snapshot);
+  }
+
+  /** A shared schedule cannot fire without the warehouse, so no run would fail and say so. */
+  private void cutOff(String trouble) {
+    if (++failedLooks == 1) {
+      LOG.error(trouble);
+      return;
+    }
+    Map<String, List<Finding>> findings = new LinkedHashMap<>();
+    for (Route route : configuration.project().routes()) {
+      if (Timetable.of(route).isScheduled()) {
+        findings.put(route.name(), List.of(Finding.of(Condition.WAREHOUSE, trouble, lookedAt)));
+      }
+    }
+    configuration.engine().alerts().note(findings);
+  }
+
+  private static Map<String, String> misses(Overview.Snapshot snapshot, Instant now) {
+    Map<String, String> misses = new LinkedHashMap<>();
+    for (RouteHealth health : snapshot.routes()) {
+      String route = health.route().name();
+      health
+          .misses(now)
+          .forEach(
+              miss -> misses.put(route + "/" + miss.condition(), route + ": " + miss.problem()));
+    }
+    return misses;
+  }
+}

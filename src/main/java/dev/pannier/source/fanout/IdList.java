@@ -1,0 +1,104 @@
+package dev.pannier.source.fanout;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.collect.Extract;
+import dev.pannier.io.Json;
+import dev.pannier.io.JsonSpool;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RawRecord;
+import dev.pannier.record.TableName;
+import dev.pannier.source.polled.Receiver;
+import dev.pannier.values.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The IDs that a list gave, in scratch space until the warehouse compares them. */
+final class IdList implements Receiver, AutoCloseable {
+  static final String TABLE = "pannier_listed";
+
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("place", ColumnType.BIGINT),
+          new Column("page", ColumnType.BIGINT),
+          new Column("scope", ColumnType.TEXT),
+          new Column("marker", ColumnType.TEXT));
+
+  private final Function<JsonNode, @Nullable FetchKey> subjects;
+  private final Extract extract;
+  private final JsonSpool listed;
+  private long page;
+  private long listedInPass;
+  private boolean anyElement;
+  private boolean anyMarker;
+
+  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable FetchKey> subjects) {
+    this.subjects = subjects;
+    this.extract = extract;
+    this.listed = new JsonSpool(scratch);
+  }
+
+  @Override
+  public void nextPage() {
+    page++;
+  }
+
+  @Override
+  public void nextPass() {
+    listedInPass = 0;
+  }
+
+  @Override
+  public void record(RawRecord record) {
+    value(record.toObject());
+  }
+
+  @Override
+  public void value(JsonNode element) {
+    anyElement = true;
+    FetchKey subject = subjects.apply(element);
+    if (subject == null) {
+      String reason = "this element of the list has no ID. Mend it at its source";
+      extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
+    } else {
+      extract.checkSize(++listedInPass);
+      anyMarker |= subject.marker() != null;
+      listed.add(Json.array().add(page).add(subject.toJson()));
+    }
+  }
+
+  boolean lacksIds() {
+    return anyElement && listed.isEmpty();
+  }
+
+  boolean lacksMarkers() {
+    return anyElement && !anyMarker;
+  }
+
+  FetchKey at(long place) {
+    return FetchKey.of(listed.get(place).get(1));
+  }
+
+  /** Copies the list into the session's temporary {@link #TABLE}. */
+  void stage(Session session) {
+    TableName table = session.createTemporary(TABLE, COLUMNS);
+    try (BulkWriter writer = session.bulk(table)) {
+      for (long place : listed.places()) {
+        JsonNode stored = listed.get(place);
+        FetchKey subject = FetchKey.of(stored.get(1));
+        writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
+      }
+      writer.finish();
+    }
+    session.analyze(table);
+  }
+
+  @Override
+  public void close() {
+    listed.close();
+  }
+}

@@ -1,0 +1,163 @@
+package dev.pannier.source.fanout;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.Collector;
+import dev.pannier.collect.Extract;
+import dev.pannier.collect.RouteState;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.io.Json;
+import dev.pannier.io.JsonSpool;
+import dev.pannier.record.RawRecord;
+import dev.pannier.shape.FieldPath;
+import dev.pannier.source.Source;
+import dev.pannier.source.polled.ExtractReader;
+import dev.pannier.source.polled.FieldLookup;
+import dev.pannier.source.polled.Range;
+import dev.pannier.source.polled.RangeUse;
+import dev.pannier.source.polled.ReadPlan;
+import dev.pannier.values.Keys;
+import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Fetches details for the parent route's records that changed since the last good extract. */
+final class ParentDetailsReader implements ExtractReader {
+  private static final String CHECKPOINT = "parent_seq";
+
+  /** Some parents have no details, so a sample looks at more of them than it needs records. */
+  private static final int FEWEST_SAMPLED = 5;
+
+  private final Route route;
+  private final Route parent;
+  private final List<String> parentKey;
+  private final FanOut fanOut;
+  private final Function<Route, Source> sources;
+
+  ParentDetailsReader(
+      Route route, Project project, FanOut fanOut, Function<Route, Source> sources) {
+    this.route = route;
+    this.parent = project.route(requireNonNull(route.config().parent()).route());
+    this.fanOut = fanOut;
+    this.sources = sources;
+    if (!parent.hasKey()) {
+      throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
+    }
+    this.parentKey = project.keyFields(parent);
+  }
+
+  @Override
+  public String name() {
+    return fanOut.details().name();
+  }
+
+  @Override
+  public RangeUse rangeUse() {
+    return RangeUse.NONE;
+  }
+
+  @Override
+  public Spelling spelling() {
+    return fanOut.details().spelling();
+  }
+
+  @Override
+  public void collect(Collector collector, Extract extract, ReadPlan coverage) {
+    String stored = collector.recall(CHECKPOINT);
+    long checkpoint =
+        stored == null || coverage.again() || coverage.isFull() ? 0 : Long.parseLong(stored);
+    try (JsonSpool wanted = new JsonSpool(collector.scratch());
+        FetchOutcomes ledger = new FetchOutcomes(collector, coverage.isFull())) {
+      try (Session session = collector.warehouse().open()) {
+        long lastSeq = new RouteState(session, parent).position().lastSeq();
+        extract.remember(CHECKPOINT, Long.toString(lastSeq));
+        if (lastSeq > 0) {
+          Map<String, Spelling> spellings = new HashMap<>();
+          session.stream(
+              changedOrFailed(checkpoint),
+              row -> {
+                String scope = row.text(2);
+                if (row.flag(3)) {
+                  extract.completeScope(scope, Extract.Evidence.PARENT_DELETED);
+                  ledger.deleted(scope);
+                } else {
+                  RawRecord record = RawRecord.of((ObjectNode) Json.parse(row.text(4)));
+                  Spelling spelling = spellings.computeIfAbsent(row.text(5), Spelling::fromJson);
+                  wanted.add(subject(scope, record, spelling).withFailures(row.number(6)).toJson());
+                }
+              });
+        }
+      }
+      fanOut.fetchAndCommit(collector, extract, wanted, ledger);
+    }
+  }
+
+  private String changedOrFailed(long checkpoint) {
+    String newest =
+        """
+        select p._seq, h._key, h._deleted, p._record, e.spelling, q.attempts
+        from %s h join %s p on p._seq = h._seq and p._key = h._key
+        left join pannier.extracts e on e.route = %s and e.extract_id = p._extract\
+        """
+            .formatted(
+                Sql.quote(RouteState.heads(parent)),
+                Sql.quote(parent.psa()),
+                Sql.literal(parent.name()));
+    return """
+    %1$s left %2$s where p._seq > %3$d
+    union all
+    %1$s join %4$s q on h._key = q.scope where p._seq <= %3$d
+    order by 1\
+    """
+        .formatted(
+            newest,
+            FetchOutcomes.joinHeld(route, "h._key"),
+            checkpoint,
+            FetchOutcomes.toAskAgain(route));
+  }
+
+  private FetchKey subject(String scope, RawRecord record, Spelling spelling) {
+    ObjectNode values = Json.object();
+    for (String field : fanOut.details().fields()) {
+      JsonNode value = valueOf(record, field, spelling);
+      if (!value.isMissingNode()) {
+        values.set(field, value);
+      }
+    }
+    ObjectNode gains = Json.object();
+    parentKey.forEach(field -> gains.set(Names.ofParent(field), valueOf(record, field, spelling)));
+    return new FetchKey(scope, values, gains, null, 0);
+  }
+
+  /** A file's cell is text in that file's own spelling, which another system does not know. */
+  private static JsonNode valueOf(RawRecord record, String field, Spelling spelling) {
+    FieldPath path = spelling.cells() ? FieldPath.find(field, record) : null;
+    if (path == null) {
+      return FieldLookup.find(record, field);
+    }
+    String text = Keys.part(path.valueIn(record), () -> spelling.reader(path.path().get(0)));
+    if (text == null) {
+      return NullNode.getInstance();
+    }
+    return text.matches("0|-?[1-9]\\d{0,17}") ? Json.parse(text) : TextNode.valueOf(text);
+  }
+
+  @Override
+  public List<RawRecord> sample(Stream<Range> ranges, int limit) {
+    Source.Sample parents = sources.apply(parent).sample(Math.max(limit, FEWEST_SAMPLED));
+    return fanOut.sample(
+        parents.records().stream().map(record -> subject("", record, parents.spelling())).toList(),
+        limit);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.pannier.status;
+
+import dev.pannier.alert.Condition;
+import dev.pannier.alert.Finding;
+import dev.pannier.config.Route;
+import dev.pannier.warehouse.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that is shown and watched of one route.
+ *
+ * @param runs the latest, newest first
+ * @param dueAt the next firing of its schedule
+ */
+public record RouteHealth(
+    Route route,
+    RouteStatus status,
+    Freshness freshness,
+    List<LoggedRun> runs,
+    Optional<LoggedRun> lastCollect,
+    Optional<LoggedRun> lastLoad,
+    Optional<Instant> dueAt) {
+  private static final int RUNS = 30;
+
+  static RouteHealth read(Session session, Route route, Instant watchedSince) {
+    String name = route.name();
+    return new RouteHealth(
+        route,
+        RouteStatus.read(session, name),
+        Freshness.read(session, name, 0, watchedSince),
+        LoggedRun.latest(session, name, RUNS),
+        LoggedRun.lastTo(session, name, "collect"),
+        LoggedRun.lastTo(session, name, "load"),
+        session.first(
+            "select due_at from pannier.schedules where route = ? order by due_at",
+            row -> row.time(1),
+            name));
+  }
+
+  /** The run whose failure no later one has made good. */
+  public Optional<LoggedRun> failure() {
+    return lastCollect
+        .filter(LoggedRun::collectFailed)
+        .or(() -> lastLoad.filter(LoggedRun::loadFailed));
+  }
+
+  /** The expectations of time that are missed at an instant. */
+  public List<Finding> misses(Instant now) {
+    return freshness.judge(route, now).stream()
+        .filter(finding -> finding.problem() != null)
+        .toList();
+  }
+
+  /**
+   * What can be said between runs. A failure is announced by the process that ran the route, but a
+   * good run clears it wherever that was.
+   */
+  public List<Finding> findings(Instant readAt) {
+    List<Finding> findings = new ArrayList<>(freshness.judge(route, readAt));
+    findings.add(Finding.deadLetters(route.name(), status.dead(), 0, readAt));
+    findings.add(Finding.of(Condition.WAREHOUSE, null, readAt));
+    lastCollect
+        .filter(run -> !run.collectFailed())
+        .ifPresent(run -> findings.add(Finding.of(Condition.COLLECT, null, run.startedAt())));
+    lastLoad
+        .filter(run -> !run.loadFailed())
+        .ifPresent(run -> findings.add(Finding.of(Condition.LOAD, null, run.startedAt())));
+    return findings;
+  }
+}

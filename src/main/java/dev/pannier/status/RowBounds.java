@@ -1,0 +1,65 @@
+package dev.pannier.status;
+
+import dev.pannier.alert.Condition;
+import dev.pannier.alert.Finding;
+import dev.pannier.collect.ExtractPlan;
+import dev.pannier.config.Expect;
+import dev.pannier.error.Failure;
+import dev.pannier.record.RunReport;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Holds the extracts of one run to `min_rows` and `max_rows`. */
+public final class RowBounds {
+  private final Expect expect;
+  private final RunReport report;
+  private final Map<Condition, String> misses = new HashMap<>();
+  private boolean judged;
+
+  public RowBounds(Expect expect, RunReport report) {
+    this.expect = expect;
+    this.report = report;
+  }
+
+  /** Warns of an extract outside the bounds, or refuses it. A list of keys is not judged. */
+  public synchronized void judge(ExtractPlan plan, long records) {
+    if (plan.kind() == ExtractPlan.Kind.KEYS) {
+      return;
+    }
+    if (expect.minRows() != null && records < expect.minRows()) {
+      miss(Condition.MIN_ROWS, expect.minRows(), plan, records);
+    } else if (expect.maxRows() != null && records > expect.maxRows()) {
+      miss(Condition.MAX_ROWS, expect.maxRows(), plan, records);
+    }
+    judged = true;
+  }
+
+  private void miss(Condition condition, long bound, ExtractPlan plan, long records) {
+    String problem =
+        "%s has %d record(s)%s, and expect.%s is %d."
+            .formatted(
+                plan.name(),
+                records,
+                condition == Condition.MAX_ROWS && expect.onMiss() == Expect.OnMiss.FAIL
+                    ? " or more"
+                    : "",
+                condition.written(),
+                bound);
+    if (expect.onMiss() == Expect.OnMiss.FAIL) {
+      throw new Failure(problem + " It was refused; with on_miss: warn it would be stored.");
+    }
+    report.warn(problem);
+    misses.putIfAbsent(condition, problem);
+  }
+
+  /** A run without an extract says nothing about the bounds. */
+  public synchronized List<Finding> findings(Instant now) {
+    return Stream.of(Condition.MIN_ROWS, Condition.MAX_ROWS)
+        .filter(condition -> judged)
+        .map(condition -> Finding.of(condition, misses.get(condition), now))
+        .toList();
+  }
+}

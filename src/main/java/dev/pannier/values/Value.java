@@ -1,0 +1,27 @@
+package dev.pannier.values;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+
+/** What a field's value turned out to be, once its spelling is set aside. */
+public sealed interface Value {
+  /** Values that carry nothing but their kind: the raw node holds the rest. */
+  enum Plain implements Value {
+    NULL,
+    /** N/A, NaN or a spreadsheet error: null in any column that is not text. */
+    NOT_AVAILABLE,
+    TEXT,
+    /** An array or an object. */
+    JSON
+  }
+
+  record Flag(boolean value) implements Value {}
+
+  /** A number, with no zeros after the last digit of its fraction. */
+  record Numeric(BigDecimal value) implements Value {}
+
+  record Day(LocalDate value) implements Value {}
+
+  record Moment(Instant value) implements Value {}
+}
