@@ -1,7 +1,7 @@
 package dev.pannier.cli;
 
+import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
-import dev.pannier.status.RunStatus;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -7,7 +7,7 @@ import dev.pannier.app.RunOutcome;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.source.Arrivals;
-import dev.pannier.status.RunStatus;
+import dev.pannier.state.RunStatus;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;

@@ -3,6 +3,7 @@ package dev.pannier.status;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Times;
+import dev.pannier.state.RunStatus;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.pannier.status;
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.config.Route;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.pannier.status;
 
 import dev.pannier.record.RunReport;
+import dev.pannier.state.RunStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.pannier.web;
 
-import dev.pannier.status.LoggedRun;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.values.Durations;
 import java.time.Duration;
 import java.util.Comparator;

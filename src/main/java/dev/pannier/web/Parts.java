@@ -2,7 +2,7 @@ package dev.pannier.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pannier.status.LoggedRun;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.values.Durations;
 import java.net.URLEncoder;
 import java.time.Duration;

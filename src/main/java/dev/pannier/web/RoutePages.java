@@ -6,7 +6,7 @@ import dev.pannier.config.Route;
 import dev.pannier.io.Times;
 import dev.pannier.serve.Service;
 import dev.pannier.serve.Timetable;
-import dev.pannier.status.LoggedRun;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RouteHealth;
 import dev.pannier.status.RouteStatus;

@@ -2,7 +2,7 @@ package dev.pannier.web;
 
 import dev.pannier.error.UsageFailure;
 import dev.pannier.record.RunReport;
-import dev.pannier.status.LoggedRun;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;

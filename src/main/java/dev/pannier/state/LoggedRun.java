@@ -1,4 +1,4 @@
-package dev.pannier.status;
+package dev.pannier.state;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -40,7 +40,7 @@ public record LoggedRun(
   }
 
   /** The last finished run in which a half, `collect` or `load`, had a part. */
-  static Optional<LoggedRun> lastTo(Session session, String route, String half) {
+  public static Optional<LoggedRun> lastTo(Session session, String route, String half) {
     return read(
             session, "route = " + Sql.literal(route) + " and " + half + "_failed is not null", 1)
         .stream()

@@ -1,4 +1,4 @@
-package dev.pannier.status;
+package dev.pannier.state;
 
 import java.util.Locale;
 
