@@ -1,5 +1,6 @@
 package dev.pannier.alert;
 
+import dev.pannier.state.Half;
 import java.util.Locale;
 
 /** Something that can be wrong with a route, or with `serve` itself, for a while. */
@@ -27,6 +28,11 @@ public enum Condition {
 
   Condition(String event) {
     this.event = event;
+  }
+
+  /** That a half of a route fails. */
+  public static Condition of(Half half) {
+    return half == Half.COLLECT ? COLLECT : LOAD;
   }
 
   /** The event of the alert that goes out when it begins. */

@@ -1,8 +1,8 @@
 package dev.pannier.app;
 
-import dev.pannier.alert.Condition;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.load.Queue;
+import dev.pannier.state.Half;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +20,11 @@ public record Job(
   public static final Job COLLECT = new Job(true, false, CollectOptions.NONE, null);
   public static final Job LOAD = new Job(false, true, CollectOptions.NONE, null);
 
-  Set<Condition> halves() {
+  Set<Half> halves() {
     if (collects && loads) {
-      return Set.of(Condition.COLLECT, Condition.LOAD);
+      return Set.of(Half.COLLECT, Half.LOAD);
     }
-    return Set.of(collects ? Condition.COLLECT : Condition.LOAD);
+    return Set.of(collects ? Half.COLLECT : Half.LOAD);
   }
 
   public Job with(CollectOptions given) {

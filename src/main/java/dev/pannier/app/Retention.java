@@ -6,11 +6,10 @@ import dev.pannier.config.RetentionConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.DropFolder;
+import dev.pannier.state.RunStore;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
-import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,23 +47,15 @@ public final class Retention {
   }
 
   private static long pruneRuns(Warehouse warehouse, Instant before) {
-    String old =
-        " from pannier.runs where status <> 'running' and coalesce(finished_at, started_at) < "
-            + Sql.literal(before);
+
     try (Session session = warehouse.open()) {
-      if (session.number("select count(*)" + old) == 0) {
+      if (!new RunStore(session).hasEndedBefore(before)) {
         return 0;
       }
     }
     try (Warehouse.Lock lock = warehouse.lock(".prune", () -> {});
         Session session = warehouse.open()) {
-      AtomicLong deleted = new AtomicLong();
-      session.transaction(
-          () -> {
-            session.execute("delete from pannier.steps where run_id in (select run_id" + old + ")");
-            deleted.set(session.execute("delete" + old));
-          });
-      return deleted.get();
+      return new RunStore(session).deleteEndedBefore(before);
     }
   }
 }

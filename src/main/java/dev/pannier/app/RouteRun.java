@@ -10,6 +10,7 @@ import dev.pannier.config.Target;
 import dev.pannier.io.Times;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.Half;
 import dev.pannier.status.Freshness;
 import dev.pannier.status.RowBounds;
 import dev.pannier.status.RunLog;
@@ -21,8 +22,10 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -150,11 +153,10 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
     List<String> loading = errors.subList(split, errors.size());
     try {
       List<Finding> findings = new ArrayList<>(judgeTimes());
-      RunResult result =
-          log.finish(
-              job.collects() ? !collecting.isEmpty() : null,
-              job.loads() ? !loading.isEmpty() : null);
-      LOG.info("{} in {}", result.status().written(), Durations.format(result.took()));
+      Set<Half> failed = EnumSet.copyOf(job.halves());
+      failed.removeIf(half -> (half == Half.COLLECT ? collecting : loading).isEmpty());
+      RunResult result = log.finish(failed);
+      LOG.info("{} in {}", result.status().written(), Durations.format(result.logged().took()));
       Instant now = Times.now();
       if (job.collects()) {
         findings.add(half(Condition.COLLECT, collecting, now));

@@ -4,8 +4,10 @@ import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.Half;
 import dev.pannier.status.RunResult;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A run that is over.
@@ -15,10 +17,10 @@ import java.util.List;
 public record RunOutcome(RunResult result, List<Finding> findings) {
   /** A run that its log does not show, as the warehouse was out of reach. */
   static RunOutcome unlogged(RunReport report, Job job) {
-    Condition half = job.collects() ? Condition.COLLECT : Condition.LOAD;
+    Half half = job.collects() ? Half.COLLECT : Half.LOAD;
     return new RunOutcome(
-        RunResult.of(report, 0, 0),
-        List.of(Finding.of(half, String.join("\n", report.errors()), Times.now())));
+        RunResult.of(report, Set.of(half), 0, 0),
+        List.of(Finding.of(Condition.of(half), String.join("\n", report.errors()), Times.now())));
   }
 
   public boolean has(Condition condition) {

@@ -22,13 +22,13 @@ final class Results {
                 .put("route", result.route())
                 .put("run_id", result.runId() == 0 ? null : result.runId())
                 .put("status", result.status().written());
-        one.put("received", result.received())
-            .put("changed", result.changed())
-            .put("deleted", result.deleted())
-            .put("loaded", result.loaded());
+        one.put("received", result.logged().received())
+            .put("changed", result.logged().changed())
+            .put("deleted", result.logged().deleted())
+            .put("loaded", result.logged().loaded());
         one.put("waiting", result.waiting())
             .put("dead", result.dead())
-            .put("millis", result.took().toMillis());
+            .put("millis", result.logged().took().toMillis());
         result.warnings().forEach(one.putArray("warnings")::add);
         result.errors().forEach(one.putArray("errors")::add);
       }
@@ -52,13 +52,13 @@ final class Results {
               table.add(
                   result.route(),
                   result.status().written(),
-                  result.received(),
-                  result.changed(),
-                  result.deleted(),
-                  result.loaded(),
+                  result.logged().received(),
+                  result.logged().changed(),
+                  result.logged().deleted(),
+                  result.logged().loaded(),
                   result.waiting(),
                   result.dead(),
-                  Durations.format(result.took())));
+                  Durations.format(result.logged().took())));
       table.print();
     }
     out.flush();

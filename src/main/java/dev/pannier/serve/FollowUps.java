@@ -6,6 +6,7 @@ import dev.pannier.app.Job;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.Overview;
@@ -37,13 +38,15 @@ final class FollowUps {
       Parent parent = route.config().parent();
       boolean ofParent = parent != null && parent.route().equals(run.route());
       boolean news =
-          ofParent ? job.collects() : job.loads() && (job.collects() || run.loaded() > 0);
+          ofParent ? job.collects() : job.loads() && (job.collects() || run.logged().loaded() > 0);
       if (timetable.follows()
           && route.prerequisites().contains(run.route())
           && news
           && run.status() != RunStatus.FAILED) {
         worker.owe(timetable.collecting());
-      } else if (run.loaded() > 0 && timetable.loadsAt() == null && looksUp(route, run.route())) {
+      } else if (run.logged().loaded() > 0
+          && timetable.loadsAt() == null
+          && looksUp(route, run.route())) {
         worker.owe(Job.LOAD);
       }
     }
@@ -95,7 +98,7 @@ final class FollowUps {
             .flatMap(other -> other.runs().stream())
             .anyMatch(run -> run.loaded() > 0 && run.startedAt().isAfter(loaded));
     return health.status().pending() > 0
-        || health.lastLoad().filter(LoggedRun::loadFailed).isPresent()
+        || health.lastLoad().filter(run -> run.failed(Half.LOAD)).isPresent()
         || (health.status().waiting() > 0
             && (othersLoaded || loaded.plus(RETRY_WAITING).isBefore(snapshot.readAt())));
   }

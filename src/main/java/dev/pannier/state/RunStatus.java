@@ -2,8 +2,11 @@ package dev.pannier.state;
 
 import java.util.Locale;
 
-/** How a run ended. */
+/** How a run stands, or how it ended. */
 public enum RunStatus {
+  RUNNING,
+  /** Its process ended before it did. */
+  INTERRUPTED,
   OK,
   /** Done, but with new dead letters or a missed expectation. */
   WARNING,

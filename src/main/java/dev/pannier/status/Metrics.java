@@ -35,7 +35,7 @@ public final class Metrics {
   private void counters(Project project, RunCounters totals) {
     family("runs_total", "counter", "Runs that this process has finished.");
     for (Route route : project.routes()) {
-      for (RunStatus status : RunStatus.values()) {
+      for (RunStatus status : List.of(RunStatus.OK, RunStatus.WARNING, RunStatus.FAILED)) {
         sample(
             "runs_total",
             route,

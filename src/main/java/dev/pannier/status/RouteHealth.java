@@ -3,7 +3,9 @@ package dev.pannier.status;
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.config.Route;
+import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.RunStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,13 +30,14 @@ public record RouteHealth(
 
   static RouteHealth read(Session session, Route route, Instant watchedSince) {
     String name = route.name();
+    RunStore runs = new RunStore(session);
     return new RouteHealth(
         route,
         RouteStatus.read(session, name),
         Freshness.read(session, name, 0, watchedSince),
-        LoggedRun.latest(session, name, RUNS),
-        LoggedRun.lastTo(session, name, "collect"),
-        LoggedRun.lastTo(session, name, "load"),
+        runs.latest(name, RUNS),
+        runs.lastWith(name, Half.COLLECT),
+        runs.lastWith(name, Half.LOAD),
         session.first(
             "select due_at from pannier.schedules where route = ? order by due_at",
             row -> row.time(1),
@@ -44,8 +47,8 @@ public record RouteHealth(
   /** The run whose failure no later one has made good. */
   public Optional<LoggedRun> failure() {
     return lastCollect
-        .filter(LoggedRun::collectFailed)
-        .or(() -> lastLoad.filter(LoggedRun::loadFailed));
+        .filter(run -> run.failed(Half.COLLECT))
+        .or(() -> lastLoad.filter(run -> run.failed(Half.LOAD)));
   }
 
   /** The expectations of time that are missed at an instant. */
@@ -64,10 +67,10 @@ public record RouteHealth(
     findings.add(Finding.deadLetters(route.name(), status.dead(), 0, readAt));
     findings.add(Finding.of(Condition.WAREHOUSE, null, readAt));
     lastCollect
-        .filter(run -> !run.collectFailed())
+        .filter(run -> !run.failed(Half.COLLECT))
         .ifPresent(run -> findings.add(Finding.of(Condition.COLLECT, null, run.startedAt())));
     lastLoad
-        .filter(run -> !run.loadFailed())
+        .filter(run -> !run.failed(Half.LOAD))
         .ifPresent(run -> findings.add(Finding.of(Condition.LOAD, null, run.startedAt())));
     return findings;
   }

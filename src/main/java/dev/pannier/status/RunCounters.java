@@ -1,5 +1,6 @@
 package dev.pannier.status;
 
+import dev.pannier.state.LoggedRun;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -8,7 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class RunCounters {
   private final Map<List<String>, Long> sums = new ConcurrentHashMap<>();
 
-  public void add(RunResult run) {
+  public void add(RunResult result) {
+    LoggedRun run = result.logged();
     Map.of(
             run.status().written(),
             1L,

@@ -1,50 +1,41 @@
 package dev.pannier.status;
 
 import dev.pannier.record.RunReport;
+import dev.pannier.state.Half;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStatus;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 
 /**
- * One run of one route, once it is over.
+ * A run that is over, with what its row in the run log does not keep.
  *
- * @param runId 0 if the warehouse could not be reached to begin it
  * @param waiting all of the route's records that wait now, as `dead` counts all its dead letters
  */
 public record RunResult(
-    String route,
-    long runId,
-    long received,
-    long changed,
-    long deleted,
-    long loaded,
-    long newDeadLetters,
-    long waiting,
-    long dead,
-    Duration took,
-    List<String> warnings,
-    List<String> errors) {
-  public static RunResult of(RunReport report, long waiting, long dead) {
+    LoggedRun logged, long waiting, long dead, List<String> warnings, List<String> errors) {
+
+  public static RunResult of(RunReport report, Set<Half> failedHalves, long waiting, long dead) {
+    List<String> warnings = report.warnings();
+    List<String> errors = report.errors();
+    List<String> said = errors.isEmpty() ? warnings : errors;
+    RunStatus status =
+        said.isEmpty() ? RunStatus.OK : errors.isEmpty() ? RunStatus.WARNING : RunStatus.FAILED;
+    String error = said.isEmpty() ? null : String.join("\n", said).replace('\0', ' ');
     return new RunResult(
-        report.route(),
-        report.runId(),
-        report.count(RunReport.Count.RECEIVED),
-        report.count(RunReport.Count.CHANGED),
-        report.count(RunReport.Count.DELETED),
-        report.count(RunReport.Count.LOADED),
-        report.count(RunReport.Count.NEW_DEAD_LETTERS),
-        waiting,
-        dead,
-        Duration.between(report.startedAt(), Instant.now()),
-        report.warnings(),
-        report.errors());
+        LoggedRun.of(report, status, error, failedHalves), waiting, dead, warnings, errors);
+  }
+
+  public String route() {
+    return logged.route();
+  }
+
+  /** 0 if the warehouse could not be reached to begin it. */
+  public long runId() {
+    return logged.id();
   }
 
   public RunStatus status() {
-    if (!errors.isEmpty()) {
-      return RunStatus.FAILED;
-    }
-    return warnings.isEmpty() ? RunStatus.OK : RunStatus.WARNING;
+    return logged.status();
   }
 }

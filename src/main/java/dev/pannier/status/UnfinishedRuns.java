@@ -3,6 +3,7 @@ package dev.pannier.status;
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.io.Times;
+import dev.pannier.state.Half;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,10 +19,8 @@ record UnfinishedRuns(Session session, String route) {
   /** One is what any restart leaves. */
   private static final int ANNOUNCED_FROM = 2;
 
-  private static final List<Condition> HALVES = List.of(Condition.COLLECT, Condition.LOAD);
-
   /** Counts a run that begins, and returns the failures that those before it amount to. */
-  List<Finding> begin(Set<Condition> halves) {
+  List<Finding> begin(Set<Half> halves) {
     Map<String, Long> counts = new HashMap<>();
     session
         .list(
@@ -29,10 +28,10 @@ record UnfinishedRuns(Session session, String route) {
             row -> Map.entry(row.text(1), Long.parseLong(row.text(2))), route)
         .forEach(entry -> counts.put(entry.getKey(), entry.getValue()));
     List<Finding> findings = new ArrayList<>();
-    for (Condition half : HALVES) {
+    for (Half half : Half.values()) {
       long before = counts.getOrDefault(mark(half), 0L);
       if (before >= ANNOUNCED_FROM) {
-        findings.add(Finding.of(half, problem(before), Times.now()));
+        findings.add(Finding.of(Condition.of(half), problem(before), Times.now()));
       }
       if (halves.contains(half)) {
         session.execute(
@@ -47,14 +46,14 @@ record UnfinishedRuns(Session session, String route) {
     return findings;
   }
 
-  void end(Set<Condition> halves) {
+  void end(Set<Half> halves) {
     halves.forEach(
         half ->
             session.execute(
                 "delete from pannier.marks where route = ? and name = ?", route, mark(half)));
   }
 
-  private static String mark(Condition half) {
+  private static String mark(Half half) {
     return "unfinished " + half.written();
   }
 

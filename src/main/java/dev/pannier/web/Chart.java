@@ -63,12 +63,12 @@ final class Chart {
                       + " width=\"8\" height=\"%s\"><title>#%s %s: %s received in"
                       + " %s</title></rect></a>",
                   run.id(),
-                  run.status(),
+                  run.status().written(),
                   (SLOTS - 1 - runs.indexOf(run)) * 10,
                   HEIGHT - height,
                   height,
                   run.id(),
-                  run.status(),
+                  run.status().written(),
                   Parts.count(run.received()),
                   Durations.format(run.took()));
             }));

@@ -110,7 +110,7 @@ final class Parts {
                     run.id(),
                     run.id(),
                     routeLink(run.route()),
-                    badge(run.status()),
+                    badge(run.status().written()),
                     time(run.startedAt()),
                     run.finishedAt() == null ? "" : Durations.format(run.took()),
                     Html.each(

@@ -7,6 +7,7 @@ import dev.pannier.io.Times;
 import dev.pannier.serve.Service;
 import dev.pannier.serve.Timetable;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.RunStatus;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RouteHealth;
 import dev.pannier.status.RouteStatus;
@@ -147,7 +148,7 @@ final class RoutePages {
     return route.runs().stream()
         .filter(run -> run.finishedAt() != null)
         .findFirst()
-        .filter(run -> run.status().equals("warning") && route.misses(Times.now()).isEmpty());
+        .filter(run -> run.status() == RunStatus.WARNING && route.misses(Times.now()).isEmpty());
   }
 
   private static List<Html> problems(RouteHealth route) {
@@ -160,7 +161,7 @@ final class RoutePages {
                 problems.add(
                     Html.of(
                         "<p class=\"problem %s\"><a href=\"/run?id=%s\">#%s</a> %s</p>",
-                        run.status(), run.id(), run.id(), run.error())));
+                        run.status().written(), run.id(), run.id(), run.error())));
     route
         .misses(Times.now())
         .forEach(

@@ -3,6 +3,8 @@ package dev.pannier.web;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.RunStore;
+import dev.pannier.state.StepStore;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
@@ -19,9 +21,10 @@ final class RunPage {
   static Html of(Warehouse warehouse, long id) {
     try (Session session = warehouse.open()) {
       LoggedRun run =
-          LoggedRun.withId(session, id)
+          new RunStore(session)
+              .withId(id)
               .orElseThrow(() -> new UsageFailure("the run log has no run " + id + "."));
-      List<RunReport.Step> steps = run.steps(session, STEPS_SHOWN);
+      List<RunReport.Step> steps = new StepStore(session).first(id, STEPS_SHOWN);
       return Html.of(
           """
           <div class="title"><h1>Run #%s of %s</h1>%s</div><p class="dim">Began at %s.</p>%s
@@ -29,11 +32,11 @@ final class RunPage {
           """,
           id,
           Parts.routeLink(run.route()),
-          Parts.badge(run.status()),
+          Parts.badge(run.status().written()),
           run.startedAt().truncatedTo(ChronoUnit.SECONDS),
           run.error() == null
               ? Html.NONE
-              : Html.of("<p class=\"problem %s\">%s</p>", run.status(), run.error()),
+              : Html.of("<p class=\"problem %s\">%s</p>", run.status().written(), run.error()),
           Parts.tile("took", run.finishedAt() == null ? "–" : Durations.format(run.took()), ""),
           Parts.tile("received", Parts.count(run.received()), ""),
           Parts.tile("changed", Parts.count(run.changed()), ""),
