@@ -1,7 +1,6 @@
 package dev.pannier.app;
 
 import dev.pannier.alert.Alerts;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
@@ -14,6 +13,7 @@ import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.file.FolderWatch;
+import dev.pannier.state.RouteStore;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Session;
@@ -221,7 +221,7 @@ public final class Engine implements AutoCloseable {
   /** Refuses, before anything runs, a change of key that stored records would not survive. */
   public void checkIdentities(List<Route> routes) {
     try (Session session = warehouse().open()) {
-      routes.forEach(route -> new RouteState(session, route).checkIdentity());
+      routes.forEach(route -> new RouteStore(session, route).checkIdentity());
     } catch (WarehouseFailure unreachable) {
       // Each route meets the same failure when it begins, and reports it as its own.
       LoggerFactory.getLogger(Engine.class).debug("the warehouse cannot be reached", unreachable);

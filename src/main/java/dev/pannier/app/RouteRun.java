@@ -4,13 +4,13 @@ import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.io.Times;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.Half;
+import dev.pannier.state.RouteStore;
 import dev.pannier.status.Freshness;
 import dev.pannier.status.RowBounds;
 import dev.pannier.status.RunLog;
@@ -56,7 +56,7 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
     this.lock = lock;
     try {
       try (Session session = engine.warehouse().open()) {
-        RouteState state = new RouteState(session, route);
+        RouteStore state = new RouteStore(session, route);
         state.prepare();
         state.checkIdentity();
       }

@@ -2,6 +2,9 @@ package dev.pannier.collect;
 
 import dev.pannier.config.Route;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.FileStore;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
@@ -31,29 +34,29 @@ public record Collector(
   }
 
   /** What an earlier extract committed through {@link Extract#remember}. */
-  public @Nullable String recall(String name) {
+  public @Nullable String recall(Mark mark) {
     try (Session session = warehouse.open()) {
-      return new RouteState(session, route).recall(name);
+      return new MarkStore(session, route.name()).get(mark);
     }
   }
 
   public @Nullable Cursor watermark() {
-    return watermark(RouteState.WATERMARK);
+    return watermark(Mark.WATERMARK);
   }
 
   /** A watermark beside the route's own, which {@link Extract#setWatermark} has stored. */
-  public @Nullable Cursor watermark(String name) {
+  public @Nullable Cursor watermark(Mark mark) {
     try (Session session = warehouse.open()) {
-      return new Watermark(new RouteState(session, route), name).current();
+      return new Watermark(new MarkStore(session, route.name()), mark).current();
     }
   }
 
   /** Why deltas will not do until all of the source has been read, or null if they will. */
   public @Nullable String reasonToReadEverything() {
-    return recall(RouteState.READ_EVERYTHING);
+    return recall(Mark.READ_EVERYTHING);
   }
 
-  public FileLedger files() {
-    return new FileLedger(warehouse, route.name());
+  public FileStore files() {
+    return new FileStore(warehouse, route.name());
   }
 }

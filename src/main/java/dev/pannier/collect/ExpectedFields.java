@@ -6,6 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.record.RawRecord;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
+import dev.pannier.state.RouteStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -16,7 +20,6 @@ import java.util.List;
  * earlier JSON record had. It is stored with each extract that changes it.
  */
 record ExpectedFields(List<ExpectedFields.Field> fields) {
-  static final String MARK = "shape";
   static final ExpectedFields NONE = new ExpectedFields(List.of());
 
   private static final int STORED_RECORDS = 1000;
@@ -29,20 +32,20 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
 
   /** The route's shape. Where none is on record, its newest stored records show it. */
   static ExpectedFields read(Session session, Route route) {
-    RouteState state = new RouteState(session, route);
-    String stored = state.recall(MARK);
+    MarkStore marks = new MarkStore(session, route.name());
+    String stored = marks.get(Mark.EXPECTED_FIELDS);
     if (stored != null) {
       return new ExpectedFields(
           Json.parse(stored).valueStream().map(ExpectedFields::field).toList());
     }
-    long lastSeq = state.position().lastSeq();
+    long lastSeq = new RouteStore(session, route).position().lastSeq();
     if (lastSeq == 0) {
       return NONE;
     }
     long records =
         Math.min(
             STORED_RECORDS,
-            1 + STORED_BYTES / (1 + new ExtractLog(session, route).largestRecord()));
+            1 + STORED_BYTES / (1 + new ExtractStore(session, route.name()).largestRecordAfter(0)));
     FieldCounts census = new FieldCounts(route, NONE);
     session.stream(
         "select _record from %s where not _deleted and _seq > %d order by _seq desc limit %d"

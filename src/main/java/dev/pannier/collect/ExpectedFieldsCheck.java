@@ -1,6 +1,9 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.Route;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import dev.pannier.values.Spelling;
 import java.util.List;
 
@@ -38,18 +41,18 @@ final class ExpectedFieldsCheck {
       guard.judgeFields(missing);
       next = census.shape(spelling, extract.isFull() || !missing.isEmpty());
       gainedColumn =
-          extract.plan().kind() == ExtractPlan.Kind.PASS
+          extract.plan().kind() == ExtractKind.PASS
               && spelling.isTabular()
               && census.gainedColumn();
     }
   }
 
-  void store(RouteState state) {
-    if (!next.equals(earlier) || (census.isKnown() && state.recall(ExpectedFields.MARK) == null)) {
-      state.remember(ExpectedFields.MARK, next.toJson());
+  void store(MarkStore marks) {
+    if (!next.equals(earlier) || (census.isKnown() && marks.get(Mark.EXPECTED_FIELDS) == null)) {
+      marks.put(Mark.EXPECTED_FIELDS, next.toJson());
     }
     if (gainedColumn) {
-      state.remember(RouteState.READ_EVERYTHING, "it has gained a column");
+      marks.put(Mark.READ_EVERYTHING, "it has gained a column");
     }
   }
 }

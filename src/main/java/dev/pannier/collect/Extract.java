@@ -10,6 +10,13 @@ import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.FileFacts;
+import dev.pannier.state.FileStore;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
+import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  * threads may add to it.
  */
 public final class Extract implements AutoCloseable {
-  /** What a commit added to the PSA. */
-  public record Outcome(long received, long changed, long deleted) {}
 
   /** How it is known that a listed ID or a parent has no records besides those added for it. */
   public enum Evidence {
@@ -49,7 +54,7 @@ public final class Extract implements AutoCloseable {
   private final ExpectedFieldsCheck shape;
   private final RecordEncoder encoder;
   private final WatermarkMove watermarks;
-  private final Map<String, String> marks = new LinkedHashMap<>();
+  private final Map<Mark, String> marks = new LinkedHashMap<>();
   private final List<Consumer<Session>> alongside = new ArrayList<>();
   private final Set<EncodedEntry.Kind> kinds = EnumSet.noneOf(EncodedEntry.Kind.class);
   private int pass;
@@ -115,7 +120,7 @@ public final class Extract implements AutoCloseable {
             && expect.maxRows() != null
             && recordsSoFar > expect.maxRows();
     // A stream takes an objection to one message for that message's own fault.
-    if (over && plan.kind() != ExtractPlan.Kind.STREAM) {
+    if (over && plan.kind() != ExtractKind.STREAM) {
       collector.observer().beforeCommit(plan, recordsSoFar);
     }
   }
@@ -207,7 +212,7 @@ public final class Extract implements AutoCloseable {
               collector,
               summary(),
               spool,
-              new RouteState(session, collector.route()).position());
+              new RouteStore(session, collector.route()).position());
       return comparison.hasKeyOnTwoPages() || comparison.hasAbsences();
     }
   }
@@ -223,8 +228,8 @@ public final class Extract implements AutoCloseable {
   }
 
   /** Stores a watermark beside the route's own, unless the extract is in doubt. */
-  public synchronized void setWatermark(String name, Cursor value) {
-    watermarks.setOther(name, value);
+  public synchronized void setWatermark(Mark mark, Cursor value) {
+    watermarks.setOther(mark, value);
   }
 
   /** Says that this is a closed `step` window: the watermark moves to its end, whatever it held. */
@@ -240,8 +245,8 @@ public final class Extract implements AutoCloseable {
   }
 
   /** Stores a value with the records, for {@link Collector#recall}. */
-  public synchronized void remember(String name, String value) {
-    marks.put(name, value);
+  public synchronized void remember(Mark mark, String value) {
+    marks.put(mark, value);
   }
 
   /** Runs more statements in the extract's transaction. */
@@ -255,7 +260,7 @@ public final class Extract implements AutoCloseable {
   }
 
   /** Says that this delta file is a loaded one that has grown. */
-  public synchronized void continues(FileLedger.Loaded shorter) {
+  public synchronized void continues(FileStore.Loaded shorter) {
     if (shorter.endedInLine() && shorter.changed() > 0) {
       cutRecord = new TruncatedRecord(collector, plan.name(), shorter.lastSeq());
     }
@@ -267,7 +272,7 @@ public final class Extract implements AutoCloseable {
   }
 
   /** Commits a file that is loaded already: whatever was added is set aside. */
-  public synchronized Outcome commitAsRepeated() {
+  public synchronized ExtractStore.Counts commitAsRepeated() {
     repeatedFile = true;
     incomplete = !collector.files().wasWhole(requireNonNull(file).sha256());
 
@@ -280,18 +285,18 @@ public final class Extract implements AutoCloseable {
    * @throws GuardRefusal if it would delete too much, or lacks a field
    * @throws WarehouseFailure if the warehouse is at fault; any other failure is the extract's own
    */
-  public synchronized Outcome commit() {
+  public synchronized ExtractStore.Counts commit() {
     RunReport report = collector.report();
     ExtractSummary summary = summary();
     ExtractGuard guard = new ExtractGuard(collector, summary);
-    if (!repeatedFile && plan.kind() != ExtractPlan.Kind.KEYS) {
+    if (!repeatedFile && plan.kind() != ExtractKind.KEYS) {
       checkFields(summary, guard);
       collector.observer().beforeCommit(plan, heldInFullestPass());
     }
     report.step(
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
-    Outcome outcome =
+    ExtractStore.Counts outcome =
         new ExtractCommit(
                 collector,
                 summary,
@@ -301,13 +306,13 @@ public final class Extract implements AutoCloseable {
                     UnterminatedLine.of(collector, summary, lastEntry), later, cutRecord))
             .run(
                 session -> {
-                  RouteState state = new RouteState(session, collector.route());
+                  MarkStore state = new MarkStore(session, collector.route().name());
                   watermarks.store(state, summary, fields.cursor());
                   shape.store(state);
                   if (everything) {
-                    state.forget(RouteState.READ_EVERYTHING);
+                    state.remove(Mark.READ_EVERYTHING);
                   }
-                  marks.forEach(state::remember);
+                  marks.forEach(state::put);
                   alongside.forEach(work -> work.accept(session));
                 });
     if ((incomplete || unreadable > 0)
@@ -329,7 +334,7 @@ public final class Extract implements AutoCloseable {
 
   private void checkFields(ExtractSummary summary, ExtractGuard guard) {
     // A stream has dead letters instead.
-    if (encoder.anyRecord() && plan.kind() != ExtractPlan.Kind.STREAM) {
+    if (encoder.anyRecord() && plan.kind() != ExtractKind.STREAM) {
       fields.requireNeeded();
     }
     shape.judge(summary, guard);

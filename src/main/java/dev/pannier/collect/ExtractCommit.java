@@ -2,9 +2,16 @@ package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
+import dev.pannier.config.TargetConfig;
 import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.FeedEntryStore;
+import dev.pannier.state.FileFacts;
+import dev.pannier.state.RouteStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.BulkWriter;
@@ -14,9 +21,11 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +46,7 @@ final class ExtractCommit {
   private final @Nullable UnterminatedLine openEnd;
   private final @Nullable LaterFiles later;
   private final @Nullable TruncatedRecord cutRecord;
-  private Extract.Outcome outcome = new Extract.Outcome(0, 0, 0);
+  private ExtractStore.Counts outcome = new ExtractStore.Counts(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
   private boolean anyKeyTwice;
@@ -59,13 +68,13 @@ final class ExtractCommit {
     this.spool = spool;
   }
 
-  Extract.Outcome run(Consumer<Session> alongside) {
+  ExtractStore.Counts run(Consumer<Session> alongside) {
     try (Session reader = collector.warehouse().open();
         Session writer = collector.warehouse().open();
         RejectedEntries rejects = new RejectedEntries(collector, extract.plan(), spool)) {
       writer.dialect().makeRoomFor(writer, spool.largestText());
-      RouteState state = new RouteState(writer, route);
-      RouteState.Position position = state.position();
+      RouteStore state = new RouteStore(writer, route);
+      RouteStore.Position position = state.position();
       KeyComparison comparison = new KeyComparison(reader, collector, extract, spool, position);
       comparison.prepare();
       guard.judgeFetches(comparison);
@@ -80,12 +89,12 @@ final class ExtractCommit {
             }
             deadLetters = rejects.store(writer);
             if (extract.isFeed()) {
-              FeedEntries.store(writer, route, spool);
-            } else if (extract.plan().kind() == ExtractPlan.Kind.KEYS
+              new FeedEntryStore(writer, route.name()).replaceWith(spool.deletionsWithoutCursor());
+            } else if (extract.plan().kind() == ExtractKind.KEYS
                 && route.config().source().isPolled()) {
               UncollectedKeys.store(writer, route, comparison);
             }
-            log(writer, position.lastExtract() + 1, lastSeq);
+            log(writer, new RouteStore.Position(lastSeq, position.lastExtract() + 1));
             if (later != null) {
               later.judgePartitions(writer);
             }
@@ -100,7 +109,7 @@ final class ExtractCommit {
       Session reader,
       Session writer,
       KeyComparison comparison,
-      RouteState.Position position,
+      RouteStore.Position position,
       RejectedEntries rejects) {
     long start = System.nanoTime();
     VersionWriter versions;
@@ -126,8 +135,8 @@ final class ExtractCommit {
       copyRestoredRecords(writer, position.lastSeq());
     }
     outcome =
-        new Extract.Outcome(
-            extract.plan().kind() == ExtractPlan.Kind.KEYS ? 0 : extract.received(),
+        new ExtractStore.Counts(
+            extract.plan().kind() == ExtractKind.KEYS ? 0 : extract.received(),
             stored - deleted,
             deleted);
     neverCollected = versions.neverCollected();
@@ -162,7 +171,7 @@ final class ExtractCommit {
   }
 
   private void updateHeads(Session writer, long afterSeq, long lastSeq) {
-    TableName table = RouteState.heads(route);
+    TableName table = RouteTables.keys(route);
     String heads = Sql.quote(table);
     String psa = Sql.quote(route.psa());
     String added = "p._seq between " + (afterSeq + 1) + " and " + lastSeq;
@@ -214,27 +223,45 @@ final class ExtractCommit {
     }
   }
 
-  private void log(Session writer, long extractId, long lastSeq) {
+  private void log(Session writer, RouteStore.Position end) {
     ExtractPlan plan = extract.plan();
-    new ExtractLog(writer, route)
-        .add(extractId, lastSeq, extract, outcome, spool.largestText(), report);
+    ExtractStore extracts = new ExtractStore(writer, route.name());
+    ExtractStore.Row row =
+        new ExtractStore.Row(
+            new ExtractStore.Dated(end, extract.datedAt(), report.startedAt()),
+            report.runId(),
+            plan.kind(),
+            plan.name(),
+            extract.startedAt(),
+            new ExtractStore.Counts(extract.received(), outcome.changed(), outcome.deleted()),
+            extract.spelling(),
+            spool.largestText(),
+            extract.whole());
+    if (plan.kind() != ExtractKind.FILE) {
+      removeEmptyPolls(extracts, row);
+    }
+    extracts.add(row);
     FileFacts file = extract.file();
     if (file != null) {
-      writer.execute(
-          "insert into pannier.files values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, cast(? as boolean))",
-          route.name(),
-          plan.name(),
-          file.sha256(),
-          extract.received(),
-          report.runId(),
-          extractId,
-          extract.datedAt(),
-          file.bytes(),
-          file.changedAt(),
-          file.arrivedAt(),
-          file.archivedAs(),
-          file.lineEnd());
+      collector.files().add(writer, row, file);
     }
+  }
+
+  /**
+   * An extract that stored nothing matters only as the last of its snapshot period, so one a day
+   * stays, or more if a target's periods are shorter.
+   */
+  private void removeEmptyPolls(ExtractStore extracts, ExtractStore.Row next) {
+    List<TargetConfig.Period> periods =
+        route.targets().stream()
+            .flatMap(target -> Stream.ofNullable(target.config().period()))
+            .toList();
+    ChronoUnit period =
+        periods.contains(TargetConfig.Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    extracts.removeEmptyBefore(
+        next,
+        extract.datedAt().atZone(route.zone()).truncatedTo(period).toInstant(),
+        periods.contains(TargetConfig.Period.RUN) ? report.startedAt() : Instant.EPOCH);
   }
 
   private void tell() {

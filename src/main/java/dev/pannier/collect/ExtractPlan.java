@@ -1,6 +1,7 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
+import dev.pannier.state.ExtractKind;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -16,17 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExtractPlan(
     String name,
-    Kind kind,
+    ExtractKind kind,
     ExtractMode mode,
     @Nullable Instant datedAt,
-    Supplier<Spelling> spelling) {
-  public enum Kind {
-    FILE,
-    /** A pass over an API or a query. */
-    PASS,
-    /** Messages in order: each one for a key is a version, and one that is bad fails no other. */
-    STREAM,
-    /** A key list or a feed, which holds only {@code Entry.Listed} or {@code Entry.Deleted}. */
-    KEYS
-  }
-}
+    Supplier<Spelling> spelling) {}

@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pannier.io.Spool;
+import dev.pannier.state.FeedEntryStore;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -129,5 +130,15 @@ final class ExtractSpool implements AutoCloseable {
     try (texts) {
       entries.close();
     }
+  }
+
+  FeedEntryStore.Entries deletionsWithoutCursor() {
+    return action ->
+        each(
+            (place, entry) -> {
+              if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
+                action.accept(entry.hash(), (long) entry.pass());
+              }
+            });
   }
 }

@@ -1,6 +1,8 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.FileFacts;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.Set;
@@ -43,10 +45,10 @@ record ExtractSummary(
   }
 
   boolean isStream() {
-    return plan.kind() == ExtractPlan.Kind.STREAM;
+    return plan.kind() == ExtractKind.STREAM;
   }
 
   boolean isFeed() {
-    return plan.kind() == ExtractPlan.Kind.KEYS && !isFull();
+    return plan.kind() == ExtractKind.KEYS && !isFull();
   }
 }

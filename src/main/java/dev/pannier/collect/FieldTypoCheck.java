@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.error.Suggestions;
 import dev.pannier.io.Json;
+import dev.pannier.state.Mark;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,19 +16,18 @@ import java.util.Optional;
  * is in doubt until a record has had it, or a person has accepted it.
  */
 final class FieldTypoCheck {
-  private static final String SETTLED = "settled_names";
 
   record Name(String option, String written, boolean seen) {}
 
   private FieldTypoCheck() {}
 
   /** Returns the marks to store with the extract. */
-  static Map<String, String> check(
+  static Map<Mark, String> check(
       Collector collector, ExtractGuard guard, List<Name> names, Collection<String> fields) {
     if (names.isEmpty()) {
       return Map.of();
     }
-    String stored = collector.recall(SETTLED);
+    String stored = collector.recall(Mark.SETTLED_NAMES);
     List<String> earlier =
         stored == null
             ? List.of()
@@ -50,6 +50,8 @@ final class FieldTypoCheck {
                     .formatted(name.written(), name.option()));
       }
     }
-    return settled.toString().equals(stored) ? Map.of() : Map.of(SETTLED, settled.toString());
+    return settled.toString().equals(stored)
+        ? Map.of()
+        : Map.of(Mark.SETTLED_NAMES, settled.toString());
   }
 }

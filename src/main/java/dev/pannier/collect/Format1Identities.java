@@ -7,6 +7,10 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
 import dev.pannier.record.TableName;
 import dev.pannier.shape.Aliases;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
 import dev.pannier.values.TextFormula;
@@ -25,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * that would be known otherwise today are listed in a table, which translates each extract.
  */
 final class Format1Identities {
-  /** Says whether the route has such a table, once that is known. */
-  private static final String MARK = "former_identities";
 
   private static final Column KEY = new Column("new_key", ColumnType.TEXT);
   private static final List<Column> FOUND =
@@ -58,8 +60,7 @@ final class Format1Identities {
     this.session = session;
     this.route = route;
     this.plan = plan;
-    // No route's name has this character.
-    this.table = RouteState.heads(route).withSuffix("#former");
+    this.table = RouteTables.format1Identities(route);
   }
 
   /**
@@ -78,27 +79,23 @@ final class Format1Identities {
   }
 
   private boolean hasTable() {
-    RouteState state = new RouteState(session, route);
-    if (state.recall(MARK) == null) {
+    MarkStore marks = new MarkStore(session, route.name());
+    if (marks.get(Mark.HAS_FORMAT_1_IDENTITIES) == null) {
       boolean any = findDifferences();
       session.transaction(
           () -> {
             if (any) {
               createTable();
             }
-            state.remember(MARK, String.valueOf(any));
+            marks.put(Mark.HAS_FORMAT_1_IDENTITIES, String.valueOf(any));
           });
     }
-    return Boolean.parseBoolean(state.recall(MARK));
+    return Boolean.parseBoolean(marks.get(Mark.HAS_FORMAT_1_IDENTITIES));
   }
 
   private boolean findDifferences() {
-    long lastSeq =
-        session.number(
-            "select max(last_seq) from pannier.extracts where route = ? and strpos(spelling, ?) ="
-                + " 0",
-            route.name(),
-            "\"edition\":");
+    ExtractStore extracts = new ExtractStore(session, route.name());
+    long lastSeq = extracts.lastSeqOfFormat1();
     if (lastSeq == 0) {
       return false;
     }
@@ -106,16 +103,17 @@ final class Format1Identities {
     String query =
         """
         select p._seq, p._key, p._hash, p._scope, e.spelling, %s
-        from %s p join pannier.extracts e on e.route = ? and e.extract_id = p._extract
+        from %s p join %4$s e on e.extract_id = p._extract
         where p._seq between ? and ? and (bit_length(%3$s) > 8 * length(%3$s) or strpos(%3$s, ?) > 0)
         order by p._seq\
         """
-            .formatted(session.dialect().asUtf8(text), Sql.quote(route.psa()), text);
+            .formatted(
+                session.dialect().asUtf8(text), Sql.quote(route.psa()), text, extracts.origins());
     TableName found = session.createTemporary("pannier_former", FOUND);
     long atOnce = RespelledRows.rowsAtOnce(session, route);
     for (long first = 1; first <= lastSeq; first += atOnce) {
       long last = Math.min(lastSeq, first + atOnce - 1);
-      store(found, session.list(query, this::difference, route.name(), first, last, "\"=\\\""));
+      store(found, session.list(query, this::difference, first, last, "\"=\\\""));
     }
     session.analyze(found);
     return session.number("select count(*) from pannier_former") > 0;
@@ -216,7 +214,7 @@ final class Format1Identities {
         """
             .formatted(
                 Sql.quote(table),
-                Sql.quote(RouteState.heads(route)),
+                Sql.quote(RouteTables.keys(route)),
                 Sql.literal(route.hasKey() ? "" : "#1")));
     for (Column column : List.of(KEY, new Column("new_scope", ColumnType.TEXT))) {
       session.dialect().index(table, List.of(column), false).forEach(session::execute);

@@ -7,6 +7,10 @@ import dev.pannier.config.Route;
 import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.FeedEntryStore;
+import dev.pannier.state.RouteStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
@@ -54,7 +58,7 @@ final class KeyComparison {
   private final Route route;
   private final ExtractSummary extract;
   private final ExtractSpool spool;
-  private final RouteState.Position stored;
+  private final RouteStore.Position stored;
   private final String heads;
 
   /** The table of the staged keys. Empty where no statement will need one. */
@@ -68,14 +72,14 @@ final class KeyComparison {
       Collector collector,
       ExtractSummary extract,
       ExtractSpool spool,
-      RouteState.Position stored) {
+      RouteStore.Position stored) {
     this.session = session;
     this.report = collector.report();
     this.route = collector.route();
     this.extract = extract;
     this.spool = spool;
     this.stored = stored;
-    this.heads = Sql.quote(RouteState.heads(route));
+    this.heads = Sql.quote(RouteTables.keys(route));
     this.incoming = allNew() || (isFirst() && !spool.mayRepeatKey()) ? "" : stage();
   }
 
@@ -85,8 +89,9 @@ final class KeyComparison {
       return;
     }
     if (extract.isFeed()) {
-      FeedEntries.removeRepeated(session, route, spool, incoming);
-    } else if (!route.hasKey() && extract.plan().kind() == ExtractPlan.Kind.FILE) {
+      new FeedEntryStore(session, route.name())
+          .removeRepeated(spool.deletionsWithoutCursor(), incoming);
+    } else if (!route.hasKey() && extract.plan().kind() == ExtractKind.FILE) {
       absences()
           .ifPresent(
               from ->
@@ -99,7 +104,7 @@ final class KeyComparison {
   private boolean allNew() {
     return !route.hasKey()
         && extract.plan().mode() == ExtractMode.DELTA
-        && extract.plan().kind() != ExtractPlan.Kind.PASS;
+        && extract.plan().kind() != ExtractKind.PASS;
   }
 
   /** With nothing stored, a comparison can only find keys that came twice. */

@@ -1,11 +1,10 @@
 package dev.pannier.collect;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pannier.config.ExtractMode;
-import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
+import dev.pannier.record.TableName;
+import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import java.math.BigDecimal;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LaterFiles {
   private final Collector collector;
-  private final List<FileLedger.Loaded> files;
+  private final List<FileStore.Loaded> files;
   private final Failure refusal;
   private final boolean leavesOut;
   private final boolean anyRepeated;
@@ -36,7 +35,7 @@ public final class LaterFiles {
    * @param refusal thrown where it cannot be loaded safely
    */
   public LaterFiles(
-      Collector collector, List<FileLedger.Loaded> files, boolean isCertain, Failure refusal) {
+      Collector collector, List<FileStore.Loaded> files, boolean isCertain, Failure refusal) {
     this.collector = collector;
     this.files = files;
     this.refusal = refusal;
@@ -89,12 +88,11 @@ public final class LaterFiles {
     if (!byPartition()) {
       return;
     }
-    Route route = collector.route();
-    String later =
-        files.stream()
-            .map(file -> String.valueOf(file.extractId()))
-            .collect(joining(", ", "f.extract_id in (", ")"));
-    if (collector.files().lastOverlaps(session, route.psa(), anyRepeated ? "true" : later)) {
+    TableName psa = collector.route().psa();
+    FileStore loaded = collector.files();
+    if (anyRepeated
+        ? loaded.lastOverlapsAny(session, psa)
+        : loaded.lastOverlaps(session, psa, files)) {
       throw refusal;
     }
   }

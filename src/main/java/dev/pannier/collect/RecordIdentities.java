@@ -4,6 +4,7 @@ import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
 import dev.pannier.record.NormalRecords;
 import dev.pannier.record.RawRecord;
+import dev.pannier.state.ExtractKind;
 import dev.pannier.values.ValueReader;
 import java.util.List;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ final class RecordIdentities {
     this.fields = fields;
     this.ignoresForms = ignoresUnicodeForms(route);
     Function<String, ValueReader> fileReaders =
-        plan.kind() == ExtractPlan.Kind.FILE ? field -> plan.spelling().get().reader(field) : null;
+        plan.kind() == ExtractKind.FILE ? field -> plan.spelling().get().reader(field) : null;
     contentHash = new ContentHash(0, fileReaders, route.config().primaryKey());
     secondHash = new ContentHash(1, fileReaders, List.of());
   }

@@ -6,6 +6,8 @@ import dev.pannier.config.Route;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
 import dev.pannier.record.TableName;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
@@ -85,7 +87,7 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
                 "pannier_added",
                 "place",
                 "place from %s i where not exists (select 1 from %s h where h._key = i._key and not h._deleted)"
-                    .formatted(staged, Sql.quote(RouteState.heads(route))));
+                    .formatted(staged, Sql.quote(RouteTables.keys(route))));
     if (added == 0) {
       return;
     }
@@ -99,11 +101,11 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
     storeMeanings(
         "pannier_absent",
         absent,
-        "select n, %s, e.spelling from pannier_absent a join %s p on p._seq = a._seq join pannier.extracts e on e.route = %s and e.extract_id = p._extract"
+        "select n, %s, e.spelling from pannier_absent a join %s p on p._seq = a._seq join %s e on e.extract_id = p._extract"
             .formatted(
                 session.dialect().asUtf8("cast(p._record as text)"),
                 Sql.quote(route.psa()),
-                Sql.literal(route.name())),
+                new ExtractStore(session, route.name()).origins()),
         row ->
             earlier
                 .computeIfAbsent(row.text(3), text -> new Reader(Spelling.fromJson(text)))
@@ -134,7 +136,8 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
   /** How many of the route's stored records can be held in memory together. */
   static long rowsAtOnce(Session session, Route route) {
     return Math.min(
-        ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + new ExtractLog(session, route).largestRecord()));
+        ROWS_AT_ONCE,
+        1 + BYTES_AT_ONCE / (1 + new ExtractStore(session, route.name()).largestRecordAfter(0)));
   }
 
   private void storeMeanings(

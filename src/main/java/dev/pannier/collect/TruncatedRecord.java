@@ -2,6 +2,7 @@ package dev.pannier.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.state.RouteTables;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.Map;
@@ -17,7 +18,7 @@ record TruncatedRecord(Collector collector, String name, long seq) {
     session
         .first(
             "select h._key, %s from %s h where h._seq = ? and not h._deleted"
-                .formatted(LatestVersion.COLUMNS, Sql.quote(RouteState.heads(collector.route()))),
+                .formatted(LatestVersion.COLUMNS, Sql.quote(RouteTables.keys(collector.route()))),
             row -> Map.entry(row.text(1), requireNonNull(LatestVersion.read(row, 2))),
             seq)
         .filter(stored -> !hasKey(whole, stored.getKey()))

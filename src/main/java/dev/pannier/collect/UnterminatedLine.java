@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
+import dev.pannier.state.FileFacts;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import org.jspecify.annotations.Nullable;

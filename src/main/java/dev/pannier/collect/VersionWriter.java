@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -40,7 +41,7 @@ final class VersionWriter {
 
   VersionWriter(
       ExtractSummary extract,
-      RouteState.Position position,
+      RouteStore.Position position,
       long runId,
       ExtractSpool spool,
       BulkWriter psa,

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.error.Failure;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,17 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a source has been read. Some earlier values are kept, in case a clock was ahead. */
 final class Watermark {
-  private final RouteState state;
-  private final String name;
+  private final MarkStore marks;
+  private final Mark mark;
 
-  Watermark(RouteState state, String name) {
-    this.state = state;
-    this.name = name;
+  Watermark(MarkStore marks, Mark mark) {
+    this.marks = marks;
+    this.mark = mark;
   }
 
   /** The newest value that is not later than the present. */
   @Nullable Cursor current() {
-    Cursor stored = read(name);
+    Cursor stored = read(mark);
     if (stored == null || !stored.isInFuture()) {
       return stored;
     }
@@ -48,23 +50,23 @@ final class Watermark {
     }
     Cursor next = later(current, certain);
     if (reached != null && !reached.equals(certain)) {
-      Cursor before = read(name + ".reached");
+      Cursor before = read(mark.reached());
       next = later(next, before == null ? null : Collections.min(List.of(before, reached)));
-      state.remember(name + ".reached", reached.toString());
+      marks.put(mark.reached(), reached.toString());
     }
     if (mayGoBack && next != null && (reached == null || reached.compareTo(next) < 0)) {
       next = reached;
-      state.forget(name + ".reached");
+      marks.remove(mark.reached());
     }
     set(next);
   }
 
   private void set(@Nullable Cursor value) {
-    Cursor stored = read(name);
+    Cursor stored = read(mark);
     if (value == null) {
-      state.forget(name);
+      marks.remove(mark);
     } else if (!value.equals(stored)) {
-      state.remember(name, value.toString());
+      marks.put(mark, value.toString());
       if (stored != null && value.isTime()) {
         keepAsEarlier(stored, value);
       }
@@ -83,19 +85,19 @@ final class Watermark {
         kept.remove(index);
       }
     }
-    state.remember(name + ".earlier", kept.stream().map(Cursor::toString).collect(joining(" ")));
+    marks.put(mark.earlier(), kept.stream().map(Cursor::toString).collect(joining(" ")));
   }
 
   private List<Cursor> earlier() {
-    return Stream.of(requireNonNullElse(state.recall(name + ".earlier"), "").split(" ", -1))
+    return Stream.of(requireNonNullElse(marks.get(mark.earlier()), "").split(" ", -1))
         .filter(text -> !text.isEmpty())
         .map(Cursor::stored)
         .filter(cursor -> !cursor.isInFuture())
         .toList();
   }
 
-  private @Nullable Cursor read(String mark) {
-    String stored = state.recall(mark);
+  private @Nullable Cursor read(Mark which) {
+    String stored = marks.get(which);
     return stored == null ? null : Cursor.stored(stored);
   }
 

@@ -3,6 +3,9 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.Route;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class WatermarkMove {
   private final Route route;
   private final boolean movesOwn;
-  private final Map<String, Cursor> others = new LinkedHashMap<>();
+  private final Map<Mark, Cursor> others = new LinkedHashMap<>();
   private boolean doubtful;
   private @Nullable Cursor windowEnd;
 
@@ -19,7 +22,7 @@ final class WatermarkMove {
     this.route = collector.route();
     this.movesOwn =
         route.config().incremental() != null
-            && plan.kind() != ExtractPlan.Kind.KEYS
+            && plan.kind() != ExtractKind.KEYS
             && !collector.options().isBackfill();
   }
 
@@ -31,15 +34,15 @@ final class WatermarkMove {
     windowEnd = end;
   }
 
-  void setOther(String name, Cursor value) {
-    others.put(name, value);
+  void setOther(Mark mark, Cursor value) {
+    others.put(mark, value);
   }
 
-  void store(RouteState state, ExtractSummary extract, @Nullable CursorField cursors) {
+  void store(MarkStore marks, ExtractSummary extract, @Nullable CursorField cursors) {
     String name = extract.plan().name();
     others.forEach(
         (mark, value) ->
-            new Watermark(state, mark).advance(doubtful ? null : value, value, true, name));
+            new Watermark(marks, mark).advance(doubtful ? null : value, value, true, name));
     if (!movesOwn || extract.repeated()) {
       return;
     }
@@ -50,7 +53,7 @@ final class WatermarkMove {
       reached = cursors.reached(start);
       certain = route.config().source().isPolled() ? cursors.certain(start) : reached;
     }
-    new Watermark(state, RouteState.WATERMARK)
+    new Watermark(marks, Mark.WATERMARK)
         .advance(doubtful ? null : certain, reached, extract.authoritative(), name);
   }
 }

@@ -1,11 +1,11 @@
 package dev.pannier.load;
 
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
 import dev.pannier.shape.Field;
+import dev.pannier.state.RouteStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -34,7 +34,7 @@ record LoadPlan(
     Route route,
     Target target,
     TargetState before,
-    RouteState.Position upTo,
+    RouteStore.Position upTo,
     List<Column> existing,
     boolean refill,
     @Nullable String retried,
@@ -50,7 +50,7 @@ record LoadPlan(
       Queue.@Nullable Selection deadLetters) {
     List<Column> existing = session.columns(target.table());
     TargetModel model = before.model();
-    RouteState.Position upTo = new RouteState(session, route).position();
+    RouteStore.Position upTo = new RouteStore(session, route).position();
     if (rebuild
         && upTo.lastSeq() == 0
         && !existing.isEmpty()
@@ -108,7 +108,7 @@ record LoadPlan(
         target,
         TargetState.read(session, target.name())
             .orElse(new TargetState(route.name(), 0, 0, null, null)),
-        new RouteState(session, route).position(),
+        new RouteStore(session, route).position(),
         session.columns(target.table()),
         false,
         null,

@@ -2,11 +2,11 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.record.TableName;
+import dev.pannier.state.RouteStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
@@ -113,14 +113,14 @@ final class SnapshotStrategy {
     long firstSeq =
         session.number(
             "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + apply.changes());
-    Map<Instant, RouteState.Position> periods = new HashMap<>();
+    Map<Instant, RouteStore.Position> periods = new HashMap<>();
     AtomicReference<@Nullable Instant> base = new AtomicReference<>();
     session.stream(
         "select extract_id, last_seq, dated_at, run_started_at from pannier.extracts where route ="
             + " ? and (extract_id >= ? or last_seq >= ?) and extract_id <= ? order by extract_id",
         row -> {
           Instant period = period(plan.route(), plan.target(), row.time(3), row.time(4));
-          periods.put(period, new RouteState.Position(row.number(2), row.number(1)));
+          periods.put(period, new RouteStore.Position(row.number(2), row.number(1)));
           if (row.number(1) == plan.afterExtract()) {
             base.set(period);
           }

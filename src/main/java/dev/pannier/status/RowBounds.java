@@ -6,6 +6,7 @@ import dev.pannier.collect.ExtractPlan;
 import dev.pannier.config.Expect;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.ExtractKind;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class RowBounds {
 
   /** Warns of an extract outside the bounds, or refuses it. A list of keys is not judged. */
   public synchronized void judge(ExtractPlan plan, long records) {
-    if (plan.kind() == ExtractPlan.Kind.KEYS) {
+    if (plan.kind() == ExtractKind.KEYS) {
       return;
     }
     if (expect.minRows() != null && records < expect.minRows()) {

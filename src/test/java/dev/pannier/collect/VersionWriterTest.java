@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.config.ExtractMode;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.RouteStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
@@ -118,7 +120,7 @@ class VersionWriterTest {
       VersionWriter versions =
           new VersionWriter(
               summary(kind),
-              new RouteState.Position(7, 1),
+              new RouteStore.Position(7, 1),
               1,
               spool,
               psa,
@@ -148,7 +150,7 @@ class VersionWriterTest {
     ExtractPlan plan =
         new ExtractPlan(
             "t",
-            kind.equals("stream") ? ExtractPlan.Kind.STREAM : ExtractPlan.Kind.PASS,
+            kind.equals("stream") ? ExtractKind.STREAM : ExtractKind.PASS,
             kind.equals("file") || kind.equals("query") ? ExtractMode.FULL : ExtractMode.DELTA,
             null,
             () -> spelling);

@@ -16,6 +16,7 @@ import dev.pannier.record.Entry;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.Messages;
 import dev.pannier.source.Watched;
+import dev.pannier.state.ExtractKind;
 import dev.pannier.values.Spelling;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -141,7 +142,7 @@ public final class CamelSource implements Watched, Arrivals {
     ExtractPlan plan =
         new ExtractPlan(
             "message",
-            page ? ExtractPlan.Kind.PASS : ExtractPlan.Kind.STREAM,
+            page ? ExtractKind.PASS : ExtractKind.STREAM,
             route.extract(),
             null,
             () -> spelling);

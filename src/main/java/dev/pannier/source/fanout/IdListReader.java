@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.KeyText;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Json;
@@ -18,6 +17,7 @@ import dev.pannier.source.polled.QuerySample;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -105,7 +105,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
       String twice = "select 1 from %s group by scope having min(page) < max(page) limit 1";
       String absent =
           "select 1 from %s h where not h._deleted and not exists (select 1 from %s l where l.scope = coalesce(h._scope, h._key)) limit 1"
-              .formatted(Sql.quote(RouteState.heads(route)), IdList.TABLE);
+              .formatted(Sql.quote(RouteTables.keys(route)), IdList.TABLE);
       return session.number(twice.formatted(IdList.TABLE)) > 0
           || (coverage.isFull() && session.number(absent) > 0);
     }

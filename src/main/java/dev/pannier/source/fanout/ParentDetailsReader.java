@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
@@ -21,6 +20,9 @@ import dev.pannier.source.polled.FieldLookup;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
+import dev.pannier.state.Mark;
+import dev.pannier.state.RouteStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.Keys;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
@@ -34,7 +36,6 @@ import java.util.stream.Stream;
 
 /** Fetches details for the parent route's records that changed since the last good extract. */
 final class ParentDetailsReader implements ExtractReader {
-  private static final String CHECKPOINT = "parent_seq";
 
   /** Some parents have no details, so a sample looks at more of them than it needs records. */
   private static final int FEWEST_SAMPLED = 5;
@@ -74,14 +75,14 @@ final class ParentDetailsReader implements ExtractReader {
 
   @Override
   public void collect(Collector collector, Extract extract, ReadPlan coverage) {
-    String stored = collector.recall(CHECKPOINT);
+    String stored = collector.recall(Mark.PARENT_SEQ);
     long checkpoint =
         stored == null || coverage.again() || coverage.isFull() ? 0 : Long.parseLong(stored);
     try (JsonSpool wanted = new JsonSpool(collector.scratch());
         FetchOutcomes ledger = new FetchOutcomes(collector, coverage.isFull())) {
       try (Session session = collector.warehouse().open()) {
-        long lastSeq = new RouteState(session, parent).position().lastSeq();
-        extract.remember(CHECKPOINT, Long.toString(lastSeq));
+        long lastSeq = new RouteStore(session, parent).position().lastSeq();
+        extract.remember(Mark.PARENT_SEQ, Long.toString(lastSeq));
         if (lastSeq > 0) {
           Map<String, Spelling> spellings = new HashMap<>();
           session.stream(
@@ -111,7 +112,7 @@ final class ParentDetailsReader implements ExtractReader {
         left join pannier.extracts e on e.route = %s and e.extract_id = p._extract\
         """
             .formatted(
-                Sql.quote(RouteState.heads(parent)),
+                Sql.quote(RouteTables.keys(parent)),
                 Sql.quote(parent.psa()),
                 Sql.literal(parent.name()));
     return """

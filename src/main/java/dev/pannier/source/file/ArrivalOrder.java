@@ -2,10 +2,10 @@ package dev.pannier.source.file;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.PendingFile.Age;
 import dev.pannier.source.file.PendingFile.Origin;
+import dev.pannier.state.FileStore;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -50,7 +50,7 @@ final class ArrivalOrder {
   }
 
   PendingFile inArchive(FolderWatch.Grown grown) {
-    FileLedger.Loaded loaded = grown.loaded();
+    FileStore.Loaded loaded = grown.loaded();
     return new PendingFile(
         grown.file(),
         Path.of(loaded.name()),

@@ -2,10 +2,10 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.collect.FileLedger;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.state.FileStore;
 import dev.pannier.values.DatePattern;
 import dev.pannier.values.Value;
 import java.io.IOException;
@@ -158,7 +158,7 @@ public final class DropFolder {
         && date != null
         && date.isAfter(now)
         && date.isAfter(
-            Collections.min(List.of(now, file.lastChange())).plus(FileLedger.FURTHEST_AHEAD));
+            Collections.min(List.of(now, file.lastChange())).plus(FileStore.FURTHEST_AHEAD));
   }
 
   /** Deletes the markers of files that have left, so that they release no later file. */

@@ -2,10 +2,10 @@ package dev.pannier.source.file;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.collect.FileLedger;
-import dev.pannier.collect.FileLedger.Loaded;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
+import dev.pannier.state.FileStore;
+import dev.pannier.state.FileStore.Loaded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -24,7 +24,7 @@ final class DuplicateFiles {
   record Skip(String message, boolean doubtful) {}
 
   private final Collector collector;
-  private final FileLedger ledger;
+  private final FileStore ledger;
   private final DropFolder folder;
   private Instant lastRefused = Instant.MIN;
 

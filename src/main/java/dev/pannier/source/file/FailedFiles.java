@@ -8,10 +8,10 @@ import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.collect.FailedFileEntries.Held;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -117,7 +117,7 @@ final class FailedFiles {
     } catch (IOException lost) {
       // Its place in the order is then unknown, and any loaded file may be later.
     }
-    FileLedger ledger = collector.files();
+    FileStore ledger = collector.files();
     // The guard had stopped such a file before the one that took its place was loaded.
     Instant arrival =
         reason.endsWith(OVERTAKEN)

@@ -3,12 +3,13 @@ package dev.pannier.source.file;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.FileFacts;
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.file.DataFile;
 import dev.pannier.io.ReadAhead;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.FileFacts;
 import dev.pannier.values.Spelling;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -53,7 +54,7 @@ final class FileExtract implements AutoCloseable {
         collector.begin(
             new ExtractPlan(
                 pending.name(),
-                ExtractPlan.Kind.FILE,
+                ExtractKind.FILE,
                 collector.route().extract(),
                 datedAt,
                 this::spelling));

@@ -3,7 +3,6 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.format.MalformedInput;
@@ -15,6 +14,7 @@ import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.FileStore;
 import dev.pannier.values.Durations;
 import dev.pannier.values.Spelling;
 import java.io.IOException;
@@ -167,7 +167,7 @@ public final class FileSource implements Source {
   /** Opening the warehouse would create it, so it is asked only once a file has been loaded. */
   private Optional<Spelling> earlierSpelling() {
     return new FileArchive(folder.path(), folder.config().archive()).holdAnyLoadedFile()
-        ? new FileLedger(context.warehouse(), route.name()).lastSpelling()
+        ? new FileStore(context.warehouse(), route.name()).lastSpelling()
         : Optional.empty();
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.FailedFileEntries.FailedFile;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.collect.GuardRefusal;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
@@ -14,6 +13,7 @@ import dev.pannier.format.MalformedInput;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.file.PendingFile.Origin;
+import dev.pannier.state.FileStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
@@ -204,7 +204,7 @@ final class FolderRun {
     }
     FileExtract opened = new FileExtract(collector, pending, date, readings, earlier);
     delivery = opened;
-    FileLedger.Loaded namesake = repeats.namesake(pending);
+    FileStore.Loaded namesake = repeats.namesake(pending);
     Optional<DuplicateFiles.Skip> skip =
         repeats.find(pending, namesake, date, opened.fingerprint());
     if (skip.isPresent()) {
@@ -213,7 +213,7 @@ final class FolderRun {
     if (namesake != null) {
       repeats.checkGrowth(pending, namesake, date, opened.extract());
     }
-    List<FileLedger.Loaded> later = late.filesAfter(pending, date);
+    List<FileStore.Loaded> later = late.filesAfter(pending, date);
     if (!later.isEmpty()
         && pending.origin() == Origin.ARCHIVE
         && collector.route().extract() == ExtractMode.FULL) {

@@ -1,12 +1,12 @@
 package dev.pannier.source.file;
 
 import dev.pannier.collect.FailedFileEntries;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class FolderWatch implements Arrivals {
   private static final List<?> UNKNOWN = List.of("unknown");
 
   /** An archived file that is longer than when it was loaded. */
-  record Grown(ListedFile file, FileLedger.Loaded loaded) {}
+  record Grown(ListedFile file, FileStore.Loaded loaded) {}
 
   /**
    * What there is to read, oldest first.
@@ -50,7 +50,7 @@ public final class FolderWatch implements Arrivals {
   private final Warehouse warehouse;
   private final DropFolder folder;
   private final SettleTracker settling;
-  private volatile @Nullable Map<Path, FileLedger.Loaded> archived;
+  private volatile @Nullable Map<Path, FileStore.Loaded> archived;
   private volatile Set<ListedFile> announced = Set.of();
 
   private FolderWatch(Route route, SourceContext context) {
@@ -74,9 +74,9 @@ public final class FolderWatch implements Arrivals {
   }
 
   /** Learns which archived files to watch, and how long they were. */
-  void follow(FileLedger ledger) {
-    Map<Path, FileLedger.Loaded> places = new HashMap<>();
-    for (FileLedger.Loaded loaded : ledger.newest(WATCHED_FILES)) {
+  void follow(FileStore ledger) {
+    Map<Path, FileStore.Loaded> places = new HashMap<>();
+    for (FileStore.Loaded loaded : ledger.newest(WATCHED_FILES)) {
       if (loaded.archivedAs() != null) {
         places.putIfAbsent(folder.path().resolve(loaded.archivedAs()), loaded);
       }
@@ -97,7 +97,7 @@ public final class FolderWatch implements Arrivals {
   }
 
   private List<Grown> grown() {
-    Map<Path, FileLedger.Loaded> places = archived;
+    Map<Path, FileStore.Loaded> places = archived;
     List<Grown> grown = new ArrayList<>();
     if (places != null) {
       places.forEach(
@@ -154,7 +154,7 @@ public final class FolderWatch implements Arrivals {
 
   @Override
   public boolean stillWaiting() {
-    follow(new FileLedger(warehouse, route));
+    follow(new FileStore(warehouse, route));
     if (!waiting().isEmpty()) {
       return true;
     }

@@ -2,12 +2,12 @@ package dev.pannier.source.file;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
-import dev.pannier.collect.FileLedger;
 import dev.pannier.collect.LaterFiles;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
+import dev.pannier.state.FileStore;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class LateFiles {
   }
 
   /** The loaded files that came after one that is read out of turn. */
-  List<FileLedger.Loaded> filesAfter(PendingFile pending, @Nullable Instant date) {
+  List<FileStore.Loaded> filesAfter(PendingFile pending, @Nullable Instant date) {
     if (pending.age() == PendingFile.Age.NEWEST) {
       return List.of();
     }
@@ -54,7 +54,7 @@ final class LateFiles {
 
   /** Refuses a late file now, or has its commit do so where that depends on its records. */
   void guard(
-      PendingFile pending, @Nullable Instant date, List<FileLedger.Loaded> later, Extract extract) {
+      PendingFile pending, @Nullable Instant date, List<FileStore.Loaded> later, Extract extract) {
     if (ordersByDate && date != null && isLate(date)) {
       guardByDate(pending.name(), date, extract, !later.isEmpty());
     }

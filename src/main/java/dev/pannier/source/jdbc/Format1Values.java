@@ -3,12 +3,14 @@ package dev.pannier.source.jdbc;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Cursor;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * that format 1 may have stored are still written its way.
  */
 final class Format1Values {
-  private static final String MARK = "format_1_rows";
   private static final String NO_ROWS = "none";
   private static final String ALL_ROWS = "all";
   private static final Set<Strategy> FORGETTING =
@@ -92,10 +93,11 @@ final class Format1Values {
   private synchronized String reach(Collector run) {
     if (reach == null) {
       try (Session session = run.warehouse().open()) {
-        String known = new RouteState(session, route).recall(MARK);
+        MarkStore marks = new MarkStore(session, route.name());
+        String known = marks.get(Mark.FORMAT_1_ROWS);
         if (known == null) {
           known = findReach(session);
-          session.execute("insert into pannier.marks values (?, ?, ?)", route.name(), MARK, known);
+          marks.put(Mark.FORMAT_1_ROWS, known);
         }
         reach = known;
       }
@@ -104,12 +106,7 @@ final class Format1Values {
   }
 
   private String findReach(Session session) {
-    // Only since format 2 does a database's extract list its fields.
-    long lastSeq =
-        session.number(
-            "select coalesce(max(last_seq), 0) from pannier.extracts where route = ? and received"
-                + " > 0 and kind = 'pass' and spelling not like '%\"fields\":[%'",
-            route.name());
+    long lastSeq = new ExtractStore(session, route.name()).lastSeqOfFormat1Query();
     if (lastSeq == 0) {
       return NO_ROWS;
     }

@@ -1,12 +1,13 @@
 package dev.pannier.source.kafka;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
@@ -71,7 +72,7 @@ final class TopicCollector {
         () -> {
           try (Session session = warehouse.open()) {
             known =
-                Offsets.parse(new RouteState(session, route).recall(TopicRun.offsetsMark(topic)));
+                Offsets.parse(new MarkStore(session, route.name()).get(Mark.offsets(topic.name())));
           }
         },
         caughtUp -> watchedUntil = caughtUp);

@@ -9,6 +9,9 @@ import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.source.Messages;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.Mark;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.time.Duration;
@@ -39,22 +42,8 @@ final class TopicRun {
     this.topic = topic;
     this.reader = reader;
     this.stored = stored;
-    this.known = Offsets.parse(collector.recall(offsetsMark(topic)));
+    this.known = Offsets.parse(collector.recall(Mark.offsets(topic.name())));
     stored.accept(known);
-  }
-
-  static String offsetsMark(Topic topic) {
-    return "kafka:" + topic.name();
-  }
-
-  /** When the topic last held nothing that was unread. */
-  private String readAtMark() {
-    return "kafka_read_at:" + topic.name();
-  }
-
-  /** Whether deletions may be lost, and the keys have not been compared since. */
-  private String doubtMark() {
-    return "kafka_lost_deletions:" + topic.name();
   }
 
   /**
@@ -85,7 +74,7 @@ final class TopicRun {
     }
     if (collector.options().full()) {
       if (compaction.policy() == Compaction.Policy.COMPACT
-          && Boolean.parseBoolean(collector.recall(doubtMark()))) {
+          && Boolean.parseBoolean(collector.recall(Mark.lostDeletions(topic.name())))) {
         deleteAbsentKeys();
       } else if (!start.equals(Offsets.NONE)) {
         collector.report().note("--full reads no message twice: the PSA has them all.");
@@ -107,17 +96,13 @@ final class TopicRun {
 
   /** Without the mark, as in format 1, the latest batch tells. */
   private Instant readAt() {
-    String marked = collector.recall(readAtMark());
+    String marked = collector.recall(Mark.caughtUpAt(topic.name()));
     if (marked != null) {
       return Instant.parse(marked);
     }
     try (Session session = collector.warehouse().open()) {
-      return session
-          .first(
-              "select started_at from pannier.extracts where route = ? and kind = 'stream' order by"
-                  + " extract_id desc limit 1",
-              row -> row.time(1),
-              route.name())
+      return new ExtractStore(session, route.name())
+          .lastStartOf(ExtractKind.STREAM)
           .orElse(Instant.EPOCH);
     }
   }
@@ -129,7 +114,7 @@ final class TopicRun {
   }
 
   private void storeBatch(List<TopicReader.Gap> expired, @Nullable LostDeletions lost) {
-    try (Extract extract = begin("topic ", ExtractPlan.Kind.STREAM, ExtractMode.DELTA)) {
+    try (Extract extract = begin("topic ", ExtractKind.STREAM, ExtractMode.DELTA)) {
       report(
           expired,
           "Kafka deleted these messages before they were read. Have them sent again, and raise the"
@@ -148,12 +133,12 @@ final class TopicRun {
       List<TopicReader.Gap> doubtful = lost == null ? List.of() : lost.takeUpTo(reached);
       if (!doubtful.isEmpty()) {
         report(doubtful, reader.compaction().explainLoss(route.name()), extract);
-        extract.remember(doubtMark(), "true");
+        extract.remember(Mark.lostDeletions(topic.name()), "true");
       }
       if (reader.isAtEnd() || known.equals(Offsets.NONE)) {
-        extract.remember(readAtMark(), startedAt.toString());
+        extract.remember(Mark.caughtUpAt(topic.name()), startedAt.toString());
       }
-      extract.remember(offsetsMark(topic), reached.toJson());
+      extract.remember(Mark.offsets(topic.name()), reached.toJson());
       extract.commit();
       known = reached;
       stored.accept(reached);
@@ -172,16 +157,15 @@ final class TopicRun {
   }
 
   private void deleteAbsentKeys() {
-    try (Extract extract =
-            begin("the keys of the topic ", ExtractPlan.Kind.KEYS, ExtractMode.FULL);
+    try (Extract extract = begin("the keys of the topic ", ExtractKind.KEYS, ExtractMode.FULL);
         TopicReader fromBeginning = new TopicReader(topic)) {
       TopicKeys.listInto(extract, fromBeginning, route.config().primaryKey());
-      extract.remember(doubtMark(), "false");
+      extract.remember(Mark.lostDeletions(topic.name()), "false");
       extract.commit();
     }
   }
 
-  private Extract begin(String name, ExtractPlan.Kind kind, ExtractMode mode) {
+  private Extract begin(String name, ExtractKind kind, ExtractMode mode) {
     Spelling spelling = Spelling.json(route.zone());
     return collector.begin(new ExtractPlan(name + topic.name(), kind, mode, null, () -> spelling));
   }

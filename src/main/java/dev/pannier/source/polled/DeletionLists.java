@@ -16,6 +16,8 @@ import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Source;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.Mark;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds `deletes.feed` and `deletes.keys` to any source. They are read after its records. */
 public final class DeletionLists implements Source {
-  private static final String FEED_WATERMARK = "feed_watermark";
 
   /** Makes the query for a listing that stands under this dotted key. */
   public interface Queries {
@@ -57,8 +58,9 @@ public final class DeletionLists implements Source {
               + " on the parent route.");
     }
     Deletes deletes = route.deletes();
-    this.feed = keyQuery(deletes.feed(), "deletes.feed", null, queries);
-    this.keys = keyQuery(deletes.keys(), "deletes.keys", deletes.every(), queries);
+    this.feed = keyQuery(deletes.feed(), "deletes.feed", Mark.LAST_FEED, null, queries);
+    this.keys =
+        keyQuery(deletes.keys(), "deletes.keys", Mark.LAST_KEY_LIST, deletes.every(), queries);
     if (feed != null) {
       ranges.checkUse(feed.query.rangeUse(), feed.option);
     }
@@ -69,12 +71,16 @@ public final class DeletionLists implements Source {
   }
 
   private static @Nullable KeyQuery keyQuery(
-      Deletes.@Nullable Listing listing, String option, @Nullable Duration every, Queries queries) {
+      Deletes.@Nullable Listing listing,
+      String option,
+      Mark lastRead,
+      @Nullable Duration every,
+      Queries queries) {
     if (listing == null) {
       return null;
     }
     Duration pause = requireNonNullElse(listing.every(), requireNonNullElse(every, Duration.ZERO));
-    return new KeyQuery(queries.of(listing, option), option, new PeriodicTask(option, pause));
+    return new KeyQuery(queries.of(listing, option), option, new PeriodicTask(lastRead, pause));
   }
 
   @Override
@@ -101,11 +107,11 @@ public final class DeletionLists implements Source {
     try (Extract extract = begin(collector, list, ExtractMode.DELTA)) {
       Range range = Range.ALL;
       if (list.query.rangeUse().any()) {
-        Cursor since = ranges.after(collector.watermark(FEED_WATERMARK));
+        Cursor since = ranges.after(collector.watermark(Mark.FEED_WATERMARK));
         range = ranges.whole(since, null, extract.startedAt());
         Cursor watermark = collector.watermark();
         if (watermark != null) {
-          extract.setWatermark(FEED_WATERMARK, watermark);
+          extract.setWatermark(Mark.FEED_WATERMARK, watermark);
         }
       }
       read(collector, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
@@ -114,7 +120,7 @@ public final class DeletionLists implements Source {
 
   private static Extract begin(Collector collector, KeyQuery list, ExtractMode mode) {
     return collector.begin(
-        new ExtractPlan(name(list), ExtractPlan.Kind.KEYS, mode, null, list.query::spelling));
+        new ExtractPlan(name(list), ExtractKind.KEYS, mode, null, list.query::spelling));
   }
 
   private static String name(KeyQuery list) {

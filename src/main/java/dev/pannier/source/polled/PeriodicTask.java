@@ -3,11 +3,12 @@ package dev.pannier.source.polled;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.io.Times;
+import dev.pannier.state.Mark;
 import java.time.Duration;
 import java.time.Instant;
 
 /** Work that is done only every so often. Its last time commits with the extract that did it. */
-record PeriodicTask(String mark, Duration every) {
+record PeriodicTask(Mark mark, Duration every) {
   /** A daily schedule starts a little earlier on some days, which must not skip a daily turn. */
   private static final int SLACK_DIVISOR = 100;
 

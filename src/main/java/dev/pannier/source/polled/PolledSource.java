@@ -16,6 +16,8 @@ import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Source;
+import dev.pannier.state.ExtractKind;
+import dev.pannier.state.Mark;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -37,7 +39,9 @@ public final class PolledSource implements Source {
     this.ranges = new Ranges(route);
     Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
     this.fullPass =
-        settings.fullEvery() == null ? null : new PeriodicTask("full_pass", settings.fullEvery());
+        settings.fullEvery() == null
+            ? null
+            : new PeriodicTask(Mark.LAST_FULL_PASS, settings.fullEvery());
     RangeUse use = reading.rangeUse();
     ranges.checkUse(use, "source");
     if (use.since() && route.extract() == ExtractMode.FULL) {
@@ -200,7 +204,7 @@ public final class PolledSource implements Source {
 
   private Extract begin(Collector collector, ExtractMode mode) {
     return collector.begin(
-        new ExtractPlan(reading.name(), ExtractPlan.Kind.PASS, mode, null, reading::spelling));
+        new ExtractPlan(reading.name(), ExtractKind.PASS, mode, null, reading::spelling));
   }
 
   @Override

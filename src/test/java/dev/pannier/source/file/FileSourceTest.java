@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
-import dev.pannier.collect.RouteState;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
@@ -426,7 +426,7 @@ class FileSourceTest extends CamelTestSupport {
     source = new FileSource(route, shared);
     watch = FolderWatch.of(route, shared);
     try (Session session = warehouse.open()) {
-      new RouteState(session, route).prepare();
+      new RouteStore(session, route).prepare();
     }
   }
 

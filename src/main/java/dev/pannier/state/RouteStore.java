@@ -1,42 +1,21 @@
-package dev.pannier.collect;
+package dev.pannier.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
-import dev.pannier.record.TableName;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** A route's own tables in the warehouse, and what it remembers from one extract to the next. */
-public final class RouteState {
-  public static final String WATERMARK = "watermark";
-
-  /** Holds why the source is to be read from its beginning, until it has been. */
-  static final String READ_EVERYTHING = "read_everything";
-
+/** `pannier.routes`: how far a route has collected, and under which key. */
+public record RouteStore(Session session, Route route) {
   /** How far the route has collected. Both count from 1 without gaps. */
   public record Position(long lastSeq, long lastExtract) {}
-
-  private final Session session;
-  private final Route route;
-
-  public RouteState(Session session, Route route) {
-    this.session = session;
-    this.route = route;
-  }
-
-  /** A narrow table with the newest version of each key, against which extracts are compared. */
-  public static TableName heads(Route route) {
-    return new TableName("pannier_keys", route.psa().table());
-  }
 
   /** Creates the route's tables if it has none. Call it under the route's lock. */
   public void prepare() {
@@ -45,26 +24,12 @@ public final class RouteState {
     }
     session.transaction(
         () -> {
+          RouteTables.create(session, route);
           session.execute(
-              """
-              create table %s (
-                _seq bigint, _key %s, _record %s, _deleted boolean, _collected_at timestamptz, _run_id bigint,
-                _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
-                _hash bigint, _cursor decimal(38,9), _cursor_at timestamptz, _scope text)\
-              """
-                  .formatted(
-                      Sql.quote(route.psa()),
-                      session.dialect().keyType(),
-                      session.dialect().recordType()));
-          session.execute(
-              """
-              create table %s (
-                _key %s, _seq bigint, _first_seq bigint, _hash bigint, _cursor decimal(38,9), _scope text,
-                _deleted boolean, _flagged boolean, _version_at timestamptz)\
-              """
-                  .formatted(Sql.quote(heads(route)), session.dialect().keyType()));
-          session.execute(
-              "insert into pannier.routes values (?, ?, 0, 0)", route.name(), identity());
+              "insert into pannier.routes (route, identity, last_seq, last_extract) values (?, ?,"
+                  + " 0, 0)",
+              route.name(),
+              identity());
         });
   }
 
@@ -122,7 +87,7 @@ public final class RouteState {
    * Takes the next extract's number, and with it the route's row. A lock can be lost with its
    * connection; this makes sure that two extracts still never build on the same state.
    */
-  void claim(Position expected) {
+  public void claim(Position expected) {
     long claimed =
         session.execute(
             "update pannier.routes set last_extract = last_extract + 1, identity = ? where route ="
@@ -136,33 +101,8 @@ public final class RouteState {
     }
   }
 
-  void advanceTo(long lastSeq) {
+  public void advanceTo(long lastSeq) {
     session.execute(
         "update pannier.routes set last_seq = ? where route = ?", lastSeq, route.name());
-  }
-
-  public @Nullable String recall(String name) {
-    return session
-        .first(
-            "select value from pannier.marks where route = ? and name = ?",
-            row -> row.text(1),
-            route.name(),
-            name)
-        .orElse(null);
-  }
-
-  void remember(String name, String value) {
-    if (session.execute(
-            "update pannier.marks set value = ? where route = ? and name = ?",
-            value,
-            route.name(),
-            name)
-        == 0) {
-      session.execute("insert into pannier.marks values (?, ?, ?)", route.name(), name, value);
-    }
-  }
-
-  void forget(String name) {
-    session.execute("delete from pannier.marks where route = ? and name = ?", route.name(), name);
   }
 }

@@ -1,4 +1,4 @@
-package dev.pannier.collect;
+package dev.pannier.state;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
-package dev.pannier.collect;
+package dev.pannier.state;
 
-import dev.pannier.config.Route;
 import dev.pannier.record.TableName;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -8,13 +7,14 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /**
- * What a deletion feed gave when it was last read. An entry without a cursor cannot say which
- * version it means, so it deletes only when it first appears: by the next time that the feed gives
- * it, the record may have been created again.
+ * `pannier.feed_entries`: what a deletion feed gave when it was last read. An entry without a
+ * cursor cannot say which version it means, so it deletes only when it first appears: by the next
+ * time that the feed gives it, the record may have been created again.
  */
-final class FeedEntries {
+public record FeedEntryStore(Session session, String route) {
   private static final List<Column> COLUMNS =
       List.of(new Column("fingerprint", ColumnType.BIGINT), new Column("pass", ColumnType.BIGINT));
 
@@ -26,45 +26,43 @@ final class FeedEntries {
       group by fingerprint\
       """;
 
-  private FeedEntries() {}
+  /** The entries without a cursor in the feed that was just read. */
+  public interface Entries {
+    void each(BiConsumer<Long, Long> fingerprintAndPass);
+  }
 
   /** Takes the entries that are not new out of the staged keys. */
-  static void removeRepeated(Session session, Route route, ExtractSpool spool, String staged) {
-    stage(session, spool);
+  public void removeRepeated(Entries entries, String staged) {
+    stage(entries);
     session.execute(
         """
         delete from %s where _hash in (
           select c.fingerprint from (%s) c join pannier.feed_entries f
             on f.route = %s and f.fingerprint = c.fingerprint and c.times <= f.times)\
         """
-            .formatted(staged, COUNTED, Sql.literal(route.name())));
+            .formatted(staged, COUNTED, Sql.literal(route)));
   }
 
-  static void store(Session session, Route route, ExtractSpool spool) {
-    stage(session, spool);
+  public void replaceWith(Entries entries) {
+    stage(entries);
     session.execute(
         """
         delete from pannier.feed_entries f where route = %s
           and not exists (select 1 from (%s) c where c.fingerprint = f.fingerprint and c.times = f.times)\
         """
-            .formatted(Sql.literal(route.name()), COUNTED));
+            .formatted(Sql.literal(route), COUNTED));
     session.execute(
         """
         insert into pannier.feed_entries (route, fingerprint, times) select %1$s, fingerprint, times from (%2$s) c
         where not exists (select 1 from pannier.feed_entries f where f.route = %1$s and f.fingerprint = c.fingerprint)\
         """
-            .formatted(Sql.literal(route.name()), COUNTED));
+            .formatted(Sql.literal(route), COUNTED));
   }
 
-  private static void stage(Session session, ExtractSpool spool) {
+  private void stage(Entries entries) {
     TableName table = session.createTemporary("pannier_feed", COLUMNS);
     try (BulkWriter writer = session.bulk(table)) {
-      spool.each(
-          (place, entry) -> {
-            if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
-              writer.row(entry.hash(), (long) entry.pass());
-            }
-          });
+      entries.each(writer::row);
       writer.finish();
     }
     session.analyze(table);

@@ -1,4 +1,4 @@
-package dev.pannier.collect;
+package dev.pannier.state;
 
 import dev.pannier.record.TableName;
 import dev.pannier.values.Spelling;
@@ -11,10 +11,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The files that a route has loaded. {@link Extract#recordFile} adds to it. */
-public final class FileLedger {
+/**
+ * `pannier.files`: the files that a route has loaded. Each question opens a session of its own,
+ * since none is kept open while a file is read.
+ */
+public record FileStore(Warehouse warehouse, String route) {
   /** How far ahead a file may be dated: time zones differ, and an export may be for tomorrow. */
   public static final Duration FURTHEST_AHEAD = Duration.ofDays(2);
 
@@ -50,12 +54,26 @@ public final class FileLedger {
   private static final String PLAUSIBLE_DATE =
       "f.dated_at <= e.started_at + interval '" + FURTHEST_AHEAD.toHours() + " hours'";
 
-  private final Warehouse warehouse;
-  private final String route;
-
-  public FileLedger(Warehouse warehouse, String route) {
-    this.warehouse = warehouse;
-    this.route = route;
+  /** Enters a file in the transaction of its extract. */
+  public void add(Session session, ExtractStore.Row extract, FileFacts file) {
+    session.execute(
+        """
+        insert into pannier.files (route, name, records, run_id, extract_id, dated_at,
+          sha256, bytes, changed_at, arrived_at, archived_as, line_end)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, cast(? as boolean))\
+        """,
+        route,
+        extract.name(),
+        extract.counts().received(),
+        extract.runId(),
+        extract.dated().end().lastExtract(),
+        extract.dated().datedAt(),
+        file.sha256(),
+        file.bytes(),
+        file.changedAt(),
+        file.arrivedAt(),
+        file.archivedAs(),
+        file.lineEnd());
   }
 
   /** The last file of this name, be it only a repeat. */
@@ -134,12 +152,12 @@ public final class FileLedger {
   }
 
   /** Whether every key of the last file with these bytes could be read. */
-  boolean wasWhole(String sha256) {
+  public boolean wasWhole(String sha256) {
     return first("e.whole", "f.sha256 = ?" + NEWEST_FIRST, row -> row.flag(1), sha256).orElse(true);
   }
 
   /** Whether the last file that had lines ended its last one. */
-  boolean lastHadLineEnd() {
+  public boolean lastHadLineEnd() {
     return first("f.line_end", "f.line_end is not null" + NEWEST_FIRST, row -> row.flag(1))
         .orElse(false);
   }
@@ -152,8 +170,21 @@ public final class FileLedger {
     return lastOverlaps(session, psa, PLAUSIBLE_DATE + " and f.dated_at > " + Sql.literal(date));
   }
 
-  /** The same for a version from any of the files that meet a condition. */
-  boolean lastOverlaps(Session session, TableName psa, String condition) {
+  /** The same for a version from one of these files. */
+  public boolean lastOverlaps(Session session, TableName psa, List<Loaded> files) {
+    return lastOverlaps(
+        session,
+        psa,
+        files.stream()
+            .map(file -> String.valueOf(file.extractId()))
+            .collect(Collectors.joining(", ", "f.extract_id in (", ")")));
+  }
+
+  public boolean lastOverlapsAny(Session session, TableName psa) {
+    return lastOverlaps(session, psa, "true");
+  }
+
+  private boolean lastOverlaps(Session session, TableName psa, String condition) {
     return session
         .first(
             """

@@ -1,0 +1,41 @@
+package dev.pannier.state;
+
+import dev.pannier.config.Route;
+import dev.pannier.record.TableName;
+import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+
+/** The tables that each route has for itself, beside its rows in the shared ones. */
+public final class RouteTables {
+  private RouteTables() {}
+
+  /** A narrow table with the newest version of each key, against which extracts are compared. */
+  public static TableName keys(Route route) {
+    return new TableName("pannier_keys", route.psa().table());
+  }
+
+  /** Only some routes from format 1 have it. No route's name has a #. */
+  public static TableName format1Identities(Route route) {
+    return keys(route).withSuffix("#former");
+  }
+
+  static void create(Session session, Route route) {
+    Dialect dialect = session.dialect();
+    session.execute(
+        """
+        create table %s (
+          _seq bigint, _key %s, _record %s, _deleted boolean, _collected_at timestamptz, _run_id bigint,
+          _change text, _version_at timestamptz, _extract bigint, _first_seq bigint, _previous_seq bigint,
+          _hash bigint, _cursor decimal(38,9), _cursor_at timestamptz, _scope text)\
+        """
+            .formatted(Sql.quote(route.psa()), dialect.keyType(), dialect.recordType()));
+    session.execute(
+        """
+        create table %s (
+          _key %s, _seq bigint, _first_seq bigint, _hash bigint, _cursor decimal(38,9), _scope text,
+          _deleted boolean, _flagged boolean, _version_at timestamptz)\
+        """
+            .formatted(Sql.quote(keys(route)), dialect.keyType()));
+  }
+}
