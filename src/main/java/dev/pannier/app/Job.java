@@ -1,8 +1,8 @@
 package dev.pannier.app;
 
 import dev.pannier.collect.CollectOptions;
-import dev.pannier.load.Queue;
 import dev.pannier.state.Half;
+import dev.pannier.state.QueueStore;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public record Job(
     boolean collects,
     boolean loads,
     CollectOptions options,
-    Queue.@Nullable Selection deadLetters) {
+    QueueStore.@Nullable Selection deadLetters) {
   public static final Job RUN = new Job(true, true, CollectOptions.NONE, null);
   public static final Job COLLECT = new Job(true, false, CollectOptions.NONE, null);
   public static final Job LOAD = new Job(false, true, CollectOptions.NONE, null);

@@ -4,8 +4,9 @@ import dev.pannier.alert.Finding;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.Route;
 import dev.pannier.io.Times;
-import dev.pannier.load.Queue;
-import dev.pannier.status.RouteStatus;
+import dev.pannier.state.FailedFetches;
+import dev.pannier.state.FailedFileEntries;
+import dev.pannier.state.QueueStore;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
@@ -14,18 +15,16 @@ import java.util.List;
 /** What a person can do about held records. */
 public final class QueueActions {
   private final Engine engine;
-  private final Queue queue;
 
   public QueueActions(Engine engine) {
     this.engine = engine;
-    this.queue = new Queue(engine.warehouse());
   }
 
   /**
    * Tries dead letters again under today's configuration. A failed fetch is made again, and a
    * failed file is read again, with these options.
    */
-  public List<RunResult> retry(Queue.Selection selection, CollectOptions forFiles) {
+  public List<RunResult> retry(QueueStore.Selection selection, CollectOptions forFiles) {
     List<Route> routes = routesHolding(selection);
     routes.forEach(route -> forFiles.asOfIn(route.zone()));
     engine.checkIdentities(routes);
@@ -34,46 +33,56 @@ public final class QueueActions {
         .toList();
   }
 
-  public Job retrying(Route route, Queue.Selection selection) {
+  public Job retrying(Route route, QueueStore.Selection selection) {
     return retrying(route, selection, CollectOptions.NONE);
   }
 
-  private Job retrying(Route route, Queue.Selection selection, CollectOptions forFiles) {
-    List<Long> files = queue.failedFiles(route.name(), selection);
-    if (!files.isEmpty()) {
-      return new Job(true, true, forFiles.retrying(files), selection);
+  private Job retrying(Route route, QueueStore.Selection selection, CollectOptions forFiles) {
+    try (Session session = engine.warehouse().open()) {
+      List<Long> files = new FailedFileEntries(session, route.name()).idsIn(selection);
+      if (!files.isEmpty()) {
+        return new Job(true, true, forFiles.retrying(files), selection);
+      }
+      return new Job(
+          new FailedFetches(session, route.name()).anyIn(selection),
+          true,
+          CollectOptions.NONE,
+          selection);
     }
-    return new Job(
-        queue.hasFailedFetches(route.name(), selection), true, CollectOptions.NONE, selection);
   }
 
   /** Takes records off the queue, and returns how many. */
-  public long drop(Queue.Selection selection) {
+  public long drop(QueueStore.Selection selection) {
     long dropped = 0;
     for (Route route : routesHolding(selection)) {
       try (Warehouse.Lock lock = RouteRun.lock(engine.warehouse(), route)) {
-        dropped += queue.drop(route.name(), selection);
-        noteDeadLetters(route);
+        dropped += drop(route, selection);
       }
     }
     engine.alerts().deliver();
     return dropped;
   }
 
-  private void noteDeadLetters(Route route) {
+  private long drop(Route route, QueueStore.Selection selection) {
+    long dropped;
     long dead;
     try (Session session = engine.warehouse().open()) {
-      dead = RouteStatus.read(session, route.name()).dead();
+      QueueStore queue = new QueueStore(session);
+      dropped = queue.drop(route.name(), selection);
+      dead = queue.summary(route.name()).dead();
     }
     engine
         .alerts()
         .note(route.name(), List.of(Finding.deadLetters(route.name(), dead, 0, Times.now())));
+    return dropped;
   }
 
-  private List<Route> routesHolding(Queue.Selection selection) {
-    List<String> holding = queue.routes(selection);
-    return engine.project().routes().stream()
-        .filter(route -> holding.contains(route.name()))
-        .toList();
+  public List<Route> routesHolding(QueueStore.Selection selection) {
+    try (Session session = engine.warehouse().open()) {
+      List<String> names = new QueueStore(session).routes(selection);
+      return engine.project().routes().stream()
+          .filter(route -> names.contains(route.name()))
+          .toList();
+    }
   }
 }

@@ -10,8 +10,10 @@ import dev.pannier.config.Route;
 import dev.pannier.error.Secrets;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
-import dev.pannier.load.Queue;
+import dev.pannier.state.FailedFileEntries;
+import dev.pannier.state.QueueStore;
 import dev.pannier.status.RunResult;
+import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,31 +65,38 @@ final class QueueCommand extends Subcommand {
   @Override
   public Integer call() {
     boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
-    Queue.Selection selection =
-        new Queue.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
+    QueueStore.Selection selection =
+        new QueueStore.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
     try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
       selection.routes().forEach(engine.project()::route);
-      Queue queue = new Queue(engine.warehouse());
-      for (long id : ids) {
-        if (queue.count(new Queue.Selection(selection.routes(), List.of(id))) == 0) {
-          throw new UsageFailure(
-              "the queue has no entry " + id + ". pannier queue list shows what it holds.");
+      String action = hasAction ? words.get(0) : "list";
+      try (Session session = engine.warehouse().open()) {
+        checkOptions(session, selection, action);
+        if (action.equals("list")) {
+          QueueStore queue = new QueueStore(session);
+          return json ? listAsJson(queue, selection) : list(queue, selection);
         }
       }
-      String action = hasAction ? words.get(0) : "list";
-      if (!fileOptions().equals(CollectOptions.NONE)
-          && (!action.equals("retry")
-              || queue.routes(selection).stream()
-                  .allMatch(route -> queue.failedFiles(route, selection).isEmpty()))) {
+      return action.equals("retry") ? retry(engine, selection) : drop(engine, selection);
+    }
+  }
+
+  private void checkOptions(Session session, QueueStore.Selection selection, String action) {
+    QueueStore queue = new QueueStore(session);
+    for (long id : ids) {
+      if (queue.count(new QueueStore.Selection(selection.routes(), List.of(id))) == 0) {
         throw new UsageFailure(
-            "--as-of, --allow-deletes and --full are for queue retry of a file in failed/."
-                + " pannier queue list shows what is held.");
+            "the queue has no entry " + id + ". pannier queue list shows what it holds.");
       }
-      return switch (action) {
-        case "retry" -> retry(engine, selection);
-        case "drop" -> drop(engine, selection);
-        default -> json ? listAsJson(queue, selection) : list(queue, selection);
-      };
+    }
+    if (!fileOptions().equals(CollectOptions.NONE)
+        && (!action.equals("retry")
+            || queue.routes(selection).stream()
+                .allMatch(
+                    route -> new FailedFileEntries(session, route).idsIn(selection).isEmpty()))) {
+      throw new UsageFailure(
+          "--as-of, --allow-deletes and --full are for queue retry of a file in failed/."
+              + " pannier queue list shows what is held.");
     }
   }
 
@@ -95,11 +104,9 @@ final class QueueCommand extends Subcommand {
     return new CollectOptions(null, null, full, asOf, allowDeletes);
   }
 
-  private int retry(Engine engine, Queue.Selection selection) {
+  private int retry(Engine engine, QueueStore.Selection selection) {
     QueueActions actions = new QueueActions(engine);
-    List<String> holding = new Queue(engine.warehouse()).routes(selection);
-    List<Route> routes =
-        engine.project().routes().stream().filter(route -> holding.contains(route.name())).toList();
+    List<Route> routes = actions.routesHolding(selection);
     List<Route> fetching =
         routes.stream().filter(route -> actions.retrying(route, selection).collects()).toList();
     new RequiredVariables(engine.project()).alerts().targets(routes).sources(fetching).require();
@@ -111,7 +118,7 @@ final class QueueCommand extends Subcommand {
     return Results.print(pannier().out(), results, json);
   }
 
-  private int drop(Engine engine, Queue.Selection selection) {
+  private int drop(Engine engine, QueueStore.Selection selection) {
     new RequiredVariables(engine.project()).alerts().require();
     long dropped = new QueueActions(engine).drop(selection);
     pannier()
@@ -123,7 +130,7 @@ final class QueueCommand extends Subcommand {
     return ExitCode.DONE;
   }
 
-  private int list(Queue queue, Queue.Selection selection) {
+  private int list(QueueStore queue, QueueStore.Selection selection) {
     long count = queue.count(selection);
     PrintWriter out = pannier().out();
     queue.list(
@@ -133,7 +140,7 @@ final class QueueCommand extends Subcommand {
           out.printf(
               "%d  %s  %s%s, %d attempt(s)%n",
               held.id(),
-              held.state(),
+              held.state().written(),
               held.route(),
               held.target() == null ? "" : " → " + held.target(),
               held.attempts());
@@ -154,7 +161,7 @@ final class QueueCommand extends Subcommand {
     return ExitCode.DONE;
   }
 
-  private int listAsJson(Queue queue, Queue.Selection selection) {
+  private int listAsJson(QueueStore queue, QueueStore.Selection selection) {
     JsonRows rows = new JsonRows(pannier().out());
     queue.list(
         selection,
@@ -165,7 +172,7 @@ final class QueueCommand extends Subcommand {
                     .put("id", held.id())
                     .put("route", held.route())
                     .put("target", held.target())
-                    .put("state", held.state())
+                    .put("state", held.state().written())
                     .put("reason", Secrets.hide(held.reason()))
                     .put("attempts", held.attempts())
                     .set("record", Json.parse(requireNonNullElse(held.record(), "null")))));

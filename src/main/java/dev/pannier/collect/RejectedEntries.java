@@ -1,16 +1,16 @@
 package dev.pannier.collect;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.pannier.io.Times;
+import dev.pannier.state.QueueStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import java.util.List;
 
 /** An extract's dead letters: what never became a version. Each is recorded once, ever. */
 final class RejectedEntries implements AutoCloseable {
+  private static final String TABLE = "pannier_rejects";
   private static final List<Column> COLUMNS =
       List.of(
           new Column("place", ColumnType.BIGINT),
@@ -47,7 +47,7 @@ final class RejectedEntries implements AutoCloseable {
     if (rejected.isEmpty()) {
       return 0;
     }
-    try (BulkWriter writer = session.bulk(session.createTemporary("pannier_rejects", COLUMNS))) {
+    try (BulkWriter writer = session.bulk(session.createTemporary(TABLE, COLUMNS))) {
       rejected.each(
           (place, entry) ->
               writer.row(
@@ -57,22 +57,7 @@ final class RejectedEntries implements AutoCloseable {
                   extract.text(entry)));
       writer.finish();
     }
-    return session.step(
-        collector.report(),
-        "queue dead letters",
-        null,
-        """
-        insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
-        select nextval('pannier.queue_ids'), %1$s, 'dead', reason, 1, record, fingerprint, %2$s, %3$d from (
-          select * from pannier_rejects r
-          where place in (select min(place) from pannier_rejects group by fingerprint)
-            and not exists (select 1 from pannier.held h where h.route = %1$s and h.fingerprint = r.fingerprint)
-          order by place) fresh\
-        """
-            .formatted(
-                Sql.literal(collector.route().name()),
-                Sql.literal(Times.now()),
-                collector.report().runId()));
+    return new QueueStore(session).addRejected(collector.route().name(), TABLE, collector.report());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pannier.load;
 
 import dev.pannier.config.Strategy;
+import dev.pannier.state.HeldVersions;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Sql;
@@ -40,12 +41,12 @@ final class EmptiedArrays {
       mark(
           apply,
           versions
-              + "%s p where _seq <= %d and not exists (select 1 from %s t where t._seq = p._seq) and not exists (select 1 from pannier.held h where h.target = %s and h.seq = p._seq)"
+              + "%s p where _seq <= %d and not exists (select 1 from %s t where t._seq = p._seq) and not exists (select 1 from %s h where h.seq = p._seq)"
                   .formatted(
                       Sql.quote(plan.route().psa()),
                       plan.afterSeq(),
                       plan.table(),
-                      Sql.literal(plan.target().name())));
+                      new HeldVersions(apply.statements().session(), plan.target().name()).all()));
     }
     if (!apply.onlyNewKeys()) {
       mark(apply, versions + apply.changes() + " group by 1, 2, 3, 4 having bool_and(_deleted)");

@@ -5,6 +5,8 @@ import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
 import dev.pannier.shape.Field;
+import dev.pannier.state.HeldVersions;
+import dev.pannier.state.QueueStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
@@ -25,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing the table's columns now; none if there is no table
  * @param refill whether the table is emptied and loaded from the PSA's beginning
- * @param retried a query for the held PSA rows to try again, if there are any
- * @param keptOut the condition on `pannier.held` for what even a refill does not try again
+ * @param retried a subquery for the held PSA rows to try again, if there are any
+ * @param deadLetters those that are tried again, or null for none
  * @param keptPeriods in a snapshot's refill, those of its old periods that it is to have; null for
  *     all
  */
@@ -39,7 +41,7 @@ record LoadPlan(
     boolean refill,
     @Nullable String retried,
     List<TypeChange> typeChanges,
-    String keptOut,
+    QueueStore.@Nullable Selection deadLetters,
     @Nullable Set<Instant> keptPeriods) {
   static LoadPlan of(
       Session session,
@@ -47,7 +49,7 @@ record LoadPlan(
       Target target,
       TargetState before,
       boolean rebuild,
-      Queue.@Nullable Selection deadLetters) {
+      QueueStore.@Nullable Selection deadLetters) {
     List<Column> existing = session.columns(target.table());
     TargetModel model = before.model();
     RouteStore.Position upTo = new RouteStore(session, route).position();
@@ -83,11 +85,9 @@ record LoadPlan(
             && model
                 .defined("period")
                 .equals(Optional.of(SnapshotStrategy.periodOf(target).name()));
-    String chosen = deadLetters == null ? String.valueOf(rebuild) : deadLetters.condition();
-    String held =
-        "from pannier.held where target = %s and (state = 'waiting' or (state = 'dead' and %s))"
-            .formatted(Sql.literal(target.name()), chosen);
-    boolean anyHeld = !refill && session.number("select count(*) " + held) > 0;
+    QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
+    String held = new HeldVersions(session, target.name()).toRetry(chosen);
+    boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;
     return new LoadPlan(
         route,
         target,
@@ -95,9 +95,9 @@ record LoadPlan(
         upTo,
         existing,
         refill,
-        anyHeld ? "select seq " + held : null,
+        anyHeld ? held : null,
         typeChanges,
-        "(state = 'dropped' or (state = 'dead' and not (" + chosen + ")))",
+        chosen,
         keepsPeriods ? SnapshotStrategy.periodsIn(session, target) : null);
   }
 
@@ -113,7 +113,7 @@ record LoadPlan(
         false,
         null,
         List.of(),
-        "false",
+        null,
         null);
   }
 

@@ -6,6 +6,8 @@ import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.QueueStore;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -34,7 +35,7 @@ public final class Loader {
   }
 
   /** Takes what is pending and tries waiting records again, in one transaction. */
-  public void load(Target target, Queue.@Nullable Selection deadLetters, RunReport report) {
+  public void load(Target target, QueueStore.@Nullable Selection deadLetters, RunReport report) {
     run(List.of(target), false, deadLetters, route -> report);
   }
 
@@ -67,47 +68,20 @@ public final class Loader {
     Map<String, String> wanted =
         project.targets().stream().collect(Collectors.toMap(Target::name, Target::route));
     try (Session session = warehouse.open()) {
-      if (registered(session).equals(wanted.keySet())) {
+      if (new TargetStore(session).active().equals(wanted.keySet())) {
         return;
       }
     }
     try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {});
         Session session = warehouse.open()) {
-      Set<String> registered = registered(session);
-      session.transaction(
-          () -> {
-            registered.stream()
-                .filter(name -> !wanted.containsKey(name))
-                .forEach(
-                    name ->
-                        session.execute(
-                            "update pannier.targets set active = false where target = ?", name));
-            wanted.forEach(
-                (name, route) -> {
-                  if (!registered.contains(name)
-                      && session.execute(
-                              "update pannier.targets set active = true where target = ?", name)
-                          == 0) {
-                    session.execute(
-                        "insert into pannier.targets (target, route, active, last_seq,"
-                            + " last_extract) values (?, ?, true, 0, 0)",
-                        name,
-                        route);
-                  }
-                });
-          });
+      session.transaction(() -> new TargetStore(session).activate(wanted));
     }
-  }
-
-  private static Set<String> registered(Session session) {
-    return Set.copyOf(
-        session.list("select target from pannier.targets where active", row -> row.text(1)));
   }
 
   private void run(
       List<Target> targets,
       boolean rebuild,
-      Queue.@Nullable Selection deadLetters,
+      QueueStore.@Nullable Selection deadLetters,
       Function<String, RunReport> reports) {
     try (Session session = warehouse.open()) {
       List<TargetLoad> loads = new ArrayList<>();
@@ -132,7 +106,7 @@ public final class Loader {
   private Optional<TargetLoad> prepare(
       Target target,
       boolean rebuild,
-      Queue.@Nullable Selection deadLetters,
+      QueueStore.@Nullable Selection deadLetters,
       LoggedStatements statements,
       String stageTable) {
     Session session = statements.session();

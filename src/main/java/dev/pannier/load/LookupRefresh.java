@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.state.UnresolvedRows;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.RowErrors;
@@ -18,8 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * Resolves one lookup again in rows that are already loaded. A row that cannot be resolved keeps
- * the value that it has, and is a dead letter until it can. Such an entry has no `seq`, since there
- * is no version left to load.
+ * the value that it has, and is a dead letter until it can.
  */
 final class LookupRefresh {
   private final LoadPlan plan;
@@ -27,8 +27,7 @@ final class LookupRefresh {
   private final Lookup lookup;
   private final List<Column> columns;
   private final Optional<String> unreadableTimes;
-  private final String prefix;
-  private final String entries;
+  private final UnresolvedRows unresolved;
 
   /**
    * @param columns the table's
@@ -45,10 +44,7 @@ final class LookupRefresh {
     this.lookup = lookup;
     this.columns = columns;
     this.unreadableTimes = unreadableTimes;
-    prefix = Sql.literal("lookup:" + lookup.column() + ":");
-    entries =
-        "pannier.held h where h.target = %s and starts_with(h.fingerprint, %s)"
-            .formatted(Sql.literal(plan.target().name()), prefix);
+    this.unresolved = new UnresolvedRows(statements.session(), plan.target(), lookup.column());
   }
 
   /**
@@ -100,41 +96,24 @@ final class LookupRefresh {
   long updateQueue(List<String> keyColumns, Instant now) {
     Optional<String> obstacle = obstacle();
     Optional<String> rows = rowsInQuestion();
-    if (rows.isEmpty() || (obstacle.isEmpty() && !hasEntries())) {
+    if (rows.isEmpty() || (obstacle.isEmpty() && !unresolved.any())) {
       return 0;
     }
     statements.create(
         "find unresolved rows",
         "pannier_unresolved",
         """
-        select record_key, record, %s || md5(coalesce(record_key, '') || record) as fingerprint, min(reason) as reason
+        select record_key, record, min(reason) as reason
         from (select %s as record_key, %s as record, %s as reason from %s s where %s) judged
         where reason is not null group by record_key, record\
         """
             .formatted(
-                prefix,
                 hasKey() ? "s._key" : "cast(null as text)",
                 asJson(keyColumns),
                 obstacle.orElse("cast(null as text)"),
                 plan.table(),
                 rows.get()));
-    statements.run(
-        "release",
-        "delete from %s and not exists (select 1 from pannier_unresolved u where u.fingerprint ="
-            + " h.fingerprint)",
-        entries);
-    return statements.run(
-        "hold",
-        """
-        insert into pannier.held (id, route, target, state, reason, attempts, record, record_key, fingerprint, held_at, run_id)
-        select nextval('pannier.queue_ids'), %s, %s, 'dead', reason, 1, cast(record as json), record_key, fingerprint, %s, %d
-        from pannier_unresolved u where not exists (select 1 from %s and h.fingerprint = u.fingerprint)\
-        """,
-        Sql.literal(plan.route().name()),
-        Sql.literal(plan.target().name()),
-        Sql.literal(now),
-        statements.report().runId(),
-        entries);
+    return unresolved.replace("pannier_unresolved", now, statements.report());
   }
 
   /** The condition for the rows whose answer may have changed, if there can be any. */
@@ -147,8 +126,8 @@ final class LookupRefresh {
     if (!Objects.equals(seen, lookup.dimensionLoadedAt())) {
       conditions.add(lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), this::input));
     }
-    if (hasEntries()) {
-      conditions.add(hasKey() ? "s._key in (select record_key from " + entries + ")" : "true");
+    if (unresolved.any()) {
+      conditions.add(hasKey() ? "s._key in " + unresolved.keys() : "true");
     }
     return conditions.stream().reduce((left, right) -> left + " or " + right);
   }
@@ -202,10 +181,6 @@ final class LookupRefresh {
                     .formatted(
                         Sql.literal(TextNode.valueOf(name) + ":"), Sql.quote(input(name).name())))
         .collect(joining(" || ',' || ", "'{' || ", " || '}'"));
-  }
-
-  private boolean hasEntries() {
-    return statements.session().number("select count(*) from " + entries) > 0;
   }
 
   private boolean hasKey() {

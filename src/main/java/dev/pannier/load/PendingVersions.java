@@ -75,7 +75,7 @@ final class PendingVersions {
   /** The held rows that are tried again, and then the new ones up to this one. */
   void read(long lastSeq, Consumer<Version> sink) {
     if (plan.retried() != null) {
-      read("_seq in (" + plan.retried() + ")", sink);
+      read("_seq in " + plan.retried(), sink);
     }
     for (long after = plan.afterSeq(); after < lastSeq; after += ROWS_AT_ONCE) {
       read("_seq between " + (after + 1) + " and " + Math.min(lastSeq, after + ROWS_AT_ONCE), sink);

@@ -1,5 +1,7 @@
 package dev.pannier.load;
 
+import dev.pannier.state.HeldVersions;
+import dev.pannier.state.UnresolvedRows;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -12,36 +14,32 @@ final class QueueUpdate {
   private final LoggedStatements statements;
   private final String changes;
   private final Instant now;
-  private final String ofTarget;
+  private final HeldVersions held;
 
   QueueUpdate(LoadPlan plan, LoggedStatements statements, String changes, Instant now) {
     this.plan = plan;
     this.statements = statements;
     this.changes = changes;
     this.now = now;
-    this.ofTarget = "h.target = " + Sql.literal(plan.target().name());
+    this.held = new HeldVersions(statements.session(), plan.target().name());
   }
 
   /** Returns how many dead letters are new. */
   long settle(boolean anyVerdict) {
     Session session = statements.session();
     if (!plan.before().route().equals(plan.route().name())) {
-      session.execute("delete from pannier.held h where " + ofTarget);
+      held.clear();
     }
     if (plan.refill()) {
       // These are about loaded rows, which a refill judges afresh.
-      session.execute("delete from pannier.held h where " + ofTarget + " and seq is null");
+      UnresolvedRows.clear(session, plan.target());
       statements.run(
           "keep dead letters out",
-          "delete from %s where _seq in (select seq from pannier.held h where %s and %s)",
+          "delete from %s where _seq in %s",
           changes,
-          ofTarget,
-          plan.keptOut());
+          held.keptOut(plan.deadLetters()));
     }
-    if (!anyVerdict
-        && session.number(
-                "select count(*) from pannier.held h where " + ofTarget + " and state <> 'dropped'")
-            == 0) {
+    if (!anyVerdict && !held.anyQueued()) {
       return 0;
     }
     judge();
@@ -49,7 +47,7 @@ final class QueueUpdate {
         session.number(
             "select count(*) from pannier_verdicts where state = 'dead' and not superseded and"
                 + " coalesce(held_state, '') <> 'dead'");
-    updateQueue();
+    held.update(plan.route(), changes, "pannier_verdicts", now, statements.report());
     statements.run(
         "set held records aside",
         "delete from %s where _seq in (select seq from pannier_verdicts)",
@@ -78,7 +76,7 @@ final class QueueUpdate {
           select v._seq as seq, v._key as record_key, v.older, v.verdict, h.state as held_state,
             v.verdict like 'waiting:%%' and %s <= %s as expired
           from (select _seq, _key, _change = 'older' as older, min(_verdict) as verdict from %s where _verdict is not null group by 1, 2, 3) v
-          left join pannier.held h on h.seq = v._seq and %s%s) judged\
+          left join %s h on h.seq = v._seq%s) judged\
         """
             .formatted(
                 Sql.literal(
@@ -88,7 +86,7 @@ final class QueueUpdate {
                 since,
                 Sql.literal(now.minus(maxWait)),
                 changes,
-                ofTarget,
+                held.all(),
                 plan.refill()
                     ? "\n  join " + Sql.quote(plan.route().psa()) + " p on p._seq = v._seq"
                     : ""));
@@ -113,41 +111,5 @@ final class QueueUpdate {
           """,
           changes);
     }
-  }
-
-  private void updateQueue() {
-    String stillHeld =
-        "exists (select 1 from pannier_verdicts v where v.seq = h.seq and not v.superseded)";
-    statements.run(
-        "release",
-        """
-        delete from pannier.held h where %s and state <> 'dropped' and not %s
-          and exists (select 1 from %s c where c._key = h.record_key and (c._seq = h.seq or (c._seq > h.seq and c._change <> 'older')))\
-        """,
-        ofTarget,
-        stillHeld,
-        changes);
-    statements.run(
-        "hold again",
-        """
-        update pannier.held as h set state = v.state, reason = v.reason, attempts = attempts + 1
-        from pannier_verdicts v where %s and h.state <> 'dropped' and v.seq = h.seq\
-        """,
-        ofTarget);
-    statements.run(
-        "hold",
-        """
-        insert into pannier.held (id, route, target, state, reason, attempts, record, seq, record_key, held_at, run_id)
-        select nextval('pannier.queue_ids'), %s, %s, state, reason, 1, _record, seq, record_key, %s, %d from (
-          select v.*, p._record from pannier_verdicts v join %s p on p._seq = v.seq
-          where not superseded and not exists (select 1 from pannier.held h where %s and h.seq = v.seq)
-          order by seq) fresh\
-        """,
-        Sql.literal(plan.route().name()),
-        Sql.literal(plan.target().name()),
-        Sql.literal(now),
-        statements.report().runId(),
-        Sql.quote(plan.route().psa()),
-        ofTarget);
   }
 }

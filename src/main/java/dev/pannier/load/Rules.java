@@ -5,6 +5,7 @@ import dev.pannier.error.Failure;
 import dev.pannier.error.Suggestions;
 import dev.pannier.record.TableName;
 import dev.pannier.shape.Field;
+import dev.pannier.state.HeldVersions;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
@@ -242,8 +243,9 @@ final class Rules {
     // A refill does not make a record wait for what was true when it first loaded.
     if (plan.refill() && model != null && model.require().equals(require)) {
       unmet +=
-          " and (s._seq > %d or s._seq in (select seq from pannier.held where target = %s))"
-              .formatted(plan.before().lastSeq(), Sql.literal(plan.target().name()));
+          " and (s._seq > %d or s._seq in (select seq from %s h))"
+              .formatted(
+                  plan.before().lastSeq(), new HeldVersions(session, plan.target().name()).all());
     }
     addVerdict(
         Rule.require(require),

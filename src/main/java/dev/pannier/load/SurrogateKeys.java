@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
@@ -31,17 +32,12 @@ final class SurrogateKeys {
       predecessors.add(plan.before());
     } else if (predecessors.isEmpty()) {
       // A dimension that was only renamed keeps its keys.
-      session
-          .list(
-              "select target from pannier.targets where not active and model is not null and route"
-                  + " = ? order by loaded_at desc",
-              row -> row.text(1),
-              target.route())
-          .stream()
-          .flatMap(name -> TargetState.read(session, name).stream())
-          .filter(state -> state.hasRecordsOf(target))
-          .findFirst()
-          .ifPresent(predecessors::add);
+      new TargetStore(session)
+          .inactive(target.route()).stream()
+              .flatMap(name -> TargetState.read(session, name).stream())
+              .filter(state -> state.hasRecordsOf(target))
+              .findFirst()
+              .ifPresent(predecessors::add);
     }
     List<Long> bases =
         predecessors.stream().map(state -> model(state).keyBase()).distinct().toList();

@@ -1,12 +1,11 @@
 package dev.pannier.load;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.Target;
 import dev.pannier.io.Json;
+import dev.pannier.state.TargetStore;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +22,18 @@ record TargetState(
     @Nullable Instant loadedAt,
     @Nullable TargetModel model) {
   static Optional<TargetState> read(Session session, String target) {
-    return session.first(
-        "select route, last_seq, last_extract, loaded_at, model from pannier.targets where target ="
-            + " ?",
-        row -> {
-          String model = row.textOrNull(5);
-          return new TargetState(
-              row.text(1),
-              row.number(2),
-              row.number(3),
-              row.timeOrNull(4),
-              model == null ? null : TargetModel.fromJson(Json.parse(model)));
-        },
-        target);
+    return new TargetStore(session)
+        .read(target)
+        .map(
+            stored ->
+                new TargetState(
+                    stored.route(),
+                    stored.lastSeq(),
+                    stored.lastExtract(),
+                    stored.loadedAt(),
+                    stored.model() == null
+                        ? null
+                        : TargetModel.fromJson(Json.parse(stored.model()))));
   }
 
   TargetState with(TargetModel other) {
@@ -51,20 +49,11 @@ record TargetState(
 
   /** Replaces the state that was read, and fails if another load has got there first. */
   void replace(TargetState before, Session session, String target) {
-    long updated =
-        session.execute(
-            "update pannier.targets set route = ?, last_seq = ?, last_extract = ?, loaded_at = ?,"
-                + " model = ? where target = ? and coalesce(loaded_at, timestamptz"
-                + " '1970-01-01T00:00:00Z') = ?",
-            route,
-            lastSeq,
-            lastExtract,
-            loadedAt,
-            requireNonNull(model).toJson().toString(),
+    String json = requireNonNull(model).toJson().toString();
+    new TargetStore(session)
+        .replace(
             target,
-            requireNonNullElse(before.loadedAt, Instant.EPOCH));
-    if (updated != 1) {
-      throw new WarehouseFailure("another process loaded this target meanwhile. Run again.", null);
-    }
+            before.loadedAt,
+            new TargetStore.Checkpoint(route, lastSeq, lastExtract, loadedAt, json));
   }
 }

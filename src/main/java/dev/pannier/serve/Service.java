@@ -12,7 +12,7 @@ import dev.pannier.config.RetentionConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
-import dev.pannier.load.Queue;
+import dev.pannier.state.QueueStore;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RunCounters;
 import dev.pannier.status.RunResult;
@@ -218,7 +218,7 @@ public final class Service {
     worker(route)
         .ask(
             new QueueActions(configuration.engine())
-                .retrying(route, new Queue.Selection(List.of(route.name()), ids)));
+                .retrying(route, new QueueStore.Selection(List.of(route.name()), ids)));
   }
 
   private Worker worker(Route route) {

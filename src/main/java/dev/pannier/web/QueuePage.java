@@ -3,7 +3,9 @@ package dev.pannier.web;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.error.Secrets;
-import dev.pannier.load.Queue;
+import dev.pannier.state.QueueState;
+import dev.pannier.state.QueueStore;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +22,16 @@ final class QueuePage {
 
   /** The queue of one route, or of all for null. */
   static Html of(Warehouse warehouse, @Nullable String route) {
-    Queue queue = new Queue(warehouse);
-    Queue.Selection selection = new Queue.Selection(Stream.ofNullable(route).toList(), List.of());
+
+    QueueStore.Selection selection =
+        new QueueStore.Selection(Stream.ofNullable(route).toList(), List.of());
     List<Html> rows = new ArrayList<>();
-    queue.list(selection, SHOWN, held -> rows.add(row(held)));
+    long count;
+    try (Session session = warehouse.open()) {
+      QueueStore queue = new QueueStore(session);
+      queue.list(selection, SHOWN, held -> rows.add(row(held)));
+      count = queue.count(selection);
+    }
     Html title =
         route == null
             ? Html.of("<h1>Queue</h1>")
@@ -43,22 +51,22 @@ final class QueuePage {
             : Html.of(
                 "<p class=\"dim\">These are the oldest %s of %s. The view pannier.queue has"
                     + " all.</p>",
-                SHOWN, Parts.count(queue.count(selection))));
+                SHOWN, Parts.count(count)));
   }
 
-  private static Html row(Queue.Held held) {
+  private static Html row(QueueStore.Held held) {
     String record = Secrets.hide(requireNonNullElse(held.record(), "(a deletion)"));
     return Html.of(
         "<tr><td>%s</td><td>%s</td><td>%s<small>%s</small></td><td"
             + " class=\"wide\">%s<pre>%s</pre></td>%s<td class=\"number\">%s</td></tr>",
         held.id(),
-        Parts.badge(held.state()),
+        Parts.badge(held.state().written()),
         Parts.routeLink(held.route()),
         held.target(),
         Secrets.hide(held.reason()),
         record.length() > LONGEST_RECORD ? record.substring(0, LONGEST_RECORD) + "…" : record,
         Parts.numberCell(held.attempts()),
-        held.state().equals("dead")
+        held.state() == QueueState.DEAD
             ? Parts.button(Parts.address("/retry", held.route()) + "&id=" + held.id(), "Retry")
             : Html.NONE);
   }

@@ -1,10 +1,10 @@
 package dev.pannier.source.file;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.PendingFile.Age;
 import dev.pannier.source.file.PendingFile.Origin;
+import dev.pannier.state.FailedFileEntries.FailedFile;
 import dev.pannier.state.FileStore;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.FailedFileEntries;
-import dev.pannier.collect.FailedFileEntries.FailedFile;
-import dev.pannier.collect.FailedFileEntries.Held;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
+import dev.pannier.state.FailedFileEntries.FailedFile;
+import dev.pannier.state.FailedFileEntries.Held;
+import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;

@@ -3,7 +3,6 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.FailedFileEntries.FailedFile;
 import dev.pannier.collect.GuardRefusal;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
@@ -13,6 +12,7 @@ import dev.pannier.format.MalformedInput;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.file.PendingFile.Origin;
+import dev.pannier.state.FailedFileEntries.FailedFile;
 import dev.pannier.state.FileStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.WarehouseFailure;

@@ -1,11 +1,11 @@
 package dev.pannier.source.file;
 
-import dev.pannier.collect.FailedFileEntries;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;

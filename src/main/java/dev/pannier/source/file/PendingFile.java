@@ -1,6 +1,6 @@
 package dev.pannier.source.file;
 
-import dev.pannier.collect.FailedFileEntries.FailedFile;
+import dev.pannier.state.FailedFileEntries.FailedFile;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

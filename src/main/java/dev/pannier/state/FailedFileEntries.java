@@ -1,9 +1,8 @@
-package dev.pannier.collect;
+package dev.pannier.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.io.Json;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record FailedFileEntries(Session session, String route) {
   private static final String PREFIX = "file:";
 
-  /** The condition on `pannier.held` for these entries. */
-  public static final String IS_FILE = "starts_with(fingerprint, '" + PREFIX + "')";
+  private static final String IS_FILE = "starts_with(fingerprint, '" + PREFIX + "')";
 
   private static final String OF_FILE = " where route = ? and fingerprint = ?";
 
@@ -45,6 +43,21 @@ public record FailedFileEntries(Session session, String route) {
   /** A file's row, which is open until it is dropped or has ended. */
   public record Held(long id, boolean open, FailedFile file) {}
 
+  /** What the queue shows as an entry's record. */
+  private record Shown(
+      String file,
+      long bytes,
+      @Nullable String sha256,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant asOf) {}
+
+  /** The IDs of the selected ones that are open. */
+  public List<Long> idsIn(QueueStore.Selection selection) {
+    return session.list(
+        "select id from pannier.held where state = 'dead' and %s and route = %s and %s"
+            .formatted(IS_FILE, Sql.literal(route), selection.condition()),
+        row -> row.number(1));
+  }
+
   /** All of them, in the order of their files' arrival. */
   public List<Held> list() {
     return session.list(
@@ -53,16 +66,11 @@ public record FailedFileEntries(Session session, String route) {
             + IS_FILE
             + " order by held_at, id",
         row -> {
-          JsonNode record = Json.parse(row.text(3));
+          Shown shown = StoredJson.read(row.text(3), Shown.class);
           return new Held(
               row.number(1),
               row.flag(2),
-              new FailedFile(
-                  record.path("file").asText(),
-                  record.path("bytes").asLong(),
-                  record.path("sha256").textValue(),
-                  row.time(4),
-                  record.has("as_of") ? Instant.parse(record.get("as_of").asText()) : null));
+              new FailedFile(shown.file, shown.bytes, shown.sha256, row.time(4), shown.asOf));
         },
         route);
   }
@@ -85,15 +93,7 @@ public record FailedFileEntries(Session session, String route) {
   }
 
   private static String record(FailedFile file) {
-    ObjectNode record =
-        Json.object()
-            .put("file", file.path())
-            .put("bytes", file.bytes())
-            .put("sha256", file.sha256());
-    if (file.givenDate() != null) {
-      record.put("as_of", file.givenDate().toString());
-    }
-    return record.toString();
+    return StoredJson.write(new Shown(file.path(), file.bytes(), file.sha256(), file.givenDate()));
   }
 
   /** Follows a file to another name in `failed/`. */

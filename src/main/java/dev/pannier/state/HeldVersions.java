@@ -1,0 +1,91 @@
+package dev.pannier.state;
+
+import dev.pannier.config.Route;
+import dev.pannier.record.RunReport;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The entries that stand for PSA rows which a target has not loaded. */
+public record HeldVersions(Session session, String target) {
+  /** A subquery of the `seq`, `state` and `held_at` of them all, dropped ones too. */
+  public String all() {
+    return "(select seq, state, held_at from " + entries() + ")";
+  }
+
+  /** A subquery for the `seq` of those that wait, and of the selected dead letters. */
+  public String toRetry(QueueStore.@Nullable Selection deadLetters) {
+    return "(select seq from %s and %s)".formatted(entries(), isRetried(deadLetters));
+  }
+
+  /** A subquery for the `seq` of the others, which even a refill does not try again. */
+  public String keptOut(QueueStore.@Nullable Selection deadLetters) {
+    return "(select seq from %s and not %s)".formatted(entries(), isRetried(deadLetters));
+  }
+
+  private static String isRetried(QueueStore.@Nullable Selection deadLetters) {
+    return "(state = 'waiting' or (state = 'dead' and %s))"
+        .formatted(deadLetters == null ? "false" : deadLetters.condition());
+  }
+
+  public boolean anyQueued() {
+    return session.number("select count(*) from " + entries() + " and state <> 'dropped'") > 0;
+  }
+
+  /** Forgets all that is held for the target, of any kind. */
+  public void clear() {
+    session.execute("delete from " + entries());
+  }
+
+  /**
+   * Releases what a load has accepted or superseded, and holds the rest.
+   *
+   * @param staged the table of the versions that were tried
+   * @param verdicts a table of the `seq`, `record_key`, `state` and `reason` of those that cannot
+   *     load, and of whether each is `superseded`
+   */
+  public void update(Route route, String staged, String verdicts, Instant now, RunReport report) {
+    session.step(
+        report,
+        "release",
+        target,
+        """
+        delete from %s and state <> 'dropped' and not exists (select 1 from %s v where v.seq = h.seq and not v.superseded)
+          and exists (select 1 from %s c where c._key = h.record_key and (c._seq = h.seq or (c._seq > h.seq and c._change <> 'older')))\
+        """
+            .formatted(entries(), verdicts, staged));
+    session.step(
+        report,
+        "hold again",
+        target,
+        """
+        update pannier.held as h set state = v.state, reason = v.reason, attempts = attempts + 1
+        from %s v where h.target = %s and h.state <> 'dropped' and v.seq = h.seq\
+        """
+            .formatted(verdicts, Sql.literal(target)));
+    session.step(
+        report,
+        "hold",
+        target,
+        """
+        insert into pannier.held (id, route, target, state, reason, attempts, record, seq, record_key, held_at, run_id)
+        select nextval('pannier.queue_ids'), %s, %s, state, reason, 1, _record, seq, record_key, %s, %d from (
+          select v.*, p._record from %s v join %s p on p._seq = v.seq
+          where not superseded and not exists (select 1 from %s and h.seq = v.seq)
+          order by seq) fresh\
+        """
+            .formatted(
+                Sql.literal(route.name()),
+                Sql.literal(target),
+                Sql.literal(now),
+                report.runId(),
+                verdicts,
+                Sql.quote(route.psa()),
+                entries()));
+  }
+
+  private String entries() {
+    return "pannier.held h where h.target = " + Sql.literal(target);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.pannier.state;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queue, `pannier.held`, as a whole. Each kind of entry is written by its own class: {@link
+ * HeldVersions}, {@link UnresolvedRows}, {@link FailedFetches} and {@link FailedFileEntries}.
+ */
+public record QueueStore(Session session) {
+  /** Which entries a command means. Empty lists mean all. */
+  public record Selection(List<String> routes, List<Long> ids) {
+    public static final Selection ALL = new Selection(List.of(), List.of());
+
+    String condition() {
+      return (routes.isEmpty()
+              ? "true"
+              : routes.stream().map(Sql::literal).collect(joining(", ", "route in (", ")")))
+          + (ids.isEmpty()
+              ? ""
+              : ids.stream().map(String::valueOf).collect(joining(", ", " and id in (", ")")));
+    }
+  }
+
+  /**
+   * An entry that has not been dropped.
+   *
+   * @param target null for what never became a version
+   * @param record JSON; null for a deletion that waits behind a version
+   */
+  public record Held(
+      long id,
+      String route,
+      @Nullable String target,
+      QueueState state,
+      String reason,
+      long attempts,
+      @Nullable String record) {}
+
+  /**
+   * How much a route holds.
+   *
+   * @param waitingSince when the record that has waited longest was first held
+   */
+  public record Summary(long waiting, long dead, @Nullable Instant waitingSince) {}
+
+  public void list(Selection selection, long limit, Consumer<Held> reader) {
+    session.stream(
+        "select id, route, target, state, reason, attempts, record from pannier.queue where %s order by id limit %d"
+            .formatted(selection.condition(), limit),
+        row ->
+            reader.accept(
+                new Held(
+                    row.number(1),
+                    row.text(2),
+                    row.textOrNull(3),
+                    QueueState.of(row.text(4)),
+                    row.text(5),
+                    row.number(6),
+                    row.textOrNull(7))));
+  }
+
+  public long count(Selection selection) {
+    return session.number("select count(*) from pannier.queue where " + selection.condition());
+  }
+
+  public List<String> routes(Selection selection) {
+    return session.list(
+        "select distinct route from pannier.queue where " + selection.condition() + " order by 1",
+        row -> row.text(1));
+  }
+
+  public Summary summary(String route) {
+    return session
+        .first(
+            """
+            select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead'),
+              min(held_at) filter (where state = 'waiting') from pannier.held where route = ?\
+            """,
+            row -> new Summary(row.number(1), row.number(2), row.timeOrNull(3)),
+            route)
+        .orElseThrow();
+  }
+
+  /** Drops a route's dead letters, under its lock. A waiting record goes only if it is named. */
+  public long drop(String route, Selection selection) {
+    return session.execute(
+        "update pannier.held set state = 'dropped' where state %s and route = %s and %s"
+            .formatted(
+                selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'",
+                Sql.literal(route),
+                selection.condition()));
+  }
+
+  /**
+   * Enters what never became a version, once for each fingerprint. Returns how many are new.
+   *
+   * @param rejects a table of `place`, `fingerprint`, `reason` and `record`
+   */
+  public long addRejected(String route, String rejects, RunReport report) {
+    String fresh =
+        """
+        select fingerprint, reason, record from %1$s r where place in (select min(place) from %1$s group by fingerprint)
+          and not exists (select 1 from pannier.held h where h.route = %2$s and h.fingerprint = r.fingerprint)
+        order by place\
+        """
+            .formatted(rejects, Sql.literal(route));
+    return addDeadLetters("queue dead letters", route, fresh, report);
+  }
+
+  /** Enters the rows of a query for `fingerprint`, `reason` and `record`, in its order. */
+  long addDeadLetters(String step, String route, String query, RunReport report) {
+    return session.step(
+        report,
+        step,
+        null,
+        """
+        insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
+        select nextval('pannier.queue_ids'), %s, 'dead', reason, 1, cast(record as json), fingerprint, %s, %d from (%s) fresh\
+        """
+            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.pannier.state;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How far each target has loaded: `pannier.targets`, and the view `pannier.load_status`. */
+public record TargetStore(Session session) {
+  /** A target's row. Its load time and its model, which is JSON, are null before the first load. */
+  public record Checkpoint(
+      String route,
+      long lastSeq,
+      long lastExtract,
+      @Nullable Instant loadedAt,
+      @Nullable String model) {}
+
+  public Optional<Checkpoint> read(String target) {
+    return session.first(
+        "select route, last_seq, last_extract, loaded_at, model from pannier.targets where target ="
+            + " ?",
+        row ->
+            new Checkpoint(
+                row.text(1), row.number(2), row.number(3), row.timeOrNull(4), row.textOrNull(5)),
+        target);
+  }
+
+  /** Replaces the checkpoint of that load time, and fails if another load has got there first. */
+  public void replace(String target, @Nullable Instant loadedAt, Checkpoint next) {
+    long updated =
+        session.execute(
+            "update pannier.targets set route = ?, last_seq = ?, last_extract = ?, loaded_at = ?,"
+                + " model = ? where target = ? and coalesce(loaded_at, timestamptz"
+                + " '1970-01-01T00:00:00Z') = ?",
+            next.route,
+            next.lastSeq,
+            next.lastExtract,
+            next.loadedAt,
+            next.model,
+            target,
+            requireNonNullElse(loadedAt, Instant.EPOCH));
+    if (updated != 1) {
+      throw new WarehouseFailure("another process loaded this target meanwhile. Run again.", null);
+    }
+  }
+
+  /** The targets that `pannier.load_status` lists. */
+  public Set<String> active() {
+    return Set.copyOf(
+        session.list("select target from pannier.targets where active", row -> row.text(1)));
+  }
+
+  /** Makes these targets, each given with its route, the only active ones. */
+  public void activate(Map<String, String> routes) {
+    Set<String> active = active();
+    String update = "update pannier.targets set active = ? where target = ?";
+    active.stream()
+        .filter(name -> !routes.containsKey(name))
+        .forEach(name -> session.execute(update, false, name));
+    routes.forEach(
+        (name, route) -> {
+          if (!active.contains(name) && session.execute(update, true, name) == 0) {
+            session.execute(
+                "insert into pannier.targets (target, route, active, last_seq, last_extract) values"
+                    + " (?, ?, true, 0, 0)",
+                name,
+                route);
+          }
+        });
+  }
+
+  /** The loaded targets that a route no longer has, the latest first. */
+  public List<String> inactive(String route) {
+    return session.list(
+        "select target from pannier.targets where not active and model is not null and route = ?"
+            + " order by loaded_at desc",
+        row -> row.text(1),
+        route);
+  }
+
+  /** The PSA rows that a route's targets have yet to take, added up. */
+  public long pending(String route) {
+    return session.number(
+        "select cast(sum(pending) as bigint) from pannier.load_status where route = ?", route);
+  }
+}
