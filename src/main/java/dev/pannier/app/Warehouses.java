@@ -19,6 +19,6 @@ public final class Warehouses {
     return !isServer(config)
         ? new DuckDbWarehouse(
             projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())))
-        : new PostgresWarehouse(config);
+        : new PostgresWarehouse(config.url(), config.user(), config.password());
   }
 }

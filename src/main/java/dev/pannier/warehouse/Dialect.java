@@ -89,6 +89,12 @@ public interface Dialect {
 
   Fault fault(SQLException refusal);
 
+  /**
+   * Fills {@link RowErrors#TABLE} within the warehouse, or returns false if it cannot catch this
+   * value's errors.
+   */
+  boolean catchRowErrors(Session session, String rows, String value);
+
   /** Whether a result is streamed only inside a transaction. */
   boolean streamsOnlyInTransaction();
 }

@@ -19,11 +19,11 @@ public final class RowErrors {
   /** A subquery that gives several rows, and an exception that a user's function raises. */
   private static final Set<String> OTHER_STATES_OF_A_ROW = Set.of("21000", "P0001");
 
-  /** DuckDB's `try` keeps no message, and each costs a statement. */
+  /** Where the warehouse keeps no message, each costs a few statements. */
   private static final int MOST_EXPLAINED = 100;
 
   private static final int NOTED_AT_ONCE = 1000;
-  private static final Column SEQ = new Column("_seq", ColumnType.BIGINT);
+  public static final Column SEQ = new Column("_seq", ColumnType.BIGINT);
 
   private final Session session;
   private final String rows;
@@ -50,66 +50,26 @@ public final class RowErrors {
   /** Fills {@link #TABLE}, and returns how many records fail. */
   public long find() {
     session.createTemporary(TABLE, List.of(SEQ, new Column("detail", ColumnType.TEXT)));
-    if (failure("true") == null) {
+    if (refusal("true") == null) {
       return 0;
     }
-    if (isPostgres()) {
-      catchInServer();
-    } else if (!tryInServer()) {
+    if (session.dialect().catchRowErrors(session, rows, value)) {
+      explainFirst();
+    } else {
       search();
     }
     return session.number("select count(*) from " + TABLE);
   }
 
-  private boolean isPostgres() {
-    try {
-      return session.connection().getMetaData().getDatabaseProductName().equals("PostgreSQL");
-    } catch (SQLException e) {
-      throw session.failure(e);
+  private void explainFirst() {
+    String unexplained = "select _seq from %s where detail is null order by 1 limit %d";
+    for (long seq :
+        session.list(unexplained.formatted(TABLE, MOST_EXPLAINED), row -> row.number(1))) {
+      String detail = refusal("s._seq = " + seq);
+      if (detail != null) {
+        session.execute("update " + TABLE + " set detail = ? where _seq = ?", detail, seq);
+      }
     }
-  }
-
-  private void catchInServer() {
-    Dialect dialect = session.dialect();
-    dialect.index(dialect.temporary(rows), List.of(SEQ), false).forEach(session::execute);
-    session.analyze(dialect.temporary(rows));
-    String block =
-        """
-        #variable_conflict use_column
-        declare _tried bigint;
-        begin
-          for _tried in select distinct _seq from %1$s loop
-            begin
-              perform %2$s from %1$s s where s._seq = _tried;
-            exception when data_exception or cardinality_violation or raise_exception then
-              insert into %3$s values (_tried, sqlerrm);
-            end;
-          end loop;
-        end\
-        """;
-    session.execute("do " + Sql.literal(block.formatted(rows, value, TABLE)));
-  }
-
-  /** Returns false where `try` is refused, as it is around a subquery or a volatile function. */
-  private boolean tryInServer() {
-    String failing =
-        "select distinct _seq from %s s where try([%s]) is null order by 1".formatted(rows, value);
-    try {
-      session.dropTemporary("pannier_failing");
-      session.execute("create temporary table pannier_failing as " + failing);
-    } catch (WarehouseFailure refused) {
-      return false;
-    }
-    List<Long> first =
-        session.list(
-            "select _seq from pannier_failing order by 1 limit " + MOST_EXPLAINED,
-            row -> row.number(1));
-    first.forEach(seq -> passes(seq, seq));
-    flush();
-    session.execute(
-        "insert into %1$s select _seq, null from pannier_failing where _seq not in (select _seq from %1$s)"
-            .formatted(TABLE));
-    return !first.isEmpty();
   }
 
   /** The range doubles after a success and halves after a failure, so few and many cost little. */
@@ -132,14 +92,14 @@ public final class RowErrors {
 
   /** Notes a record that fails by itself. */
   private boolean passes(long first, long last) {
-    WarehouseFailure failure = failure("s._seq between " + first + " and " + last);
-    if (failure != null && first == last) {
-      details.put(first, failure.detail().lines().findFirst().orElse(""));
+    String detail = refusal("s._seq between " + first + " and " + last);
+    if (detail != null && first == last) {
+      details.put(first, detail);
       if (details.size() == NOTED_AT_ONCE) {
         flush();
       }
     }
-    return failure == null;
+    return detail == null;
   }
 
   private void flush() {
@@ -150,7 +110,8 @@ public final class RowErrors {
     details.clear();
   }
 
-  private @Nullable WarehouseFailure failure(String condition) {
+  /** What the warehouse says against the value on some rows, or null if it takes them all. */
+  private @Nullable String refusal(String condition) {
     try {
       session.execute(
           "create temporary table pannier_probe as select %s as result from %s s where %s"
@@ -161,7 +122,7 @@ public final class RowErrors {
       if (!isOfARow(e)) {
         throw e;
       }
-      return e;
+      return e.detail().lines().findFirst().orElse("");
     }
   }
 }

@@ -9,9 +9,11 @@ import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.RowErrors;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.View;
+import dev.pannier.warehouse.WarehouseFailure;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -212,6 +214,17 @@ final class DuckDbDialect implements Dialect {
       return Fault.VALUE;
     }
     return message.toLowerCase(Locale.ROOT).contains("constraint") ? Fault.CONSTRAINT : Fault.OTHER;
+  }
+
+  /** `try` keeps no message, and is refused around a subquery or a volatile function. */
+  @Override
+  public boolean catchRowErrors(Session session, String rows, String value) {
+    String insert = "insert into %s (_seq) select distinct _seq from %s s where try([%s]) is null";
+    try {
+      return session.execute(insert.formatted(RowErrors.TABLE, rows, value)) > 0;
+    } catch (WarehouseFailure refused) {
+      return false;
+    }
   }
 
   @Override

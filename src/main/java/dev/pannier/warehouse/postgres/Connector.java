@@ -2,13 +2,13 @@ package dev.pannier.warehouse.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.config.WarehouseConfig;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens sessions, each with the settings that the guarantees need whatever the server's defaults.
@@ -45,12 +45,16 @@ final class Connector {
         case when version() !~* 'windows|mingw|msvc|visual c' then set_config('client_connection_check_interval', '%ds', false) end
       """;
 
-  private final WarehouseConfig config;
+  private final String url;
+  private final @Nullable String user;
+  private final @Nullable String password;
   private final Timeouts timeouts;
   private final Dialect dialect = new PostgresDialect();
 
-  Connector(WarehouseConfig config, Timeouts timeouts) {
-    this.config = config;
+  Connector(String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
+    this.url = url;
+    this.user = user;
+    this.password = password;
     this.timeouts = timeouts;
   }
 
@@ -114,17 +118,17 @@ final class Connector {
     properties.setProperty("ApplicationName", "pannier");
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", String.valueOf(loginSeconds));
-    if (config.user() != null) {
-      properties.setProperty("user", config.user());
+    if (user != null) {
+      properties.setProperty("user", user);
     }
-    if (config.password() != null) {
-      properties.setProperty("password", config.password());
+    if (password != null) {
+      properties.setProperty("password", password);
     }
-    return requireNonNull(new org.postgresql.Driver().connect(config.url(), properties));
+    return requireNonNull(new org.postgresql.Driver().connect(url, properties));
   }
 
   String describe() {
     return "PostgreSQL at "
-        + config.url().replaceFirst("^jdbc:postgresql:(//)?", "").replaceFirst("\\?.*", "");
+        + url.replaceFirst("^jdbc:postgresql:(//)?", "").replaceFirst("\\?.*", "");
   }
 }

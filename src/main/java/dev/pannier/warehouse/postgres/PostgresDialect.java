@@ -7,6 +7,7 @@ import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
+import dev.pannier.warehouse.RowErrors;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.View;
@@ -234,6 +235,28 @@ final class PostgresDialect implements Dialect {
       return Fault.VALUE;
     }
     return state.startsWith("23") ? Fault.CONSTRAINT : Fault.OTHER;
+  }
+
+  @Override
+  public boolean catchRowErrors(Session session, String rows, String value) {
+    index(temporary(rows), List.of(RowErrors.SEQ), false).forEach(session::execute);
+    session.analyze(temporary(rows));
+    String block =
+        """
+        #variable_conflict use_column
+        declare _tried bigint;
+        begin
+          for _tried in select distinct _seq from %1$s loop
+            begin
+              perform %2$s from %1$s s where s._seq = _tried;
+            exception when data_exception or cardinality_violation or raise_exception then
+              insert into %3$s values (_tried, sqlerrm);
+            end;
+          end loop;
+        end\
+        """;
+    session.execute("do " + Sql.literal(block.formatted(rows, value, RowErrors.TABLE)));
+    return true;
   }
 
   @Override

@@ -1,10 +1,10 @@
 package dev.pannier.warehouse.postgres;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.pannier.config.WarehouseConfig;
 import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A PostgreSQL database. Each session is a new connection, so that temporary tables and locks end
@@ -15,13 +15,14 @@ public final class PostgresWarehouse implements Warehouse {
   private final Connector connector;
   private volatile boolean migrated;
 
-  public PostgresWarehouse(WarehouseConfig config) {
-    this(config, Timeouts.DEFAULT);
+  public PostgresWarehouse(String url, @Nullable String user, @Nullable String password) {
+    this(url, user, password, Timeouts.DEFAULT);
   }
 
-  PostgresWarehouse(WarehouseConfig config, Timeouts timeouts) {
+  PostgresWarehouse(
+      String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
     this.timeouts = timeouts;
-    this.connector = new Connector(config, timeouts);
+    this.connector = new Connector(url, user, password, timeouts);
   }
 
   @Override

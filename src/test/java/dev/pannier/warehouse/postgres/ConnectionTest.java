@@ -3,7 +3,6 @@ package dev.pannier.warehouse.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.config.WarehouseConfig;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.Relay;
 import dev.pannier.testing.Waiting;
@@ -34,7 +33,7 @@ class ConnectionTest {
   private final Warehouse relayed = warehouse(relay.url(), BRIEF);
 
   private static Warehouse warehouse(String url, Timeouts timeouts) {
-    return new PostgresWarehouse(new WarehouseConfig(url, "postgres", null), timeouts);
+    return new PostgresWarehouse(url, "postgres", null, timeouts);
   }
 
   @AfterEach
