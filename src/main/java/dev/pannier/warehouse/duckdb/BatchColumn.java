@@ -26,10 +26,6 @@ final class BatchColumn {
   private static final BigDecimal[] NO_DECIMALS = {};
 
   private final ColumnType.Kind kind;
-  private final int scale;
-
-  /** Whether these are decimals that take more than 64 bits. */
-  private final boolean wide;
 
   private final int capacity;
   private boolean uniform = true;
@@ -44,12 +40,11 @@ final class BatchColumn {
         type.kind() == ColumnType.Kind.JSON || type.kind() == ColumnType.Kind.NATIVE
             ? ColumnType.Kind.TEXT
             : type.kind();
-    this.scale = type.scale();
-    this.wide = kind == ColumnType.Kind.DECIMAL && type.precision() > ColumnType.LONG_DIGITS;
+
     this.capacity = capacity;
   }
 
-  /** All but text and wide decimals travel as 64 bits; dates and times as counts since 1970. */
+  /** All but text and decimals travel as 64 bits; dates and times as counts since 1970. */
   static DuckDBLogicalType carrier(ColumnType type) throws SQLException {
     return switch (type.kind()) {
       case BIGINT, DATE, TIMESTAMP, BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
@@ -112,7 +107,7 @@ final class BatchColumn {
     uniform = false;
     if (kind == ColumnType.Kind.TEXT) {
       texts = new byte[capacity][];
-    } else if (wide) {
+    } else if (kind == ColumnType.Kind.DECIMAL) {
       decimals = new BigDecimal[capacity];
     } else {
       present = new long[capacity / Long.SIZE];
@@ -129,7 +124,7 @@ final class BatchColumn {
       texts[row] = text;
       return text.length;
     }
-    if (wide) {
+    if (kind == ColumnType.Kind.DECIMAL) {
       decimals[row] = (BigDecimal) value;
     } else {
       present[row / Long.SIZE] |= 1L << row;
@@ -144,7 +139,7 @@ final class BatchColumn {
       case DATE -> ((LocalDate) value).toEpochDay();
       case BOOLEAN -> (Boolean) value ? 1 : 0;
       case DOUBLE -> Double.doubleToRawLongBits((Double) value);
-      case DECIMAL -> ((BigDecimal) value).scaleByPowerOfTen(scale).longValueExact();
+
       default -> (Long) value;
     };
   }
@@ -155,12 +150,18 @@ final class BatchColumn {
     }
     if (kind == ColumnType.Kind.TEXT) {
       vector.setStringUtf8Batch(0, rows == capacity ? texts : Arrays.copyOf(texts, rows));
-    } else if (wide) {
-      for (int row = 0; row < rows; row++) {
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      if (kind == ColumnType.Kind.DECIMAL) {
         vector.setBigDecimal(row, decimals[row]);
+      } else if ((present[row / Long.SIZE] & (1L << row)) == 0) {
+        vector.setNull(row);
+      } else if (kind == ColumnType.Kind.DOUBLE) {
+        vector.setDouble(row, Double.longBitsToDouble(numbers[row]));
+      } else {
+        vector.setLong(row, numbers[row]);
       }
-    } else {
-      VectorMemory.fill(vector, numbers, present);
     }
   }
 }

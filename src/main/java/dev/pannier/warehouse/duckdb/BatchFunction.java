@@ -19,7 +19,7 @@ import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /** The table function through which DuckDB reads a {@link BatchInsert}'s batches. */
 final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInsert, Object> {
-  private static final String NAME = "pannier_feed";
+  private static final String NAME = "pannier_batches";
   private static final Map<Long, BatchInsert> OPEN = new ConcurrentHashMap<>();
   private static final AtomicLong LAST_ID = new AtomicLong();
 
@@ -32,10 +32,10 @@ final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInser
         .register(connection);
   }
 
-  /** Gives the work a FROM clause that reads the feed. */
-  static void with(BatchInsert feed, Consumer<String> work) {
+  /** Gives the work a FROM clause that reads the insert's batches. */
+  static void with(BatchInsert insert, Consumer<String> work) {
     long id = LAST_ID.incrementAndGet();
-    OPEN.put(id, feed);
+    OPEN.put(id, insert);
     try {
       work.accept(NAME + "(" + id + ")");
     } finally {
@@ -45,13 +45,13 @@ final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInser
 
   @Override
   public BatchInsert bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    BatchInsert feed = requireNonNull(OPEN.get(info.getParameter(0).getLong()));
-    for (Column column : feed.fedColumns()) {
+    BatchInsert insert = requireNonNull(OPEN.get(info.getParameter(0).getLong()));
+    for (Column column : insert.fedColumns()) {
       try (DuckDBLogicalType type = BatchColumn.carrier(column.type())) {
         info.addResultColumn(column.name(), type);
       }
     }
-    return feed;
+    return insert;
   }
 
   @Override
@@ -64,8 +64,8 @@ final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInser
   @Override
   public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
       throws InterruptedException {
-    BatchInsert feed = info.getInitData();
-    BatchInsert.Batch batch = feed.take();
+    BatchInsert insert = info.getInitData();
+    BatchInsert.Batch batch = insert.take();
     for (int column = 0; column < batch.columns().size(); column++) {
       batch.columns().get(column).writeTo(chunk.vector(column), batch.rows());
     }
