@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.error.Suggestions;
 import dev.pannier.io.Json;
-import dev.pannier.io.Proxies;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -15,7 +14,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +31,12 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 final class Binder {
   private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
-  private static final Set<String> NONE_IF_EMPTY = Set.of("user", "password");
-
   private final YamlFile file;
-  private final Variables variables;
+  private final Conventions conventions;
 
-  Binder(YamlFile file, Variables variables) {
+  Binder(YamlFile file, Conventions conventions) {
     this.file = file;
-    this.variables = variables;
+    this.conventions = conventions;
   }
 
   <T> T bind(Class<T> type) {
@@ -76,16 +72,10 @@ final class Binder {
           node, key + " takes a single value. One that begins with { or [ needs quotes.");
     }
     try {
-      return Scalars.convert(text(scalar, wanted, key), wanted);
+      return Scalars.convert(conventions.expand(scalar.getValue(), wanted, key), wanted);
     } catch (IllegalArgumentException e) {
       throw file.error(node, key + ": " + e.getMessage());
     }
-  }
-
-  private String text(ScalarNode scalar, Class<?> wanted, String key) {
-    return variables.unsetIn(scalar.getValue()).isEmpty()
-        ? variables.expand(scalar.getValue(), name -> "")
-        : PlaceholderValues.text(scalar.getValue(), wanted, key, variables);
   }
 
   private List<Object> list(Node node, Type element, String key) {
@@ -138,7 +128,7 @@ final class Binder {
   }
 
   private Object record(Node node, Map<String, NodeTuple> entries, Class<?> type, String key) {
-    List<String> known = KeySpec.written(type).stream().map(KeySpec::name).toList();
+    List<String> known = KeySpec.names(type);
     entries.forEach(
         (name, entry) -> {
           if (name.contains(":")) {
@@ -152,11 +142,9 @@ final class Binder {
                 "unknown key '"
                     + name
                     + "'. "
-                    + (type == RouteConfig.class
-                            && KeySpec.written(TargetConfig.class).stream()
-                                .anyMatch(spec -> spec.name().equals(name))
-                        ? "It belongs under a target: targets: {<table>: {" + name + ": …}}"
-                        : Suggestions.nearest(name, known)));
+                    + conventions
+                        .placeOf(name, type)
+                        .orElseGet(() -> Suggestions.nearest(name, known)));
           }
         });
     return construct(node, entries, type, key);
@@ -164,20 +152,20 @@ final class Binder {
 
   private Object construct(Node node, Map<String, NodeTuple> entries, Class<?> type, String key) {
     List<@Nullable Object> arguments = new ArrayList<>();
-    for (KeySpec spec : KeySpec.of(type)) {
-      arguments.add(
-          spec.key().inline()
-              ? construct(node, entries, (Class<?>) spec.type(), key)
-              : argument(node, entries.get(spec.name()), spec, key));
+    for (RecordComponent component : type.getRecordComponents()) {
+      KeySpec spec = KeySpec.of(component);
+      if (spec == null) {
+        arguments.add(conventions.supply(component.getType()));
+      } else if (spec.key().inline()) {
+        arguments.add(construct(node, entries, component.getType(), key));
+      } else {
+        arguments.add(argument(node, entries.get(spec.name()), spec, key));
+      }
     }
     Class<?>[] parameters =
         Stream.of(type.getRecordComponents())
             .map(RecordComponent::getType)
             .toArray(Class<?>[]::new);
-    int proxies = List.of(parameters).indexOf(Proxies.class);
-    if (proxies >= 0) {
-      arguments.add(proxies, Proxies.of(variables.environment()));
-    }
     try {
       return type.getDeclaredConstructor(parameters).newInstance(arguments.toArray());
     } catch (ReflectiveOperationException e) {
@@ -192,7 +180,11 @@ final class Binder {
 
   private @Nullable Object argument(
       Node holder, @Nullable NodeTuple entry, KeySpec spec, String key) {
-    Object written = entry == null ? null : written(entry.getValueNode(), spec);
+    Node node = entry == null ? null : entry.getValueNode();
+    Object written =
+        node == null || isNull(node)
+            ? null
+            : conventions.valueOf(spec, node, () -> value(node, spec.type(), spec.name()));
     if (written != null) {
       return written;
     }
@@ -206,26 +198,6 @@ final class Binder {
       return generic.getRawType() == List.class ? List.of() : Map.of();
     }
     return null;
-  }
-
-  /** What is written for a key, or null if that counts as nothing. */
-  private @Nullable Object written(Node node, KeySpec spec) {
-    boolean unset =
-        node instanceof ScalarNode scalar && !variables.unsetIn(scalar.getValue()).isEmpty();
-    if (isNull(node) || (unset && PlaceholderValues.leavesOut(spec))) {
-      return null;
-    }
-    if (unset && PlaceholderValues.isDatabaseUrl(spec)) {
-      return PlaceholderValues.DATABASE_URL;
-    }
-    Object value = value(node, spec.type(), spec.name());
-    ConfiguredSecrets.register(
-        spec,
-        value,
-        WrittenValue.allUnder(node).flatMap(each -> variables.valuesIn(each.text())).toList());
-    return value.equals("") && spec.nullable() && NONE_IF_EMPTY.contains(spec.name())
-        ? null
-        : value;
   }
 
   private JsonNode json(Node node, String key) {

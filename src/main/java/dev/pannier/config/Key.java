@@ -1,11 +1,12 @@
 package dev.pannier.config;
 
 import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /** Makes a record component a configuration key, named in lower snake case. */
-@java.lang.annotation.Retention(RetentionPolicy.RUNTIME)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
 public @interface Key {
   /** What the key does, for editors and the reference. */

@@ -16,26 +16,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One key of a configuration record, as both the reader and the JSON Schema see it. */
 record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullable) {
-  static List<KeySpec> of(Class<?> record) {
-    return Stream.of(record.getRecordComponents())
-        .filter(KeySpec::isKey)
-        .map(
-            component ->
-                new KeySpec(
-                    record,
-                    Names.snake(component.getName()),
-                    component.getGenericType(),
-                    requireNonNull(component.getAnnotation(Key.class)),
-                    component.getAnnotatedType().isAnnotationPresent(Nullable.class)))
-        .toList();
+  /** Null for a component that is no key. */
+  static @Nullable KeySpec of(RecordComponent component) {
+    Key key = component.getAnnotation(Key.class);
+    return key == null
+        ? null
+        : new KeySpec(
+            component.getDeclaringRecord(),
+            Names.snake(component.getName()),
+            component.getGenericType(),
+            key,
+            component.getAnnotatedType().isAnnotationPresent(Nullable.class));
   }
 
   /** The keys that a user may write for a record, those of inline records among them. */
   static List<KeySpec> written(Class<?> record) {
-    return of(record).stream()
+    return Stream.of(record.getRecordComponents())
+        .flatMap(component -> Stream.ofNullable(of(component)))
         .flatMap(
             spec -> spec.key.inline() ? written((Class<?>) spec.type).stream() : Stream.of(spec))
         .toList();
+  }
+
+  static List<String> names(Class<?> record) {
+    return written(record).stream().map(KeySpec::name).toList();
   }
 
   /** The choices of a sealed type, by name. */
@@ -64,12 +68,9 @@ record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullabl
 
   /** Whether a record can be written key by key. */
   static boolean hasKeys(Class<?> type) {
-    return type.isRecord() && Stream.of(type.getRecordComponents()).anyMatch(KeySpec::isKey);
-  }
-
-  /** The only other kind of component is `Proxies`, which comes from the environment. */
-  private static boolean isKey(RecordComponent component) {
-    return component.isAnnotationPresent(Key.class);
+    return type.isRecord()
+        && Stream.of(type.getRecordComponents())
+            .anyMatch(component -> component.isAnnotationPresent(Key.class));
   }
 
   boolean isRequired() {

@@ -49,7 +49,7 @@ public record Project(
     try {
       YamlFile file = settingsFile(folder);
       unset.addAll(UnsetVariable.in(file, null, variables));
-      Settings settings = new Binder(file, variables).bind(Settings.class);
+      Settings settings = new Binder(file, new ProjectConventions(variables)).bind(Settings.class);
       RouteGraph graph = new RouteGraph(readRoutes(folder, settings, variables, unset));
       return new Project(
           folder,
@@ -72,7 +72,8 @@ public record Project(
         String name = fileName.substring(0, fileName.lastIndexOf('.'));
         YamlFile file = YamlFile.read(folder, "routes/" + fileName);
         unset.addAll(UnsetVariable.in(file, name, variables));
-        RouteConfig config = new Binder(file, variables).bind(RouteConfig.class);
+        RouteConfig config =
+            new Binder(file, new ProjectConventions(variables)).bind(RouteConfig.class);
         routes.add(Route.of(name, config, settings, file));
       } catch (UsageFailure e) {
         errors.add(String.valueOf(e.getMessage()));
@@ -91,7 +92,8 @@ public record Project(
     UnsetVariable.refuse(
         UnsetVariable.in(file, null, variables).stream()
             .filter(variable -> variable.isUnder("warehouse")));
-    return new Binder(file, variables).bindKey("warehouse", WarehouseConfig.class);
+    return new Binder(file, new ProjectConventions(variables))
+        .bindKey("warehouse", WarehouseConfig.class);
   }
 
   /** Settings that were silently passed over would send the data to another warehouse. */

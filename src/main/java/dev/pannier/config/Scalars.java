@@ -47,8 +47,7 @@ final class Scalars {
                 () ->
                     new IllegalArgumentException(
                         "keys are expected here, not a single value. "
-                            + Suggestions.nearest(
-                                text, KeySpec.written(type).stream().map(KeySpec::name).toList())));
+                            + Suggestions.nearest(text, KeySpec.names(type))));
     try {
       return parse.invoke(null, text);
     } catch (ReflectiveOperationException e) {
