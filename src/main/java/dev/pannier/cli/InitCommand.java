@@ -2,10 +2,10 @@ package dev.pannier.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.config.JsonSchema;
 import dev.pannier.config.Project;
 import dev.pannier.config.RouteConfig;
 import dev.pannier.config.Settings;
+import dev.pannier.config.bind.JsonSchema;
 import dev.pannier.error.Failure;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,8 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
+import dev.pannier.config.bind.Variant;
 import dev.pannier.io.Proxies;
 import java.net.URI;
 import java.util.List;

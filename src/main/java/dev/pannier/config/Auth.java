@@ -1,6 +1,8 @@
 package dev.pannier.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.bind.Key;
+import dev.pannier.config.bind.Variant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

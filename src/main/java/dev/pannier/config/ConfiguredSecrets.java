@@ -3,6 +3,7 @@ package dev.pannier.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.bind.KeySpec;
 import dev.pannier.error.SecretNames;
 import dev.pannier.error.Secrets;
 import java.net.URLDecoder;

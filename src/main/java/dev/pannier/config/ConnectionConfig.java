@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import dev.pannier.error.Suggestions;
 import java.time.Duration;
 import java.util.Map;

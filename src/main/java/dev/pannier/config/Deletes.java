@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

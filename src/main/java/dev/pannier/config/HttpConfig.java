@@ -1,6 +1,9 @@
 package dev.pannier.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
+import dev.pannier.config.bind.Variant;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Map;

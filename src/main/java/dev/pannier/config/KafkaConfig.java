@@ -1,5 +1,8 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
+import dev.pannier.config.bind.Variant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

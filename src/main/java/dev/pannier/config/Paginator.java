@@ -1,5 +1,8 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
+import dev.pannier.config.bind.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** How an API leads from one page to the next. */

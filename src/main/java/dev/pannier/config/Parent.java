@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Key;
 import java.util.Map;
 
 /** The route whose records this one fetches the details of. */

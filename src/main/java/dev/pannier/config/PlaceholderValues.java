@@ -1,6 +1,8 @@
 package dev.pannier.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.bind.KeySpec;
+import dev.pannier.config.bind.Variables;
 import dev.pannier.values.ColumnType;
 import java.util.List;
 import java.util.Locale;

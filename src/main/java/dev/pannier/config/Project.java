@@ -1,5 +1,10 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Binder;
+import dev.pannier.config.bind.EnvFile;
+import dev.pannier.config.bind.Variables;
+import dev.pannier.config.bind.WrittenValue;
+import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.Suggestions;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.record.TableName;

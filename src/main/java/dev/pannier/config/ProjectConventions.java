@@ -1,5 +1,9 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Conventions;
+import dev.pannier.config.bind.KeySpec;
+import dev.pannier.config.bind.Variables;
+import dev.pannier.config.bind.WrittenValue;
 import dev.pannier.io.Proxies;
 import java.util.Optional;
 import java.util.Set;

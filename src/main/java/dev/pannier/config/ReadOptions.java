@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;

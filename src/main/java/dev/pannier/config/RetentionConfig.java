@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Key;
 import java.time.Duration;
 
 /** How long what is not needed for loading is kept. */

@@ -2,6 +2,7 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.record.TableName;
 import java.time.ZoneId;

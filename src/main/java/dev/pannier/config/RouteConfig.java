@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import dev.pannier.values.Names;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Key;
 import org.jspecify.annotations.Nullable;
 
 /** When `serve` runs a route. A single value times both halves, as one run. */

@@ -1,5 +1,6 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Key;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;

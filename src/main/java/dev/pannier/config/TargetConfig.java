@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import dev.pannier.shape.NewColumns;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;

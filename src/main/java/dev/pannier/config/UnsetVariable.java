@@ -2,6 +2,9 @@ package dev.pannier.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.config.bind.Variables;
+import dev.pannier.config.bind.WrittenValue;
+import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.Suggestions;
 import dev.pannier.error.UsageFailure;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
+import dev.pannier.config.bind.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Where the warehouse is. */

@@ -2,7 +2,7 @@ package dev.pannier.load;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.pannier.config.Target;
-import dev.pannier.config.YamlFile;
+import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.warehouse.Session;

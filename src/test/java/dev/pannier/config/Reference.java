@@ -3,6 +3,8 @@ package dev.pannier.config;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.bind.KeySpec;
+import dev.pannier.config.bind.Scalars;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Duration;

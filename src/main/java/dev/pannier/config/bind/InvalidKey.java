@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import java.time.Duration;
 import java.time.format.DateTimeFormatter;
@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A record's own objection to one of its keys. The reader adds the file and line. */
-final class InvalidKey extends IllegalArgumentException {
+public final class InvalidKey extends IllegalArgumentException {
   private final String key;
 
   private InvalidKey(String key, String message) {
@@ -14,17 +14,17 @@ final class InvalidKey extends IllegalArgumentException {
     this.key = key;
   }
 
-  static void unless(boolean valid, String key, String message) {
+  public static void unless(boolean valid, String key, String message) {
     if (!valid) {
       throw new InvalidKey(key, message);
     }
   }
 
-  static void unlessPositive(@Nullable Duration duration, String key) {
+  public static void unlessPositive(@Nullable Duration duration, String key) {
     unless(duration == null || !duration.isZero(), key, key + " must be longer than zero");
   }
 
-  static void unlessTimePattern(@Nullable String pattern, String key) {
+  public static void unlessTimePattern(@Nullable String pattern, String key) {
     String letters = pattern == null ? "" : pattern.replaceAll("'[^']*'", "");
     boolean slip =
         (letters.contains("Y") && !letters.contains("w"))

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,8 +8,8 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** A single value of a YAML file as it is written, with the keys that lead to it. */
-record WrittenValue(List<String> keys, ScalarNode node) {
-  static Stream<WrittenValue> allUnder(Node node) {
+public record WrittenValue(List<String> keys, ScalarNode node) {
+  public static Stream<WrittenValue> allUnder(Node node) {
     return allUnder(node, List.of());
   }
 
@@ -31,7 +31,7 @@ record WrittenValue(List<String> keys, ScalarNode node) {
         : Stream.empty();
   }
 
-  String text() {
+  public String text() {
     return node.getValue();
   }
 }

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces `${VAR}` and `${VAR:-default}` from the environment. */
-record Variables(Map<String, String> environment) {
+public record Variables(Map<String, String> environment) {
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");
 
   /** Expands the text, asking `whenUnset` for what a variable without a value becomes. */
-  String expand(String text, UnaryOperator<String> whenUnset) {
+  public String expand(String text, UnaryOperator<String> whenUnset) {
     return REFERENCE
         .matcher(text)
         .replaceAll(
@@ -32,7 +32,7 @@ record Variables(Map<String, String> environment) {
   }
 
   /** The names of the text's variables that have neither a value nor a default. */
-  List<String> unsetIn(String text) {
+  public List<String> unsetIn(String text) {
     return REFERENCE
         .matcher(text)
         .results()
@@ -41,7 +41,7 @@ record Variables(Map<String, String> environment) {
         .toList();
   }
 
-  Stream<String> valuesIn(String text) {
+  public Stream<String> valuesIn(String text) {
     return REFERENCE
         .matcher(text)
         .results()

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** What a {@link Binder} leaves to its user, who knows what the keys mean. */
-interface Conventions {
+public interface Conventions {
   /** The text to convert, for a single value of this type as it is written. */
   String expand(String written, Class<?> type, String key);
 

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
@@ -43,7 +43,7 @@ public final class YamlFile {
   }
 
   /** Reads a project's file. One that does not exist has no keys. */
-  static YamlFile read(Path folder, String name) {
+  public static YamlFile read(Path folder, String name) {
     Path file = folder.resolve(name);
     Instant now = Times.now();
     try {
@@ -98,7 +98,7 @@ public final class YamlFile {
     }
   }
 
-  Node root() {
+  public Node root() {
     return root;
   }
 
@@ -119,7 +119,7 @@ public final class YamlFile {
     return error(place, message);
   }
 
-  UsageFailure error(Node place, String message) {
+  public UsageFailure error(Node place, String message) {
     return new UsageFailure(name + ":" + line(place.getStartMark()) + ": " + message);
   }
 

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A project's `.env`. Any of its lines may hold a credential, so no message quotes one. */
-final class EnvFile {
+public final class EnvFile {
   private static final String NAME = ".env";
   private static final Pattern ENTRY =
       Pattern.compile(
@@ -34,7 +34,7 @@ final class EnvFile {
   private EnvFile() {}
 
   /** The environment, with those variables of the folder's file that it lacks. */
-  static Map<String, String> merge(Path folder, Map<String, String> environment) {
+  public static Map<String, String> merge(Path folder, Map<String, String> environment) {
     Map<String, String> merged = new HashMap<>(environment);
     String text = read(folder.resolve(NAME));
     Matcher entry = ENTRY.matcher(text);

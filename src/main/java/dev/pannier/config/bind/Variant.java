@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

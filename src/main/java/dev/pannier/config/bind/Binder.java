@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -28,23 +28,23 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * Fills configuration records from YAML. It works on the parser's nodes, since they keep both the
  * line of each value and its text as written: `007` and `no` stay what they are.
  */
-final class Binder {
+public final class Binder {
   private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
   private final YamlFile file;
   private final Conventions conventions;
 
-  Binder(YamlFile file, Conventions conventions) {
+  public Binder(YamlFile file, Conventions conventions) {
     this.file = file;
     this.conventions = conventions;
   }
 
-  <T> T bind(Class<T> type) {
+  public <T> T bind(Class<T> type) {
     return type.cast(value(file.root(), type, "the file"));
   }
 
   /** Binds one top-level key, so that the variables of the others need not be set. */
-  <T> T bindKey(String key, Class<T> type) {
+  public <T> T bindKey(String key, Class<T> type) {
     NodeTuple entry = entries(file.root(), "the file").get(key);
     return type.cast(
         value(entry == null ? YamlFile.emptyMapping() : entry.getValueNode(), type, key));

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a configuration record, as both the reader and the JSON Schema see it. */
-record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullable) {
+public record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullable) {
   /** Null for a component that is no key. */
   static @Nullable KeySpec of(RecordComponent component) {
     Key key = component.getAnnotation(Key.class);
@@ -30,7 +30,7 @@ record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullabl
   }
 
   /** The keys that a user may write for a record, those of inline records among them. */
-  static List<KeySpec> written(Class<?> record) {
+  public static List<KeySpec> written(Class<?> record) {
     return Stream.of(record.getRecordComponents())
         .flatMap(component -> Stream.ofNullable(of(component)))
         .flatMap(
@@ -38,12 +38,12 @@ record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullabl
         .toList();
   }
 
-  static List<String> names(Class<?> record) {
+  public static List<String> names(Class<?> record) {
     return written(record).stream().map(KeySpec::name).toList();
   }
 
   /** The choices of a sealed type, by name. */
-  static Map<String, Class<?>> variants(Class<?> sealed) {
+  public static Map<String, Class<?>> variants(Class<?> sealed) {
     Map<String, Class<?>> variants = new LinkedHashMap<>();
     for (Class<?> choice : sealed.getPermittedSubclasses()) {
       variants.put(requireNonNull(choice.getAnnotation(Variant.class)).value(), choice);
@@ -51,29 +51,29 @@ record KeySpec(Class<?> holder, String name, Type type, Key key, boolean nullabl
     return variants;
   }
 
-  static boolean hasVariants(Class<?> type) {
+  public static boolean hasVariants(Class<?> type) {
     return type.isSealed() && type.isInterface() && shorthand(type).isEmpty();
   }
 
-  static boolean isChosenByType(Class<?> sealed) {
+  public static boolean isChosenByType(Class<?> sealed) {
     return requireNonNull(sealed.getPermittedSubclasses()[0].getAnnotation(Variant.class)).byType();
   }
 
   /** The static `parse(String)` of a type that can be written as a single value. */
-  static Optional<Method> shorthand(Class<?> type) {
+  public static Optional<Method> shorthand(Class<?> type) {
     return Stream.of(type.getDeclaredMethods())
         .filter(method -> method.getName().equals("parse") && method.getReturnType() == type)
         .findFirst();
   }
 
   /** Whether a record can be written key by key. */
-  static boolean hasKeys(Class<?> type) {
+  public static boolean hasKeys(Class<?> type) {
     return type.isRecord()
         && Stream.of(type.getRecordComponents())
             .anyMatch(component -> component.isAnnotationPresent(Key.class));
   }
 
-  boolean isRequired() {
+  public boolean isRequired() {
     return !nullable && key.otherwise().isEmpty() && !(type instanceof ParameterizedType);
   }
 }

@@ -1,4 +1,4 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import dev.pannier.error.Suggestions;
 import dev.pannier.values.Durations;
@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Turns the text of a single YAML value into the type that its key wants. */
-final class Scalars {
+public final class Scalars {
   private Scalars() {}
 
   /** Throws IllegalArgumentException with what is wrong. */
@@ -57,7 +57,7 @@ final class Scalars {
     }
   }
 
-  static List<String> choices(Class<?> enumeration) {
+  public static List<String> choices(Class<?> enumeration) {
     return Stream.of(enumeration.getEnumConstants())
         .map(constant -> ((Enum<?>) constant).name().toLowerCase(Locale.ROOT))
         .toList();
