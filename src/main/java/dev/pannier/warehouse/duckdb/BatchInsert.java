@@ -9,17 +9,13 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One INSERT that reads batches through {@link BatchFunction}. */
@@ -34,38 +30,19 @@ final class BatchInsert {
   private final Session session;
   private final TableName table;
   private final List<Column> columns;
-  private final Map<Integer, BatchColumn> constants;
+
   private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(BATCHES_AHEAD);
   private @Nullable CompletableFuture<Void> running;
 
-  /**
-   * @param constants by position, the columns that are written in the statement and not fed
-   */
-  BatchInsert(
-      Session session, TableName table, List<Column> columns, Map<Integer, BatchColumn> constants) {
+  BatchInsert(Session session, TableName table, List<Column> columns) {
     this.session = session;
     this.table = table;
     this.columns = columns;
-    this.constants = constants;
   }
 
-  Map<Integer, BatchColumn> constants() {
-    return constants;
-  }
-
-  List<Column> fedColumns() {
-    return fed(columns);
-  }
-
-  private <T> List<T> fed(List<T> byColumn) {
-    List<T> fed = new ArrayList<>();
-    for (int column = 0; column < byColumn.size(); column++) {
-      if (!constants.containsKey(column)) {
-        fed.add(byColumn.get(column));
-      }
-    }
-    return fed;
+  List<Column> columns() {
+    return columns;
   }
 
   /**
@@ -87,15 +64,8 @@ final class BatchInsert {
 
   private void run() {
     String selected =
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                position -> {
-                  Column column = columns.get(position);
-                  BatchColumn constant = constants.get(position);
-                  return BatchColumn.selected(
-                      column.type(),
-                      constant == null ? Sql.quote(column.name()) : constant.literal());
-                })
+        columns.stream()
+            .map(column -> BatchColumn.selected(column.type(), Sql.quote(column.name())))
             .collect(joining(", "));
     BatchFunction.with(
         this,
@@ -106,7 +76,7 @@ final class BatchInsert {
 
   void add(BatchColumn[] values, int rows) {
     reserve(1);
-    ready.add(new Batch(fed(Arrays.asList(values)), rows));
+    ready.add(new Batch(List.of(values), rows));
   }
 
   /** Waits until DuckDB has taken every batch, so that only one very large record is under way. */
