@@ -6,6 +6,7 @@ import dev.pannier.config.Route;
 import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStore;
+import dev.pannier.state.ScheduleStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,10 +39,7 @@ public record RouteHealth(
         runs.latest(name, RUNS),
         runs.lastWith(name, Half.COLLECT),
         runs.lastWith(name, Half.LOAD),
-        session.first(
-            "select due_at from pannier.schedules where route = ? order by due_at",
-            row -> row.time(1),
-            name));
+        new ScheduleStore(session).nextDue(route));
   }
 
   /** The run whose failure no later one has made good. */

@@ -1,0 +1,101 @@
+package dev.pannier.state;
+
+import dev.pannier.config.Route;
+import dev.pannier.config.Schedule;
+import dev.pannier.warehouse.ResultRow;
+import dev.pannier.warehouse.Session;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** `pannier.schedules`: when each scheduled half of a route is next due. */
+public record ScheduleStore(Session session) {
+  private static final String SELECT = "select route, half, timing, due_at from pannier.schedules";
+
+  public record Key(String route, Half half) {}
+
+  /**
+   * A schedule and its next firing, which stays in the past until that firing's run has ended.
+   *
+   * @param timing as it was written
+   */
+  public record Entry(Key key, String timing, ZoneId zone, Instant dueAt) {
+    public Entry dueAt(Instant next) {
+      return new Entry(key, timing, zone, next);
+    }
+
+    private String timingAndZone() {
+      return timing + " " + zone;
+    }
+  }
+
+  public List<Entry> list() {
+    return session.list(SELECT, ScheduleStore::entry);
+  }
+
+  public Optional<Entry> find(Key key) {
+    return session.first(
+        SELECT + " where route = ? and half = ?",
+        ScheduleStore::entry,
+        key.route(),
+        key.half().written());
+  }
+
+  /** Passes over a schedule that the route no longer has, which is kept for other processes. */
+  public Optional<Instant> nextDue(Route route) {
+    Schedule schedule = route.config().schedule();
+    return session
+        .list(SELECT + " where route = ? order by due_at", ScheduleStore::entry, route.name())
+        .stream()
+        .filter(
+            entry ->
+                entry
+                    .timing()
+                    .equals(
+                        String.valueOf(
+                            entry.key().half() == Half.COLLECT
+                                ? schedule.collect()
+                                : schedule.load())))
+        .map(Entry::dueAt)
+        .findFirst();
+  }
+
+  private static Entry entry(ResultRow row) {
+    String timingAndZone = row.text(3);
+    int space = timingAndZone.lastIndexOf(' ');
+    return new Entry(
+        new Key(row.text(1), Half.valueOf(row.text(2).toUpperCase(Locale.ROOT))),
+        timingAndZone.substring(0, space),
+        ZoneId.of(timingAndZone.substring(space + 1)),
+        row.time(4));
+  }
+
+  public void replace(Entry entry) {
+    remove(entry.key());
+    session.execute(
+        "insert into pannier.schedules (route, half, timing, due_at) values (?, ?, ?, ?)",
+        entry.key().route(),
+        entry.key().half().written(),
+        entry.timingAndZone(),
+        entry.dueAt());
+  }
+
+  /** Stores when the entry is due, unless its timing has been replaced meanwhile. */
+  public void updateDueAt(Entry entry) {
+    session.execute(
+        "update pannier.schedules set due_at = ? where route = ? and half = ? and timing = ?",
+        entry.dueAt(),
+        entry.key().route(),
+        entry.key().half().written(),
+        entry.timingAndZone());
+  }
+
+  public void remove(Key key) {
+    session.execute(
+        "delete from pannier.schedules where route = ? and half = ?",
+        key.route(),
+        key.half().written());
+  }
+}
