@@ -2,22 +2,17 @@ package dev.pannier.collect;
 
 import dev.pannier.config.Deletes;
 import dev.pannier.config.Route;
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.NewColumns;
 import dev.pannier.values.Names;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Tells from a route's configuration whether a field has any bearing on its targets. */
 final class LoadedFields {
-  private static final Pattern IDENTIFIER =
-      Pattern.compile("(?<=\")[^\"]+(?=\")|[\\p{L}\\p{M}\\p{N}_]+");
 
   private LoadedFields() {}
 
@@ -66,7 +61,7 @@ final class LoadedFields {
                         rename ->
                             rename.getValue().equals(name) && depthOf(rename.getKey(), path) > 0);
     Predicate<String> needs = covers.or(name -> leadsTo(path, name));
-    if (namesInRules(target).anyMatch(needs)) {
+    if (SqlIdentifiers.inRulesAndLookups(target).stream().anyMatch(needs)) {
       return true;
     }
     if (target.exclude().stream().anyMatch(covers)) {
@@ -80,24 +75,6 @@ final class LoadedFields {
         || target.columns().keySet().stream().anyMatch(needs);
   }
 
-  private static Stream<String> namesInRules(TargetConfig target) {
-    Stream<String> inSql =
-        Stream.of(
-                target.derive().values().stream(),
-                target.check().stream(),
-                Stream.ofNullable(target.where()),
-                Stream.ofNullable(target.require()))
-            .flatMap(Function.identity())
-            .flatMap(sql -> IDENTIFIER.matcher(sql).results().map(MatchResult::group));
-    return Stream.concat(
-        inSql,
-        target.lookups().values().stream()
-            .flatMap(
-                lookup ->
-                    Stream.concat(
-                        lookup.match().keySet().stream(), Stream.ofNullable(lookup.at()))));
-  }
-
   /** At which level of the path a name means the field or an object around it; 0 at none. */
   private static int depthOf(String written, List<String> path) {
     return IntStream.rangeClosed(1, path.size())
@@ -108,8 +85,10 @@ final class LoadedFields {
 
   /** Whether a name means the field, or one inside it. */
   static boolean leadsTo(List<String> path, String written) {
+    String prefix = Names.loose(String.join(".", path)) + ".";
     return Names.closeness(written, path) > 0
         || Names.column(written).startsWith(Names.column(path) + "__")
-        || Names.loose(written).startsWith(Names.loose(String.join(".", path)) + ".");
+        || Names.loose(written).startsWith(prefix)
+        || Names.loose(written.replace("__", ".")).startsWith(prefix);
   }
 }

@@ -13,4 +13,9 @@ public sealed interface SourceConfig
   default boolean isPolled() {
     return this instanceof HttpConfig || this instanceof JdbcConfig;
   }
+
+  /** Whether a record can come again in other text, as it does when a file is saved another way. */
+  default boolean mayRespell() {
+    return this instanceof FileConfig;
+  }
 }

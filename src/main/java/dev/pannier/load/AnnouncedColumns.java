@@ -6,7 +6,7 @@ import dev.pannier.collect.DroppedFields;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Shaper;
-import dev.pannier.values.Spelling;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.warehouse.Session;
 import java.util.Collections;
 import java.util.List;
@@ -19,13 +19,8 @@ final class AnnouncedColumns {
     if (plan.target().config().unnest() != null) {
       return;
     }
-    session
-        .first(
-            "select spelling from pannier.extracts where route = ? and extract_id <= ? and kind <>"
-                + " 'keys' order by extract_id desc limit 1",
-            row -> Spelling.fromJson(row.text(1)),
-            plan.route().name(),
-            plan.upTo().lastExtract())
+    new ExtractStore(session, plan.route().name())
+        .lastSpellingUpTo(plan.upTo().lastExtract())
         .ifPresent(
             spelling -> {
               List<JsonNode> nulls =

@@ -1,5 +1,6 @@
 package dev.pannier.load;
 
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.shape.ColumnLimits;
 import dev.pannier.shape.Field;
 import dev.pannier.values.Names;

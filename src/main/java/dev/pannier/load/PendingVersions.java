@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pannier.collect.ChangeKind;
 import dev.pannier.config.Strategy;
 import dev.pannier.io.Times;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
@@ -65,10 +66,8 @@ final class PendingVersions {
     this.reader = reader;
     this.psa = Sql.quote(plan.route().psa());
     this.largestRecord =
-        reader.number(
-            "select max(largest_record) from pannier.extracts where route = ? and last_seq > ?",
-            plan.route().name(),
-            plan.retried() == null ? plan.afterSeq() : 0);
+        new ExtractStore(reader, plan.route().name())
+            .largestRecordAfter(plan.retried() == null ? plan.afterSeq() : 0);
     reader.dialect().makeRoomFor(reader, largestRecord);
   }
 

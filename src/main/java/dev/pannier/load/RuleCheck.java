@@ -3,6 +3,7 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Field;

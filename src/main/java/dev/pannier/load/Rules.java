@@ -1,10 +1,12 @@
 package dev.pannier.load;
 
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.error.Suggestions;
 import dev.pannier.record.TableName;
 import dev.pannier.shape.Field;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.state.HeldVersions;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
@@ -98,10 +100,10 @@ final class Rules {
     String select = "select s.*, s._verdict is null and not s._deleted as _live";
     String from = " from " + staged.table() + " s";
     if (!Collections.disjoint(SqlIdentifiers.inRules(config), OF_EXTRACT)) {
-      select += ", case when e.kind = 'file' then e.name end as _file, e.dated_at as _as_of";
+      select += ", e.file as _file, e.dated_at as _as_of";
       from +=
-          " join pannier.extracts e on e.extract_id = s._extract and e.route = "
-              + Sql.literal(plan.route().name());
+          " join %s e on e.extract_id = s._extract"
+              .formatted(new ExtractStore(session, plan.route().name()).origins());
       columns.addAll(OF_EXTRACT);
     }
     return new CteChain(select + from, columns);
@@ -253,8 +255,18 @@ final class Rules {
         Verdicts.WAITING + "require: " + require + " is not true yet");
   }
 
+  /**
+   * A user's expression as the warehouse can run it. A field in the source's spelling becomes its
+   * column, and one without a type yet becomes a plain null, which fits any use.
+   */
   private String expression(String sql) {
-    return SqlIdentifiers.resolve(sql, fields, derived);
+    return Sql.expression(SqlIdentifiers.replaceColumns(sql, this::columnOfField));
+  }
+
+  private Optional<String> columnOfField(String name) {
+    return Field.called(name, fields)
+        .filter(field -> !derived.contains(name))
+        .map(field -> field.type() == null ? "null" : Sql.quote(field.column()));
   }
 
   private void addColumn(Rule rule, String name, String value) {

@@ -6,6 +6,7 @@ import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.record.TableName;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
@@ -41,13 +42,9 @@ final class SnapshotStrategy {
 
   /** Whether the table has no row in the period of this extract. */
   static boolean endsEmpty(Session session, Route route, Target target, long lastExtract) {
-    return session
-        .first(
-            "select dated_at, run_started_at from pannier.extracts where route = ? and extract_id ="
-                + " ?",
-            row -> period(route, target, row.time(1), row.time(2)),
-            route.name(),
-            lastExtract)
+    return new ExtractStore(session, route.name())
+        .dated(lastExtract)
+        .map(extract -> period(route, target, extract))
         .filter(
             period ->
                 session.number(
@@ -115,20 +112,18 @@ final class SnapshotStrategy {
             "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + apply.changes());
     Map<Instant, RouteStore.Position> periods = new HashMap<>();
     AtomicReference<@Nullable Instant> base = new AtomicReference<>();
-    session.stream(
-        "select extract_id, last_seq, dated_at, run_started_at from pannier.extracts where route ="
-            + " ? and (extract_id >= ? or last_seq >= ?) and extract_id <= ? order by extract_id",
-        row -> {
-          Instant period = period(plan.route(), plan.target(), row.time(3), row.time(4));
-          periods.put(period, new RouteStore.Position(row.number(2), row.number(1)));
-          if (row.number(1) == plan.afterExtract()) {
-            base.set(period);
-          }
-        },
-        plan.route().name(),
-        plan.afterExtract(),
-        firstSeq,
-        plan.upTo().lastExtract());
+    new ExtractStore(session, plan.route().name())
+        .eachFrom(
+            plan.afterExtract(),
+            firstSeq,
+            plan.upTo().lastExtract(),
+            extract -> {
+              Instant period = period(plan.route(), plan.target(), extract);
+              periods.put(period, extract.end());
+              if (extract.end().lastExtract() == plan.afterExtract()) {
+                base.set(period);
+              }
+            });
     Set<Instant> kept = plan.keptPeriods();
     if (kept != null) {
       periods
@@ -157,12 +152,12 @@ final class SnapshotStrategy {
     return requireNonNullElse(target.config().period(), TargetConfig.Period.DAY);
   }
 
-  private static Instant period(Route route, Target target, Instant datedAt, Instant runStartedAt) {
+  private static Instant period(Route route, Target target, ExtractStore.Dated extract) {
     ZoneId zone = route.zone();
-    LocalDate day = LocalDate.ofInstant(datedAt, zone);
+    LocalDate day = LocalDate.ofInstant(extract.datedAt(), zone);
     return switch (periodOf(target)) {
-      case RUN -> runStartedAt;
-      case HOUR -> datedAt.atZone(zone).truncatedTo(ChronoUnit.HOURS).toInstant();
+      case RUN -> extract.runStartedAt();
+      case HOUR -> extract.datedAt().atZone(zone).truncatedTo(ChronoUnit.HOURS).toInstant();
       case DAY -> day.atStartOfDay(zone).toInstant();
       case MONTH -> day.withDayOfMonth(1).atStartOfDay(zone).toInstant();
       case YEAR -> day.withDayOfYear(1).atStartOfDay(zone).toInstant();

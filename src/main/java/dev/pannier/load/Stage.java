@@ -3,6 +3,7 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.ChangeKind;
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.io.ReadAhead;
 import dev.pannier.io.Times;
@@ -13,6 +14,7 @@ import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Unnester;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.BulkWriter;
@@ -23,7 +25,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -80,7 +81,7 @@ final class Stage {
   /** For versions that were stored before the route had an alias. */
   private final Aliases aliases;
 
-  private final Map<Long, String> spellings = new HashMap<>();
+  private Map<Long, String> spellings = Map.of();
 
   Stage(LoadPlan plan, FieldCatalog catalog, Warehouse warehouse, RunReport report) {
     this.plan = plan;
@@ -125,15 +126,11 @@ final class Stage {
 
   private Spelling spelling(long extract) {
     if (!spellings.containsKey(extract)) {
-      spellings.clear();
+
       try (Session session = warehouse.open()) {
-        session.stream(
-            "select extract_id, spelling from pannier.extracts where route = ? and extract_id"
-                + " between ? and ?",
-            row -> spellings.put(row.number(1), row.text(2)),
-            plan.route().name(),
-            extract,
-            extract + SPELLINGS_AT_ONCE);
+        spellings =
+            new ExtractStore(session, plan.route().name())
+                .spellingsBetween(extract, extract + SPELLINGS_AT_ONCE);
       }
     }
     return aliases.apply(Spelling.fromJson(requireNonNull(spellings.get(extract))));

@@ -1,6 +1,5 @@
 package dev.pannier.load;
 
-import dev.pannier.config.FileConfig;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.NewColumns;
 import dev.pannier.warehouse.Sql;
@@ -34,7 +33,7 @@ final class Strategies {
             && config.newColumns() != NewColumns.IGNORE;
     if (!apply.onlyNewKeys()
         && showsWholeRecord
-        && apply.plan().route().config().source() instanceof FileConfig) {
+        && apply.plan().route().config().source().mayRespell()) {
       skipRespelled(apply);
     }
     apply.insert("true");

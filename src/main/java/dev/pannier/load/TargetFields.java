@@ -1,6 +1,7 @@
 package dev.pannier.load;
 
 import dev.pannier.config.Project;
+import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.FieldRules;
@@ -23,15 +24,7 @@ final class TargetFields {
   static FieldRules of(
       Project project, Target target, Map<String, ColumnType> existing, Set<String> forbidden) {
     TargetConfig config = target.config();
-    Set<String> mentioned = new HashSet<>(SqlIdentifiers.inRules(config));
-    config
-        .lookups()
-        .values()
-        .forEach(
-            lookup -> {
-              mentioned.addAll(lookup.match().keySet());
-              Stream.ofNullable(lookup.at()).forEach(mentioned::add);
-            });
+
     Set<String> reserved = new HashSet<>(forbidden);
     // A derived column that uses its own name takes that field's place.
     config
@@ -53,7 +46,7 @@ final class TargetFields {
         project.keyFields(project.route(target.route())),
         config.unnest(),
         config.newColumns(),
-        mentioned,
+        SqlIdentifiers.inRulesAndLookups(config),
         reserved,
         existing);
   }

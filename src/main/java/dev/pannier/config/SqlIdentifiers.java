@@ -1,11 +1,8 @@
-package dev.pannier.load;
+package dev.pannier.config;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.Field;
-import dev.pannier.warehouse.Sql;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names in a target's SQL. */
-final class SqlIdentifiers {
+public final class SqlIdentifiers {
   /** A string, which is skipped, or a name in quotes, or a bare one. */
   private static final Pattern WORD =
       Pattern.compile("'(?:[^']|'')*+'|\"((?:[^\"]|\"\")++)\"|([\\p{L}_][\\p{L}\\p{M}\\p{N}_]*)");
@@ -33,7 +30,7 @@ final class SqlIdentifiers {
   private SqlIdentifiers() {}
 
   /** Every identifier in an expression. Keywords and functions among them do no harm. */
-  static Set<String> in(@Nullable String sql) {
+  public static Set<String> in(@Nullable String sql) {
     return WORD.matcher(requireNonNullElse(sql, ""))
         .results()
         .map(SqlIdentifiers::identifier)
@@ -47,7 +44,7 @@ final class SqlIdentifiers {
         .or(() -> Optional.ofNullable(word.group(2)).map(bare -> bare.toLowerCase(Locale.ROOT)));
   }
 
-  static Set<String> inRules(TargetConfig config) {
+  public static Set<String> inRules(TargetConfig config) {
     return Stream.of(
             config.derive().values().stream(),
             config.check().stream(),
@@ -58,35 +55,37 @@ final class SqlIdentifiers {
         .collect(Collectors.toSet());
   }
 
-  /**
-   * A user's expression as the warehouse can run it. A field in the source's spelling becomes its
-   * column, and one without a type yet becomes a plain null, which fits any use. An expression with
-   * a subquery is left alone, since there a name may be another table's.
-   *
-   * @param derived the names of columns that come from no field
-   */
-  static String resolve(String sql, List<Field> fields, Set<String> derived) {
-    if (in(sql).contains("select")) {
-      return Sql.expression(sql);
+  /** Those of {@link #inRules}, and the names of what the target's lookups read. */
+  public static Set<String> inRulesAndLookups(TargetConfig config) {
+    Set<String> names = new HashSet<>(inRules(config));
+    for (TargetConfig.Lookup lookup : config.lookups().values()) {
+      names.addAll(lookup.match().keySet());
+      Stream.ofNullable(lookup.at()).forEach(names::add);
     }
-    return Sql.expression(
-        WORD.matcher(sql)
-            .replaceAll(
-                word -> {
-                  boolean isColumn =
-                      (word.group(2) == null
-                              || !KEYWORDS.contains(word.group(2).toLowerCase(Locale.ROOT)))
-                          && !BEFORE_NO_COLUMN.matcher(sql).region(0, word.start()).matches()
-                          && !AFTER_NO_COLUMN
-                              .matcher(sql)
-                              .region(word.end(), sql.length())
-                              .lookingAt();
-                  return Matcher.quoteReplacement(
-                      identifier(word)
-                          .filter(name -> isColumn && !derived.contains(name))
-                          .flatMap(name -> Field.called(name, fields))
-                          .map(field -> field.type() == null ? "null" : Sql.quote(field.column()))
-                          .orElse(word.group()));
-                }));
+    return names;
+  }
+
+  /**
+   * Replaces the names that stand where a column can. An expression with a subquery is left alone,
+   * since there a name may be another table's.
+   */
+  public static String replaceColumns(String sql, Function<String, Optional<String>> replacement) {
+    if (in(sql).contains("select")) {
+      return sql;
+    }
+    return WORD.matcher(sql)
+        .replaceAll(
+            word ->
+                Matcher.quoteReplacement(
+                    identifier(word)
+                        .filter(name -> isColumn(sql, word))
+                        .flatMap(replacement)
+                        .orElse(word.group())));
+  }
+
+  private static boolean isColumn(String sql, MatchResult word) {
+    return (word.group(2) == null || !KEYWORDS.contains(word.group(2).toLowerCase(Locale.ROOT)))
+        && !BEFORE_NO_COLUMN.matcher(sql).region(0, word.start()).matches()
+        && !AFTER_NO_COLUMN.matcher(sql).region(word.end(), sql.length()).lookingAt();
   }
 }
