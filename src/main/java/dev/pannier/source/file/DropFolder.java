@@ -11,19 +11,19 @@ import dev.pannier.values.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -41,6 +41,7 @@ public final class DropFolder {
   private record Rank(ListedFile file, Instant date, Instant modified, String name) {}
 
   private final Path path;
+  private final FolderStorage storage;
   private final FileConfig config;
   private final ZoneId zone;
   private final PathMatcher include;
@@ -50,6 +51,7 @@ public final class DropFolder {
   public DropFolder(Path projectFolder, Route route) {
     config = (FileConfig) route.config().source();
     path = projectFolder.resolve(config.dir()).toAbsolutePath().normalize();
+    storage = new FolderStorage(path);
     zone = route.zone();
     String glob = requireNonNullElse(config.include(), "*");
     if (glob.contains("/")) {
@@ -71,15 +73,22 @@ public final class DropFolder {
     }
   }
 
-  public Path path() {
+  Path path() {
     return path;
+  }
+
+  FolderStorage storage() {
+    return storage;
+  }
+
+  FileArchive archive() {
+    return new FileArchive(storage, config.archive());
   }
 
   /** Deletes what Pannier archived longer ago than this, and returns how many files that was. */
   public int pruneArchive(Duration retention) {
     try {
-      return new FileArchive(path, config.archive())
-          .prune(Instant.now().minus(retention), this::isIncluded);
+      return archive().prune(Instant.now().minus(retention), this::isIncluded);
     } catch (IOException | UncheckedIOException e) {
       throw new Failure("cannot prune the archive of " + path + ": " + e, e);
     }
@@ -91,23 +100,22 @@ public final class DropFolder {
 
   /** Every file that is the route's to read sooner or later, oldest first. */
   List<ListedFile> files() {
-    if (!Files.isDirectory(path)) {
-      return List.of();
-    }
-    List<Rank> files = new ArrayList<>();
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
-      for (Path entry : listing) {
-        String name = entry.getFileName().toString();
-        ListedFile file = isData(name) ? ListedFile.at(entry) : null;
-        if (file != null) {
-          files.add(rank(file));
-        }
-      }
+    try {
+      return oldestFirst(storage.list(path).stream().filter(this::isData));
     } catch (IOException e) {
       throw new Failure(
           "cannot list the folder " + path + ": " + e + ". Check dir and its permissions.", e);
     }
-    return files.stream().sorted(OLDEST_FIRST).map(Rank::file).toList();
+  }
+
+  private List<ListedFile> oldestFirst(Stream<Path> files) {
+    return files
+        .map(storage::describe)
+        .filter(Objects::nonNull)
+        .map(this::rank)
+        .sorted(OLDEST_FIRST)
+        .map(Rank::file)
+        .toList();
   }
 
   boolean comesBefore(ListedFile first, ListedFile second) {
@@ -125,7 +133,7 @@ public final class DropFolder {
   /** The files that wait for no marker, oldest first. */
   List<ListedFile> released() {
     return files().stream()
-        .filter(file -> marker == null || markersOf(file).anyMatch(Files::exists))
+        .filter(file -> marker == null || markersOf(file).anyMatch(storage::exists))
         .toList();
   }
 
@@ -166,12 +174,12 @@ public final class DropFolder {
     Set<Path> spent = new HashSet<>();
     released.forEach(file -> markersOf(file).forEach(spent::add));
     released.stream()
-        .filter(file -> Files.exists(file.path()))
+        .filter(file -> storage.exists(file.path()))
         .flatMap(this::markersOf)
         .forEach(spent::remove);
     for (Path done : spent) {
       try {
-        Files.deleteIfExists(done);
+        storage.delete(done);
       } catch (IOException e) {
         throw new Failure(
             "cannot delete the done_file " + done + ": " + e + ". Make the folder writable.", e);
@@ -185,7 +193,8 @@ public final class DropFolder {
         : marker.namesFor(file.name()).stream().map(path::resolve);
   }
 
-  boolean isData(String name) {
+  boolean isData(Path file) {
+    String name = file.getFileName().toString();
     return !IGNORED.matcher(name).matches()
         && (marker == null || !marker.isMarker(name))
         && isIncluded(name);
@@ -206,5 +215,23 @@ public final class DropFolder {
                 })
         + '\0'
         + name;
+  }
+
+  /**
+   * The route's files in `failed/`, by their relative paths. The map is needed since a name that is
+   * not UTF-8 cannot be found again from its text.
+   */
+  Map<String, Path> failedFiles() {
+    Map<String, Path> files = new LinkedHashMap<>();
+    archive().failedFiles().stream()
+        .filter(this::isData)
+        .sorted()
+        .forEach(file -> files.put(relative(file), file));
+    return files;
+  }
+
+  /** A place as the warehouse names it. */
+  String relative(Path place) {
+    return path.relativize(place).toString();
   }
 }

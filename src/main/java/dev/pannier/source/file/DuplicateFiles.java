@@ -7,7 +7,6 @@ import dev.pannier.error.Failure;
 import dev.pannier.state.FileStore;
 import dev.pannier.state.FileStore.Loaded;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -48,16 +47,16 @@ final class DuplicateFiles {
     return itself.or(() -> ledger.lastNamed(pending.name())).orElse(null);
   }
 
-  /** Waits for the fingerprint only where an earlier file may be the same. */
+  /** Waits for the checksum only where an earlier file may be the same. */
   Optional<Skip> find(
-      PendingFile pending, @Nullable Loaded named, @Nullable Instant date, FileChecksum fingerprint)
+      PendingFile pending, @Nullable Loaded named, @Nullable Instant date, FileChecksum checksum)
       throws IOException {
     String name = pending.name();
     long bytes = pending.file().size();
     boolean same =
         named != null
             && (named.bytes() == bytes || named.bytes() == 0)
-            && named.sha256().equals(fingerprint.await());
+            && named.sha256().equals(checksum.await());
     if (named != null && same && isStillToArchive(pending, named)) {
       return repeat(name);
     }
@@ -66,10 +65,10 @@ final class DuplicateFiles {
     }
     if (!collector.route().hasKey() && ledger.mayHaveSize(bytes)) {
       List<Loaded> originals =
-          ledger.withRecordsOf(fingerprint.await()).stream()
+          ledger.withRecordsOf(checksum.await()).stream()
               .filter(original -> isOfDate(original, date))
               .toList();
-      if (!originals.isEmpty() && (addsEveryRow() || isLastLoaded(fingerprint.await()))) {
+      if (!originals.isEmpty() && (addsEveryRow() || isLastLoaded(checksum.await()))) {
         return same && originals.stream().anyMatch(original -> original.name().equals(name))
             ? repeat(name)
             : copy(name, originals.get(0));
@@ -87,7 +86,7 @@ final class DuplicateFiles {
   private boolean isStillToArchive(PendingFile pending, Loaded loaded) {
     return pending.file().lastChange().equals(loaded.changedAt())
         && loaded.archivedAs() != null
-        && !Files.exists(folder.path().resolve(loaded.archivedAs()));
+        && !folder.storage().exists(folder.path().resolve(loaded.archivedAs()));
   }
 
   /** After a refused file it must be read, or that one could still be loaded over it. */

@@ -1,17 +1,14 @@
 package dev.pannier.source.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.FileConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.values.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -22,7 +19,6 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Where files go when they leave a drop folder. Nothing is ever overwritten. */
 final class FileArchive {
@@ -37,12 +33,14 @@ final class FileArchive {
   /** Files archived this close together share a folder, whose name says when that was. */
   private static final Duration SHARING = Duration.ofSeconds(10);
 
+  private final FolderStorage storage;
   private final Path folder;
   private final FileConfig.Archive mode;
   private Instant opened = Instant.MIN;
 
-  FileArchive(Path folder, FileConfig.Archive mode) {
-    this.folder = folder;
+  FileArchive(FolderStorage storage, FileConfig.Archive mode) {
+    this.storage = storage;
+    this.folder = storage.root();
     this.mode = mode;
   }
 
@@ -56,8 +54,9 @@ final class FileArchive {
     if (opened.plus(SHARING).isBefore(now)) {
       opened = now;
     }
-    Function<String, Path> shelf = stamp -> folder.resolve("archive").resolve(stamp).resolve(name);
-    return free(shelf.apply(STAMP.format(opened)), shelf);
+    Function<String, Path> subfolder =
+        stamp -> folder.resolve("archive").resolve(stamp).resolve(name);
+    return free(subfolder.apply(STAMP.format(opened)), subfolder);
   }
 
   /** A free place in `failed/`, or in a folder in it if an earlier failure has taken the name. */
@@ -66,20 +65,14 @@ final class FileArchive {
     return free(failed.resolve(name), stamp -> failed.resolve(stamp).resolve(name));
   }
 
-  private static Path free(Path preferred, Function<String, Path> stamped) {
+  private Path free(Path preferred, Function<String, Path> stamped) {
     Path place = preferred;
     for (Instant time = Instant.now();
-        Files.exists(place, LinkOption.NOFOLLOW_LINKS);
+        storage.exists(place, LinkOption.NOFOLLOW_LINKS);
         time = time.plusMillis(1)) {
       place = stamped.apply(STAMP.format(time));
     }
     return place;
-  }
-
-  /** Fails if the place has been taken meanwhile. */
-  static void move(Path file, Path place) throws IOException {
-    Files.createDirectories(requireNonNull(place.getParent()));
-    Files.move(file, place);
   }
 
   /** The text that says why a file is in `failed/`. */
@@ -93,22 +86,22 @@ final class FileArchive {
   List<Path> failedFiles() {
     List<Path> files = new ArrayList<>();
     try {
-      for (Path entry : list(folder.resolve("failed"))) {
-        boolean isShelf = STAMPED.matcher(entry.getFileName().toString()).matches();
-        files.addAll(isShelf ? list(entry) : List.of(entry));
+      for (Path entry : storage.list(folder.resolve("failed"))) {
+        boolean isSubfolder = STAMPED.matcher(entry.getFileName().toString()).matches();
+        files.addAll(isSubfolder ? storage.list(entry) : List.of(entry));
       }
     } catch (IOException e) {
       throw new Failure(
           "cannot list failed/ in " + folder + ": " + e + ". Check its permissions.", e);
     }
-    files.removeIf(file -> Files.isDirectory(file) || file.toString().endsWith(ERROR));
+    files.removeIf(file -> storage.isDirectory(file) || file.toString().endsWith(ERROR));
     return files;
   }
 
-  boolean holdAnyLoadedFile() {
+  boolean holdsLoadedFiles() {
     try {
-      return Files.isDirectory(folder.resolve("archive"))
-          || list(folder).stream().anyMatch(file -> file.toString().endsWith(IMPORTED));
+      return storage.isDirectory(folder.resolve("archive"))
+          || storage.list(folder).stream().anyMatch(file -> file.toString().endsWith(IMPORTED));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -117,51 +110,36 @@ final class FileArchive {
   /** Deletes the files archived before a time, and returns how many. */
   int prune(Instant before, Predicate<String> isOurs) throws IOException {
     int deleted = 0;
-    for (Path shelf : list(folder.resolve("archive"))) {
-      String stamp = shelf.getFileName().toString();
+    for (Path subfolder : storage.list(folder.resolve("archive"))) {
+      String stamp = subfolder.getFileName().toString();
       if (STAMPED.matcher(stamp).matches() && STAMP.parse(stamp, Instant::from).isBefore(before)) {
         deleted +=
             delete(
-                list(shelf).stream()
+                storage.list(subfolder).stream()
                     .filter(file -> isOurs.test(file.getFileName().toString()))
                     .toList());
-        if (Files.isDirectory(shelf) && list(shelf).isEmpty()) {
-          Files.delete(shelf);
+        if (storage.isDirectory(subfolder) && storage.list(subfolder).isEmpty()) {
+          storage.delete(subfolder);
         }
       }
     }
     List<Path> renamed = new ArrayList<>();
-    for (Path file : mode == FileConfig.Archive.RENAME ? list(folder) : List.<Path>of()) {
+    for (Path file : mode == FileConfig.Archive.RENAME ? storage.list(folder) : List.<Path>of()) {
       String name = file.getFileName().toString();
       if (name.endsWith(IMPORTED)
           && isOurs.test(name.replaceFirst("(\\." + STAMPED + ")?\\.imported$", ""))
-          && renamedAt(file).isBefore(before)) {
+          && storage.renamedAt(file).isBefore(before)) {
         renamed.add(file);
       }
     }
     return deleted + delete(renamed);
   }
 
-  /** Renaming sets a file's change time, and leaves its modified time alone. */
-  private static Instant renamedAt(Path file) throws IOException {
-    return ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS))
-        .toInstant();
-  }
-
-  private static int delete(List<Path> files) throws IOException {
+  private int delete(List<Path> files) throws IOException {
     int deleted = 0;
     for (Path file : files) {
-      deleted += !Files.isDirectory(file) && Files.deleteIfExists(file) ? 1 : 0;
+      deleted += !storage.isDirectory(file) && storage.delete(file) ? 1 : 0;
     }
     return deleted;
-  }
-
-  private static List<Path> list(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> listing = Files.list(folder)) {
-      return listing.toList();
-    }
   }
 }

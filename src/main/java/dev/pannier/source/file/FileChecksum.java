@@ -22,34 +22,32 @@ final class FileChecksum implements AutoCloseable {
   private final InputStream input;
   private final FutureTask<String> task;
 
-  /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
-  FileChecksum(Path file) throws IOException {
-    this(Files.newInputStream(file));
-  }
-
   private FileChecksum(InputStream input) {
     this.input = input;
-    task = new FutureTask<>(this::digest);
-    Thread thread = new Thread(task, "fingerprint");
+    task = new FutureTask<>(() -> digest(input));
+  }
+
+  /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
+  static FileChecksum start(Path file) throws IOException {
+    FileChecksum checksum = new FileChecksum(Files.newInputStream(file));
+    Thread thread = new Thread(checksum.task, "checksum");
     thread.setDaemon(true);
     thread.start();
+    return checksum;
   }
 
   /** The SHA-256 of a file's first bytes, or null if it is a link or cannot be read. */
   static @Nullable String ofFirst(long bytes, Path file) {
-    try (FileChecksum fingerprint =
-        new FileChecksum(
-            BoundedInputStream.builder()
-                .setInputStream(Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS))
-                .setMaxCount(bytes)
-                .get())) {
-      return fingerprint.await();
+    try (InputStream input = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+      return digest(BoundedInputStream.builder().setInputStream(input).setMaxCount(bytes).get());
     } catch (IOException unreadable) {
       return null;
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
     }
   }
 
-  private String digest() throws IOException, NoSuchAlgorithmException {
+  private static String digest(InputStream input) throws IOException, NoSuchAlgorithmException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     byte[] buffer = new byte[BUFFER_BYTES];
     for (int length = input.read(buffer); length >= 0; length = input.read(buffer)) {

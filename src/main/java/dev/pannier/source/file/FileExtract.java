@@ -27,12 +27,13 @@ final class FileExtract implements AutoCloseable {
   static final class StillChanging extends Exception {}
 
   private final RunReport report;
+  private final FolderStorage storage;
   private final PendingFile pending;
-  private final ReadContexts readings;
+  private final ReadContexts readContexts;
   private final Spelling earlier;
   private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
-  private final FileChecksum fingerprint;
+  private final FileChecksum checksum;
   private @Nullable DataFile data;
   private @Nullable ReadAhead<Entry> batches;
   private volatile @Nullable Spelling spelling;
@@ -40,16 +41,18 @@ final class FileExtract implements AutoCloseable {
 
   FileExtract(
       Collector collector,
+      FolderStorage storage,
       PendingFile pending,
       @Nullable Instant datedAt,
-      ReadContexts readings,
+      ReadContexts readContexts,
       Spelling earlier)
       throws IOException {
     this.report = collector.report();
+    this.storage = storage;
     this.pending = pending;
-    this.readings = readings;
+    this.readContexts = readContexts;
     this.earlier = earlier;
-    fingerprint = new FileChecksum(pending.file().path());
+    checksum = FileChecksum.start(pending.file().path());
     extract =
         collector.begin(
             new ExtractPlan(
@@ -64,8 +67,8 @@ final class FileExtract implements AutoCloseable {
     return extract;
   }
 
-  FileChecksum fingerprint() {
-    return fingerprint;
+  FileChecksum checksum() {
+    return checksum;
   }
 
   /** Reads nothing: the file is only entered in the ledger. */
@@ -90,7 +93,7 @@ final class FileExtract implements AutoCloseable {
     return new DataFile(
         pending.file().path(),
         pending.name(),
-        readings.after(earlier, extract.datedAt(), extract.aliases(), listener));
+        readContexts.after(earlier, extract.datedAt(), extract.aliases(), listener));
   }
 
   /** Commits the extract, and returns the spelling that the route's next file inherits. */
@@ -101,13 +104,13 @@ final class FileExtract implements AutoCloseable {
     ListedFile file = pending.file();
     extract.recordFile(
         new FileFacts(
-            fingerprint.await(),
+            checksum.await(),
             file.size(),
             file.lastChange(),
             pending.arrivedAt(),
             archivedAs,
             data == null ? null : data.lineEnd()));
-    if (!file.isUnchanged()) {
+    if (!storage.isUnchanged(file)) {
       throw new StillChanging();
     }
     if (skip == null) {
@@ -141,7 +144,7 @@ final class FileExtract implements AutoCloseable {
 
   @Override
   public void close() {
-    fingerprint.close();
+    checksum.close();
     if (batches != null) {
       batches.close();
     }

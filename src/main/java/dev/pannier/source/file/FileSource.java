@@ -37,7 +37,7 @@ public final class FileSource implements Source {
   private final SourceContext context;
   private final DropFolder folder;
   private final FolderWatch watch;
-  private final ReadContexts readings;
+  private final ReadContexts readContexts;
   private @Nullable FolderRoutes routes;
 
   public FileSource(Route route, SourceContext context) {
@@ -45,19 +45,20 @@ public final class FileSource implements Source {
     this.context = context;
     this.watch = FolderWatch.of(route, context);
     this.folder = watch.folder();
-    this.readings = new ReadContexts(route, folder.config().reading());
+    this.readContexts = new ReadContexts(route, folder.config().reading());
   }
 
   @Override
   public void collect(Collector collector) {
     createIfMissing(collector.report());
-    FailedFiles failed = new FailedFiles(collector, folder);
+    FailedFileScan scan = new FailedFileScan(collector, folder);
+    FailedFiles failed = scan.beforeRun();
     if (collector.options().failedFiles().isEmpty()) {
       drainFolder(collector, failed);
     } else {
-      new FolderRun(collector, folder, readings, failed).retry();
+      new FolderRun(collector, folder, readContexts, failed).retry();
     }
-    failed.finish();
+    scan.afterRun(failed);
     watch.follow(collector.files());
   }
 
@@ -74,7 +75,7 @@ public final class FileSource implements Source {
       }
       return;
     }
-    FolderRun drain = new FolderRun(collector, folder, readings, failed);
+    FolderRun drain = new FolderRun(collector, folder, readContexts, failed);
     if (take(drain, look)) {
       return;
     }
@@ -166,7 +167,7 @@ public final class FileSource implements Source {
 
   /** Opening the warehouse would create it, so it is asked only once a file has been loaded. */
   private Optional<Spelling> earlierSpelling() {
-    return new FileArchive(folder.path(), folder.config().archive()).holdAnyLoadedFile()
+    return folder.archive().holdsLoadedFiles()
         ? new FileStore(context.warehouse(), route.name()).lastSpelling()
         : Optional.empty();
   }
@@ -183,7 +184,7 @@ public final class FileSource implements Source {
     List<RawRecord> records = new ArrayList<>();
 
     ReadContext reading =
-        readings.after(
+        readContexts.after(
             earlierSpelling().orElse(none),
             requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
             new Aliases(route.config().aliases(), List.of()),

@@ -39,7 +39,7 @@ final class FolderRun {
   private final Collector collector;
   private final RunReport report;
   private final DropFolder folder;
-  private final ReadContexts readings;
+  private final ReadContexts readContexts;
   private final FailedFiles failed;
   private final FileArchive shelves;
   private final DuplicateFiles repeats;
@@ -59,13 +59,13 @@ final class FolderRun {
   private @Nullable RuntimeException fatal;
   private boolean paused;
 
-  FolderRun(Collector collector, DropFolder folder, ReadContexts readings, FailedFiles failed) {
+  FolderRun(Collector collector, DropFolder folder, ReadContexts readContexts, FailedFiles failed) {
     this.collector = collector;
     this.report = collector.report();
     this.folder = folder;
-    this.readings = readings;
+    this.readContexts = readContexts;
     this.failed = failed;
-    shelves = new FileArchive(folder.path(), folder.config().archive());
+    shelves = folder.archive();
     repeats = new DuplicateFiles(collector, folder);
     failed.lastArrival().ifPresent(repeats::noteRefused);
     late = new LateFiles(collector, folder);
@@ -86,7 +86,7 @@ final class FolderRun {
       throw fatal;
     }
     for (ListedFile file : offered) {
-      if (!paused && seen.add(file) && file.isUnchanged()) {
+      if (!paused && seen.add(file) && folder.storage().isUnchanged(file)) {
         passedOver(file);
       }
     }
@@ -131,7 +131,7 @@ final class FolderRun {
   }
 
   private void retry(FailedFile entry, Path path, List<ListedFile> waiting) {
-    ListedFile file = Files.isSymbolicLink(path) ? null : ListedFile.at(path);
+    ListedFile file = Files.isSymbolicLink(path) ? null : folder.storage().describe(path);
     if (file == null) {
       report.fail(linkOut(entry.name()));
       return;
@@ -202,11 +202,11 @@ final class FolderRun {
               + pattern
               + " in its name. Check as_of, or give the date with --as-of.");
     }
-    FileExtract opened = new FileExtract(collector, pending, date, readings, earlier);
+    FileExtract opened =
+        new FileExtract(collector, folder.storage(), pending, date, readContexts, earlier);
     delivery = opened;
     FileStore.Loaded namesake = repeats.namesake(pending);
-    Optional<DuplicateFiles.Skip> skip =
-        repeats.find(pending, namesake, date, opened.fingerprint());
+    Optional<DuplicateFiles.Skip> skip = repeats.find(pending, namesake, date, opened.checksum());
     if (skip.isPresent()) {
       return opened.skip(skip.get());
     }
@@ -279,8 +279,8 @@ final class FolderRun {
     PendingFile pending = requireNonNull(current);
     try {
       // A file that was replaced since the commit has not been read.
-      if (pending.origin() != Origin.ARCHIVE && pending.file().isUnchanged()) {
-        FileArchive.move(pending.file().path(), requireNonNull(placeInArchive));
+      if (pending.origin() != Origin.ARCHIVE && folder.storage().isUnchanged(pending.file())) {
+        folder.storage().move(pending.file().path(), requireNonNull(placeInArchive));
         failed.afterLeaving(pending);
       }
     } catch (IOException e) {
@@ -304,9 +304,10 @@ final class FolderRun {
     if (pending == null) {
       fatal = named(name, cause);
     } else if (cause instanceof FileExtract.StillChanging
-        || (!pending.file().isUnchanged() && !(cause instanceof WarehouseFailure))) {
+        || (!folder.storage().isUnchanged(pending.file())
+            && !(cause instanceof WarehouseFailure))) {
       report.note(name + " changed while it was read, and is left for the next time.");
-      ListedFile now = ListedFile.at(pending.file().path());
+      ListedFile now = folder.storage().describe(pending.file().path());
       paused =
           folder.hasFixedOrder()
               || (now != null && now.modified().equals(pending.file().modified()));

@@ -9,7 +9,6 @@ import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,9 +56,7 @@ public final class FolderWatch implements Arrivals {
     this.route = route.name();
     this.warehouse = context.warehouse();
     this.folder = new DropFolder(context.project().folder(), route);
-    Path path = folder.path();
-    this.settling =
-        new SettleTracker(folder.config().settle(), () -> SettleTracker.hasChangeTimes(path));
+    this.settling = new SettleTracker(folder.config().settle(), folder.storage()::hasChangeTimes);
   }
 
   public static FolderWatch of(Route route, SourceContext context) {
@@ -98,11 +95,12 @@ public final class FolderWatch implements Arrivals {
 
   private List<Grown> grown() {
     Map<Path, FileStore.Loaded> places = archived;
+    FolderStorage storage = folder.storage();
     List<Grown> grown = new ArrayList<>();
     if (places != null) {
       places.forEach(
           (path, loaded) -> {
-            ListedFile file = path.toFile().length() > loaded.bytes() ? ListedFile.at(path) : null;
+            ListedFile file = storage.size(path) > loaded.bytes() ? storage.describe(path) : null;
             if (file != null) {
               grown.add(new Grown(file, loaded));
             }
@@ -138,7 +136,7 @@ public final class FolderWatch implements Arrivals {
   @Override
   public List<?> waiting() {
     // A share that is no longer mounted would otherwise look like a quiet day.
-    if (!Files.isDirectory(folder.path())) {
+    if (!folder.storage().isDirectory(folder.path())) {
       throw new Failure("there is no folder " + folder.path());
     }
     Look ready = ready(look(null));
@@ -148,8 +146,8 @@ public final class FolderWatch implements Arrivals {
   }
 
   private boolean hasHistory() {
-    FileArchive shelves = new FileArchive(folder.path(), folder.config().archive());
-    return shelves.holdAnyLoadedFile() || !shelves.failedFiles().isEmpty();
+    FileArchive archive = folder.archive();
+    return archive.holdsLoadedFiles() || !archive.failedFiles().isEmpty();
   }
 
   @Override
@@ -159,7 +157,8 @@ public final class FolderWatch implements Arrivals {
       return true;
     }
     try (Session session = warehouse.open()) {
-      return !FailedFiles.withoutEntry(folder, new FailedFileEntries(session, route).list())
+      return !FailedFileScan.withoutEntry(
+              folder.failedFiles(), new FailedFileEntries(session, route).list())
           .isEmpty();
     }
   }

@@ -1,10 +1,6 @@
 package dev.pannier.source.file;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -17,27 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 record ListedFile(
     Path path, long size, Instant modified, Instant changed, @Nullable Object identity) {
-  /** The regular file at the path now, or null. */
-  static @Nullable ListedFile at(Path path) {
-    try {
-      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      if (!file.isRegularFile()) {
-        return null;
-      }
-      FileTime changed =
-          path.getFileSystem().supportedFileAttributeViews().contains("unix")
-              ? (FileTime) Files.getAttribute(path, "unix:ctime")
-              : file.lastModifiedTime();
-      return new ListedFile(
-          path,
-          file.size(),
-          file.lastModifiedTime().toInstant(),
-          changed.toInstant(),
-          file.fileKey());
-    } catch (IOException gone) {
-      return null;
-    }
-  }
 
   String name() {
     return path.getFileName().toString();
@@ -46,9 +21,5 @@ record ListedFile(
   /** The later of its two times, as exact as the ledger keeps it. */
   Instant lastChange() {
     return (changed.isAfter(modified) ? changed : modified).truncatedTo(ChronoUnit.MICROS);
-  }
-
-  boolean isUnchanged() {
-    return equals(at(path));
   }
 }

@@ -1,9 +1,5 @@
 package dev.pannier.source.file;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * in the future or its file system has no change time. Then only watching it does.
  */
 final class SettleTracker {
-  private static final Duration SET_BACK = Duration.ofDays(1);
 
   private final Duration settle;
   private final BooleanSupplier probe;
@@ -52,21 +47,5 @@ final class SettleTracker {
       hasChangeTimes = probe.getAsBoolean();
     }
     return hasChangeTimes;
-  }
-
-  /** FAT and some shares give the modified time for the change time, which only a trial shows. */
-  static boolean hasChangeTimes(Path folder) {
-    try {
-      Path trial = Files.createTempFile(folder, ".pannier", ".tmp");
-      try {
-        Files.setLastModifiedTime(trial, FileTime.from(Instant.now().minus(SET_BACK)));
-        ListedFile file = ListedFile.at(trial);
-        return file != null && file.changed().isAfter(file.modified());
-      } finally {
-        Files.deleteIfExists(trial);
-      }
-    } catch (IOException unknown) {
-      return false;
-    }
   }
 }

@@ -204,7 +204,7 @@ class FileSourceTest extends CamelTestSupport {
     assertThat(settled).isAfterOrEqualTo(before.plus(settle));
     watching.see(List.of(file));
     assertThat(watching.settlesAt(file)).isEqualTo(settled);
-    assertThat(new SettleTracker(settle, () -> SettleTracker.hasChangeTimes(inbox)).settlesAt(file))
+    assertThat(new SettleTracker(settle, new FolderStorage(inbox)::hasChangeTimes).settlesAt(file))
         .isEqualTo(old.plus(settle));
     assertThat(inbox).isEmptyDirectory();
   }
