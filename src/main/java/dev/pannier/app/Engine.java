@@ -1,6 +1,8 @@
 package dev.pannier.app;
 
 import dev.pannier.alert.Alerts;
+import dev.pannier.camel.CamelRuntime;
+import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
@@ -9,17 +11,16 @@ import dev.pannier.io.Times;
 import dev.pannier.load.Loader;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
-import dev.pannier.source.Arrivals;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.file.FolderWatch;
+import dev.pannier.source.camel.CamelSource;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,7 +33,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
-import org.apache.camel.ProducerTemplate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -49,9 +49,9 @@ public final class Engine implements AutoCloseable {
   private final Loader loader;
   private final Alerts alerts;
   private final ReferenceCounted<StuckRunMonitor> stuck;
-  private final SourceContext context;
+  private final CamelRoutes camelRoutes;
   private final Set<RouteRun> active;
-  private final Map<String, Source> sources = new ConcurrentHashMap<>();
+  private final Sources sources;
 
   /** Checks every source's configuration. Nothing is opened or started yet. */
   public Engine(Project project, Progress progress) {
@@ -69,8 +69,8 @@ public final class Engine implements AutoCloseable {
     this.alerts = new Alerts(project, commonWarehouse(), camel::context);
     this.stuck =
         new ReferenceCounted<>(new StuckRunMonitor(alerts, stuckAfter), StuckRunMonitor::close);
-    this.context = new SourceContext(project, warehouse(), camel::context);
-    makeSources(() -> {});
+    this.camelRoutes = new TemplateInstances(camel::context);
+    this.sources = checkedSources(Map.of());
   }
 
   private Engine(Project project, Engine earlier) {
@@ -85,8 +85,8 @@ public final class Engine implements AutoCloseable {
     this.loader = new Loader(project, warehouse());
     this.alerts = earlier.alerts;
     this.stuck = earlier.stuck.retain();
-    this.context = new SourceContext(project, warehouse(), camel::context);
-    makeSources(() -> streams().carryOn(earlier.streams(), project));
+    this.camelRoutes = new TemplateInstances(camel::context);
+    this.sources = checkedSources(earlier.sources.camelSources());
   }
 
   /**
@@ -111,13 +111,11 @@ public final class Engine implements AutoCloseable {
     return Warehouses.isServer(project.settings().warehouse()) ? warehouse() : null;
   }
 
-  private void makeSources(Runnable first) {
+  private Sources checkedSources(Map<String, CamelSource> earlier) {
     try {
-      first.run();
-      // A stand-in for an unset variable need not pass the checks of a source that is not used.
-      project.routes().stream()
-          .filter(route -> !route.config().source().isPolled() || !project.hasUnsetVariables(route))
-          .forEach(this::source);
+      Sources made = new Sources(new SourceContext(project, warehouse(), camelRoutes), earlier);
+      made.check();
+      return made;
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -133,7 +131,7 @@ public final class Engine implements AutoCloseable {
   }
 
   public Source source(Route route) {
-    return sources.computeIfAbsent(route.name(), name -> Sources.of(route, context));
+    return sources.of(route);
   }
 
   public Loader loader() {
@@ -156,19 +154,13 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  public Streams streams() {
-    return Streams.of(context);
+  /** What `pannier:` can send to, by route. */
+  public Map<String, CamelSource> camelSources() {
+    return sources.camelSources();
   }
 
   public ClassLoader classes() {
     return camel.classes();
-  }
-
-  /** Begins listening to a folder or a stream. */
-  public Arrivals watch(Route route, Runnable wake) {
-    return Streams.isStream(route)
-        ? streams().source(route, context).watch(wake)
-        : FolderWatch.of(route, context);
   }
 
   Progress progress() {
@@ -300,10 +292,12 @@ public final class Engine implements AutoCloseable {
       return run.finish();
     }
     active.add(run);
-    try (ProducerTemplate template = camel.context().createProducerTemplate()) {
+    try {
       run.announceEarlierFailures();
-      template.sendBody(RunRoute.RUN, run);
-    } catch (IOException | RuntimeException | Error e) {
+      Optional.ofNullable(
+              camelRoutes.sender(CamelRoutes.Template.RUN, run.route()).send(run).getException())
+          .ifPresent(run::fail);
+    } catch (RuntimeException | Error e) {
       run.report().fail(e);
     } finally {
       active.remove(run);

@@ -2,6 +2,7 @@ package dev.pannier.app;
 
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
+import dev.pannier.camel.Run;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.config.Route;
@@ -31,7 +32,7 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** One run of one route, from taking its lock to its last line in the run log. */
-final class RouteRun implements AutoCloseable, Collector.Observer {
+final class RouteRun implements Run, AutoCloseable, Collector.Observer {
   private static final Logger LOG = LoggerFactory.getLogger(RouteRun.class);
   private static final Duration FLUSH_EVERY = Duration.ofSeconds(5);
 
@@ -76,6 +77,10 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
         () -> LOG.info("waiting for another run of the route {} to finish", route.name()));
   }
 
+  Route route() {
+    return route;
+  }
+
   RunReport report() {
     return log.report();
   }
@@ -94,7 +99,8 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
     }
   }
 
-  void collect() {
+  @Override
+  public void collect() {
     if (job.collects()) {
       engine
           .source(route)
@@ -109,7 +115,8 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
     }
   }
 
-  List<Target> targetsToLoad() {
+  @Override
+  public List<Target> targetsToLoad() {
     if (job.loads()) {
       errorsBeforeLoading = report().errors().size();
     }
@@ -118,8 +125,14 @@ final class RouteRun implements AutoCloseable, Collector.Observer {
         .toList();
   }
 
-  void load(Target target) {
+  @Override
+  public void load(Target target) {
     engine.loader().load(target, job.deadLetters(), report());
+  }
+
+  @Override
+  public void fail(Throwable cause) {
+    report().fail(cause);
   }
 
   @Override

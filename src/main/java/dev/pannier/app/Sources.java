@@ -4,46 +4,83 @@ import dev.pannier.config.Deletes;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.JdbcConfig;
+import dev.pannier.config.KafkaConfig;
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.SourceConfig;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
+import dev.pannier.source.camel.CamelSource;
 import dev.pannier.source.file.FileSource;
 import dev.pannier.source.http.HttpSources;
 import dev.pannier.source.jdbc.JdbcSources;
+import dev.pannier.source.kafka.KafkaSource;
 import dev.pannier.source.polled.DeletionLists;
 import dev.pannier.source.polled.Query;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Picks the source that a route's configuration names. */
-final class Sources {
-  private Sources() {}
+/** A project's sources, each made once, of the kind that its route's configuration names. */
+public final class Sources {
+  private final SourceContext context;
+  private final Map<String, CamelSource> earlierCamelSources;
+  private final Map<String, CamelSource> camelSources = new ConcurrentHashMap<>();
+  private final Map<String, Source> sources = new ConcurrentHashMap<>();
 
-  static Source of(Route route, SourceContext context) {
-    return DeletionLists.around(
-        records(route, context), route, (listing, key) -> keys(listing, key, route, context));
+  /**
+   * Keeps the Camel sources of an earlier configuration. The running Camel routes send to those,
+   * and calls may be waiting in them.
+   */
+  Sources(SourceContext context, Map<String, CamelSource> earlierCamelSources) {
+    this.context = context;
+    this.earlierCamelSources = earlierCamelSources;
   }
 
-  private static Source records(Route route, SourceContext context) {
+  /**
+   * Checks each source's configuration by making it. A placeholder for an unset variable need not
+   * pass the checks of a source that is not used.
+   */
+  void check() {
+    Project project = context.project();
+    project.routes().stream()
+        .filter(route -> !route.config().source().isPolled() || !project.hasUnsetVariables(route))
+        .forEach(this::of);
+  }
+
+  public Source of(Route route) {
+    return sources.computeIfAbsent(
+        route.name(),
+        name ->
+            DeletionLists.around(
+                records(route), route, (listing, key) -> keys(listing, key, route)));
+  }
+
+  /** What `pannier:` can send to, by route. */
+  public Map<String, CamelSource> camelSources() {
+    return new TreeMap<>(camelSources);
+  }
+
+  private Source records(Route route) {
     SourceConfig config = route.config().source();
-    if (Streams.isStream(route)) {
-      return Streams.of(context).source(route, context);
-    }
     if (config instanceof FileConfig) {
       return new FileSource(route, context);
     }
     if (config instanceof HttpConfig http) {
-      return new HttpSources(route, context).source(http, parent -> of(parent, context));
+      return new HttpSources(route, context).source(http, this::of);
     }
     if (config instanceof JdbcConfig jdbc) {
-      return new JdbcSources(route, context).source(jdbc, parent -> of(parent, context));
+      return new JdbcSources(route, context).source(jdbc, this::of);
     }
-
-    throw route.error(
-        "source", "this kind of source is not supported: " + config.getClass().getSimpleName());
+    if (config instanceof KafkaConfig) {
+      return new KafkaSource(route, context);
+    }
+    CamelSource source = earlierCamelSources.getOrDefault(route.name(), new CamelSource(route));
+    camelSources.put(route.name(), source);
+    return source;
   }
 
-  private static Query keys(
-      Deletes.Listing listing, String key, Route route, SourceContext context) {
+  private Query keys(Deletes.Listing listing, String key, Route route) {
     if (listing.http() != null) {
       return new HttpSources(route, context).listing(listing.http(), key + ".http");
     }

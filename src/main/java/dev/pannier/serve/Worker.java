@@ -60,7 +60,7 @@ final class Worker {
             loop.wake();
           }
         };
-    return timetable.watches() ? engine.watch(timetable.route(), wake) : Arrivals.NONE;
+    return timetable.watches() ? engine.source(timetable.route()).watch(wake) : Arrivals.NONE;
   }
 
   /** Follows the route into a changed configuration. What has been asked or is owed stays. */

@@ -25,6 +25,16 @@ public interface Source {
   /** The first records, as {@link #collect} would receive them. Changes nothing. */
   Sample sample(int limit);
 
+  /**
+   * Begins listening for records that come by themselves, as to a folder or a stream. Nothing is
+   * connected to yet.
+   *
+   * @param wake asks for a look at once, rather than at the next tick
+   */
+  default Arrivals watch(Runnable wake) {
+    return Arrivals.NONE;
+  }
+
   record Sample(List<RawRecord> records, Spelling spelling) {
     public Sample withAliasesOf(Route route) {
       Aliases aliases = new Aliases(route.config().aliases(), List.of());

@@ -5,16 +5,15 @@ import dev.pannier.warehouse.Warehouse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apache.camel.CamelContext;
 
 /** What a source may use. */
 public final class SourceContext {
   private final Project project;
   private final Warehouse warehouse;
-  private final Supplier<CamelContext> camel;
+  private final CamelRoutes camel;
   private final Map<Class<?>, Object> shared = new HashMap<>();
 
-  public SourceContext(Project project, Warehouse warehouse, Supplier<CamelContext> camel) {
+  public SourceContext(Project project, Warehouse warehouse, CamelRoutes camel) {
     this.project = project;
     this.warehouse = warehouse;
     this.camel = camel;
@@ -28,9 +27,8 @@ public final class SourceContext {
     return warehouse;
   }
 
-  /** The running Camel context, which is started by the first call. */
-  public CamelContext camel() {
-    return camel.get();
+  public CamelRoutes camel() {
+    return camel;
   }
 
   /** The one instance of a type that all routes share, such as their connections. */

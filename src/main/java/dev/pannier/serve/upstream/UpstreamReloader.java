@@ -28,7 +28,7 @@ public final class UpstreamReloader {
   private record Basis(
       Map<String, String> files, Map<String, CamelSource> sources, List<SourceConfig> configs) {
     static Basis of(Engine engine, Map<String, String> files) {
-      Map<String, CamelSource> sources = engine.streams().camelSources();
+      Map<String, CamelSource> sources = engine.camelSources();
       return new Basis(
           files,
           sources,

@@ -115,7 +115,7 @@ public final class UpstreamRoutes implements AutoCloseable {
     own.addComponent("file", new ProjectFiles(engine.project().folder()));
     // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
     own.getRegistry().bind("log", LoggerFactory.getLogger(UpstreamRoutes.class));
-    own.addComponent("pannier", new PannierComponent(engine.streams().camelSources()));
+    own.addComponent("pannier", new PannierComponent(engine.camelSources()));
     own.getRegistry()
         .bind(
             "exactJson",
@@ -142,7 +142,7 @@ public final class UpstreamRoutes implements AutoCloseable {
                 .matcher(text)
                 .results()
                 .map(match -> match.group(1))
-                .filter(engine.streams().camelSources()::containsKey)
+                .filter(engine.camelSources()::containsKey)
                 .toList());
         VARIABLE
             .matcher(text)

@@ -15,7 +15,7 @@ import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.Messages;
-import dev.pannier.source.Watched;
+import dev.pannier.source.Source;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.values.Spelling;
 import java.io.ByteArrayInputStream;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * follow closely share a run, and with it one load; lone records that wait together share an
  * extract.
  */
-public final class CamelSource implements Watched, Arrivals {
+public final class CamelSource implements Source, Arrivals {
   private static final Duration NEXT_CALL = Duration.ofMillis(200);
   private static final Duration LONGEST_RUN = Duration.ofSeconds(3);
   private static final int SHARING_A_COMMIT = 10_000;

@@ -22,7 +22,7 @@ public final class FanOutSources {
       @Nullable String changedField) {
     refusePartitions(route, "each");
     return new PolledSource(
-        route, new IdListReader(route, list, changedField, new FanOut(route, context, each)));
+        route, new IdListReader(route, list, changedField, new Fetcher(route, context, each)));
   }
 
   /** A route that fetches the details of another route's records. */
@@ -32,7 +32,7 @@ public final class FanOutSources {
     return new PolledSource(
         route,
         new ParentDetailsReader(
-            route, context.project(), new FanOut(route, context, details), sources));
+            route, context.project(), new Fetcher(route, context, details), sources));
   }
 
   private static void refusePartitions(Route route, String option) {

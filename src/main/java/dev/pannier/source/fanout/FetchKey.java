@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param marker what `changed_field` was in the list
  * @param failures in how many runs its fetch has failed
  */
-record FetchKey(
+public record FetchKey(
     String scope, ObjectNode values, ObjectNode gains, @Nullable String marker, long failures) {
 
   FetchKey withFailures(long count) {

@@ -18,17 +18,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call of {@link DetailFetcher#fetch} has found, for subjects that are known by their
+ * What one call of {@link DetailFetcher#fetch} has found, for keys that are known by their
  * position. It waits here until the call has ended, so that a failed fetch adds nothing.
  */
 public final class FetchResult implements AutoCloseable {
-  private final List<FetchKey> subjects;
+  private final List<FetchKey> keys;
   private final JsonSpool elements;
-  private final KeySequence keys;
+  private final KeySequence received;
   private final LongConsumer sizeCheck;
   private final Map<Integer, String> failures = new HashMap<>();
   private final Set<Integer> gone = new HashSet<>();
@@ -36,34 +35,34 @@ public final class FetchResult implements AutoCloseable {
   private int page;
 
   /**
-   * @param keys takes the key of each element
+   * @param received takes the key of each element
    * @param sizeCheck is told how many elements there are so far, and may refuse them
    */
-  FetchResult(List<FetchKey> subjects, Path scratch, KeySequence keys, LongConsumer sizeCheck) {
-    this.keys = keys;
+  FetchResult(List<FetchKey> keys, Path scratch, KeySequence received, LongConsumer sizeCheck) {
+    this.received = received;
     this.sizeCheck = sizeCheck;
-    this.subjects = subjects;
+    this.keys = keys;
     this.elements = new JsonSpool(scratch);
   }
 
   public void nextPage() {
-    keys.nextPage();
+    received.nextPage();
     page++;
   }
 
-  public void add(int subject, JsonNode element) {
-    keys.add(element);
-    sizeCheck.accept(keys.count());
-    elements.add(Json.array().add(subject).add(page).add(element));
+  public void add(int position, JsonNode element) {
+    received.add(element);
+    sizeCheck.accept(received.count());
+    elements.add(Json.array().add(position).add(page).add(element));
   }
 
-  /** The source says that the subject does not exist. */
-  public void gone(int subject) {
-    gone.add(subject);
+  /** The source says that the key at this position does not exist. */
+  public void gone(int position) {
+    gone.add(position);
   }
 
-  public void fail(int subject, String reason) {
-    failures.putIfAbsent(subject, reason);
+  public void fail(int position, String reason) {
+    failures.putIfAbsent(position, reason);
   }
 
   public void paged(PassStability how) {
@@ -74,22 +73,27 @@ public final class FetchResult implements AutoCloseable {
     return pass;
   }
 
-  Extract.Evidence evidence(int subject) {
-    if (gone.contains(subject)) {
+  Extract.Evidence evidence(int position) {
+    if (gone.contains(position)) {
       return Extract.Evidence.NOT_FOUND;
     }
-    return page > 0 || keys.count() > 0 ? Extract.Evidence.ANSWERED : Extract.Evidence.NOT_ASKED;
+    return page > 0 || received.count() > 0
+        ? Extract.Evidence.ANSWERED
+        : Extract.Evidence.NOT_ASKED;
   }
 
-  void failAll(String reason) {
-    IntStream.range(0, subjects.size()).forEach(subject -> fail(subject, reason));
+  List<FetchKey> keys() {
+    return keys;
   }
 
-  @Nullable String failure(int subject) {
-    return failures.get(subject);
+  @Nullable String failure(int position) {
+    return failures.get(position);
   }
 
-  /** Adds each subject as a scope. No other thread may add to the extract meanwhile. */
+  /**
+   * Adds the records of the keys that did not fail. No other thread may add to the extract
+   * meanwhile.
+   */
   void addTo(Extract extract) {
     int lastPage = -1;
     for (JsonNode stored : elements) {
@@ -99,19 +103,12 @@ public final class FetchResult implements AutoCloseable {
       }
       int position = stored.get(0).intValue();
       if (failure(position) == null) {
-        FetchKey subject = subjects.get(position);
+        FetchKey key = keys.get(position);
         Entry entry =
             stored.get(2) instanceof ObjectNode record
-                ? new Entry.Received(subject.complete(record), 0)
+                ? new Entry.Received(key.complete(record), 0)
                 : EntryReceiver.notARecord(stored.get(2));
-        extract.addToScope(subject.scope(), List.of(entry));
-      }
-    }
-    for (int position = 0; position < subjects.size(); position++) {
-      if (failure(position) == null) {
-        extract.completeScope(subjects.get(position).scope(), evidence(position));
-      } else {
-        extract.keepScope(subjects.get(position).scope());
+        extract.addToScope(key.scope(), List.of(entry));
       }
     }
   }
@@ -120,7 +117,7 @@ public final class FetchResult implements AutoCloseable {
     for (Iterator<JsonNode> each = elements.iterator(); each.hasNext() && sample.size() < limit; ) {
       JsonNode stored = each.next();
       if (stored.get(2) instanceof ObjectNode record) {
-        sample.add(subjects.get(stored.get(0).intValue()).complete(record));
+        sample.add(keys.get(stored.get(0).intValue()).complete(record));
       }
     }
   }

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query that lists IDs, whose records are then fetched where they may have changed. */
-record IdListReader(Route route, Query list, @Nullable String changedField, FanOut fanOut)
+record IdListReader(Route route, Query list, @Nullable String changedField, Fetcher fetcher)
     implements ExtractReader {
 
   /** So that one ID that is gone, or fails, does not fail a check. */
@@ -45,7 +45,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
 
   @Override
   public Spelling spelling() {
-    return fanOut.details().spelling();
+    return fetcher.details().spelling();
   }
 
   @Override
@@ -81,7 +81,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
           addUnlistedFailures(session, wanted);
         }
       }
-      fanOut.fetchAndCommit(collector, extract, wanted, ledger);
+      fetcher.fetchAndCommit(collector, extract, wanted, ledger);
     }
   }
 
@@ -115,7 +115,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
     if (lacksIds) {
       throw new Failure(
           "%s: nothing in the list has the field(s) %s, which each needs. Check data_selector and primary_key."
-              .formatted(name(), String.join(", ", fanOut.details().fields())));
+              .formatted(name(), String.join(", ", fetcher.details().fields())));
     }
     if (lacksMarkers && changedField != null) {
       throw new Failure(
@@ -127,7 +127,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
   /** Null for an element without an ID. */
   private @Nullable FetchKey subject(JsonNode element) {
     RawRecord object = element instanceof ObjectNode fields ? RawRecord.of(fields) : null;
-    List<String> fields = fanOut.details().fields();
+    List<String> fields = fetcher.details().fields();
     ObjectNode values = Json.object();
     List<String> parts = new ArrayList<>();
     for (String field : fields) {
@@ -168,6 +168,6 @@ record IdListReader(Route route, Query list, @Nullable String changedField, FanO
     if (!elements.isEmpty()) {
       checkShape(subjects.isEmpty(), subjects.stream().allMatch(each -> each.marker() == null));
     }
-    return fanOut.sample(subjects, limit);
+    return fetcher.sample(subjects, limit);
   }
 }

@@ -43,14 +43,14 @@ final class ParentDetailsReader implements ExtractReader {
   private final Route route;
   private final Route parent;
   private final List<String> parentKey;
-  private final FanOut fanOut;
+  private final Fetcher fetcher;
   private final Function<Route, Source> sources;
 
   ParentDetailsReader(
-      Route route, Project project, FanOut fanOut, Function<Route, Source> sources) {
+      Route route, Project project, Fetcher fetcher, Function<Route, Source> sources) {
     this.route = route;
     this.parent = project.route(requireNonNull(route.config().parent()).route());
-    this.fanOut = fanOut;
+    this.fetcher = fetcher;
     this.sources = sources;
     if (!parent.hasKey()) {
       throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
@@ -60,7 +60,7 @@ final class ParentDetailsReader implements ExtractReader {
 
   @Override
   public String name() {
-    return fanOut.details().name();
+    return fetcher.details().name();
   }
 
   @Override
@@ -70,7 +70,7 @@ final class ParentDetailsReader implements ExtractReader {
 
   @Override
   public Spelling spelling() {
-    return fanOut.details().spelling();
+    return fetcher.details().spelling();
   }
 
   @Override
@@ -100,7 +100,7 @@ final class ParentDetailsReader implements ExtractReader {
               });
         }
       }
-      fanOut.fetchAndCommit(collector, extract, wanted, ledger);
+      fetcher.fetchAndCommit(collector, extract, wanted, ledger);
     }
   }
 
@@ -130,7 +130,7 @@ final class ParentDetailsReader implements ExtractReader {
 
   private FetchKey subject(String scope, RawRecord record, Spelling spelling) {
     ObjectNode values = Json.object();
-    for (String field : fanOut.details().fields()) {
+    for (String field : fetcher.details().fields()) {
       JsonNode value = valueOf(record, field, spelling);
       if (!value.isMissingNode()) {
         values.set(field, value);
@@ -157,7 +157,7 @@ final class ParentDetailsReader implements ExtractReader {
   @Override
   public List<RawRecord> sample(Stream<Range> ranges, int limit) {
     Source.Sample parents = sources.apply(parent).sample(Math.max(limit, FEWEST_SAMPLED));
-    return fanOut.sample(
+    return fetcher.sample(
         parents.records().stream().map(record -> subject("", record, parents.spelling())).toList(),
         limit);
   }

@@ -12,6 +12,7 @@ import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
+import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.state.FileStore;
@@ -141,7 +142,7 @@ public final class FileSource implements Source {
     if (routes == null) {
       FolderRoutes added = new FolderRoutes("file-" + route.psa().table(), folder.path());
       try {
-        context.camel().addRoutes(added);
+        context.camel().context().addRoutes(added);
       } catch (Exception e) {
         throw new Failure("cannot poll the folder " + folder.path() + ": " + e.getMessage(), e);
       }
@@ -202,5 +203,10 @@ public final class FileSource implements Source {
     } catch (MalformedInput | IOException e) {
       throw FolderRun.named(file.name(), e);
     }
+  }
+
+  @Override
+  public Arrivals watch(Runnable wake) {
+    return watch;
   }
 }

@@ -32,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One emptying of a drop folder: the steps of {@link FolderRoutes}, and what they remember. */
+/** One emptying of a drop folder: the steps of {@code FolderRoutes}, and what they remember. */
 final class FolderRun {
   private record Refused(PendingFile file, String reason) {}
 
@@ -157,7 +157,7 @@ final class FolderRun {
     }
   }
 
-  /** The steps of {@link FolderRoutes}, for a file that is not in the folder that Camel polls. */
+  /** The steps of {@code FolderRoutes}, for a file that is not in the folder that Camel polls. */
   private void read(PendingFile pending) {
     try {
       open(pending).forEachRemaining(this::add);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
-import dev.pannier.source.polled.CamelRoutes;
+import dev.pannier.source.CamelRoutes;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ record ApiClient(
     OwnCredentials own,
     @Nullable String keyParameter,
     HttpCall.Terms terms,
-    CamelRoutes routes) {
+    CamelRoutes.Sender requests) {
 
   private static final int MOST_REDIRECTS = 10;
   private static final int MOST_RENEWALS = 4;
@@ -127,7 +127,6 @@ record ApiClient(
   }
 
   private HttpReply call(String name, Supplier<Request> request) {
-    return RequestRoute.send(
-        routes.to(RequestRoute.ID, RequestRoute::new), new HttpCall(name, terms, request));
+    return new HttpCall(name, terms, request).sendTo(requests);
   }
 }

@@ -10,8 +10,8 @@ import dev.pannier.config.RateLimit;
 import dev.pannier.config.Retry;
 import dev.pannier.config.Route;
 import dev.pannier.io.Proxies;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.CamelRoutes;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ record ApiSettings(
   }
 
   private static RateLimiter pace(String owner, @Nullable RateLimit limit, SourceContext context) {
-    return SharedApiState.of(context).pace(owner, limit, CamelRoutes.of(context));
+    return SharedApiState.of(context).pace(owner, limit, context.camel());
   }
 
   /** A configured address, made whole. */
@@ -128,7 +128,7 @@ record ApiSettings(
   }
 
   ApiClient api(RequestTemplate template, String key, Route route, SourceContext context) {
-    CamelRoutes routes = CamelRoutes.of(context);
+    CamelRoutes.Sender requests = context.camel().sender(CamelRoutes.Template.REQUEST, route);
     Map<String, String> environment = context.project().environment();
     HttpCall.Terms terms =
         new HttpCall.Terms(
@@ -138,13 +138,13 @@ record ApiSettings(
             auth,
             client -> {
               NONE.absolute(client.tokenUrl(), key + ".auth.token_url", route);
-              return SharedApiState.of(context).tokens(client, terms, routes);
+              return SharedApiState.of(context).tokens(client, terms, requests);
             });
     String keyParameter =
         auth instanceof Auth.ApiKey apiKey && apiKey.location() == Auth.ApiKey.Location.QUERY
             ? apiKey.name()
             : null;
     OwnCredentials own = OwnCredentials.of(auth, template, environment);
-    return new ApiClient(requireNonNull(origin), credentials, own, keyParameter, terms, routes);
+    return new ApiClient(requireNonNull(origin), credentials, own, keyParameter, terms, requests);
   }
 }

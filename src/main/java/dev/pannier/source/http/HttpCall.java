@@ -6,12 +6,14 @@ import dev.pannier.config.Retry;
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
 import dev.pannier.io.Proxies;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.values.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.camel.Exchange;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -57,6 +59,19 @@ final class HttpCall {
 
   Terms terms() {
     return terms;
+  }
+
+  /** Returns the reply of the first attempt that has one for good. */
+  HttpReply sendTo(CamelRoutes.Sender route) {
+    Exchange done = route.send(this);
+    Exception failure = done.getException();
+    if (failure instanceof Failure known) {
+      throw known;
+    }
+    if (failure != null || !(done.getMessage().getBody() instanceof HttpReply reply)) {
+      throw new FatalFailure(name + ": the request was broken off (" + failure + ")");
+    }
+    return reply;
   }
 
   /** Waits for the next attempt's turn, and gives its request. */

@@ -42,7 +42,7 @@ import org.apache.hc.core5.util.Timeout;
  * message headers is replaced: it re-encodes addresses and splits values at commas, and it leaves
  * no way to end a reply that drips past its deadline.
  */
-final class HttpTransport extends HttpProducer {
+public final class HttpTransport extends HttpProducer {
   private static final String ATTEMPT = "PannierAttempt";
 
   /** The fan-out limits concurrency, so the pool must not. */
@@ -62,7 +62,7 @@ final class HttpTransport extends HttpProducer {
   }
 
   /** Uses a component of its own, so that the project's plain Camel routes keep the defaults. */
-  static HttpTransport in(CamelContext camel) throws Exception {
+  public static HttpTransport in(CamelContext camel) throws Exception {
     HttpComponent http = new HttpComponent();
     http.setAutomaticRetriesDisabled(true);
     http.setCookieManagementDisabled(true);

@@ -2,8 +2,8 @@ package dev.pannier.source.http;
 
 import dev.pannier.config.Auth;
 import dev.pannier.config.RateLimit;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.polled.CamelRoutes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +21,18 @@ final class SharedApiState {
   synchronized RateLimiter pace(String owner, @Nullable RateLimit limit, CamelRoutes routes) {
     return paces.computeIfAbsent(
         owner,
-        name ->
-            new RateLimiter(
-                "rate-limit-" + paces.size() + "-" + name.replaceAll("\\W", "-"), limit, routes));
+        name -> new RateLimiter(name.replaceAll("\\W", "-") + "-" + paces.size(), limit, routes));
   }
 
-  synchronized OAuthTokens tokens(Auth.OAuth2 client, HttpCall.Terms terms, CamelRoutes routes) {
+  synchronized OAuthTokens tokens(
+      Auth.OAuth2 client, HttpCall.Terms terms, CamelRoutes.Sender requests) {
     HttpCall.Terms unpaced =
         new HttpCall.Terms(
             terms.timeout(), terms.retry(), terms.scratch(), terms.proxies(), List.of());
     String origin = Urls.origin(Urls.parse(client.tokenUrl()));
     ApiClient issuer =
-        new ApiClient(origin, Credentials.none(), OwnCredentials.of(client), null, unpaced, routes);
+        new ApiClient(
+            origin, Credentials.none(), OwnCredentials.of(client), null, unpaced, requests);
     return tokens.computeIfAbsent(client, key -> new OAuthTokens(client, issuer));
   }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that may pass, so that the request is worth making again. */
-final class TransientFailure extends RuntimeException {
+public final class TransientFailure extends RuntimeException {
   private final @Nullable Duration askedWait;
   private final boolean rateLimit;
 

@@ -2,7 +2,9 @@ package dev.pannier.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.config.Route;
 import dev.pannier.error.FatalFailure;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.SourceContext;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.MaskedErrors;
@@ -25,7 +27,6 @@ import java.util.ServiceLoader;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
@@ -56,11 +57,14 @@ final class DatabaseClient {
       @Nullable String url, @Nullable String user, @Nullable String password, Duration timeout) {}
 
   private final SourceContext context;
+  private final CamelRoutes.Sender queries;
   private final Address address;
   private final ZoneId zone;
   private final RouteColumns routeColumns;
 
-  DatabaseClient(SourceContext context, Address address, ZoneId zone, RouteColumns routeColumns) {
+  DatabaseClient(
+      SourceContext context, Route route, Address address, ZoneId zone, RouteColumns routeColumns) {
+    this.queries = context.camel().sender(CamelRoutes.Template.QUERY, route);
     this.context = context;
     this.address = address;
     this.zone = zone;
@@ -74,17 +78,17 @@ final class DatabaseClient {
   /** Does the work in a transaction that is rolled back, so that reading changes nothing. */
   <T> T read(String name, Work<T> work) {
     // Asking for Camel also puts the drivers of the lib folder in reach.
-    CamelContext camel = context.camel();
+    context.camel().context();
     ReadTimeout watchdog = new ReadTimeout(address.timeout());
     String url = address.url();
     try {
       return watchdog.run(
           () -> {
             if (url == null || isWarehouseFile(url)) {
-              return readWarehouse(camel, watchdog, work);
+              return readWarehouse(watchdog, work);
             }
             try (Connection connection = connect(name, url)) {
-              return read(camel, connection, Vendor.of(url), watchdog, work);
+              return read(connection, Vendor.of(url), watchdog, work);
             }
           });
     } catch (TimeoutException e) {
@@ -96,8 +100,7 @@ final class DatabaseClient {
     }
   }
 
-  private <T> T readWarehouse(CamelContext camel, ReadTimeout watchdog, Work<T> work)
-      throws SQLException {
+  private <T> T readWarehouse(ReadTimeout watchdog, Work<T> work) throws SQLException {
     // Waiting for a turn at the warehouse is no wait for a row.
     watchdog.stopWaiting();
     try (Session session = context.warehouse().open()) {
@@ -106,12 +109,11 @@ final class DatabaseClient {
         // The warehouse's limit is for statements that block readers while they wait.
         session.execute("set lock_timeout = 0");
       }
-      return read(camel, session.connection(), vendor, watchdog, work);
+      return read(session.connection(), vendor, watchdog, work);
     }
   }
 
-  private <T> T read(
-      CamelContext camel, Connection connection, Vendor vendor, ReadTimeout watchdog, Work<T> work)
+  private <T> T read(Connection connection, Vendor vendor, ReadTimeout watchdog, Work<T> work)
       throws SQLException {
     watchdog.startWaiting();
     watchdog.onTimeout(() -> connection.abort(Runnable::run));
@@ -127,7 +129,7 @@ final class DatabaseClient {
     ZoneOffset offset = zone.getRules().getOffset(Instant.now());
     vendor.begin(connection, zone, offset);
     SourceConnection link =
-        new SourceConnection(camel, connection, vendor, zone, offset, watchdog, routeColumns);
+        new SourceConnection(queries, connection, vendor, zone, offset, watchdog, routeColumns);
     try {
       return work.on(link);
     } catch (SQLException e) {

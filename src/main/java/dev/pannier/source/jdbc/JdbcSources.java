@@ -165,6 +165,7 @@ public final class JdbcSources {
     Duration timeout = firstSet(ownTimeout, sharedTimeout(config, key));
     return new DatabaseClient(
         context,
+        route,
         shared == null
             ? new DatabaseClient.Address(config.url(), config.user(), config.password(), timeout)
             : new DatabaseClient.Address(shared.url(), shared.user(), shared.password(), timeout),

@@ -16,21 +16,18 @@ import org.apache.camel.component.jdbc.ConnectionStrategy;
 import org.apache.camel.component.jdbc.JdbcEndpoint;
 import org.apache.camel.component.jdbc.JdbcPrepareStatementStrategy;
 import org.apache.camel.component.jdbc.JdbcProducer;
-import org.apache.camel.support.DefaultExchange;
 
 /**
  * Camel JDBC, handing over the result set itself. Its row maps hold what `getObject` gives, which
  * cuts fractions off times, turns money into doubles, merges equal labels and drops the types.
  */
-final class ResultSetProducer extends JdbcProducer {
-  interface ResultReader {
-    void read(ResultSet result) throws SQLException;
-  }
+public final class ResultSetProducer extends JdbcProducer {
 
-  private final ResultReader reader;
+  private final SourceQuery.ResultReader reader;
   private boolean gaveRows;
 
-  private ResultSetProducer(JdbcEndpoint endpoint, SourceConnection link, ResultReader reader) {
+  private ResultSetProducer(
+      JdbcEndpoint endpoint, SourceConnection link, SourceQuery.ResultReader reader) {
     super(
         endpoint,
         null,
@@ -40,23 +37,18 @@ final class ResultSetProducer extends JdbcProducer {
     this.reader = reader;
   }
 
-  static void run(SourceConnection link, BoundSql sql, ResultReader reader) throws SQLException {
+  /** Camel binds a producer to one source of connections, so each query gets its own. */
+  public static void execute(Exchange exchange) throws Exception {
+    SourceQuery query = exchange.getIn().getMandatoryBody(SourceQuery.class);
     JdbcEndpoint endpoint = new JdbcEndpoint();
-    endpoint.setCamelContext(link.camel());
+    endpoint.setCamelContext(exchange.getContext());
     endpoint.setResetAutoCommit(false);
-    endpoint.setUseHeadersAsParameters(!sql.values().isEmpty());
-    endpoint.setPrepareStatementStrategy(new Positional(sql));
-    Exchange exchange = new DefaultExchange(link.camel());
-    exchange.getIn().setBody(sql.text());
-    ResultSetProducer producer = new ResultSetProducer(endpoint, link, reader);
-    link.watchdog().startWaiting();
-    try {
-      producer.process(exchange);
-    } catch (SQLException | RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
+    endpoint.setUseHeadersAsParameters(!query.sql().values().isEmpty());
+    endpoint.setPrepareStatementStrategy(new Positional(query.sql()));
+    exchange.getIn().setBody(query.sql().text());
+    ResultSetProducer producer = new ResultSetProducer(endpoint, query.source(), query.reader());
+    query.source().watchdog().startWaiting();
+    producer.process(exchange);
     if (!producer.gaveRows) {
       throw new SQLException("the statement gives no rows; it must be a single query");
     }

@@ -1,5 +1,6 @@
 package dev.pannier.source.jdbc;
 
+import dev.pannier.source.CamelRoutes;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.camel.CamelContext;
 
 /**
  * An open connection to a source database.
@@ -22,7 +22,7 @@ import org.apache.camel.CamelContext;
  * @param sessionOffset at which MariaDB shows its TIMESTAMP columns on this connection
  */
 record SourceConnection(
-    CamelContext camel,
+    CamelRoutes.Sender queries,
     Connection connection,
     Vendor vendor,
     ZoneId zone,
@@ -45,10 +45,11 @@ record SourceConnection(
   void query(BoundSql sql, int skipped, RowReader reader) throws SQLException {
     List<SourceColumn> described = vendor == Vendor.MARIADB ? describe(sql.text()) : List.of();
     List<Integer> floats = MariaDbFloats.positionsIn(described);
-    ResultSetProducer.run(
-        this,
-        floats.isEmpty() ? sql : MariaDbFloats.withExactValues(sql, described, this),
-        result -> reader.read(new SourceRows(result, this, skipped, floats)));
+    new SourceQuery(
+            this,
+            floats.isEmpty() ? sql : MariaDbFloats.withExactValues(sql, described, this),
+            result -> reader.read(new SourceRows(result, this, skipped, floats)))
+        .run();
   }
 
   /** The columns of a statement that is not run, or none if the database cannot tell. */
@@ -63,10 +64,11 @@ record SourceConnection(
   /** The columns of a table, or of a query in parentheses. */
   List<SourceColumn> columns(String from) throws SQLException {
     List<SourceColumn> columns = new ArrayList<>();
-    ResultSetProducer.run(
-        this,
-        new BoundSql("select * from " + from + " t where 1 = 0", List.of()),
-        result -> columns.addAll(SourceColumn.allOf(result.getMetaData(), this)));
+    new SourceQuery(
+            this,
+            new BoundSql("select * from " + from + " t where 1 = 0", List.of()),
+            result -> columns.addAll(SourceColumn.allOf(result.getMetaData(), this)))
+        .run();
     return columns;
   }
 

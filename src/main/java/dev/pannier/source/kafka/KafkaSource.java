@@ -4,13 +4,13 @@ import dev.pannier.collect.Collector;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.source.Arrivals;
+import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
-import dev.pannier.source.Watched;
 import dev.pannier.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka topic as a source. Kafka's client is loaded only when the topic is used. */
-public final class KafkaSource implements Watched {
+public final class KafkaSource implements Source {
   private final Route route;
   private final SourceContext context;
   private @Nullable TopicCollector topic;

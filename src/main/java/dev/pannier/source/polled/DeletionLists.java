@@ -15,6 +15,7 @@ import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
+import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.Mark;
@@ -198,5 +199,10 @@ public final class DeletionLists implements Source {
   @Override
   public Sample sample(int limit) {
     return records.sample(limit);
+  }
+
+  @Override
+  public Arrivals watch(Runnable wake) {
+    return records.watch(wake);
   }
 }

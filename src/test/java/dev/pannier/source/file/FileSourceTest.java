@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.camel.TemplateInstances;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
@@ -422,7 +423,7 @@ class FileSourceTest extends CamelTestSupport {
             + routeOptions);
     Project read = Project.read(project, Map.of("INBOX", INBOX));
     route = read.route("t");
-    SourceContext shared = new SourceContext(read, warehouse, this::context);
+    SourceContext shared = new SourceContext(read, warehouse, new TemplateInstances(this::context));
     source = new FileSource(route, shared);
     watch = FolderWatch.of(route, shared);
     try (Session session = warehouse.open()) {

@@ -2,6 +2,7 @@ package dev.pannier.source.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.app.Warehouses;
+import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.HttpConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
@@ -53,7 +54,8 @@ abstract class RequestFixture extends ApiFixture {
     Project read = Project.read(project.folder(), project.environment());
     Route route = read.route("t");
     try (Warehouse warehouse = Warehouses.of(read.settings().warehouse(), read.folder())) {
-      return new HttpSources(route, new SourceContext(read, warehouse, () -> camel))
+      return new HttpSources(
+              route, new SourceContext(read, warehouse, new TemplateInstances(() -> camel)))
           .listing((HttpConfig) route.config().source(), "source.http")
           .read(Range.ALL, DISCARDING);
     }

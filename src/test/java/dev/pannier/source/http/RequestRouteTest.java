@@ -5,8 +5,10 @@ import static dev.pannier.testing.TestApi.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.Retry;
 import dev.pannier.io.Proxies;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.testing.TestApi;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,7 +18,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -28,10 +29,8 @@ class RequestRouteTest extends CamelTestSupport {
   private final TestApi api = new TestApi();
   @TempDir Path scratch;
 
-  @Override
-  protected RouteBuilder createRouteBuilder() {
-    return new RequestRoute();
-  }
+  private final CamelRoutes.Sender requests =
+      new TemplateInstances(this::context).sender(CamelRoutes.Template.REQUEST, "t", Map.of());
 
   @AfterEach
   void stopApi() {
@@ -50,7 +49,7 @@ class RequestRouteTest extends CamelTestSupport {
   }
 
   private int statusOf(String target) {
-    try (HttpReply reply = RequestRoute.send(template, call(target, Duration.ofMillis(1)))) {
+    try (HttpReply reply = call(target, Duration.ofMillis(1)).sendTo(requests)) {
       return reply.status();
     }
   }
@@ -119,7 +118,7 @@ class RequestRouteTest extends CamelTestSupport {
   void aThrottledGraphQlQueryIsTriedAgainWithinMaxWait(String refusal) {
     api.on("/", r -> json(refusal));
     HttpCall call = call("/", new Retry(2, Duration.ofMillis(1), Duration.ofMillis(1)));
-    assertThatThrownBy(() -> RequestRoute.send(template, call))
+    assertThatThrownBy(() -> call.sendTo(requests))
         .hasMessageContaining("for a rate limit, after 2 attempt");
   }
 

@@ -1,4 +1,4 @@
-package dev.pannier.app;
+package dev.pannier.camel;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
@@ -16,16 +16,16 @@ import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** Camel Main, started when it is first needed, with the project's `lib/*.jar` in reach. */
-final class CamelRuntime implements AutoCloseable {
+public final class CamelRuntime implements AutoCloseable {
   private final ClassLoader classes;
   private @Nullable Main main;
   private boolean closed;
 
-  CamelRuntime(ClassLoader classes) {
+  public CamelRuntime(ClassLoader classes) {
     this.classes = classes;
   }
 
-  static ClassLoader classesOf(Path projectFolder) {
+  public static ClassLoader classesOf(Path projectFolder) {
     return new URLClassLoader(
         jars(projectFolder.resolve("lib")), CamelRuntime.class.getClassLoader());
   }
@@ -48,7 +48,7 @@ final class CamelRuntime implements AutoCloseable {
   /**
    * Also lets the calling thread, and those that it starts, find drivers and components in `lib`.
    */
-  synchronized CamelContext context() {
+  public synchronized CamelContext context() {
     if (closed) {
       throw new Failure("the configuration that this began under has been replaced");
     }
@@ -66,8 +66,7 @@ final class CamelRuntime implements AutoCloseable {
           .withBasePackageScanEnabled(false)
           .withJmxEnabled(false)
           .withStreamCachingEnabled(false)
-          .withShutdownTimeout(10)
-          .addRoutesBuilder(new RunRoute());
+          .withShutdownTimeout(10);
       // Camel's own strategy stops it on SIGTERM beneath a run, which would then blame its source.
       starting.setShutdownStrategy(new SimpleMainShutdownStrategy());
       starting.init();
@@ -82,7 +81,7 @@ final class CamelRuntime implements AutoCloseable {
     return main.getCamelContext();
   }
 
-  ClassLoader classes() {
+  public ClassLoader classes() {
     return classes;
   }
 

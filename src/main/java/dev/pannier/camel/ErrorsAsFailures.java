@@ -1,4 +1,4 @@
-package dev.pannier.app;
+package dev.pannier.camel;
 
 import dev.pannier.error.Failure;
 import org.apache.camel.CamelContext;

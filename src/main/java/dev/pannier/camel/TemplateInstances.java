@@ -1,0 +1,75 @@
+package dev.pannier.camel;
+
+import dev.pannier.source.CamelRoutes;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.builder.TemplatedRouteBuilder;
+import org.apache.camel.model.ModelCamelContext;
+
+/**
+ * Adds each route to the context when it is first needed, so that no command pays for the others.
+ */
+public final class TemplateInstances implements CamelRoutes {
+  private record Instance(ProducerTemplate producer, org.apache.camel.Endpoint endpoint) {}
+
+  private final Supplier<CamelContext> camel;
+  private final Map<String, Instance> instances = new ConcurrentHashMap<>();
+
+  public TemplateInstances(Supplier<CamelContext> camel) {
+    this.camel = camel;
+  }
+
+  private static RouteBuilder builderOf(Template template) {
+    return switch (template) {
+      case RUN -> new RunRoutes();
+      case FAN_OUT -> new FanOutRoutes();
+      case REQUEST, THROTTLE -> new HttpRoutes();
+      case QUERY -> new JdbcRoutes();
+    };
+  }
+
+  @Override
+  public CamelContext context() {
+    return camel.get();
+  }
+
+  @Override
+  public Sender sender(Template template, String owner, Map<String, Object> parameters) {
+    String id = owner + "." + template.id();
+    return body -> {
+      CamelContext context = context();
+      Instance instance =
+          instances.computeIfAbsent(id, any -> add(context, template, owner, parameters));
+      return instance
+          .producer()
+          .send(instance.endpoint(), exchange -> TemplatedRoutes.begin(exchange, body));
+    };
+  }
+
+  private synchronized Instance add(
+      CamelContext context, Template template, String owner, Map<String, Object> parameters) {
+    String id = owner + "." + template.id();
+    try {
+      if (((ModelCamelContext) context).getRouteTemplateDefinition(template.id()) == null) {
+        context.addRoutes(builderOf(template));
+      }
+      if (context.getRoute(id) == null) {
+        TemplatedRouteBuilder.builder(context, template.id())
+            .routeId(id)
+            .prefixId(id + ".")
+            .parameter(TemplatedRoutes.OWNER, owner)
+            .parameters(parameters)
+            .add();
+      }
+      ProducerTemplate producer = context.createProducerTemplate(1);
+      context.addService(producer);
+      return new Instance(producer, context.getRoute(id).getEndpoint());
+    } catch (Exception e) {
+      throw new IllegalStateException("cannot start the Camel route " + id, e);
+    }
+  }
+}

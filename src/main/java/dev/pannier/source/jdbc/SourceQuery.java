@@ -1,0 +1,25 @@
+package dev.pannier.source.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/**
+ * A statement for a source's connection, and what reads its result. It is the body of a Camel
+ * exchange.
+ */
+public record SourceQuery(SourceConnection source, BoundSql sql, ResultReader reader) {
+  interface ResultReader {
+    void read(ResultSet result) throws SQLException;
+  }
+
+  /** Returns once the reader has, and throws what it or the database threw. */
+  void run() throws SQLException {
+    Exception failure = source.queries().send(this).getException();
+    if (failure instanceof SQLException refused) {
+      throw refused;
+    }
+    if (failure != null) {
+      throw failure instanceof RuntimeException known ? known : new IllegalStateException(failure);
+    }
+  }
+}
