@@ -1,94 +1,42 @@
 package dev.pannier.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.pannier.error.Failure;
+import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Proxies;
+import dev.pannier.io.http.ProxyRouting;
+import dev.pannier.io.http.RequestProducer;
 import dev.pannier.values.Durations;
 import java.io.IOException;
 import java.net.SocketException;
-import java.net.URI;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
-import org.apache.camel.component.http.HttpComponent;
-import org.apache.camel.component.http.HttpEndpoint;
-import org.apache.camel.component.http.HttpProducer;
-import org.apache.camel.spi.HeaderFilterStrategy;
-import org.apache.hc.client5.http.classic.methods.HttpUriRequest;
+import org.apache.camel.Processor;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.RequestConfig;
-import org.apache.hc.client5.http.impl.DefaultConnectionKeepAliveStrategy;
-import org.apache.hc.client5.http.protocol.HttpClientContext;
-import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.HttpException;
-import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.io.HttpClientResponseHandler;
+import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.pool.ConnPoolControl;
-import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 
 /**
- * One attempt of a {@link HttpCall}, through Camel HTTP. The producer's own mapping to and from
- * message headers is replaced: it re-encodes addresses and splits values at commas, and it leaves
- * no way to end a reply that drips past its deadline.
+ * One attempt of an {@link HttpCall}, through Camel HTTP. The body becomes its {@link HttpReply}.
  */
-public final class HttpTransport extends HttpProducer {
-  private static final String ATTEMPT = "PannierAttempt";
+public final class HttpTransport implements Processor {
+  private final RequestProducer producer;
 
-  /** The fan-out limits concurrency, so the pool must not. */
-  private static final int CONNECTIONS = 4096;
-
-  /** A firewall or NAT forgets an idle connection without a word, whatever the server promised. */
-  private static final TimeValue LONGEST_IDLE = TimeValue.ofSeconds(20);
-
-  private record Attempt(
-      HttpCall call, URI url, HttpUriRequestBase request, ProxyRouting proxying) {}
-
-  private final ScheduledExecutorService deadlines;
-
-  private HttpTransport(HttpEndpoint endpoint, ScheduledExecutorService deadlines) {
-    super(endpoint);
-    this.deadlines = deadlines;
+  private HttpTransport(RequestProducer producer) {
+    this.producer = producer;
   }
 
-  /** Uses a component of its own, so that the project's plain Camel routes keep the defaults. */
   public static HttpTransport in(CamelContext camel) throws Exception {
-    HttpComponent http = new HttpComponent();
-    http.setAutomaticRetriesDisabled(true);
-    http.setCookieManagementDisabled(true);
-    http.setRedirectHandlingDisabled(true);
-    http.setUseSystemProperties(true);
-    http.setConnectionsPerRoute(CONNECTIONS);
-    http.setMaxTotalConnections(CONNECTIONS);
-    http.setSkipRequestHeaders(true);
-    http.setUserAgent("Pannier");
-    camel.addService(http);
-    // Every request brings its own address, so this one is never called.
-    HttpEndpoint endpoint = (HttpEndpoint) http.createEndpoint("https://pannier.invalid");
-    endpoint.setThrowExceptionOnFailure(false);
-    endpoint.setHttpClientConfigurer(
-        client -> {
-          ProxyRouting.configure(client);
-          client.setKeepAliveStrategy(
-              (response, context) ->
-                  DefaultConnectionKeepAliveStrategy.INSTANCE
-                      .getKeepAliveDuration(response, context)
-                      .min(LONGEST_IDLE));
-        });
-    camel.addService(endpoint);
-    return new HttpTransport(
-        endpoint,
-        camel.getExecutorServiceManager().newSingleThreadScheduledExecutor(http, "http-deadline"));
+    return new HttpTransport(RequestProducer.in(camel));
   }
 
   @Override
@@ -106,45 +54,44 @@ public final class HttpTransport extends HttpProducer {
     Request request = call.begin();
     Duration timeout = call.terms().timeout();
     HttpUriRequestBase sent = prepare(request, timeout);
+
     ProxyRouting proxying = new ProxyRouting(call.terms().proxies().forAddress(request.url()));
-    exchange.setProperty(ATTEMPT, new Attempt(call, request.url(), sent, proxying));
-    AtomicBoolean late = new AtomicBoolean();
-    Runnable breakOff =
-        () -> {
-          late.set(true);
-          sent.cancel();
-        };
-    Future<?> deadline = deadlines.schedule(breakOff, timeout.toMillis(), TimeUnit.MILLISECONDS);
     try {
-      super.process(exchange);
+      HttpReply reply =
+          producer.send(
+              exchange,
+              sent,
+              proxying,
+              timeout,
+              response -> {
+                refuseProxyReply(proxying, call.name(), response.getCode());
+                return HttpReply.receive(
+                    call.name(), request.url(), response, call.terms().scratch());
+              });
+      TransientFailure failure = TransientFailure.in(reply);
+      if (failure != null) {
+        reply.close();
+        throw failure;
+      }
+      call.terms().outage().answered();
+      exchange.getIn().setBody(reply);
     } catch (Failure | TransientFailure e) {
       throw e;
+    } catch (TimeoutException e) {
+      throw new TransientFailure(
+          "timed out: no whole reply within the timeout of "
+              + Durations.format(timeout)
+              + way(proxying),
+          null);
     } catch (IOException | RuntimeException e) {
-      if (late.get()) {
-        closeIdleConnections();
-        throw new TransientFailure(
-            "timed out: no whole reply within the timeout of "
-                + Durations.format(timeout)
-                + proxying.way(),
-            null);
-      }
       if (e instanceof SSLHandshakeException && e.getCause() instanceof CertificateException) {
         throw new Failure(
             "%s: the server's certificate is not trusted (%s). Add its issuer to Java's trust store."
                 .formatted(call.name(), e.getMessage()));
       }
       throw new TransientFailure(
-          "the connection failed or the reply was cut off (" + cause(e) + ")" + proxying.way(),
+          "the connection failed or the reply was cut off (" + cause(e) + ")" + way(proxying),
           null);
-    } finally {
-      deadline.cancel(false);
-    }
-  }
-
-  /** Where one pooled connection has gone silent, the next attempt would meet another. */
-  private void closeIdleConnections() {
-    if (getEndpoint().getClientConnectionManager() instanceof ConnPoolControl<?> pool) {
-      pool.closeIdle(TimeValue.ZERO_MILLISECONDS);
     }
   }
 
@@ -176,52 +123,28 @@ public final class HttpTransport extends HttpProducer {
     return sent;
   }
 
-  @Override
-  protected HttpUriRequest createMethod(Exchange exchange) {
-    return attemptOf(exchange).request();
-  }
-
-  @Override
-  protected <T> T executeMethod(
-      Exchange exchange,
-      HttpHost host,
-      HttpUriRequest request,
-      HttpClientResponseHandler<T> handler)
-      throws IOException, HttpException {
-    HttpClientContext context = attemptOf(exchange).proxying().context();
-    return handler.handleResponse(getHttpClient().executeOpen(host, request, context));
-  }
-
-  private static Attempt attemptOf(Exchange exchange) {
-    return requireNonNull(exchange.getProperty(ATTEMPT, Attempt.class));
-  }
-
-  @Override
-  protected void populateResponse(
-      Exchange exchange,
-      HttpUriRequest request,
-      ClassicHttpResponse response,
-      HeaderFilterStrategy filter,
-      int status)
-      throws IOException {
-    Attempt attempt = attemptOf(exchange);
-    HttpCall call = attempt.call();
-    HttpReply reply;
-    try {
-      attempt.proxying().refuseOwnReply(call.name(), status);
-      reply = HttpReply.receive(call.name(), attempt.url(), response, call.terms().scratch());
-    } catch (IOException | RuntimeException e) {
-      // The producer would otherwise read the rest, to use the connection again.
-      attempt.request().cancel();
-      response.setEntity(null);
-      throw e;
+  /** A proxy's reply must not pass for the API's, where a 404 would delete a record. */
+  private static void refuseProxyReply(ProxyRouting proxying, String name, int status) {
+    if (status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED) {
+      Proxies.Proxy proxy = proxying.proxy();
+      throw new FatalFailure(
+          "%s: HTTP 407 from %s. Give its login in %s, as http://user:password@host:port."
+              .formatted(
+                  name,
+                  proxying.name(),
+                  proxy == null ? "HTTP_PROXY or HTTPS_PROXY" : proxy.variable()));
     }
-    TransientFailure failure = TransientFailure.in(reply);
-    if (failure != null) {
-      reply.close();
-      throw failure;
+    if (proxying.isTunnelRefused()) {
+      String refusal = "%s opens no tunnel (HTTP %d)".formatted(proxying.name(), status);
+      throw TransientFailure.mayPass(status)
+          ? new TransientFailure(refusal, null)
+          : new Failure(
+              "%s: %s. Allow the host there, or list it in NO_PROXY.".formatted(name, refusal));
     }
-    call.terms().outage().answered();
-    exchange.getIn().setBody(reply);
+  }
+
+  /** What a message about a failed connection adds. */
+  private static String way(ProxyRouting proxying) {
+    return proxying.proxy() == null ? "" : ", through " + proxying.name();
   }
 }

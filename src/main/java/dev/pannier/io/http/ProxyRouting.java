@@ -1,7 +1,5 @@
-package dev.pannier.source.http;
+package dev.pannier.io.http;
 
-import dev.pannier.error.Failure;
-import dev.pannier.error.FatalFailure;
 import dev.pannier.io.Proxies;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.impl.ChainElement;
@@ -11,19 +9,18 @@ import org.apache.hc.client5.http.impl.routing.SystemDefaultRoutePlanner;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.HttpStatus;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.jspecify.annotations.Nullable;
 
 /** Leads one attempt through its proxy, if it has one, and tells the proxy's replies apart. */
-final class ProxyRouting {
+public final class ProxyRouting {
   private static final String PROXY = "pannier.proxy";
   private static final String CONNECTED = "pannier.connected";
 
   private final Proxies.@Nullable Proxy proxy;
   private final HttpClientContext context = HttpClientContext.create();
 
-  ProxyRouting(Proxies.@Nullable Proxy proxy) {
+  public ProxyRouting(Proxies.@Nullable Proxy proxy) {
     this.proxy = proxy;
     if (proxy != null) {
       HttpHost host = new HttpHost(proxy.scheme(), proxy.host(), proxy.port());
@@ -63,29 +60,18 @@ final class ProxyRouting {
     return context;
   }
 
-  /** What a message about a failed connection adds. */
-  String way() {
-    return proxy == null ? "" : ", through " + proxy;
+  /** Null where the variables name none. */
+  public Proxies.@Nullable Proxy proxy() {
+    return proxy;
   }
 
-  /**
-   * The client hands over a proxy's refusal of a tunnel as if the API had sent it, so that its 404
-   * would delete a record.
-   */
-  void refuseOwnReply(String name, int status) {
-    String who = proxy == null ? "the proxy" : proxy.toString();
-    if (status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED) {
-      throw new FatalFailure(
-          "%s: HTTP 407 from %s. Give its login in %s, as http://user:password@host:port."
-              .formatted(
-                  name, who, proxy == null ? "HTTP_PROXY or HTTPS_PROXY" : proxy.variable()));
-    }
-    if (context.getAttribute(CONNECTED) == null) {
-      String refusal = "%s opens no tunnel (HTTP %d)".formatted(who, status);
-      throw TransientFailure.mayPass(status)
-          ? new TransientFailure(refusal, null)
-          : new Failure(
-              "%s: %s. Allow the host there, or list it in NO_PROXY.".formatted(name, refusal));
-    }
+  /** What a message calls the proxy, which Java's own settings may have chosen. */
+  public String name() {
+    return proxy == null ? "the proxy" : proxy.toString();
+  }
+
+  /** The client hands over a proxy's refusal of a tunnel as if the server had sent it. */
+  public boolean isTunnelRefused() {
+    return context.getAttribute(CONNECTED) == null;
   }
 }
