@@ -33,7 +33,7 @@ public record Collector(
     }
   }
 
-  /** What an earlier extract committed through {@link Extract#remember}. */
+  /** What an earlier extract committed through {@link ExtractMarks#put}. */
   public @Nullable String recall(Mark mark) {
     try (Session session = warehouse.open()) {
       return new MarkStore(session, route.name()).get(mark);
@@ -44,7 +44,7 @@ public record Collector(
     return watermark(Mark.WATERMARK);
   }
 
-  /** A watermark beside the route's own, which {@link Extract#setWatermark} has stored. */
+  /** A watermark beside the route's own, which {@link ExtractMarks#setWatermark} has stored. */
   public @Nullable Cursor watermark(Mark mark) {
     try (Session session = warehouse.open()) {
       return new Watermark(new MarkStore(session, route.name()), mark).current();

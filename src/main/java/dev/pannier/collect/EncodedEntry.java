@@ -44,8 +44,4 @@ record EncodedEntry(
   boolean hasKey() {
     return kind != Kind.REJECTED && !key.isEmpty();
   }
-
-  static EncodedEntry ofScope(Kind kind, String scope) {
-    return new EncodedEntry(kind, "", scope, 0, null, 0, 0, 0, NO_TEXT);
-  }
 }

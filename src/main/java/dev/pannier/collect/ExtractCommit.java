@@ -9,20 +9,15 @@ import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.FeedEntryStore;
-import dev.pannier.state.FileFacts;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.RouteTables;
-import dev.pannier.values.ColumnType;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.BulkWriter;
-import dev.pannier.warehouse.Column;
-import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,8 +39,7 @@ final class ExtractCommit {
   private final ExtractGuard guard;
   private final ExtractSpool spool;
   private final @Nullable UnterminatedLine openEnd;
-  private final @Nullable LaterFiles later;
-  private final @Nullable TruncatedRecord cutRecord;
+  private final ExtractFile file;
   private ExtractStore.Counts outcome = new ExtractStore.Counts(0, 0, 0);
   private long deadLetters;
   private long neverCollected;
@@ -54,17 +48,16 @@ final class ExtractCommit {
   ExtractCommit(
       Collector collector,
       ExtractSummary extract,
-      ExtractGuard guard,
       ExtractSpool spool,
-      FileChecks checks) {
-    this.openEnd = checks.openEnd();
-    this.later = checks.later();
-    this.cutRecord = checks.cutRecord();
+      ExtractFile file,
+      @Nullable UnterminatedLine openEnd) {
+    this.file = file;
+    this.openEnd = openEnd;
     this.collector = collector;
     this.route = collector.route();
     this.report = collector.report();
     this.extract = extract;
-    this.guard = guard;
+    this.guard = new ExtractGuard(collector, extract);
     this.spool = spool;
   }
 
@@ -75,16 +68,17 @@ final class ExtractCommit {
       writer.dialect().makeRoomFor(writer, spool.largestText());
       RouteStore state = new RouteStore(writer, route);
       RouteStore.Position position = state.position();
-      KeyComparison comparison = new KeyComparison(reader, collector, extract, spool, position);
+      StagedKeys staged = StagedKeys.stage(reader, collector, extract, spool, position);
+      KeyComparison comparison = new KeyComparison(staged, report);
       comparison.prepare();
-      guard.judgeFetches(comparison);
-      comparison.eachRejected(entry -> rejects.add(entry, entry.key()));
+      guard.judgeFetches(new LiveKeys(staged));
+      staged.eachRejected(entry -> rejects.add(entry, entry.key()));
       writer.transaction(
           () -> {
             state.claim(position);
-            long lastSeq = storeVersions(reader, writer, comparison, position, rejects);
+            long lastSeq = storeVersions(writer, comparison, rejects);
             if (lastSeq > position.lastSeq()) {
-              updateHeads(writer, position.lastSeq(), lastSeq);
+              updateKeys(writer, position.lastSeq(), lastSeq);
               state.advanceTo(lastSeq);
             }
             deadLetters = rejects.store(writer);
@@ -95,8 +89,8 @@ final class ExtractCommit {
               UncollectedKeys.store(writer, route, comparison);
             }
             log(writer, new RouteStore.Position(lastSeq, position.lastExtract() + 1));
-            if (later != null) {
-              later.judgePartitions(writer);
+            if (file.later != null) {
+              file.later.judgePartitions(writer);
             }
             alongside.accept(writer);
           });
@@ -105,23 +99,21 @@ final class ExtractCommit {
     return outcome;
   }
 
-  private long storeVersions(
-      Session reader,
-      Session writer,
-      KeyComparison comparison,
-      RouteStore.Position position,
-      RejectedEntries rejects) {
+  private long storeVersions(Session writer, KeyComparison comparison, RejectedEntries rejects) {
+    RouteStore.Position position = comparison.staged().stored();
+    LiveKeys live = new LiveKeys(comparison.staged());
     long start = System.nanoTime();
     VersionWriter versions;
     long stated;
     try (BulkWriter psa = writer.bulk(route.psa())) {
       versions = new VersionWriter(extract, position, report.runId(), spool, psa, rejects::add);
       comparison.eachCandidate(candidate -> offer(candidate, versions));
-      if (cutRecord != null) {
-        cutRecord.takeBack(reader, spool, versions);
+      if (file.cutShort != null) {
+        new TruncatedRecord(collector, extract.plan().name(), file.cutShort.lastSeq())
+            .takeBack(comparison.staged().session(), spool, versions);
       }
       stated = versions.count(ChangeKind.DELETED);
-      comparison.eachAbsent(versions::absent);
+      live.eachAbsent(versions::absent);
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
@@ -130,7 +122,7 @@ final class ExtractCommit {
     if (openEnd != null) {
       guard.judgeOpenEnd(deleted - stated, openEnd.shortensStoredValue(writer, spool));
     }
-    guard.judgeDeletions(comparison, versions.liveGained(), stated, deleted - stated);
+    guard.judgeDeletions(live, versions.liveGained(), stated, deleted - stated);
     if (versions.restoredWithoutRecord()) {
       copyRestoredRecords(writer, position.lastSeq());
     }
@@ -145,7 +137,7 @@ final class ExtractCommit {
   }
 
   private void offer(KeyComparison.Candidate candidate, VersionWriter versions) {
-    if (later == null || later.admit(candidate)) {
+    if (file.later == null || file.later.admit(candidate)) {
       versions.accept(candidate);
       if (openEnd != null) {
         openEnd.see(candidate);
@@ -170,9 +162,9 @@ final class ExtractCommit {
             .formatted(Sql.quote(route.psa()), afterSeq));
   }
 
-  private void updateHeads(Session writer, long afterSeq, long lastSeq) {
+  private void updateKeys(Session writer, long afterSeq, long lastSeq) {
     TableName table = RouteTables.keys(route);
-    String heads = Sql.quote(table);
+    String keys = Sql.quote(table);
     String psa = Sql.quote(route.psa());
     String added = "p._seq between " + (afterSeq + 1) + " and " + lastSeq;
     if (lastSeq - afterSeq > afterSeq / 2) {
@@ -184,7 +176,7 @@ final class ExtractCommit {
           "retire keys",
           null,
           "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
-              .formatted(heads, psa, added));
+              .formatted(keys, psa, added));
     }
     writer.step(
         report,
@@ -196,7 +188,7 @@ final class ExtractCommit {
         where %3$s and _change <> 'older'%4$s\
         """
             .formatted(
-                heads,
+                keys,
                 psa,
                 added,
                 anyKeyTwice
@@ -205,18 +197,11 @@ final class ExtractCommit {
                     : ""));
     // An index is built faster over the first extract than it is filled row by row.
     if (afterSeq == 0) {
-      Dialect dialect = writer.dialect();
-      List<String> indexes =
-          new ArrayList<>(dialect.index(table, List.of(new Column("_key", ColumnType.TEXT)), true));
-      indexes.addAll(
-          dialect.index(route.psa(), List.of(new Column("_seq", ColumnType.BIGINT)), true));
-      indexes.addAll(
-          dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false));
-      if (extract.plan().mode() == ExtractMode.PARTITION
-          || extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE)) {
-        indexes.addAll(dialect.index(table, List.of(new Column("_scope", ColumnType.TEXT)), false));
-      }
-      indexes.forEach(index -> writer.step(report, "index", null, index));
+      boolean scoped =
+          extract.plan().mode() == ExtractMode.PARTITION
+              || extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE);
+      RouteTables.indexes(writer.dialect(), route, scoped)
+          .forEach(index -> writer.step(report, "index", null, index));
     }
     if (lastSeq - afterSeq > afterSeq / 2) {
       writer.analyze(table);
@@ -241,9 +226,8 @@ final class ExtractCommit {
       removeEmptyPolls(extracts, row);
     }
     extracts.add(row);
-    FileFacts file = extract.file();
-    if (file != null) {
-      collector.files().add(writer, row, file);
+    if (file.facts != null) {
+      collector.files().add(writer, row, file.facts);
     }
   }
 
@@ -276,8 +260,8 @@ final class ExtractCommit {
         outcome.changed(),
         outcome.deleted(),
         Durations.format(Duration.between(extract.startedAt(), Instant.now())));
-    if (later != null) {
-      later.tell(extract.plan().name());
+    if (file.later != null) {
+      file.later.tell(extract.plan().name());
     }
     if (neverCollected > 0) {
       report.note(

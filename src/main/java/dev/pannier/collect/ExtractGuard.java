@@ -36,15 +36,14 @@ final class ExtractGuard {
   }
 
   /** Fetches that find nothing, where none finds anything, say more about the API than the IDs. */
-  void judgeFetches(KeyComparison comparison) {
+  void judgeFetches(LiveKeys live) {
     ExtractSummary.Fetches fetches = extract.fetches();
     if (!judgesDeletions() || fetches.answered() > 0 || fetches.notFound() < FEWEST_NOT_FOUND) {
       return;
     }
     boolean ofParents = route.config().parent() != null;
     boolean wholeList = !ofParents && extract.isFull() && fetches.kept() == 0;
-    if (wholeList
-        || comparison.liveIn(EncodedEntry.Kind.NOT_FOUND_SCOPE).scopes() >= FEWEST_NOT_FOUND) {
+    if (wholeList || live.countIn(EncodedEntry.Kind.NOT_FOUND_SCOPE).scopes() >= FEWEST_NOT_FOUND) {
       refuse(
           "%s: %,d fetches gave HTTP 404 or 410 and none succeeded, so nothing was changed. Check"
               + " %s, or wait until the API is well. If the records are really gone, run with"
@@ -60,17 +59,17 @@ final class ExtractGuard {
    * @param stated how many a flag, a feed or a message deletes
    * @param absent how many are deleted by their absence
    */
-  void judgeDeletions(KeyComparison comparison, long growth, long stated, long absent) {
+  void judgeDeletions(LiveKeys live, long growth, long stated, long absent) {
     if (!judgesDeletions() || stated + absent == 0) {
       return;
     }
     boolean byPartition = extract.plan().mode() == ExtractMode.PARTITION;
-    long gained = growth - (byPartition ? comparison.addedToNewScopes() : 0);
+    long gained = growth - (byPartition ? live.addedToNewScopes() : 0);
     if (gained >= 0) {
       return;
     }
     // The parent route's guard has judged these.
-    long orphans = comparison.liveIn(EncodedEntry.Kind.ORPHANED_SCOPE).records();
+    long orphans = live.countIn(EncodedEntry.Kind.ORPHANED_SCOPE).records();
     // A stream's batches are cut by chance, so their share of deletions means nothing.
     long cut = Math.min(-gained, absent + (isStream() ? 0 : stated)) - orphans;
     boolean mayEmpty = extract.isFull() && absent > orphans;
@@ -80,9 +79,7 @@ final class ExtractGuard {
     int share = route.deletes().maxShrink().percent();
     long enough = share == 0 ? Long.MAX_VALUE : -gained * 100 / share + 1;
     long before =
-        byPartition
-            ? comparison.liveIn(EncodedEntry.Kind.RECORD).records()
-            : comparison.liveUpTo(enough);
+        byPartition ? live.countIn(EncodedEntry.Kind.RECORD).records() : live.countUpTo(enough);
     if ((mayEmpty && before + gained == 0)
         || (cut >= FEWEST_DELETIONS && cut * 100 > (before - orphans) * share)) {
       refuse(

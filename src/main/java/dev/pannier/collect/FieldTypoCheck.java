@@ -7,7 +7,6 @@ import dev.pannier.io.Json;
 import dev.pannier.state.Mark;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -21,11 +20,14 @@ final class FieldTypoCheck {
 
   private FieldTypoCheck() {}
 
-  /** Returns the marks to store with the extract. */
-  static Map<Mark, String> check(
-      Collector collector, ExtractGuard guard, List<Name> names, Collection<String> fields) {
+  static void check(
+      Collector collector,
+      ExtractGuard guard,
+      List<Name> names,
+      Collection<String> fields,
+      ExtractMarks marks) {
     if (names.isEmpty()) {
-      return Map.of();
+      return;
     }
     String stored = collector.recall(Mark.SETTLED_NAMES);
     List<String> earlier =
@@ -50,8 +52,8 @@ final class FieldTypoCheck {
                     .formatted(name.written(), name.option()));
       }
     }
-    return settled.toString().equals(stored)
-        ? Map.of()
-        : Map.of(Mark.SETTLED_NAMES, settled.toString());
+    if (!settled.toString().equals(stored)) {
+      marks.put(Mark.SETTLED_NAMES, settled.toString());
+    }
   }
 }

@@ -2,9 +2,13 @@ package dev.pannier.state;
 
 import dev.pannier.config.Route;
 import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
+import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The tables that each route has for itself, beside its rows in the shared ones. */
 public final class RouteTables {
@@ -37,5 +41,18 @@ public final class RouteTables {
           _deleted boolean, _flagged boolean, _version_at timestamptz)\
         """
             .formatted(Sql.quote(keys(route)), dialect.keyType()));
+  }
+
+  /** The statements that index the route's tables, by scope too if its extracts have scopes. */
+  public static List<String> indexes(Dialect dialect, Route route, boolean scoped) {
+    return Stream.of(
+            dialect.index(keys(route), List.of(new Column("_key", ColumnType.TEXT)), true),
+            dialect.index(route.psa(), List.of(new Column("_seq", ColumnType.BIGINT)), true),
+            dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false),
+            scoped
+                ? dialect.index(keys(route), List.of(new Column("_scope", ColumnType.TEXT)), false)
+                : List.<String>of())
+        .flatMap(List::stream)
+        .toList();
   }
 }

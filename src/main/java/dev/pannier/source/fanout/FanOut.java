@@ -80,7 +80,7 @@ public final class FanOut {
   }
 
   private void queue(FetchKey key, String reason) {
-    extract.keepScope(key.scope());
+    extract.scopes().keep(key.scope());
     outcomes.failed(key, reason);
     done++;
   }
@@ -112,7 +112,7 @@ public final class FanOut {
       FetchKey key = result.keys().get(position);
       String failure = result.failure(position);
       if (failure == null) {
-        extract.completeScope(key.scope(), result.evidence(position));
+        extract.scopes().complete(key.scope(), result.evidence(position));
         outcomes.fetched(key, result.evidence(position));
         done++;
       } else {

@@ -108,7 +108,7 @@ public final class FetchResult implements AutoCloseable {
             stored.get(2) instanceof ObjectNode record
                 ? new Entry.Received(key.complete(record), 0)
                 : EntryReceiver.notARecord(stored.get(2));
-        extract.addToScope(key.scope(), List.of(entry));
+        extract.scopes().add(key.scope(), List.of(entry));
       }
     }
   }

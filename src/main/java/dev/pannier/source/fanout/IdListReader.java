@@ -71,7 +71,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
             row -> {
               FetchKey subject = ids.at(row.number(1));
               if (row.flag(2) && !coverage.again()) {
-                extract.keepScope(subject.scope());
+                extract.scopes().keep(subject.scope());
                 ledger.unchanged(subject.scope());
               } else {
                 wanted.add(subject.withFailures(row.number(3)).toJson());

@@ -82,7 +82,7 @@ final class ParentDetailsReader implements ExtractReader {
         FetchOutcomes ledger = new FetchOutcomes(collector, coverage.isFull())) {
       try (Session session = collector.warehouse().open()) {
         long lastSeq = new RouteStore(session, parent).position().lastSeq();
-        extract.remember(Mark.PARENT_SEQ, Long.toString(lastSeq));
+        extract.marks().put(Mark.PARENT_SEQ, Long.toString(lastSeq));
         if (lastSeq > 0) {
           Map<String, Spelling> spellings = new HashMap<>();
           session.stream(
@@ -90,7 +90,7 @@ final class ParentDetailsReader implements ExtractReader {
               row -> {
                 String scope = row.text(2);
                 if (row.flag(3)) {
-                  extract.completeScope(scope, Extract.Evidence.PARENT_DELETED);
+                  extract.scopes().complete(scope, Extract.Evidence.PARENT_DELETED);
                   ledger.deleted(scope);
                 } else {
                   RawRecord record = RawRecord.of((ObjectNode) Json.parse(row.text(4)));

@@ -126,7 +126,7 @@ final class DuplicateFiles {
       return;
     }
     if (!addsEveryRow()) {
-      extract.continues(earlier);
+      extract.file().continues(earlier);
       return;
     }
     List<Loaded> loaded = ledger.withRecordsOf(earlier.sha256());

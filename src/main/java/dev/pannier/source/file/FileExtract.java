@@ -102,14 +102,16 @@ final class FileExtract implements AutoCloseable {
       batches.finish();
     }
     ListedFile file = pending.file();
-    extract.recordFile(
-        new FileFacts(
-            checksum.await(),
-            file.size(),
-            file.lastChange(),
-            pending.arrivedAt(),
-            archivedAs,
-            data == null ? null : data.lineEnd()));
+    extract
+        .file()
+        .record(
+            new FileFacts(
+                checksum.await(),
+                file.size(),
+                file.lastChange(),
+                pending.arrivedAt(),
+                archivedAs,
+                data == null ? null : data.lineEnd()));
     if (!storage.isUnchanged(file)) {
       throw new StillChanging();
     }
@@ -118,7 +120,8 @@ final class FileExtract implements AutoCloseable {
       remarks.forEach(
           remark -> report.note(pending.name() + ":" + remark.line() + ": " + remark.text() + "."));
     } else {
-      extract.commitAsRepeated();
+      extract.file().repeats();
+      extract.commit();
       if (skip.doubtful()) {
         report.warn(skip.message());
       } else {

@@ -68,8 +68,10 @@ final class LateFiles {
     if (route.extract() == ExtractMode.FULL) {
       throw refusal;
     }
-    extract.precedes(
-        new LaterFiles(collector, later, pending.age() == PendingFile.Age.OLDER, refusal));
+    extract
+        .file()
+        .precedes(
+            new LaterFiles(collector, later, pending.age() == PendingFile.Age.OLDER, refusal));
   }
 
   private void guardByDate(String name, Instant date, Extract extract, boolean judgedByRecord) {

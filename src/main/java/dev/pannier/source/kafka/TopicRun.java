@@ -133,12 +133,12 @@ final class TopicRun {
       List<TopicReader.Gap> doubtful = lost == null ? List.of() : lost.takeUpTo(reached);
       if (!doubtful.isEmpty()) {
         report(doubtful, reader.compaction().explainLoss(route.name()), extract);
-        extract.remember(Mark.lostDeletions(topic.name()), "true");
+        extract.marks().put(Mark.lostDeletions(topic.name()), "true");
       }
       if (reader.isAtEnd() || known.equals(Offsets.NONE)) {
-        extract.remember(Mark.caughtUpAt(topic.name()), startedAt.toString());
+        extract.marks().put(Mark.caughtUpAt(topic.name()), startedAt.toString());
       }
-      extract.remember(Mark.offsets(topic.name()), reached.toJson());
+      extract.marks().put(Mark.offsets(topic.name()), reached.toJson());
       extract.commit();
       known = reached;
       stored.accept(reached);
@@ -160,7 +160,7 @@ final class TopicRun {
     try (Extract extract = begin("the keys of the topic ", ExtractKind.KEYS, ExtractMode.FULL);
         TopicReader fromBeginning = new TopicReader(topic)) {
       TopicKeys.listInto(extract, fromBeginning, route.config().primaryKey());
-      extract.remember(Mark.lostDeletions(topic.name()), "false");
+      extract.marks().put(Mark.lostDeletions(topic.name()), "false");
       extract.commit();
     }
   }

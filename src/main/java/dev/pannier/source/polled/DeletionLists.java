@@ -112,7 +112,7 @@ public final class DeletionLists implements Source {
         range = ranges.whole(since, null, extract.startedAt());
         Cursor watermark = collector.watermark();
         if (watermark != null) {
-          extract.setWatermark(Mark.FEED_WATERMARK, watermark);
+          extract.marks().setWatermark(Mark.FEED_WATERMARK, watermark);
         }
       }
       read(collector, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);

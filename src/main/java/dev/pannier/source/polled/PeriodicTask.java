@@ -26,6 +26,6 @@ record PeriodicTask(Mark mark, Duration every) {
   }
 
   void done(Extract extract) {
-    extract.remember(mark, extract.startedAt().toString());
+    extract.marks().put(mark, extract.startedAt().toString());
   }
 }

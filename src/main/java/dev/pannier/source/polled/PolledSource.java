@@ -123,10 +123,10 @@ public final class PolledSource implements Source {
 
   private void everything(Collector collector, ExtractMode mode) {
     try (Extract extract = begin(collector, mode)) {
-      extract.readsEverything();
+      extract.marks().readEverything();
       Cursor initial = ranges.initial();
       if (initial != null && reading.rangeUse().since()) {
-        extract.coversFrom(initial);
+        extract.scopes().coverFrom(initial);
       }
       if (fullPass != null && mode == ExtractMode.FULL) {
         fullPass.done(extract);
@@ -185,7 +185,7 @@ public final class PolledSource implements Source {
       Instant now = extract.startedAt();
       Range window = stepping ? ranges.window(since, to, now) : ranges.whole(since, to, now);
       if (window.closed() && window.until() != null && window.until().isTime()) {
-        extract.endsWindowAt(window.until());
+        extract.marks().endWindowAt(window.until());
       }
       if (first
           && fullPass != null

@@ -72,7 +72,7 @@ public record ReadPlan(
       Receiver receiver,
       BooleanSupplier suspicious) {
     if (!readUntilConfirmed(collector, extract, query, receiver, suspicious)) {
-      extract.doubt();
+      extract.marks().doubt();
       collector
           .report()
           .note(

@@ -1,0 +1,37 @@
+package dev.pannier.collect;
+
+import dev.pannier.state.FileFacts;
+import dev.pannier.state.FileStore;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of the file that an extract is read from. Empty for any other extract. */
+public final class ExtractFile {
+  @Nullable FileFacts facts;
+  @Nullable LaterFiles later;
+  FileStore.@Nullable Loaded cutShort;
+  boolean repeated;
+
+  ExtractFile() {}
+
+  /** Enters the file among the loaded ones, under the plan's name. */
+  public void record(FileFacts file) {
+    facts = file;
+  }
+
+  /** Says that this delta file is a loaded one that has grown. */
+  public void continues(FileStore.Loaded shorter) {
+    if (shorter.endedInLine() && shorter.changed() > 0) {
+      cutShort = shorter;
+    }
+  }
+
+  /** Says that this file is read out of turn. */
+  public void precedes(LaterFiles files) {
+    later = files;
+  }
+
+  /** Says that this file is loaded already: whatever was added is set aside. */
+  public void repeats() {
+    repeated = true;
+  }
+}
