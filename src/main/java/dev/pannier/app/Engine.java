@@ -5,7 +5,6 @@ import dev.pannier.camel.CamelRuntime;
 import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
-import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.load.Loader;
@@ -189,20 +188,18 @@ public final class Engine implements AutoCloseable {
     List<RunResult> results = new ArrayList<>();
     Set<String> failed = new HashSet<>();
     for (Route route : routes) {
-      String blocker =
-          job.collects()
-              ? route.prerequisites().stream().filter(failed::contains).findFirst().orElse(null)
-              : null;
-      RunResult result = run(route, job, blocker);
+      RunResult result = run(route, job, Dependents.blocker(route, job, failed).orElse(null));
       if (result.status() == RunStatus.FAILED) {
         failed.add(route.name());
       }
       results.add(result);
     }
     if (job.loads()) {
-      results.addAll(
-          loadLateLookups(
-              routes.stream().filter(route -> !failed.contains(route.name())).toList()));
+      List<String> ran =
+          routes.stream().map(Route::name).filter(name -> !failed.contains(name)).toList();
+      for (String name : new Dependents(project).toLoadAfterRunning(ran)) {
+        results.add(run(project.route(name), Job.LOAD));
+      }
     }
     if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
       Retention.pruneInPassing(project, warehouse());
@@ -308,22 +305,6 @@ public final class Engine implements AutoCloseable {
   /** Marks the runs in progress as interrupted, for a process that is about to end. */
   public void abandonRuns() {
     active.forEach(RouteRun::interrupt);
-  }
-
-  /** Where routes look each other up, a target may have loaded before the one that it needs. */
-  private List<RunResult> loadLateLookups(List<Route> ran) {
-    List<String> order = new ArrayList<>(ran.stream().map(Route::name).toList());
-    List<RunResult> results = new ArrayList<>();
-    for (Target target : project.targets()) {
-      int position = order.lastIndexOf(target.route());
-      if (position >= 0
-          && target.dimensions().stream()
-              .anyMatch(name -> order.lastIndexOf(project.target(name).route()) > position)) {
-        order.add(target.route());
-        results.add(run(project.route(target.route()), Job.LOAD));
-      }
-    }
-    return results;
   }
 
   @Override

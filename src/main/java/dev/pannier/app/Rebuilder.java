@@ -8,7 +8,6 @@ import dev.pannier.config.Target;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ public final class Rebuilder {
     List<Target> targets = project.targets().stream().filter(named::contains).toList();
     List<RunResult> results = refill(targets);
     engine.alerts().deliver();
-    List<String> dependents = routesLookingUp(targets);
+    List<String> dependents = new Dependents(project).toLoadAfterRebuilding(targets);
     if (!dependents.isEmpty()
         && results.stream().noneMatch(result -> result.status() == RunStatus.FAILED)) {
       results.addAll(engine.run(project.select(dependents), Job.LOAD));
@@ -58,15 +57,5 @@ public final class Rebuilder {
       runs.values().forEach(RouteRun::close);
     }
     return results;
-  }
-
-  private List<String> routesLookingUp(List<Target> rebuilt) {
-    List<String> names = rebuilt.stream().map(Target::name).toList();
-    return project.targets().stream()
-        .filter(
-            target ->
-                !rebuilt.contains(target) && !Collections.disjoint(target.dimensions(), names))
-        .map(Target::route)
-        .toList();
   }
 }

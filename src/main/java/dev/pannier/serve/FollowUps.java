@@ -2,13 +2,12 @@ package dev.pannier.serve;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.app.Dependents;
 import dev.pannier.app.Job;
-import dev.pannier.config.Parent;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
-import dev.pannier.state.RunStatus;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RouteHealth;
 import dev.pannier.status.RunResult;
@@ -35,28 +34,13 @@ final class FollowUps {
     for (Route route : project.routes()) {
       Worker worker = requireNonNull(workers.get(route.name()));
       Timetable timetable = Timetable.of(route);
-      Parent parent = route.config().parent();
-      boolean ofParent = parent != null && parent.route().equals(run.route());
-      boolean news =
-          ofParent ? job.collects() : job.loads() && (job.collects() || run.logged().loaded() > 0);
-      if (timetable.follows()
-          && route.prerequisites().contains(run.route())
-          && news
-          && run.status() != RunStatus.FAILED) {
+      if (timetable.follows() && Dependents.callsForCollecting(route, job, run)) {
         worker.owe(timetable.collecting());
-      } else if (run.logged().loaded() > 0
-          && timetable.loadsAt() == null
-          && looksUp(route, run.route())) {
+      } else if (timetable.loadsAt() == null
+          && new Dependents(project).callsForLoading(route, run)) {
         worker.owe(Job.LOAD);
       }
     }
-  }
-
-  private boolean looksUp(Route route, String other) {
-    return !route.name().equals(other)
-        && route.targets().stream()
-            .flatMap(target -> target.dimensions().stream())
-            .anyMatch(dimension -> project.target(dimension).route().equals(other));
   }
 
   /** Finds what a process that died, or another command, has left undone. */
