@@ -38,29 +38,6 @@ public record ReadContext(
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}
 
-  /** For a route without partitions, all of whose digits count. */
-  public ReadContext(
-      ReadOptions options,
-      ZoneId zone,
-      Instant datedAt,
-      Spelling.Layout earlier,
-      List<String> keyFields,
-      Aliases aliases,
-      Function<String, ColumnStyle.Content> declared,
-      Consumer<Remark> remarks) {
-    this(
-        options,
-        zone,
-        datedAt,
-        earlier,
-        keyFields,
-        List.of(),
-        aliases,
-        declared,
-        header -> false,
-        remarks);
-  }
-
   public LocalDate fileDate() {
     return LocalDate.ofInstant(datedAt, zone);
   }
@@ -73,8 +50,9 @@ public record ReadContext(
   }
 
   /** The spelling of a file whose values are not cells. It hands on what is known of columns. */
-  public Spelling typedSpelling(Map<String, ColumnType> types, Map<String, ColumnStyle> columns) {
-    return new Spelling(false, zone, types, layout(columns, earlier.delimiter()), null);
+  public Spelling typedSpelling(
+      List<String> fields, Map<String, ColumnType> types, Map<String, ColumnStyle> columns) {
+    return new Spelling(false, zone, fields, types, layout(columns, earlier.delimiter()), null);
   }
 
   public Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {

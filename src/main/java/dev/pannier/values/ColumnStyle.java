@@ -1,7 +1,11 @@
 package dev.pannier.values;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pannier.values.SpellingJson.UnlessEmpty;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +24,8 @@ public record ColumnStyle(
     DateOrder order,
     DateOrder dottedOrder,
     DecimalMark mark,
-    String unit,
-    Set<Trait> traits,
+    @UnlessEmpty String unit,
+    @UnlessEmpty Set<Trait> traits,
     @Nullable KeyYears keyYears) {
   public enum Trait {
     /** Whole numbers of so many digits that a spreadsheet would shorten them. */
@@ -35,7 +39,7 @@ public record ColumnStyle(
    *
    * @param earliest no such year so far was before this one
    */
-  public record KeyYears(TwoDigitYears years, int earliest) {}
+  public record KeyYears(@JsonUnwrapped TwoDigitYears years, int earliest) {}
 
   public enum Content {
     UNKNOWN,
@@ -60,7 +64,8 @@ public record ColumnStyle(
   }
 
   public ColumnStyle {
-    traits = Set.copyOf(traits);
+    // In order, so that equal styles are stored alike.
+    traits = Collections.unmodifiableSet(new TreeSet<>(traits));
   }
 
   public ColumnStyle(Content content, DateOrder order, DateOrder dottedOrder, DecimalMark mark) {
@@ -73,11 +78,19 @@ public record ColumnStyle(
     return new ColumnStyle(content, order, dottedOrder, mark, unit, all, keyYears);
   }
 
+  ColumnStyle withFixedYears() {
+    KeyYears fixed =
+        new KeyYears(TwoDigitYears.FIXED, TwoDigitYears.FIXED.lastDay().getYear() - 99);
+    return content == Content.DATES
+        ? new ColumnStyle(content, order, dottedOrder, mark, unit, traits, fixed)
+        : this;
+  }
+
   public static ColumnStyle of(Content content) {
     return new ColumnStyle(content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, DecimalMark.UNKNOWN);
   }
 
-  public static ColumnStyle of(DateOrder order, DecimalMark mark) {
+  static ColumnStyle of(DateOrder order, DecimalMark mark) {
     return new ColumnStyle(Content.UNKNOWN, order, DateOrder.DAY_FIRST, mark);
   }
 }

@@ -1,5 +1,6 @@
 package dev.pannier.values;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pannier.error.Suggestions;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,8 @@ import java.util.regex.Pattern;
  * @param precision of a decimal; 0 where the database puts no bound on it
  * @param nativeName the database's own name for a type that Pannier only passes through
  */
-public record ColumnType(Kind kind, int precision, int scale, String nativeName) {
+public record ColumnType(
+    Kind kind, int precision, int scale, @JsonProperty("native") String nativeName) {
   public enum Kind {
     TEXT,
     BIGINT,

@@ -1,7 +1,10 @@
 package dev.pannier.values;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pannier.values.ColumnStyle.DateOrder;
 import dev.pannier.values.ColumnStyle.DecimalMark;
+import dev.pannier.values.SpellingJson.UnlessEmpty;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -25,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 public record Spelling(
     boolean cells,
     ZoneId zone,
-    List<String> fields,
-    Map<String, ColumnType> types,
-    Layout layout,
+    @UnlessEmpty List<String> fields,
+    @UnlessEmpty Map<String, ColumnType> types,
+    @JsonUnwrapped Layout layout,
     @Nullable String forcedPattern) {
   /**
    * What a route's files have shown so far, and what the route says of them.
@@ -41,23 +44,16 @@ public record Spelling(
    *     rebuild gives what the first load gave
    */
   public record Layout(
-      Map<String, ColumnStyle> columns,
+      @UnlessEmpty Map<String, ColumnStyle> columns,
       String delimiter,
       @Nullable String dateFormat,
-      DecimalMark textMark,
+      @JsonProperty("mark") DecimalMark textMark,
       @Nullable LocalDate fileDate,
       int edition) {
     public static final int FIRST_EDITION = 1;
     public static final int EDITION = 2;
-    public static final Layout NONE = new Layout(Map.of(), "", null, DecimalMark.POINT);
-
-    public Layout(
-        Map<String, ColumnStyle> columns,
-        String delimiter,
-        @Nullable String dateFormat,
-        DecimalMark textMark) {
-      this(columns, delimiter, dateFormat, textMark, null, EDITION);
-    }
+    public static final Layout NONE =
+        new Layout(Map.of(), "", null, DecimalMark.POINT, null, EDITION);
 
     public Layout {
       columns = Map.copyOf(columns);
@@ -70,6 +66,13 @@ public record Spelling(
       return new Layout(styles, delimiter, dateFormat, textMark, fileDate, edition);
     }
 
+    /** That edition stored no number, and did not note which columns had two-digit years. */
+    Layout asFirstEdition() {
+      Map<String, ColumnStyle> styles = new HashMap<>(columns);
+      styles.replaceAll((name, style) -> style.withFixedYears());
+      return new Layout(styles, delimiter, dateFormat, textMark, fileDate, FIRST_EDITION);
+    }
+
     public @Nullable ColumnStyle column(String header) {
       ColumnStyle exact = columns.get(header);
       return exact != null ? exact : columns.get(Names.loose(header));
@@ -79,16 +82,6 @@ public record Spelling(
   public Spelling {
     fields = List.copyOf(fields);
     types = Map.copyOf(types);
-  }
-
-  /** For a source that does not list its fields. */
-  public Spelling(
-      boolean cells,
-      ZoneId zone,
-      Map<String, ColumnType> types,
-      Layout layout,
-      @Nullable String forcedPattern) {
-    this(cells, zone, List.of(), types, layout, forcedPattern);
   }
 
   /** For APIs and streams: a string is text unless it is an ISO date or time. */
@@ -103,6 +96,10 @@ public record Spelling(
 
   public Spelling withFields(List<String> names) {
     return new Spelling(cells, zone, names, types, layout, forcedPattern);
+  }
+
+  Spelling withLayout(Layout other) {
+    return new Spelling(cells, zone, fields, types, other, forcedPattern);
   }
 
   /** Whether the records are rows of a table, which all have the same fields. */

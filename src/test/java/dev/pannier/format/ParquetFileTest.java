@@ -127,8 +127,10 @@ class ParquetFileTest {
             Instant.EPOCH,
             Spelling.Layout.NONE,
             List.of(),
+            List.of(),
             Aliases.NONE,
             header -> ColumnStyle.Content.UNKNOWN,
+            header -> false,
             remark -> {});
     List<String> records = new ArrayList<>();
     new DataFile(file, reading)

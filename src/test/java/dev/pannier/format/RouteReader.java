@@ -89,8 +89,10 @@ public final class RouteReader {
             datedAt,
             spelling.layout(),
             key,
+            List.of(),
             Aliases.NONE,
             header -> ColumnStyle.Content.UNKNOWN,
+            header -> false,
             remark -> remarks.add(remark.line() + ": " + remark.text()));
     try {
       spelling = Spelling.fromJson(new DataFile(file, reading).read(entries::add).toJson());

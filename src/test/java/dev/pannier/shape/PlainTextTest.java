@@ -119,6 +119,7 @@ class PlainTextTest {
                 new Spelling(
                         true,
                         zone,
+                        List.of(),
                         Map.of(),
                         new Spelling.Layout(
                             Map.of(
@@ -127,7 +128,9 @@ class PlainTextTest {
                                     content, DateOrder.UNKNOWN, DateOrder.DAY_FIRST, mark)),
                             ",",
                             format,
-                            DecimalMark.POINT),
+                            DecimalMark.POINT,
+                            null,
+                            Spelling.Layout.EDITION),
                         null)
                     .reader("a"));
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.io.Json;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -65,8 +66,15 @@ class KeysTest {
             ColumnStyle.DateOrder.DAY_FIRST,
             ColumnStyle.DecimalMark.COMMA);
     Spelling.Layout layout =
-        new Spelling.Layout(Map.of("id", style), ";", null, ColumnStyle.DecimalMark.POINT);
-    Spelling spelling = new Spelling(true, ZoneId.of("Europe/Berlin"), Map.of(), layout, null);
+        new Spelling.Layout(
+            Map.of("id", style),
+            ";",
+            null,
+            ColumnStyle.DecimalMark.POINT,
+            null,
+            Spelling.Layout.EDITION);
+    Spelling spelling =
+        new Spelling(true, ZoneId.of("Europe/Berlin"), List.of(), Map.of(), layout, null);
     assertThat(Keys.part(new TextNode(cell), () -> spelling.reader("ID"))).isEqualTo(key);
   }
 }

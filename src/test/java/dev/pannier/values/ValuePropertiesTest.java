@@ -157,7 +157,13 @@ class ValuePropertiesTest {
 
   private static ValueReader reader(DateOrder order, DecimalMark mark) {
     Spelling.Layout layout =
-        new Spelling.Layout(Map.of("a", ColumnStyle.of(order, mark)), ",", null, DecimalMark.POINT);
-    return new Spelling(true, ZoneOffset.UTC, Map.of(), layout, null).reader("a");
+        new Spelling.Layout(
+            Map.of("a", ColumnStyle.of(order, mark)),
+            ",",
+            null,
+            DecimalMark.POINT,
+            null,
+            Spelling.Layout.EDITION);
+    return new Spelling(true, ZoneOffset.UTC, List.of(), Map.of(), layout, null).reader("a");
   }
 }

@@ -66,14 +66,14 @@ public final class JsonFile implements JsonRecords.Sink {
         new DataSelector(reading.options().dataSelector(), reading.keyFields(), reading.aliases());
     this.nullValues = Set.copyOf(reading.options().nullValues());
     this.columns = new HashMap<>(reading.earlier().columns());
-    this.values = reading.typedSpelling(Map.of(), Map.of()).reader("");
+    this.values = reading.typedSpelling(List.of(), Map.of(), Map.of()).reader("");
   }
 
   public Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       select(parser, meter, this);
     }
-    return reading.typedSpelling(Map.of(), columns);
+    return reading.typedSpelling(List.of(), Map.of(), columns);
   }
 
   public Spelling readLines(Reader text, MeteredInput meter) throws IOException {
@@ -98,7 +98,7 @@ public final class JsonFile implements JsonRecords.Sink {
     if (written == 0) {
       throw MalformedInput.empty();
     }
-    return reading.typedSpelling(Map.of(), columns);
+    return reading.typedSpelling(List.of(), Map.of(), columns);
   }
 
   private void line(String line, long number, MeteredInput meter) throws IOException {

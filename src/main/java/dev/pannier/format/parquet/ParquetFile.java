@@ -89,7 +89,7 @@ public final class ParquetFile {
       }
       Map<String, ColumnType> types = new HashMap<>();
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
-      return reading.typedSpelling(types, styles).withFields(names);
+      return reading.typedSpelling(names, types, styles);
     } catch (SQLException e) {
       throw damaged(e);
     } finally {

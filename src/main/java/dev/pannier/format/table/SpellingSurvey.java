@@ -131,7 +131,7 @@ final class SpellingSurvey {
   }
 
   /** The file's spelling, with what earlier files showed; or a refusal of what nothing settles. */
-  Spelling spelling() {
+  Spelling spelling(List<String> namesInUse) {
     List<Column> columns = IntStream.range(0, values.length).mapToObj(this::column).toList();
     Set<DateOrder> orders =
         shown(columns, Content.DATES, column -> column.slashed.shown(), DateOrder.UNKNOWN);
@@ -169,7 +169,8 @@ final class SpellingSurvey {
         reading.remarks().accept(remark);
       }
     }
-    return new Spelling(true, reading.zone(), Map.of(), reading.layout(styles, delimiter), null);
+    return new Spelling(
+        true, reading.zone(), namesInUse, Map.of(), reading.layout(styles, delimiter), null);
   }
 
   private Column column(int index) {

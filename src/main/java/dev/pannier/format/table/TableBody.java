@@ -68,7 +68,7 @@ final class TableBody {
         "as notes below the data; skip_footer: 0 reads such rows as data",
         reading);
     refuseLeadingTotal();
-    return survey.spelling().withFields(header.names());
+    return survey.spelling(header.names());
   }
 
   private void refuseLeadingTotal() {
