@@ -10,7 +10,6 @@ import dev.pannier.shape.FieldPath;
 import dev.pannier.values.Names;
 import dev.pannier.values.Value;
 import dev.pannier.values.ValueReader;
-import dev.pannier.values.plain.Canonical;
 import dev.pannier.values.plain.PlainText;
 import java.time.LocalDate;
 import java.util.List;
@@ -67,7 +66,9 @@ final class ContentHash {
     for (int position : counted) {
       JsonNode value = record.values().get(position);
       sum += field(byName[position], value);
-      if (fileReaders != null && PlainText.formOf(value) == Canonical.NONE && value.isTextual()) {
+      if (fileReaders != null
+          && PlainText.formOf(value) == PlainText.Form.NONE
+          && value.isTextual()) {
         sum += reading(position, value, fileReaders);
       }
     }

@@ -8,7 +8,6 @@ import dev.pannier.values.Conversions;
 import dev.pannier.values.Precision;
 import dev.pannier.values.Value;
 import dev.pannier.values.ValueReader;
-import dev.pannier.values.plain.Canonical;
 import dev.pannier.values.plain.PlainText;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -117,34 +116,18 @@ final class ColumnTyping {
    */
   private @Nullable Object asExpected(
       PlainText raw, ColumnType holds, ValueReader reader, boolean cell, long extract) {
-    ColumnType.Kind kind = holds.kind();
-    if (kind == ColumnType.Kind.TEXT) {
-      return extract >= typedIn ? raw.utf8() : null;
-    }
-    Canonical form = raw.form();
     // While the type is open, a JSON string of digits makes the column text.
-    if (!reader.takesAsWritten(form.isNumber(), form == Canonical.FRACTION)
-        || (form.isNumber() && !cell && typedIn == extract)) {
-      return null;
-    }
-    if (kind == ColumnType.Kind.BIGINT && form == Canonical.WHOLE) {
-      long whole = raw.whole();
+    boolean unsure =
+        holds.kind() == ColumnType.Kind.TEXT
+            ? extract < typedIn
+            : !cell && typedIn == extract && holds.isNumber();
+    Object value = unsure ? null : raw.as(holds, reader);
+    if (value instanceof Long whole) {
       digits = Math.max(digits, whole == 0 ? 0 : whole < 0 ? raw.length() - 1 : raw.length());
-      return whole;
-    }
-    if (kind == ColumnType.Kind.DECIMAL && form.isNumber()) {
-      BigDecimal number = raw.number();
-      if (!Conversions.fits(number, holds)) {
-        return null;
-      }
+    } else if (value instanceof BigDecimal number) {
       digits = Math.max(digits, Conversions.digits(number));
-      return Conversions.scaled(number, holds);
     }
-    if (kind == ColumnType.Kind.TIMESTAMP && form == Canonical.MOMENT) {
-      Instant moment = raw.moment(reader.zone());
-      return Conversions.fits(moment) ? moment : null;
-    }
-    return kind == ColumnType.Kind.DATE && form == Canonical.DAY ? raw.day() : null;
+    return value;
   }
 
   private @Nullable Object examine(JsonNode raw, ValueReader reader, boolean cell, long extract) {

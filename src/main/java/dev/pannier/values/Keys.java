@@ -54,9 +54,7 @@ public final class Keys {
     if (form == Numbers.Form.FRACTION) {
       return number(new BigDecimal(text));
     }
-    if (form == Numbers.Form.OTHER
-        && (Numbers.read(text, DecimalMark.POINT) != null
-            || Numbers.read(text, DecimalMark.COMMA) != null)) {
+    if (form == Numbers.Form.OTHER && Numbers.readUnderEitherMark(text) != null) {
       BigDecimal number = reader.get().writtenNumber(text);
       if (number == null) {
         return text.matches("-?\\d+\\.000") ? text.substring(0, text.length() - 4) : text;

@@ -117,6 +117,12 @@ public final class Numbers {
     return number == null ? null : number.value();
   }
 
+  /** The number under a decimal point, or else under a comma; or null. */
+  public static @Nullable BigDecimal readUnderEitherMark(String text) {
+    BigDecimal number = read(text, DecimalMark.POINT);
+    return number != null ? number : read(text, DecimalMark.COMMA);
+  }
+
   /** Takes trimmed text apart under a decimal mark, or returns null if it is no number. */
   public static @Nullable WrittenNumber scan(String text, DecimalMark mark) {
     return scan(text, mark, false);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.io.Json;
 import dev.pannier.record.NormalRecords;
 import dev.pannier.record.RawRecord;
-import dev.pannier.values.plain.PlainText;
+import dev.pannier.values.plain.PlainTextMaker;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,7 +20,12 @@ class UnicodeFormsTest {
                 .mapToObj(code -> "e" + (char) code)
                 .filter(
                     text ->
-                        !NormalRecords.of(new RawRecord(List.of("a"), List.of(PlainText.of(text))))
+                        !NormalRecords.of(
+                                new RawRecord(
+                                    List.of("a"),
+                                    List.of(
+                                        new PlainTextMaker()
+                                            .text(text.toCharArray(), 0, text.length()))))
                             .values()
                             .get(0)
                             .asText()

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.values.ColumnStyle;
 import dev.pannier.values.Numbers;
 import dev.pannier.values.ValueWords;
 import dev.pannier.values.WrittenDate;
@@ -35,8 +34,7 @@ public record CellRow(
           || text.codePoints().noneMatch(Character::isLetterOrDigit)) {
         return MISSING;
       }
-      if (Numbers.read(text, ColumnStyle.DecimalMark.POINT) != null
-          || Numbers.read(text, ColumnStyle.DecimalMark.COMMA) != null) {
+      if (Numbers.readUnderEitherMark(text) != null) {
         return NUMBER;
       }
       if (WrittenDate.scan(text) != null) {

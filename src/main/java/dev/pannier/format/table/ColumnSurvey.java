@@ -14,7 +14,6 @@ import dev.pannier.values.Value;
 import dev.pannier.values.ValueWords;
 import dev.pannier.values.WrittenDate;
 import dev.pannier.values.WrittenNumber;
-import dev.pannier.values.plain.Canonical;
 import dev.pannier.values.plain.PlainText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -94,7 +93,7 @@ final class ColumnSurvey {
   }
 
   void add(JsonNode cell, long line) {
-    switch (format == null ? PlainText.formOf(cell) : Canonical.NONE) {
+    switch (format == null ? PlainText.formOf(cell) : PlainText.Form.NONE) {
       case WHOLE -> addWhole(((PlainText) cell).length(), line);
       case FRACTION -> addFraction(cell, line);
       case DAY, MOMENT -> dates.add(line);

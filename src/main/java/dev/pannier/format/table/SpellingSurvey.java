@@ -18,7 +18,6 @@ import dev.pannier.values.SerialDates;
 import dev.pannier.values.Spelling;
 import dev.pannier.values.TextFormula;
 import dev.pannier.values.WrittenNumber;
-import dev.pannier.values.plain.Canonical;
 import dev.pannier.values.plain.PlainText;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -122,7 +121,8 @@ final class SpellingSurvey {
   }
 
   private JsonNode withoutSerial(JsonNode cell) {
-    LocalDateTime time = PlainText.formOf(cell) == Canonical.DAY ? null : SerialDates.read(cell);
+    LocalDateTime time =
+        PlainText.formOf(cell) == PlainText.Form.DAY ? null : SerialDates.read(cell);
     if (time == null || (format != null && format.read(cell.asText(), reading.zone()) != null)) {
       return cell;
     }

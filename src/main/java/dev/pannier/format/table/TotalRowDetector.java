@@ -2,9 +2,8 @@ package dev.pannier.format.table;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.values.ColumnStyle;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.values.Numbers;
-import dev.pannier.values.plain.Canonical;
 import dev.pannier.values.plain.PlainText;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -130,10 +129,11 @@ final class TotalRowDetector {
   }
 
   private static @Nullable BigDecimal number(CellRow row, int column) {
-    if (row.cells().get(column) instanceof PlainText plain && plain.form() != Canonical.NONE) {
-      return plain.form().isNumber() ? plain.number() : null;
+    JsonNode cell = row.cells().get(column);
+    PlainText.Form form = PlainText.formOf(cell);
+    if (form == PlainText.Form.NONE) {
+      return Numbers.readUnderEitherMark(row.text(column));
     }
-    BigDecimal number = Numbers.read(row.text(column), ColumnStyle.DecimalMark.POINT);
-    return number != null ? number : Numbers.read(row.text(column), ColumnStyle.DecimalMark.COMMA);
+    return form.isNumber() ? ((PlainText) cell).number() : null;
   }
 }

@@ -6,6 +6,7 @@ import dev.pannier.values.ColumnType;
 import dev.pannier.values.Currencies;
 import dev.pannier.values.DateScanner;
 import dev.pannier.values.ValueWords;
+import dev.pannier.values.plain.PlainText.Form;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -22,19 +23,7 @@ import java.util.List;
  * saves time: {@code Numbers}, {@link DateScanner} and {@link ValueWords} say the same of each of
  * them.
  */
-public enum Canonical {
-  /** A {@code Numbers.Form#WHOLE} that fits a long. */
-  WHOLE,
-  /** A {@code Numbers.Form#FRACTION} whose digits fit a long. */
-  FRACTION,
-  /** 2026-01-15. */
-  DAY,
-  /** A day with a time, such as 2026-01-15T10:00:00.5Z or 2026-01-15 10:00:00. */
-  MOMENT,
-  /** Begins with an ASCII letter, and is no date, amount, boolean or missing value. */
-  WORDS,
-  /** Takes a closer look. */
-  NONE;
+final class Canonical {
 
   private static final int DAY_LENGTH = "2026-01-15".length();
   private static final int TIME_LENGTH = "2026-01-15T10:00:00".length();
@@ -46,9 +35,7 @@ public enum Canonical {
   /** How the amounts that begin with their currency do. */
   private static final BitSet CURRENCY_STEMS = currencyStems();
 
-  public boolean isNumber() {
-    return this == WHOLE || this == FRACTION;
-  }
+  private Canonical() {}
 
   private static BitSet valueStems() {
     BitSet stems = new BitSet();
@@ -80,29 +67,30 @@ public enum Canonical {
     return (text[start] & 31) << 10 | (text[start + 1] & 31) << 5 | (text[start + 2] & 31);
   }
 
-  static Canonical of(byte[] text, int start, int end) {
+  static Form of(byte[] text, int start, int end) {
     if (start == end) {
-      return NONE;
+      return Form.NONE;
     }
     int letter = text[start] | 0x20;
     if (letter >= 'a' && letter <= 'z') {
-      return end - start >= 3 && mayBeValue(text, start, end) ? NONE : WORDS;
+      return end - start >= 3 && mayBeValue(text, start, end) ? Form.NONE : Form.WORDS;
     }
     if (end - start >= DAY_LENGTH && text[start + 4] == '-') {
-      Canonical form = end == start + DAY_LENGTH ? DAY : isTime(text, start, end) ? MOMENT : NONE;
-      return isDay(text, start) ? form : NONE;
+      Form form =
+          end == start + DAY_LENGTH ? Form.DAY : isTime(text, start, end) ? Form.MOMENT : Form.NONE;
+      return isDay(text, start) ? form : Form.NONE;
     }
-    return end - start <= ColumnType.LONG_DIGITS ? ofNumber(text, start, end) : NONE;
+    return end - start <= ColumnType.LONG_DIGITS ? ofNumber(text, start, end) : Form.NONE;
   }
 
-  private static Canonical ofNumber(byte[] text, int start, int end) {
+  private static Form ofNumber(byte[] text, int start, int end) {
     int first = text[start] == '-' ? start + 1 : start;
     int point = skipDigits(text, first, end);
     if (point == first || (text[first] == '0' && point > first + 1)) {
-      return NONE;
+      return Form.NONE;
     }
     if (point == end) {
-      return WHOLE;
+      return Form.WHOLE;
     }
     int decimals = end - point - 1;
     boolean mayBeThousands = decimals == 3 && text[first] != '0' && point - first <= 3;
@@ -110,8 +98,8 @@ public enum Canonical {
             && decimals > 0
             && !mayBeThousands
             && skipDigits(text, point + 1, end) == end
-        ? FRACTION
-        : NONE;
+        ? Form.FRACTION
+        : Form.NONE;
   }
 
   private static boolean isDay(byte[] text, int start) {
@@ -147,7 +135,7 @@ public enum Canonical {
                 && skipDigits(text, seconds + 1, last) == last));
   }
 
-  /** The digits of a {@link #WHOLE} or a {@link #FRACTION}, as if it had no point. */
+  /** The digits of a {@link Form#WHOLE} or a {@link Form#FRACTION}, as if it had no point. */
   static long unscaled(byte[] text, int start, int end) {
     boolean negative = text[start] == '-';
     long digits = 0;
@@ -157,7 +145,7 @@ public enum Canonical {
     return negative ? -digits : digits;
   }
 
-  /** How many digits follow the point of a {@link #FRACTION}. */
+  /** How many digits follow the point of a {@link Form#FRACTION}. */
   static int scale(byte[] text, int end) {
     int scale = 1;
     while (text[end - 1 - scale] != '.') {

@@ -11,13 +11,14 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.node.ValueNode;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Conversions;
 import dev.pannier.values.Numbers;
 import dev.pannier.values.UnicodeForms;
+import dev.pannier.values.ValueReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,26 @@ import org.jspecify.annotations.Nullable;
  * other string is a {@link TextNode}. The two read, hash and load alike, but are never equal.
  */
 public final class PlainText extends ValueNode {
+  /** What one look at the text tells of it. */
+  public enum Form {
+    /** A {@code Numbers.Form#WHOLE} that fits a long. */
+    WHOLE,
+    /** A {@code Numbers.Form#FRACTION} whose digits fit a long. */
+    FRACTION,
+    /** 2026-01-15. */
+    DAY,
+    /** A day with a time, such as 2026-01-15T10:00:00.5Z or 2026-01-15 10:00:00. */
+    MOMENT,
+    /** Begins with an ASCII letter, and is no date, amount, boolean or missing value. */
+    WORDS,
+    /** Takes a closer look. */
+    NONE;
+
+    public boolean isNumber() {
+      return this == WHOLE || this == FRACTION;
+    }
+  }
+
   private static final long serialVersionUID = 1;
 
   /** By ASCII character, 1 where JSON escapes it. */
@@ -36,10 +57,10 @@ public final class PlainText extends ValueNode {
   private final int start;
   private final int length;
   private final boolean surelyAscii;
-  private @Nullable Canonical form;
+  private @Nullable Form form;
 
   /** The bytes must not change afterwards. */
-  public PlainText(byte[] buffer, int start, int length) {
+  PlainText(byte[] buffer, int start, int length) {
     this(buffer, start, length, false);
   }
 
@@ -70,7 +91,7 @@ public final class PlainText extends ValueNode {
   }
 
   /** Plain text with a buffer of its own, if it can be. Half a character has no UTF-8. */
-  public static JsonNode of(String text) {
+  static JsonNode of(String text) {
     for (int index = 0; index < text.length(); index++) {
       char character = text.charAt(index);
       if (character < ESCAPED.length ? ESCAPED[character] != 0 : Character.isSurrogate(character)) {
@@ -81,9 +102,9 @@ public final class PlainText extends ValueNode {
     return new PlainText(bytes, 0, bytes.length);
   }
 
-  /** The form of any value: {@link Canonical#NONE} unless it is plain text. */
-  public static Canonical formOf(JsonNode value) {
-    return value instanceof PlainText plain ? plain.form() : Canonical.NONE;
+  /** The form of any value: {@link Form#NONE} unless it is plain text. */
+  public static Form formOf(JsonNode value) {
+    return value instanceof PlainText plain ? plain.form() : Form.NONE;
   }
 
   /** In bytes. */
@@ -101,36 +122,46 @@ public final class PlainText extends ValueNode {
     return hasher.hashBytesToLong(buffer, start, length);
   }
 
-  public Canonical form() {
+  private Form form() {
     if (form == null) {
       form = Canonical.of(buffer, start, start + length);
     }
     return form;
   }
 
-  /** The value of a {@link Canonical#WHOLE}. */
-  public long whole() {
-    return Canonical.unscaled(buffer, start, start + length);
-  }
-
-  /** The value of a {@link Canonical#WHOLE} or a {@link Canonical#FRACTION}. */
+  /** The value of a {@link Form#WHOLE} or a {@link Form#FRACTION}. */
   public BigDecimal number() {
     return Numbers.normal(
-        whole(), form() == Canonical.WHOLE ? 0 : Canonical.scale(buffer, start + length));
+        Canonical.unscaled(buffer, start, start + length),
+        form() == Form.WHOLE ? 0 : Canonical.scale(buffer, start + length));
   }
 
-  /** The value of a {@link Canonical#DAY}. */
-  public LocalDate day() {
-    return Canonical.day(buffer, start);
-  }
-
-  /** The value of a {@link Canonical#MOMENT}, which is in this zone unless it says otherwise. */
-  public Instant moment(ZoneId zone) {
-    return Canonical.moment(buffer, start, start + length, zone);
-  }
-
-  public byte[] utf8() {
-    return Arrays.copyOfRange(buffer, start, start + length);
+  /**
+   * The value for a column of that type, with text as UTF-8. Null leaves it to {@link Conversions},
+   * which agrees wherever this has an answer.
+   */
+  public @Nullable Object as(ColumnType type, ValueReader reader) {
+    ColumnType.Kind kind = type.kind();
+    int end = start + length;
+    if (kind == ColumnType.Kind.TEXT) {
+      return Arrays.copyOfRange(buffer, start, end);
+    }
+    Form seen = form();
+    if (!reader.takesAsWritten(seen.isNumber(), seen == Form.FRACTION)) {
+      return null;
+    }
+    if (kind == ColumnType.Kind.BIGINT && seen == Form.WHOLE) {
+      return Canonical.unscaled(buffer, start, end);
+    }
+    if (kind == ColumnType.Kind.DECIMAL && seen.isNumber()) {
+      BigDecimal number = number();
+      return Conversions.fits(number, type) ? Conversions.scaled(number, type) : null;
+    }
+    if (kind == ColumnType.Kind.TIMESTAMP && seen == Form.MOMENT) {
+      Instant moment = Canonical.moment(buffer, start, end, reader.zone());
+      return Conversions.fits(moment) ? moment : null;
+    }
+    return kind == ColumnType.Kind.DATE && seen == Form.DAY ? Canonical.day(buffer, start) : null;
   }
 
   void copyTo(byte[] target, int place) {
