@@ -2,15 +2,13 @@ package dev.pannier.alert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.io.Json;
+import dev.pannier.io.LockFile;
 import dev.pannier.io.PrivateFolder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -25,8 +23,8 @@ import org.slf4j.LoggerFactory;
 final class AlertFile {
   private static final Logger LOG = LoggerFactory.getLogger(AlertFile.class);
 
-  /** A file lock belongs to the whole process, so its threads must take turns by themselves. */
-  private static final Map<Path, Object> TURNS = new ConcurrentHashMap<>();
+  /** Threads take turns under each name even where no file can be locked. */
+  private final Map<String, Object> monitors = new ConcurrentHashMap<>();
 
   private final Path folder;
   private final Path file;
@@ -88,25 +86,21 @@ final class AlertFile {
 
   /** Works while no other thread or process does under this name. */
   void exclusively(String name, Runnable work) {
-    Path path = folder.resolve(name + ".lock");
-    synchronized (TURNS.computeIfAbsent(path, any -> new Object())) {
-      try (FileChannel lock = lock(path)) {
+    synchronized (monitors.computeIfAbsent(name, any -> new Object())) {
+      try (LockFile lock = lockIfPossible(name)) {
         work.run();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
       }
     }
   }
 
-  private @Nullable FileChannel lock(Path path) throws IOException {
-    FileChannel channel = null;
+  private @Nullable LockFile lockIfPossible(String name) {
+    Path path = folder.resolve(name + ".lock");
     try {
       PrivateFolder.create(folder);
-      channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      channel.lock();
+      return LockFile.lock(path, () -> {});
     } catch (IOException e) {
       LOG.debug("cannot lock {}: {}", path, e.toString());
+      return null;
     }
-    return channel;
   }
 }

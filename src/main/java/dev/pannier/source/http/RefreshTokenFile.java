@@ -1,12 +1,12 @@
 package dev.pannier.source.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.pannier.config.Auth;
 import dev.pannier.error.Failure;
 import dev.pannier.error.Secrets;
+import dev.pannier.io.LockFile;
 import dev.pannier.io.PrivateFolder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,8 +18,6 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -33,9 +31,6 @@ final class RefreshTokenFile {
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
   private static final SecureRandom RANDOM = new SecureRandom();
-
-  /** A file lock keeps out other processes, but not other threads. */
-  private static final Map<Path, Object> TURNS = new ConcurrentHashMap<>();
 
   private final Auth.OAuth2 client;
   private final String configured;
@@ -62,23 +57,20 @@ final class RefreshTokenFile {
 
   /** Hands the newest token to one user at a time, and keeps the one that comes back. */
   void use(UnaryOperator<String> exchange) {
-    synchronized (TURNS.computeIfAbsent(file, path -> new Object())) {
-      try {
-        PrivateFolder.create(folder);
-        try (FileChannel turn = FileChannel.open(Path.of(file + ".lock"), CREATE, WRITE)) {
-          turn.lock();
-          String newest = Files.exists(file) ? read() : configured;
-          String next = exchange.apply(newest);
-          if (!next.equals(newest)) {
-            write(next);
-          }
+    try {
+      PrivateFolder.create(folder);
+      try (LockFile lock = LockFile.lock(Path.of(file + ".lock"), () -> {})) {
+        String newest = Files.exists(file) ? read() : configured;
+        String next = exchange.apply(newest);
+        if (!next.equals(newest)) {
+          write(next);
         }
-      } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-        throw new Failure(
-            "cannot keep the OAuth refresh token in %s: %s. Make the folder writable; if the file is damaged, set a new auth.refresh_token."
-                .formatted(file, e),
-            e);
       }
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw new Failure(
+          "cannot keep the OAuth refresh token in %s: %s. Make the folder writable; if the file is damaged, set a new auth.refresh_token."
+              .formatted(file, e),
+          e);
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.pannier.warehouse.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.io.LockFile;
+import dev.pannier.io.PrivateFolder;
 import dev.pannier.io.Times;
 import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
@@ -7,6 +11,8 @@ import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.StatementPolicy;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -50,7 +56,7 @@ public final class DuckDbWarehouse implements Warehouse {
   private static final Duration PATIENCE_WITH_OTHER_PROGRAMS = Duration.ofMinutes(2);
 
   private final Path file;
-  private final FileLocks locks;
+  private final Path locks;
   private final DuckDbDialect dialect = new DuckDbDialect();
   private final ScheduledExecutorService closer =
       Executors.newSingleThreadScheduledExecutor(
@@ -72,7 +78,7 @@ public final class DuckDbWarehouse implements Warehouse {
 
   public DuckDbWarehouse(Path file) {
     this.file = file.toAbsolutePath().normalize();
-    this.locks = new FileLocks(Path.of(this.file + ".locks"));
+    this.locks = Path.of(this.file + ".locks");
   }
 
   @Override
@@ -104,7 +110,7 @@ public final class DuckDbWarehouse implements Warehouse {
         && !sessions.contains(Thread.currentThread())
         && Times.millisSince(held.sinceNanos) > TURN.toMillis()
         && Times.millisSince(start) < 2 * TURN.toMillis()
-        && locks.isTaken(".next")) {
+        && isTaken(".next")) {
       if (sessions.isEmpty()) {
         release();
         return;
@@ -129,9 +135,9 @@ public final class DuckDbWarehouse implements Warehouse {
   private Held acquire() throws SQLException {
     Lock claim;
     // Whoever holds `.next` is first in line, so a busy process cannot take the file straight back.
-    try (Lock next = locks.lock(".next", () -> {})) {
+    try (Lock next = lock(".next", () -> {})) {
       claim =
-          locks.lock(
+          lock(
               ".open",
               () -> LOG.info("waiting for another Pannier process to finish with {}", file));
     }
@@ -191,7 +197,11 @@ public final class DuckDbWarehouse implements Warehouse {
         if (!said) {
           LOG.info("waiting for another program to close {}", file);
         }
-        FileLocks.pause();
+        try {
+          LockFile.pause();
+        } catch (IOException stopped) {
+          throw lockFailure(stopped);
+        }
       }
     }
   }
@@ -230,7 +240,33 @@ public final class DuckDbWarehouse implements Warehouse {
 
   @Override
   public Lock lock(String name, Runnable onWait) {
-    return locks.lock(name, onWait);
+    try {
+      return LockFile.lock(lockFile(name), onWait)::close;
+    } catch (IOException e) {
+      throw lockFailure(e);
+    }
+  }
+
+  private boolean isTaken(String name) {
+    try (LockFile lock = LockFile.tryLock(lockFile(name))) {
+      return lock == null;
+    } catch (IOException e) {
+      throw lockFailure(e);
+    }
+  }
+
+  private Path lockFile(String name) throws IOException {
+    PrivateFolder.create(requireNonNull(locks.getParent()));
+    return locks.resolve(name + ".lock");
+  }
+
+  private WarehouseFailure lockFailure(IOException cause) {
+    return new WarehouseFailure(
+        cause instanceof InterruptedIOException
+            ? "stopped while waiting for the warehouse"
+            : "cannot write beside the warehouse, in %s: %s. Make that folder writable."
+                .formatted(locks, cause),
+        cause);
   }
 
   @Override
