@@ -23,10 +23,11 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -162,21 +163,17 @@ final class RouteRun implements Run, AutoCloseable, Collector.Observer {
     }
     List<String> errors = report.errors();
     int split = job.collects() ? Math.min(errorsBeforeLoading, errors.size()) : 0;
-    List<String> collecting = errors.subList(0, split);
-    List<String> loading = errors.subList(split, errors.size());
+    Function<Half, List<String>> errorsOf =
+        half ->
+            half == Half.COLLECT ? errors.subList(0, split) : errors.subList(split, errors.size());
     try {
       List<Finding> findings = new ArrayList<>(judgeTimes());
-      Set<Half> failed = EnumSet.copyOf(job.halves());
-      failed.removeIf(half -> (half == Half.COLLECT ? collecting : loading).isEmpty());
+      Map<Half, Boolean> failed = new EnumMap<>(Half.class);
+      job.halves().forEach(half -> failed.put(half, !errorsOf.apply(half).isEmpty()));
       RunResult result = log.finish(failed);
       LOG.info("{} in {}", result.status().written(), Durations.format(result.logged().took()));
       Instant now = Times.now();
-      if (job.collects()) {
-        findings.add(half(Condition.COLLECT, collecting, now));
-      }
-      if (job.loads()) {
-        findings.add(half(Condition.LOAD, loading, now));
-      }
+      failed.keySet().forEach(half -> findings.add(half(half, errorsOf.apply(half), now)));
       findings.add(Finding.of(Condition.WAREHOUSE, null, now));
       findings.add(Finding.of(Condition.STUCK, null, now));
       findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
@@ -188,9 +185,9 @@ final class RouteRun implements Run, AutoCloseable, Collector.Observer {
     }
   }
 
-  private Finding half(Condition half, List<String> errors, Instant now) {
+  private Finding half(Half half, List<String> errors, Instant now) {
     return Finding.of(
-        half,
+        Condition.of(half),
         errors.isEmpty() ? null : String.join("\n", errors) + " (run #" + report().runId() + ")",
         now);
   }
@@ -200,7 +197,7 @@ final class RouteRun implements Run, AutoCloseable, Collector.Observer {
     try (Session session = engine.warehouse().open()) {
       Instant now = Times.now();
       List<Finding> findings =
-          Freshness.read(session, route.name(), report().runId(), now).judge(route, now).stream()
+          Freshness.during(session, report(), now).judge(route, now).stream()
               .filter(
                   finding ->
                       finding.condition() == Condition.WAITING ? job.loads() : job.collects())

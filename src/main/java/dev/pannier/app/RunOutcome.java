@@ -7,7 +7,7 @@ import dev.pannier.record.RunReport;
 import dev.pannier.state.Half;
 import dev.pannier.status.RunResult;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /**
  * A run that is over.
@@ -19,7 +19,7 @@ public record RunOutcome(RunResult result, List<Finding> findings) {
   static RunOutcome unlogged(RunReport report, Job job) {
     Half half = job.collects() ? Half.COLLECT : Half.LOAD;
     return new RunOutcome(
-        RunResult.of(report, Set.of(half), 0, 0),
+        RunResult.of(report, Map.of(half, true), 0, 0),
         List.of(Finding.of(Condition.of(half), String.join("\n", report.errors()), Times.now())));
   }
 

@@ -5,13 +5,15 @@ import dev.pannier.app.Engine;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
-import dev.pannier.status.RouteStatus;
+import dev.pannier.io.Times;
+import dev.pannier.state.LoggedRun;
+import dev.pannier.status.RouteHealth;
 import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -30,50 +32,62 @@ final class StatusCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    List<RouteStatus> statuses;
+    List<RouteHealth> routes;
     try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
-      List<Route> routes = engine.project().select(names);
+      List<Route> selected = engine.project().select(names);
       engine.loader().register();
       try (Session session = engine.warehouse().open()) {
-        statuses = routes.stream().map(route -> RouteStatus.read(session, route.name())).toList();
+        routes =
+            selected.stream().map(route -> RouteHealth.read(session, route, Times.now())).toList();
       }
     }
-    PrintWriter out = pannier().out();
     if (json) {
-      ArrayNode all = Json.array();
-      statuses.forEach(
-          status ->
-              all.addObject()
-                  .put("route", status.route())
-                  .put("last_run", Objects.toString(status.lastRun(), null))
-                  .put("status", status.status())
-                  .put("error", status.error())
-                  .put("watermark", status.watermark())
-                  .put("pending", status.pending())
-                  .put("waiting", status.waiting())
-                  .put("dead", status.dead()));
-      out.println(all.toPrettyString());
-      return ExitCode.DONE;
+      printJson(routes, pannier().out());
+    } else {
+      printTable(routes, pannier().out());
     }
+    return ExitCode.DONE;
+  }
+
+  private static void printJson(List<RouteHealth> routes, PrintWriter out) {
+    ArrayNode all = Json.array();
+    for (RouteHealth health : routes) {
+      Optional<LoggedRun> last = health.lastRun();
+      all.addObject()
+          .put("route", health.route().name())
+          .put("last_run", last.map(run -> run.startedAt().toString()).orElse(null))
+          .put("status", last.map(run -> run.status().written()).orElse(null))
+          .put("error", last.map(LoggedRun::error).orElse(null))
+          .put("watermark", health.watermark())
+          .put("pending", health.pending())
+          .put("waiting", health.queue().waiting())
+          .put("dead", health.queue().dead());
+    }
+    out.println(all.toPrettyString());
+  }
+
+  private static void printTable(List<RouteHealth> routes, PrintWriter out) {
     TextTable table =
         new TextTable(
             out, List.of("route", "last run", "status", "watermark", "pending", "waiting", "dead"));
-    statuses.forEach(
-        status ->
-            table.add(
-                status.route(),
-                status.lastRun() == null
-                    ? "never"
-                    : status.lastRun().truncatedTo(ChronoUnit.SECONDS),
-                status.status(),
-                status.watermark(),
-                status.pending(),
-                status.waiting(),
-                status.dead()));
+    for (RouteHealth health : routes) {
+      Optional<LoggedRun> last = health.lastRun();
+      table.add(
+          health.route().name(),
+          last.map(run -> run.startedAt().truncatedTo(ChronoUnit.SECONDS).toString())
+              .orElse("never"),
+          last.map(run -> run.status().written()).orElse(null),
+          health.watermark(),
+          health.pending(),
+          health.queue().waiting(),
+          health.queue().dead());
+    }
     table.print();
-    statuses.stream()
-        .filter(status -> status.error() != null)
-        .forEach(status -> out.printf("%n%s: %s%n", status.route(), status.error()));
-    return ExitCode.DONE;
+    for (RouteHealth health : routes) {
+      health
+          .lastRun()
+          .map(LoggedRun::error)
+          .ifPresent(error -> out.printf("%n%s: %s%n", health.route().name(), error));
+    }
   }
 }

@@ -69,21 +69,21 @@ final class FollowUps {
   }
 
   private static boolean isAhead(RouteHealth prerequisite, RouteHealth follower) {
-    Instant followed = startOf(follower.lastCollect());
+    Instant followed = startOf(follower.last(Half.COLLECT));
     return prerequisite.failure().isEmpty()
-        && startOf(prerequisite.lastCollect()).isAfter(followed)
-        && startOf(prerequisite.lastLoad()).isAfter(followed);
+        && startOf(prerequisite.last(Half.COLLECT)).isAfter(followed)
+        && startOf(prerequisite.last(Half.LOAD)).isAfter(followed);
   }
 
   private static boolean needsLoad(RouteHealth health, Overview.Snapshot snapshot) {
-    Instant loaded = startOf(health.lastLoad());
+    Instant loaded = startOf(health.last(Half.LOAD));
     boolean othersLoaded =
         snapshot.routes().stream()
             .flatMap(other -> other.runs().stream())
             .anyMatch(run -> run.loaded() > 0 && run.startedAt().isAfter(loaded));
-    return health.status().pending() > 0
-        || health.lastLoad().filter(run -> run.failed(Half.LOAD)).isPresent()
-        || (health.status().waiting() > 0
+    return health.pending() > 0
+        || health.last(Half.LOAD).filter(run -> run.failed(Half.LOAD)).isPresent()
+        || (health.queue().waiting() > 0
             && (othersLoaded || loaded.plus(RETRY_WAITING).isBefore(snapshot.readAt())));
   }
 

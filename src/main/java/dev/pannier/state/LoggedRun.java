@@ -6,14 +6,14 @@ import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run as the run log has it.
  *
  * @param error its errors, or its warnings if it had no error
- * @param failedHalves those of its halves that failed, once it has finished
+ * @param failedByHalf whether each of its halves failed; empty until it has finished
  */
 public record LoggedRun(
     long id,
@@ -26,11 +26,11 @@ public record LoggedRun(
     long deleted,
     long loaded,
     @Nullable String error,
-    Set<Half> failedHalves) {
+    Map<Half, Boolean> failedByHalf) {
 
   /** What a run has come to so far. */
   public static LoggedRun of(
-      RunReport report, RunStatus status, @Nullable String error, Set<Half> failedHalves) {
+      RunReport report, RunStatus status, @Nullable String error, Map<Half, Boolean> failedByHalf) {
     return new LoggedRun(
         report.runId(),
         report.route(),
@@ -42,11 +42,11 @@ public record LoggedRun(
         report.count(RunReport.Count.DELETED),
         report.count(RunReport.Count.LOADED),
         error,
-        failedHalves);
+        failedByHalf);
   }
 
   public boolean failed(Half half) {
-    return failedHalves.contains(half);
+    return failedByHalf.getOrDefault(half, false);
   }
 
   /** Zero for a run that did not finish. */

@@ -32,9 +32,9 @@ public record Mark(String name) {
   /** The conditions that any machine has alerted of. */
   public static final Mark ANNOUNCED = new Mark("announced");
 
-  /** How many runs in a row began this half, `collect` or `load`, and did not end. */
-  public static Mark unfinished(String half) {
-    return new Mark("unfinished " + half);
+  /** How many runs in a row began this half and did not end. */
+  public static Mark unfinished(Half half) {
+    return new Mark("unfinished " + half.written());
   }
 
   public static Mark offsets(String topic) {

@@ -1,6 +1,9 @@
 package dev.pannier.state;
 
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +32,34 @@ public record MarkStore(Session session, String route) {
         .orElse(null);
   }
 
+  /** Those of the marks that the route has. */
+  public Map<Mark, String> getAll(Collection<Mark> marks) {
+    Map<Mark, String> values = new HashMap<>();
+    String names =
+        marks.stream().map(mark -> Sql.literal(mark.name())).collect(Collectors.joining(", "));
+    session
+        .list(
+            "select name, value from pannier.marks where route = ? and name in (" + names + ")",
+            row -> Map.entry(new Mark(row.text(1)), row.text(2)),
+            route)
+        .forEach(entry -> values.put(entry.getKey(), entry.getValue()));
+    return values;
+  }
+
   public void put(Mark mark, String value) {
     String update = "update pannier.marks set value = ? where route = ? and name = ?";
-    String insert = "insert into pannier.marks (value, route, name) values (?, ?, ?)";
     if (session.execute(update, value, route, mark.name()) == 0) {
-      session.execute(insert, value, route, mark.name());
+      add(mark, value);
     }
+  }
+
+  /** Sets a mark that the route is known not to have. */
+  public void add(Mark mark, String value) {
+    session.execute(
+        "insert into pannier.marks (route, name, value) values (?, ?, ?)",
+        route,
+        mark.name(),
+        value);
   }
 
   public void remove(Mark mark) {

@@ -1,21 +1,33 @@
 package dev.pannier.state;
 
+import dev.pannier.io.Times;
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** `pannier.runs`: the run log, with a row for each run of a route. */
 public record RunStore(Session session) {
+  private static final String SELECT =
+      "select run_id, route, status, started_at, finished_at, received, changed, deleted, loaded,"
+          + " error, collect_failed, load_failed from pannier.runs where ";
   private static final String INTERRUPT =
       "update pannier.runs set status = 'interrupted' where status = 'running' and ";
+
+  /**
+   * When a route's last extract arrived, and when the last one that changed a record did.
+   *
+   * @param knownSince what stands in for an extract or a change that there never was
+   */
+  public record LastNews(
+      Instant knownSince, @Nullable Instant arrivedAt, @Nullable Instant changedAt) {}
 
   /** Enters a run, and returns its ID. The caller holds the route's lock. */
   public long begin(String route, Instant startedAt) {
@@ -33,16 +45,13 @@ public record RunStore(Session session) {
     return id;
   }
 
-  /** Stores how a run stands. Whether a half failed stays null unless the run has finished it. */
-  public void update(LoggedRun run, Set<Half> finished) {
-    Function<Half, String> failed =
-        half -> finished.contains(half) ? "" + run.failed(half) : "null";
+  public void update(LoggedRun run) {
     session.execute(
         """
         update pannier.runs set status = ?, finished_at = ?, received = ?, changed = ?, deleted = ?, loaded = ?,
           error = ?, collect_failed = %s, load_failed = %s where run_id = ?\
         """
-            .formatted(failed.apply(Half.COLLECT), failed.apply(Half.LOAD)),
+            .formatted(run.failedByHalf().get(Half.COLLECT), run.failedByHalf().get(Half.LOAD)),
         run.status().written(),
         run.finishedAt(),
         run.received(),
@@ -57,44 +66,77 @@ public record RunStore(Session session) {
     session.execute(INTERRUPT + "run_id = ?", id);
   }
 
-  /** A route's latest runs, the newest first. */
+  /**
+   * A route's latest runs, the newest first, and then the last to finish each half if it is not
+   * among them.
+   */
   public List<LoggedRun> latest(String route, int limit) {
-    return read("route = ?", route, limit);
+    String newest = "(" + SELECT + "route = ? and %s order by run_id desc limit %d)";
+    return session.list(
+        String.join(
+                " union ",
+                newest.formatted("true", limit),
+                newest.formatted("collect_failed is not null", 1),
+                newest.formatted("load_failed is not null", 1))
+            + " order by run_id desc",
+        RunStore::run,
+        route,
+        route,
+        route);
   }
 
   public Optional<LoggedRun> withId(long id) {
-    return read("run_id = ?", id, 1).stream().findFirst();
+    return session.first(SELECT + "run_id = ?", RunStore::run, id);
   }
 
-  /** The last finished run in which a half had a part. */
-  public Optional<LoggedRun> lastWith(String route, Half half) {
-    return read("route = ? and " + half.written() + "_failed is not null", route, 1).stream()
-        .findFirst();
+  private static LoggedRun run(ResultRow row) {
+    Map<Half, Boolean> failedByHalf = new EnumMap<>(Half.class);
+    Map.of(Half.COLLECT, 11, Half.LOAD, 12)
+        .forEach(
+            (half, column) -> {
+              if (row.textOrNull(column) != null) {
+                failedByHalf.put(half, row.flag(column));
+              }
+            });
+    return new LoggedRun(
+        row.number(1),
+        row.text(2),
+        RunStatus.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
+        row.time(4),
+        row.timeOrNull(5),
+        row.number(6),
+        row.number(7),
+        row.number(8),
+        row.number(9),
+        row.textOrNull(10),
+        failedByHalf);
   }
 
-  private List<LoggedRun> read(String condition, Object parameter, int limit) {
-    return session.list(
+  /**
+   * An extract counts from the end of its run, however long that took.
+   *
+   * @param currentRun the run that is asking, whose extracts are of this moment, or 0
+   * @param watchedSince since when the caller has known the route
+   */
+  public LastNews lastNews(String route, long currentRun, Instant watchedSince) {
+    ExtractStore extracts = new ExtractStore(session, route);
+    String time =
         """
-        select run_id, route, status, started_at, finished_at, received, changed, deleted, loaded, error,
-          collect_failed, load_failed from pannier.runs where %s order by run_id desc limit %d\
-        """
-            .formatted(condition, limit),
-        row ->
-            new LoggedRun(
-                row.number(1),
-                row.text(2),
-                RunStatus.valueOf(row.text(3).toUpperCase(Locale.ROOT)),
-                row.time(4),
-                row.timeOrNull(5),
-                row.number(6),
-                row.number(7),
-                row.number(8),
-                row.number(9),
-                row.textOrNull(10),
-                Stream.of(Half.values())
-                    .filter(half -> row.flag(half == Half.COLLECT ? 11 : 12))
-                    .collect(Collectors.toUnmodifiableSet())),
-        parameter);
+        (select case when e.run_id = %d then %s else greatest(e.started_at, r.finished_at) end
+         from %s e left join pannier.runs r on r.route = %s and r.run_id = e.run_id)\
+        """;
+    String name = Sql.literal(route);
+    String now = Sql.literal(Times.now());
+    return session
+        .first(
+            "select least(%s, (select started_at from pannier.runs where route = %s order by run_id limit 1)), %s, %s"
+                .formatted(
+                    Sql.literal(watchedSince),
+                    name,
+                    time.formatted(currentRun, now, extracts.lastArrival(), name),
+                    time.formatted(currentRun, now, extracts.lastChange(), name)),
+            row -> new LastNews(row.time(1), row.timeOrNull(2), row.timeOrNull(3)))
+        .orElseThrow();
   }
 
   public boolean hasEndedBefore(Instant time) {

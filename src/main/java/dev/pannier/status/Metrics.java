@@ -3,6 +3,7 @@ package dev.pannier.status;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Times;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStatus;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -62,33 +63,26 @@ public final class Metrics {
     gauge(
         "records_pending",
         "PSA rows that targets have yet to take.",
-        route -> Optional.of(route.status().pending()));
+        route -> Optional.of(route.pending()));
     gauge(
         "records_waiting",
         "Records that wait in the queue.",
-        route -> Optional.of(route.status().waiting()));
-    gauge(
-        "records_dead", "Dead letters in the queue.", route -> Optional.of(route.status().dead()));
+        route -> Optional.of(route.queue().waiting()));
+    gauge("records_dead", "Dead letters in the queue.", route -> Optional.of(route.queue().dead()));
     time(
-        "last_run",
-        "When the last run began.",
-        route -> Optional.ofNullable(route.status().lastRun()));
+        "last_run", "When the last run began.", route -> route.lastRun().map(LoggedRun::startedAt));
     time(
         "last_extract",
         "When the last extract arrived.",
-        route -> Optional.ofNullable(route.freshness().arrivedAt()));
+        route -> Optional.ofNullable(route.news().arrivedAt()));
     time(
         "last_change",
         "When a record last changed.",
-        route -> Optional.ofNullable(route.freshness().changedAt()));
+        route -> Optional.ofNullable(route.news().changedAt()));
     gauge(
         "last_run_duration_seconds",
         "How long the last finished run took.",
-        route ->
-            route.runs().stream()
-                .filter(run -> run.finishedAt() != null)
-                .findFirst()
-                .map(run -> BigDecimal.valueOf(run.took().toMillis(), 3)));
+        route -> route.lastFinished().map(run -> BigDecimal.valueOf(run.took().toMillis(), 3)));
   }
 
   private void time(String name, String help, Function<RouteHealth, Optional<Instant>> time) {

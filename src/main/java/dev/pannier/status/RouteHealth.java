@@ -5,55 +5,79 @@ import dev.pannier.alert.Finding;
 import dev.pannier.config.Route;
 import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
+import dev.pannier.state.QueueStore;
 import dev.pannier.state.RunStore;
 import dev.pannier.state.ScheduleStore;
+import dev.pannier.state.TargetStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is shown and watched of one route.
  *
- * @param runs the latest, newest first
+ * @param pending the PSA rows that its targets have yet to take, added up
+ * @param history its latest runs and the last of each half, newest first
  * @param dueAt the next firing of its schedule
  */
 public record RouteHealth(
     Route route,
-    RouteStatus status,
-    Freshness freshness,
-    List<LoggedRun> runs,
-    Optional<LoggedRun> lastCollect,
-    Optional<LoggedRun> lastLoad,
+    @Nullable String watermark,
+    long pending,
+    QueueStore.Summary queue,
+    RunStore.LastNews news,
+    List<LoggedRun> history,
     Optional<Instant> dueAt) {
   private static final int RUNS = 30;
 
-  static RouteHealth read(Session session, Route route, Instant watchedSince) {
+  public static RouteHealth read(Session session, Route route, Instant watchedSince) {
     String name = route.name();
     RunStore runs = new RunStore(session);
     return new RouteHealth(
         route,
-        RouteStatus.read(session, name),
-        Freshness.read(session, name, 0, watchedSince),
+        new MarkStore(session, name).get(Mark.WATERMARK),
+        new TargetStore(session).pending(name),
+        new QueueStore(session).summary(name),
+        runs.lastNews(name, 0, watchedSince),
         runs.latest(name, RUNS),
-        runs.lastWith(name, Half.COLLECT),
-        runs.lastWith(name, Half.LOAD),
         new ScheduleStore(session).nextDue(route));
+  }
+
+  /** The latest, newest first. */
+  public List<LoggedRun> runs() {
+    return history.subList(0, Math.min(RUNS, history.size()));
+  }
+
+  public Optional<LoggedRun> lastRun() {
+    return history.stream().findFirst();
+  }
+
+  public Optional<LoggedRun> lastFinished() {
+    return runs().stream().filter(run -> run.finishedAt() != null).findFirst();
+  }
+
+  /** The last finished run in which a half had a part. */
+  public Optional<LoggedRun> last(Half half) {
+    return history.stream().filter(run -> run.failedByHalf().containsKey(half)).findFirst();
   }
 
   /** The run whose failure no later one has made good. */
   public Optional<LoggedRun> failure() {
-    return lastCollect
-        .filter(run -> run.failed(Half.COLLECT))
-        .or(() -> lastLoad.filter(run -> run.failed(Half.LOAD)));
+    return Stream.of(Half.values())
+        .flatMap(half -> last(half).filter(run -> run.failed(half)).stream())
+        .findFirst();
   }
 
   /** The expectations of time that are missed at an instant. */
   public List<Finding> misses(Instant now) {
-    return freshness.judge(route, now).stream()
-        .filter(finding -> finding.problem() != null)
-        .toList();
+    return new Freshness(news, queue)
+        .judge(route, now).stream().filter(finding -> finding.problem() != null).toList();
   }
 
   /**
@@ -61,15 +85,14 @@ public record RouteHealth(
    * good run clears it wherever that was.
    */
   public List<Finding> findings(Instant readAt) {
-    List<Finding> findings = new ArrayList<>(freshness.judge(route, readAt));
-    findings.add(Finding.deadLetters(route.name(), status.dead(), 0, readAt));
+    List<Finding> findings = new ArrayList<>(new Freshness(news, queue).judge(route, readAt));
+    findings.add(Finding.deadLetters(route.name(), queue.dead(), 0, readAt));
     findings.add(Finding.of(Condition.WAREHOUSE, null, readAt));
-    lastCollect
-        .filter(run -> !run.failed(Half.COLLECT))
-        .ifPresent(run -> findings.add(Finding.of(Condition.COLLECT, null, run.startedAt())));
-    lastLoad
-        .filter(run -> !run.failed(Half.LOAD))
-        .ifPresent(run -> findings.add(Finding.of(Condition.LOAD, null, run.startedAt())));
+    for (Half half : Half.values()) {
+      last(half)
+          .filter(run -> !run.failed(half))
+          .ifPresent(run -> findings.add(Finding.of(Condition.of(half), null, run.startedAt())));
+    }
     return findings;
   }
 }

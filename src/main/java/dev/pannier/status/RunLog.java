@@ -6,6 +6,8 @@ import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.MarkStore;
+import dev.pannier.state.QueueStore;
 import dev.pannier.state.RunStatus;
 import dev.pannier.state.RunStore;
 import dev.pannier.state.StepStore;
@@ -14,6 +16,7 @@ import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -21,17 +24,16 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class RunLog {
   private final Warehouse warehouse;
   private final RunReport report;
-  private final Set<Half> halves;
+
   private final List<Finding> earlierFailures;
   private final List<RunReport.Step> unwritten = new ArrayList<>();
   private long taken;
   private long written;
 
-  private RunLog(
-      Warehouse warehouse, RunReport report, Set<Half> halves, List<Finding> earlierFailures) {
+  private RunLog(Warehouse warehouse, RunReport report, List<Finding> earlierFailures) {
     this.warehouse = warehouse;
     this.report = report;
-    this.halves = halves;
+
     this.earlierFailures = earlierFailures;
   }
 
@@ -44,10 +46,10 @@ public final class RunLog {
       session.transaction(
           () -> {
             runId.set(new RunStore(session).begin(route, now));
-            earlierFailures.addAll(new UnfinishedRuns(session, route).begin(halves));
+            earlierFailures.addAll(new UnfinishedRuns(new MarkStore(session, route)).begin(halves));
           });
       return new RunLog(
-          warehouse, new RunReport(runId.get(), route, now, progress), halves, earlierFailures);
+          warehouse, new RunReport(runId.get(), route, now, progress), earlierFailures);
     }
   }
 
@@ -78,8 +80,8 @@ public final class RunLog {
   /** Writes the steps so far, and the counts, so that a long run can be followed. */
   public void flush() {
     try (Session session = warehouse.open()) {
-      LoggedRun run = LoggedRun.of(report, RunStatus.RUNNING, null, Set.of());
-      session.transaction(() -> write(session, run, Set.of()));
+      LoggedRun run = LoggedRun.of(report, RunStatus.RUNNING, null, Map.of());
+      session.transaction(() -> write(session, run));
     }
   }
 
@@ -90,29 +92,22 @@ public final class RunLog {
     }
   }
 
-  public RunResult finish(Set<Half> failedHalves) {
+  /** Ends the run, given whether each of its halves failed. */
+  public RunResult finish(Map<Half, Boolean> failedByHalf) {
     try (Session session = warehouse.open()) {
-      String held =
-          "select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead')"
-              + " from pannier.held where route = ?";
-      RunResult result =
-          session
-              .first(
-                  held,
-                  row -> RunResult.of(report, failedHalves, row.number(1), row.number(2)),
-                  report.route())
-              .orElseThrow();
+      QueueStore.Summary queue = new QueueStore(session).summary(report.route());
+      RunResult result = RunResult.of(report, failedByHalf, queue.waiting(), queue.dead());
       session.transaction(
           () -> {
-            new UnfinishedRuns(session, report.route()).end(halves);
-            write(session, result.logged(), halves);
+            new UnfinishedRuns(new MarkStore(session, report.route())).end(failedByHalf.keySet());
+            write(session, result.logged());
           });
       return result;
     }
   }
 
-  private void write(Session session, LoggedRun run, Set<Half> finished) {
-    new RunStore(session).update(run, finished);
+  private void write(Session session, LoggedRun run) {
+    new RunStore(session).update(run);
     List<RunReport.Step> steps = takeUnwritten();
     new StepStore(session).append(run.id(), written, steps);
     written += steps.size();

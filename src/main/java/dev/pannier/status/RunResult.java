@@ -5,7 +5,7 @@ import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStatus;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /**
  * A run that is over, with what its row in the run log does not keep.
@@ -15,7 +15,8 @@ import java.util.Set;
 public record RunResult(
     LoggedRun logged, long waiting, long dead, List<String> warnings, List<String> errors) {
 
-  public static RunResult of(RunReport report, Set<Half> failedHalves, long waiting, long dead) {
+  public static RunResult of(
+      RunReport report, Map<Half, Boolean> failedByHalf, long waiting, long dead) {
     List<String> warnings = report.warnings();
     List<String> errors = report.errors();
     List<String> said = errors.isEmpty() ? warnings : errors;
@@ -23,7 +24,7 @@ public record RunResult(
         said.isEmpty() ? RunStatus.OK : errors.isEmpty() ? RunStatus.WARNING : RunStatus.FAILED;
     String error = said.isEmpty() ? null : String.join("\n", said).replace('\0', ' ');
     return new RunResult(
-        LoggedRun.of(report, status, error, failedHalves), waiting, dead, warnings, errors);
+        LoggedRun.of(report, status, error, failedByHalf), waiting, dead, warnings, errors);
   }
 
   public String route() {

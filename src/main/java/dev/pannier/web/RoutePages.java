@@ -10,7 +10,6 @@ import dev.pannier.state.LoggedRun;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RouteHealth;
-import dev.pannier.status.RouteStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,8 +31,8 @@ final class RoutePages {
     List<RouteHealth> routes = snapshot.routes();
     long failing = routes.stream().filter(route -> route.failure().isPresent()).count();
     long late = routes.stream().filter(route -> !route.misses(Times.now()).isEmpty()).count();
-    long waiting = routes.stream().mapToLong(route -> route.status().waiting()).sum();
-    long dead = routes.stream().mapToLong(route -> route.status().dead()).sum();
+    long waiting = routes.stream().mapToLong(route -> route.queue().waiting()).sum();
+    long dead = routes.stream().mapToLong(route -> route.queue().dead()).sum();
     List<LoggedRun> latest =
         routes.stream()
             .flatMap(route -> route.runs().stream())
@@ -79,12 +78,12 @@ final class RoutePages {
         Timetable.of(route.route()).describe(),
         Parts.badge(health(route)),
         Chart.small(route.runs()),
-        Parts.time(route.freshness().arrivedAt()),
-        Parts.time(route.freshness().changedAt()),
+        Parts.time(route.news().arrivedAt()),
+        Parts.time(route.news().changedAt()),
         next(route),
-        Parts.numberCell(route.status().pending()),
-        queued(name, route.status().waiting()),
-        queued(name, route.status().dead()),
+        Parts.numberCell(route.pending()),
+        queued(name, route.queue().waiting()),
+        queued(name, route.queue().dead()),
         runNow(route),
         problems.isEmpty()
             ? Html.NONE
@@ -102,7 +101,7 @@ final class RoutePages {
     if (route == null) {
       return trouble(snapshot);
     }
-    RouteStatus status = route.status();
+
     return Html.of(
         """
         %s<div class="title"><h1>%s</h1>%s%s</div><p class="dim">Runs %s. Loads %s.%s</p>%s
@@ -116,16 +115,16 @@ final class RoutePages {
         wanted.targets().stream()
             .map(target -> target.name() + " (" + target.strategy().written() + ")")
             .collect(joining(", ")),
-        status.watermark() == null ? "" : " The watermark is " + status.watermark() + ".",
+        route.watermark() == null ? "" : " The watermark is " + route.watermark() + ".",
         Html.each(problems(route), Function.identity()),
-        Parts.tile("last extract", Parts.time(route.freshness().arrivedAt()), ""),
-        Parts.tile("last change", Parts.time(route.freshness().changedAt()), ""),
-        Parts.tile("pending", Parts.count(status.pending()), ""),
-        Parts.tile("waiting", queueLink(wanted.name(), status.waiting()), ""),
+        Parts.tile("last extract", Parts.time(route.news().arrivedAt()), ""),
+        Parts.tile("last change", Parts.time(route.news().changedAt()), ""),
+        Parts.tile("pending", Parts.count(route.pending()), ""),
+        Parts.tile("waiting", queueLink(wanted.name(), route.queue().waiting()), ""),
         Parts.tile(
             "dead letters",
-            queueLink(wanted.name(), status.dead()),
-            status.dead() > 0 ? "warning" : ""),
+            queueLink(wanted.name(), route.queue().dead()),
+            route.queue().dead() > 0 ? "warning" : ""),
         Chart.rowsAndDuration(route.runs()),
         Parts.runs(route.runs()));
   }
@@ -137,7 +136,7 @@ final class RoutePages {
     if (!route.misses(Times.now()).isEmpty()) {
       return "late";
     }
-    if (route.status().dead() > 0 || warned(route).isPresent()) {
+    if (route.queue().dead() > 0 || warned(route).isPresent()) {
       return "warning";
     }
     return route.runs().isEmpty() ? "new" : "ok";
@@ -145,9 +144,8 @@ final class RoutePages {
 
   /** The last run, if it ended with a warning that is not being shown as a miss anyway. */
   private static Optional<LoggedRun> warned(RouteHealth route) {
-    return route.runs().stream()
-        .filter(run -> run.finishedAt() != null)
-        .findFirst()
+    return route
+        .lastFinished()
         .filter(run -> run.status() == RunStatus.WARNING && route.misses(Times.now()).isEmpty());
   }
 
@@ -170,7 +168,8 @@ final class RoutePages {
   }
 
   private Html next(RouteHealth route) {
-    if (service.isBusy(route.route()) || "running".equals(route.status().status())) {
+    if (service.isBusy(route.route())
+        || route.lastRun().filter(run -> run.status() == RunStatus.RUNNING).isPresent()) {
       return Parts.badge("running");
     }
     return route
