@@ -37,7 +37,7 @@ record ApiSettings(
     Map<String, String> headers,
     Duration timeout,
     Retry retry,
-    List<RateLimiter> paces) {
+    List<RateLimiter> limiters) {
 
   static final ApiSettings NONE =
       new ApiSettings(
@@ -58,9 +58,9 @@ record ApiSettings(
     Map<String, String> allHeaders = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     allHeaders.putAll(inherits ? below.headers : Map.of());
     allHeaders.putAll(config.headers());
-    List<RateLimiter> allPaces = new ArrayList<>(below.paces);
-    if (config.rateLimit() != null || allPaces.isEmpty()) {
-      allPaces.add(0, pace(route.name() + " " + key, config.rateLimit(), context));
+    List<RateLimiter> allLimiters = new ArrayList<>(below.limiters);
+    if (config.rateLimit() != null || allLimiters.isEmpty()) {
+      allLimiters.add(0, limiter(route.name() + " " + key, config.rateLimit(), context));
     }
     return new ApiSettings(
         below.base,
@@ -70,7 +70,7 @@ record ApiSettings(
         allHeaders,
         requireNonNullElse(config.timeout(), below.timeout),
         requireNonNullElse(config.retry(), below.retry),
-        allPaces);
+        allLimiters);
   }
 
   private static ApiSettings connection(
@@ -92,11 +92,12 @@ record ApiSettings(
         shared.headers(),
         requireNonNullElse(shared.timeout(), NONE.timeout),
         requireNonNullElse(shared.retry(), NONE.retry),
-        List.of(pace(name, shared.rateLimit(), context)));
+        List.of(limiter(name, shared.rateLimit(), context)));
   }
 
-  private static RateLimiter pace(String owner, @Nullable RateLimit limit, SourceContext context) {
-    return SharedApiState.of(context).pace(owner, limit, context.camel());
+  private static RateLimiter limiter(
+      String owner, @Nullable RateLimit limit, SourceContext context) {
+    return SharedApiState.of(context).limiter(owner, limit, context.camel());
   }
 
   /** A configured address, made whole. */
@@ -132,7 +133,7 @@ record ApiSettings(
     Map<String, String> environment = context.project().environment();
     HttpCall.Terms terms =
         new HttpCall.Terms(
-            timeout, retry, context.project().dataFolder(), Proxies.of(environment), paces);
+            timeout, retry, context.project().dataFolder(), Proxies.of(environment), limiters);
     Credentials credentials =
         Credentials.of(
             auth,

@@ -34,10 +34,11 @@ final class HttpCall {
       Retry retry,
       Path scratch,
       Proxies proxies,
-      List<RateLimiter> paces,
-      CircuitBreaker outage) {
-    Terms(Duration timeout, Retry retry, Path scratch, Proxies proxies, List<RateLimiter> paces) {
-      this(timeout, retry, scratch, proxies, paces, new CircuitBreaker(timeout));
+      List<RateLimiter> limiters,
+      CircuitBreaker breaker) {
+    Terms(
+        Duration timeout, Retry retry, Path scratch, Proxies proxies, List<RateLimiter> limiters) {
+      this(timeout, retry, scratch, proxies, limiters, new CircuitBreaker(timeout));
     }
   }
 
@@ -80,8 +81,8 @@ final class HttpCall {
     // Requests that all waited for a token after their turn would go out in one burst.
     Request request = signed.get();
     boolean waited = false;
-    for (RateLimiter pace : terms.paces()) {
-      waited |= pace.awaitTurn();
+    for (RateLimiter limiter : terms.limiters()) {
+      waited |= limiter.awaitTurn();
     }
     return waited ? signed.get() : request;
   }
@@ -103,8 +104,8 @@ final class HttpCall {
           "%s: %s, with a Retry-After or reset of %s, which is longer than retry.max_wait. Run again later, raise retry.max_wait, or lower rate_limit."
               .formatted(name, failure.getMessage(), Durations.format(asked)));
     }
-    if (attempts >= retry.attempts() || terms.outage().rulesOutRetry(failure)) {
-      terms.outage().gaveUp(failure);
+    if (attempts >= retry.attempts() || terms.breaker().rulesOutRetry(failure)) {
+      terms.breaker().gaveUp(failure);
       throw new Failure(
           "%s: %s, after %d attempt(s). %s"
               .formatted(
@@ -115,7 +116,7 @@ final class HttpCall {
                       ? "Lower rate_limit, or raise retry.attempts."
                       : "If the fault is temporary, raise retry.attempts or retry.backoff."));
     }
-    terms.paces().forEach(pace -> pace.holdFor(asked));
+    terms.limiters().forEach(limiter -> limiter.holdFor(asked));
     Duration doubled = retry.backoff().multipliedBy(1L << Math.min(attempts - 1, 20));
     Duration backoff = Collections.min(List.of(doubled, LONGEST_BACKOFF));
     Duration pause = Collections.max(List.of(asked, backoff, retry.backoff()));

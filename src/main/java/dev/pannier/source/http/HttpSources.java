@@ -37,18 +37,18 @@ public final class HttpSources {
 
   /** The route's own source. A parent's source is asked for only to sample it. */
   public Source source(HttpConfig config, Function<Route, Source> sources) {
-    ApiSettings access = ApiSettings.NONE.with(config, SOURCE, route, context);
+    ApiSettings settings = ApiSettings.NONE.with(config, SOURCE, route, context);
     Parent parent = route.config().parent();
     if (parent != null) {
       return FanOutSources.ofParent(
-          route, context, parentRequests(config, access, parent), sources);
+          route, context, parentRequests(config, settings, parent), sources);
     }
-    Query query = query(config, access, SOURCE);
+    Query query = query(config, settings, SOURCE);
     HttpConfig.Each each = config.each();
     return each == null
         ? PolledSource.of(route, query)
         : FanOutSources.ofIdList(
-            route, context, query, idRequests(each, access), each.changedField());
+            route, context, query, idRequests(each, settings), each.changedField());
   }
 
   /** A key list or feed at a dotted key, with the route's connection and credentials. */
@@ -63,24 +63,24 @@ public final class HttpSources {
     return query(config, inherited.with(config, key, route, context), key);
   }
 
-  private Query query(HttpConfig config, ApiSettings access, String key) {
+  private Query query(HttpConfig config, ApiSettings settings, String key) {
     if (config.concurrency() != null) {
       throw route.error(
           key + ".concurrency",
           "pages are read one after another. concurrency is for a route with parent, or under"
               + " each");
     }
-    RequestTemplate template = template(config, access, key);
+    RequestTemplate template = template(config, settings, key);
     checkPlaceholders(template, key, RANGE);
     return new HttpQuery(
-        access.api(template, key, route, context),
+        settings.api(template, key, route, context),
         template,
         config,
         route.config().primaryKey(),
         spelling(config));
   }
 
-  private DetailFetcher parentRequests(HttpConfig config, ApiSettings access, Parent parent) {
+  private DetailFetcher parentRequests(HttpConfig config, ApiSettings settings, Parent parent) {
     if (config.each() != null) {
       throw route.error(
           SOURCE + ".each",
@@ -90,7 +90,7 @@ public final class HttpSources {
       throw route.error(
           "parent.match", "match is for jdbc; over http, write {parent.<field>} in the request");
     }
-    RequestTemplate template = template(config, access, SOURCE);
+    RequestTemplate template = template(config, settings, SOURCE);
     List<String> used =
         template.placeholders().stream()
             .filter(name -> name.startsWith(Placeholders.PARENT))
@@ -103,7 +103,7 @@ public final class HttpSources {
     List<String> fields =
         used.stream().map(name -> name.substring(Placeholders.PARENT.length())).toList();
     return new ParentRequests(
-        access.api(template, SOURCE, route, context),
+        settings.api(template, SOURCE, route, context),
         template,
         config,
         fields,
@@ -111,14 +111,14 @@ public final class HttpSources {
         spelling(config));
   }
 
-  private DetailFetcher idRequests(HttpConfig.Each each, ApiSettings access) {
+  private DetailFetcher idRequests(HttpConfig.Each each, ApiSettings settings) {
     String key = SOURCE + ".each";
     RequestTemplate template =
         new RequestTemplate(
             method(each.method(), each.body() != null, key),
-            access.absolute(each.url(), key + ".url", route),
+            settings.absolute(each.url(), key + ".url", route),
             Map.of(),
-            access.headers(),
+            settings.headers(),
             each.body());
     List<String> primaryKey = route.config().primaryKey();
     boolean batched = each.batch() != null;
@@ -142,7 +142,7 @@ public final class HttpSources {
       throw route.error(key + ".url", "each needs {id} in its url or body");
     }
     return new IdRequests(
-        access.api(template, SOURCE, route, context),
+        settings.api(template, SOURCE, route, context),
         template,
         each,
         fields,
@@ -150,7 +150,7 @@ public final class HttpSources {
         Spelling.json(route.zone()));
   }
 
-  private RequestTemplate template(HttpConfig config, ApiSettings access, String key) {
+  private RequestTemplate template(HttpConfig config, ApiSettings settings, String key) {
     boolean pagesInBody =
         config.paginator() != null
             && config.paginator().common().location() == Paginator.Location.BODY;
@@ -159,9 +159,9 @@ public final class HttpSources {
     }
     return new RequestTemplate(
         method(config.method(), config.body() != null || pagesInBody, key),
-        access.absolute(config.url(), key + ".url", route),
+        settings.absolute(config.url(), key + ".url", route),
         config.params(),
-        access.headers(),
+        settings.headers(),
         config.body());
   }
 

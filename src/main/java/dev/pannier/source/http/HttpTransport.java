@@ -73,7 +73,7 @@ public final class HttpTransport implements Processor {
         reply.close();
         throw failure;
       }
-      call.terms().outage().answered();
+      call.terms().breaker().answered();
       exchange.getIn().setBody(reply);
     } catch (Failure | TransientFailure e) {
       throw e;

@@ -9,30 +9,34 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What routes share about their APIs: one pace for each connection, one token for each client. */
+/**
+ * What routes share about their APIs: one rate limiter for each connection, one token for each
+ * client.
+ */
 final class SharedApiState {
-  private final Map<String, RateLimiter> paces = new HashMap<>();
+  private final Map<String, RateLimiter> limiters = new HashMap<>();
   private final Map<Auth.OAuth2, OAuthTokens> tokens = new HashMap<>();
 
   static SharedApiState of(SourceContext context) {
     return context.shared(SharedApiState.class, SharedApiState::new);
   }
 
-  synchronized RateLimiter pace(String owner, @Nullable RateLimit limit, CamelRoutes routes) {
-    return paces.computeIfAbsent(
+  synchronized RateLimiter limiter(String owner, @Nullable RateLimit limit, CamelRoutes routes) {
+    return limiters.computeIfAbsent(
         owner,
-        name -> new RateLimiter(name.replaceAll("\\W", "-") + "-" + paces.size(), limit, routes));
+        name ->
+            new RateLimiter(name.replaceAll("\\W", "-") + "-" + limiters.size(), limit, routes));
   }
 
   synchronized OAuthTokens tokens(
       Auth.OAuth2 client, HttpCall.Terms terms, CamelRoutes.Sender requests) {
-    HttpCall.Terms unpaced =
+    HttpCall.Terms unlimited =
         new HttpCall.Terms(
             terms.timeout(), terms.retry(), terms.scratch(), terms.proxies(), List.of());
     String origin = Urls.origin(Urls.parse(client.tokenUrl()));
     ApiClient issuer =
         new ApiClient(
-            origin, Credentials.none(), OwnCredentials.of(client), null, unpaced, requests);
+            origin, Credentials.none(), OwnCredentials.of(client), null, unlimited, requests);
     return tokens.computeIfAbsent(client, key -> new OAuthTokens(client, issuer));
   }
 }

@@ -23,25 +23,25 @@ final class Bindings {
   private Bindings() {}
 
   /** An end of the range for a query, where the column that it meets is not known. */
-  static Object inQuery(Cursor end, boolean lower, Range range, SourceConnection link) {
+  static Object inQuery(Cursor end, boolean lower, Range range, SourceConnection database) {
     if (end.isTime() && range.format().equals("iso")) {
-      if (link.vendor().comparesInstants()) {
+      if (database.vendor().comparesInstants()) {
         return end.instant().atOffset(ZoneOffset.UTC);
       }
-      if (link.vendor() == Vendor.SQLITE) {
+      if (database.vendor() == Vendor.SQLITE) {
         return dayBeyond(end, lower);
       }
       // The column may be of the kind that has a zone, so the range is widened to hold both
       // readings. MariaDB compares those at the session's offset, and SQL Server at UTC.
       ZoneId zoned =
-          switch (link.vendor()) {
-            case MARIADB -> link.sessionOffset();
+          switch (database.vendor()) {
+            case MARIADB -> database.sessionOffset();
             case SQL_SERVER -> ZoneOffset.UTC;
-            default -> link.zone();
+            default -> database.zone();
           };
       List<LocalDateTime> readings =
           List.of(
-              LocalDateTime.ofInstant(end.instant(), link.zone()),
+              LocalDateTime.ofInstant(end.instant(), database.zone()),
               LocalDateTime.ofInstant(end.instant(), zoned));
       return lower ? Collections.min(readings) : Collections.max(readings);
     }
@@ -49,7 +49,7 @@ final class Bindings {
     if (end.isTime() && range.format().equals("date")) {
       return LocalDate.parse(written.textValue());
     }
-    return written.isNumber() ? number(written.decimalValue()) : text(written.asText(), link);
+    return written.isNumber() ? number(written.decimalValue()) : text(written.asText(), database);
   }
 
   /** An end of the range for a table's cursor column. */
@@ -58,16 +58,16 @@ final class Bindings {
       boolean lower,
       Range range,
       SourceColumn column,
-      SourceConnection link,
+      SourceConnection database,
       String source) {
     if (column.kind() == SourceColumn.Kind.TEXT || column.kind() == SourceColumn.Kind.STORED_TIME) {
-      return text(sortableText(end, lower, range, column, source), link);
+      return text(sortableText(end, lower, range, column, source), database);
     }
     if (column.kind() == SourceColumn.Kind.BINARY_CURSOR && !end.isTime()) {
       return BinaryCursor.bytes(end, column);
     }
-    Object value = end.isTime() ? time(end.instant(), column, link) : null;
-    value = value != null ? value : value(range.written(end), column, link);
+    Object value = end.isTime() ? time(end.instant(), column, database) : null;
+    value = value != null ? value : value(range.written(end), column, database);
     if (value == null) {
       throw new Failure(
           "%s: the column '%s' cannot be compared with a %s. Check incremental.initial_value and incremental.format."
@@ -96,8 +96,8 @@ final class Bindings {
   }
 
   /** A value for a column, or null if the column cannot hold it. */
-  static @Nullable Object value(JsonNode raw, SourceColumn column, SourceConnection link) {
-    ValueReader reader = Spelling.json(link.zone()).reader("");
+  static @Nullable Object value(JsonNode raw, SourceColumn column, SourceConnection database) {
+    ValueReader reader = Spelling.json(database.zone()).reader("");
     return switch (column.kind()) {
       case WHOLE, DECIMAL, FLOATING, ROUNDED_FLOAT -> {
         BigDecimal number = reader.declaredNumber(raw);
@@ -105,22 +105,23 @@ final class Bindings {
       }
       case FLAG -> reader.parse(raw) instanceof Value.Flag flag ? flag.value() : null;
       case DATE, LOCAL_TIME_STAMP, SESSION_TIME_STAMP, INSTANT -> {
-        Cursor time = Cursor.written(raw.asText(), link.zone(), "iso");
-        yield time == null || !time.isTime() ? null : time(time.instant(), column, link);
+        Cursor time = Cursor.written(raw.asText(), database.zone(), "iso");
+        yield time == null || !time.isTime() ? null : time(time.instant(), column, database);
       }
       case BYTES, BINARY_CURSOR ->
           raw.asText().matches("([A-Za-z0-9+/]{4})*+([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?")
               ? Base64.getDecoder().decode(raw.asText())
               : null;
-      default -> text(raw.asText(), link);
+      default -> text(raw.asText(), database);
     };
   }
 
-  private static @Nullable Object time(Instant time, SourceColumn column, SourceConnection link) {
+  private static @Nullable Object time(
+      Instant time, SourceColumn column, SourceConnection database) {
     return switch (column.kind()) {
-      case DATE -> LocalDate.ofInstant(time, link.zone());
-      case LOCAL_TIME_STAMP -> LocalDateTime.ofInstant(time, link.zone());
-      case SESSION_TIME_STAMP -> LocalDateTime.ofInstant(time, link.sessionOffset());
+      case DATE -> LocalDate.ofInstant(time, database.zone());
+      case LOCAL_TIME_STAMP -> LocalDateTime.ofInstant(time, database.zone());
+      case SESSION_TIME_STAMP -> LocalDateTime.ofInstant(time, database.sessionOffset());
       case INSTANT -> time.atOffset(ZoneOffset.UTC);
       default -> null;
     };
@@ -135,7 +136,7 @@ final class Bindings {
     return bare.scale() < 0 ? bare.setScale(0) : bare;
   }
 
-  private static Object text(String text, SourceConnection link) {
-    return link.vendor() == Vendor.POSTGRESQL ? new BoundSql.Untyped(text) : text;
+  private static Object text(String text, SourceConnection database) {
+    return database.vendor() == Vendor.POSTGRESQL ? new BoundSql.Untyped(text) : text;
   }
 }

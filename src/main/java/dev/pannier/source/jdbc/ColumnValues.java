@@ -36,13 +36,13 @@ final class ColumnValues {
 
   private ColumnValues() {}
 
-  static JsonNode read(ResultSet result, int at, SourceColumn column, SourceConnection link)
+  static JsonNode read(ResultSet result, int at, SourceColumn column, SourceConnection source)
       throws SQLException {
     try {
-      JsonNode value = value(result, at, column, link);
+      JsonNode value = value(result, at, column, source);
       return result.wasNull() ? NODES.nullNode() : value;
     } catch (SQLDataException | DateTimeException e) {
-      if (link.vendor() != Vendor.MARIADB) {
+      if (source.vendor() != Vendor.MARIADB) {
         throw e;
       }
       // A date such as 1975-00-00. As text it fits no date column, so its row is a dead letter.
@@ -56,7 +56,7 @@ final class ColumnValues {
   }
 
   private static JsonNode value(
-      ResultSet result, int at, SourceColumn column, SourceConnection link) throws SQLException {
+      ResultSet result, int at, SourceColumn column, SourceConnection source) throws SQLException {
     return switch (column.kind()) {
       case FLAG -> NODES.booleanNode(result.getBoolean(at));
       case WHOLE, DECIMAL, FLOATING, STORED_TIME -> readPlainly(result, at);
@@ -67,14 +67,14 @@ final class ColumnValues {
       case LOCAL_TIME_STAMP -> node(result.getObject(at, LocalDateTime.class));
       case SESSION_TIME_STAMP -> {
         LocalDateTime shown = result.getObject(at, LocalDateTime.class);
-        yield node(shown == null ? null : shown.atOffset(link.sessionOffset()));
+        yield node(shown == null ? null : shown.atOffset(source.sessionOffset()));
       }
       case INSTANT -> node(result.getObject(at, OffsetDateTime.class));
       case JSON -> json(result.getString(at), column);
       case NESTED ->
           column.element() == null
               ? readPlainly(result, at)
-              : elements(result.getArray(at), column.element(), link);
+              : elements(result.getArray(at), column.element(), source);
       case BYTES -> node(result.getBytes(at));
       case BINARY_CURSOR -> {
         byte[] bytes = result.getBytes(at);
@@ -86,7 +86,7 @@ final class ColumnValues {
 
   /** Reads each element of a PostgreSQL array as a column of its type is read. */
   private static JsonNode elements(
-      @Nullable Array array, SourceColumn element, SourceConnection link) throws SQLException {
+      @Nullable Array array, SourceColumn element, SourceConnection source) throws SQLException {
     if (array == null) {
       return NODES.nullNode();
     }
@@ -95,8 +95,8 @@ final class ColumnValues {
       while (each.next()) {
         JsonNode value =
             String.valueOf(each.getString(2)).startsWith("{")
-                ? elements(each.getArray(2), element, link)
-                : read(each, 2, element, link);
+                ? elements(each.getArray(2), element, source)
+                : read(each, 2, element, source);
         values.add(element.kind() == SourceColumn.Kind.MONEY ? shortest(value) : value);
       }
     }

@@ -38,14 +38,14 @@ final class DatabaseClient {
   private static final Pattern FILE =
       Pattern.compile("(jdbc:(?:duckdb|sqlite):)(?!:memory:|md:|file:)([^;?]+)(.*)");
 
-  /** The driver's own limit comes later than the watchdog's, and ends a reading left behind. */
+  /** The driver's own limit comes later than the read timeout's, and ends a reading left behind. */
   private static final Duration SOCKET_MARGIN = Duration.ofSeconds(30);
 
   private static final Duration LONGEST_SOCKET_LIMIT = Duration.ofMillis(Integer.MAX_VALUE);
 
   /** Work on one connection. */
   interface Work<T> {
-    T on(SourceConnection link) throws SQLException;
+    T on(SourceConnection source) throws SQLException;
   }
 
   /**
@@ -79,16 +79,16 @@ final class DatabaseClient {
   <T> T read(String name, Work<T> work) {
     // Asking for Camel also puts the drivers of the lib folder in reach.
     context.camel().context();
-    ReadTimeout watchdog = new ReadTimeout(address.timeout());
+    ReadTimeout readTimeout = new ReadTimeout(address.timeout());
     String url = address.url();
     try {
-      return watchdog.run(
+      return readTimeout.run(
           () -> {
             if (url == null || isWarehouseFile(url)) {
-              return readWarehouse(watchdog, work);
+              return readWarehouse(readTimeout, work);
             }
             try (Connection connection = connect(name, url)) {
-              return read(connection, Vendor.of(url), watchdog, work);
+              return read(connection, Vendor.of(url), readTimeout, work);
             }
           });
     } catch (TimeoutException e) {
@@ -100,26 +100,26 @@ final class DatabaseClient {
     }
   }
 
-  private <T> T readWarehouse(ReadTimeout watchdog, Work<T> work) throws SQLException {
+  private <T> T readWarehouse(ReadTimeout readTimeout, Work<T> work) throws SQLException {
     // Waiting for a turn at the warehouse is no wait for a row.
-    watchdog.stopWaiting();
+    readTimeout.stopWaiting();
     try (Session session = context.warehouse().open()) {
       Vendor vendor = Vendor.of(warehouseUrl());
       if (vendor == Vendor.POSTGRESQL) {
         // The warehouse's limit is for statements that block readers while they wait.
         session.execute("set lock_timeout = 0");
       }
-      return read(session.connection(), vendor, watchdog, work);
+      return read(session.connection(), vendor, readTimeout, work);
     }
   }
 
-  private <T> T read(Connection connection, Vendor vendor, ReadTimeout watchdog, Work<T> work)
+  private <T> T read(Connection connection, Vendor vendor, ReadTimeout readTimeout, Work<T> work)
       throws SQLException {
-    watchdog.startWaiting();
-    watchdog.onTimeout(() -> connection.abort(Runnable::run));
+    readTimeout.startWaiting();
+    readTimeout.onTimeout(() -> connection.abort(Runnable::run));
     if (connection instanceof PGConnection postgres) {
       // Its statements cannot be cancelled once they have given rows.
-      watchdog.onTimeout(postgres::cancelQuery);
+      readTimeout.onTimeout(postgres::cancelQuery);
     }
     try {
       connection.setNetworkTimeout(Runnable::run, (int) socketLimit().toMillis());
@@ -128,13 +128,13 @@ final class DatabaseClient {
     }
     ZoneOffset offset = zone.getRules().getOffset(Instant.now());
     vendor.begin(connection, zone, offset);
-    SourceConnection link =
-        new SourceConnection(queries, connection, vendor, zone, offset, watchdog, routeColumns);
+    SourceConnection source =
+        new SourceConnection(queries, connection, vendor, zone, offset, readTimeout, routeColumns);
     try {
-      return work.on(link);
+      return work.on(source);
     } catch (SQLException e) {
-      watchdog.startWaiting();
-      throw MaskedErrors.reveal(e, connection, () -> work.on(link));
+      readTimeout.startWaiting();
+      throw MaskedErrors.reveal(e, connection, () -> work.on(source));
     } finally {
       rollBack(connection);
     }

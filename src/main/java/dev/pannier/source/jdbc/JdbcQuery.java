@@ -44,8 +44,8 @@ final class JdbcQuery implements Query {
     receiver.nextPage();
     return database.read(
         name(),
-        link -> {
-          link.query(selection.sql(range, link), 0, rows -> stream(rows, receiver));
+        source -> {
+          source.query(selection.sql(range, source), 0, rows -> stream(rows, receiver));
           return PassStability.STEADY;
         });
   }

@@ -26,7 +26,7 @@ final class MariaDbFloats {
   }
 
   /** The statement with its columns, followed by the exact value of each FLOAT among them. */
-  static BoundSql withExactValues(BoundSql sql, List<SourceColumn> columns, SourceConnection link)
+  static BoundSql withExactValues(BoundSql sql, List<SourceColumn> columns, SourceConnection source)
       throws SQLException {
     // A subquery's columns must have distinct names. Only MySQL 8 and later can rename them.
     boolean renamed =
@@ -39,7 +39,7 @@ final class MariaDbFloats {
     List<String> names = new ArrayList<>();
     List<String> selected = new ArrayList<>();
     for (SourceColumn column : columns) {
-      String label = link.quote(column.label());
+      String label = source.quote(column.label());
       String name = renamed ? "c" + names.size() : label;
       names.add(name);
       selected.add(name + " as " + label);
@@ -48,7 +48,8 @@ final class MariaDbFloats {
       selected.add(names.get(position) + " + 0e0 as pannier_exact_" + position);
     }
     String select = "select " + String.join(", ", selected) + " from ";
-    String inner = "(" + keepingOrder(new QueryText(sql.text()).prepared("?", link.vendor())) + ")";
+    String inner =
+        "(" + keepingOrder(new QueryText(sql.text()).prepared("?", source.vendor())) + ")";
     return new BoundSql(
         renamed
             ? "with pannier_rows (%s) as %s %spannier_rows"

@@ -67,7 +67,8 @@ final class ParentQueries implements DetailFetcher {
       known =
           database.read(
               name(),
-              link -> SourceColumn.spelling(link.columns(selection.from(link)), link.zone()));
+              source ->
+                  SourceColumn.spelling(source.columns(selection.from(source)), source.zone()));
       spelling = known;
     }
     return known;
@@ -75,23 +76,23 @@ final class ParentQueries implements DetailFetcher {
 
   @Override
   public void fetch(List<ObjectNode> subjects, FetchResult into) {
-    database.read(name(), link -> fetch(link, subjects, into));
+    database.read(name(), source -> fetch(source, subjects, into));
   }
 
-  private PassStability fetch(SourceConnection link, List<ObjectNode> subjects, FetchResult into)
+  private PassStability fetch(SourceConnection source, List<ObjectNode> subjects, FetchResult into)
       throws SQLException {
-    String from = selection.from(link);
-    List<SourceColumn> all = link.columns(from);
-    spelling = SourceColumn.spelling(all, link.zone());
+    String from = selection.from(source);
+    List<SourceColumn> all = source.columns(from);
+    spelling = SourceColumn.spelling(all, source.zone());
     List<SourceColumn> columns =
         match.keySet().stream()
-            .map(ours -> SourceColumn.named(ours, all, link, name(), "parent.match"))
+            .map(ours -> SourceColumn.named(ours, all, source, name(), "parent.match"))
             .toList();
     // Parents may share a value, where it is not their key.
     Map<List<Object>, List<Integer>> parentsByValues = new LinkedHashMap<>();
     for (int position = 0; position < subjects.size(); position++) {
       try {
-        List<Object> values = values(subjects.get(position), columns, link);
+        List<Object> values = values(subjects.get(position), columns, source);
         if (!values.isEmpty()) {
           parentsByValues.computeIfAbsent(values, key -> new ArrayList<>()).add(position);
         }
@@ -101,8 +102,8 @@ final class ParentQueries implements DetailFetcher {
     }
     if (!parentsByValues.isEmpty()) {
       List<List<Integer>> owners = List.copyOf(parentsByValues.values());
-      link.query(
-          sql(link, from, columns, parentsByValues.keySet()),
+      source.query(
+          sql(source, from, columns, parentsByValues.keySet()),
           1,
           rows -> {
             for (RawRecord record = rows.next(); record != null; record = rows.next()) {
@@ -117,7 +118,7 @@ final class ParentQueries implements DetailFetcher {
 
   /** None for a parent with an empty reference, which no row matches. */
   private List<Object> values(
-      ObjectNode parent, List<SourceColumn> columns, SourceConnection link) {
+      ObjectNode parent, List<SourceColumn> columns, SourceConnection source) {
     List<Object> values = new ArrayList<>();
     for (String field : match.values()) {
       JsonNode raw = parent.path(field);
@@ -129,7 +130,7 @@ final class ParentQueries implements DetailFetcher {
         throw new Failure(
             "%s: the parent has no field '%s', which parent.match names".formatted(name(), field));
       }
-      Object value = Bindings.value(raw, column, link);
+      Object value = Bindings.value(raw, column, source);
       if (value == null) {
         throw new Failure(
             "%s: the parent's '%s' does not fit the column '%s'. Check parent.match."
@@ -141,13 +142,13 @@ final class ParentQueries implements DetailFetcher {
   }
 
   private static BoundSql sql(
-      SourceConnection link, String from, List<SourceColumn> columns, Set<List<Object>> parents)
+      SourceConnection source, String from, List<SourceColumn> columns, Set<List<Object>> parents)
       throws SQLException {
     List<String> names = new ArrayList<>();
     List<String> markers = new ArrayList<>();
     for (SourceColumn column : columns) {
-      names.add("t." + link.quote(column.label()));
-      markers.add(marker(column, link));
+      names.add("t." + source.quote(column.label()));
+      markers.add(marker(column, source));
     }
     String equal =
         IntStream.range(0, names.size())
@@ -175,8 +176,8 @@ final class ParentQueries implements DetailFetcher {
    * SQL Server's datetime counts in 300ths of a second. Its driver reads .003 and sends that back
    * as a datetime2, which does not equal the column's .0033333.
    */
-  private static String marker(SourceColumn column, SourceConnection link) {
-    return link.vendor() == Vendor.SQL_SERVER && column.typeName().equals("datetime")
+  private static String marker(SourceColumn column, SourceConnection source) {
+    return source.vendor() == Vendor.SQL_SERVER && column.typeName().equals("datetime")
         ? "cast(? as datetime)"
         : "?";
   }

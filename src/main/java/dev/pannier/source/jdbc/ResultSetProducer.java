@@ -27,13 +27,13 @@ public final class ResultSetProducer extends JdbcProducer {
   private boolean gaveRows;
 
   private ResultSetProducer(
-      JdbcEndpoint endpoint, SourceConnection link, SourceQuery.ResultReader reader) {
+      JdbcEndpoint endpoint, SourceConnection source, SourceQuery.ResultReader reader) {
     super(
         endpoint,
         null,
-        new Borrowed(cancellable(link)),
+        new Lender(lent(source)),
         0,
-        Map.of("fetchSize", FetchSize.first(link.vendor())));
+        Map.of("fetchSize", FetchSize.first(source.vendor())));
     this.reader = reader;
   }
 
@@ -47,7 +47,7 @@ public final class ResultSetProducer extends JdbcProducer {
     endpoint.setPrepareStatementStrategy(new Positional(query.sql()));
     exchange.getIn().setBody(query.sql().text());
     ResultSetProducer producer = new ResultSetProducer(endpoint, query.source(), query.reader());
-    query.source().watchdog().startWaiting();
+    query.source().readTimeout().startWaiting();
     producer.process(exchange);
     if (!producer.gaveRows) {
       throw new SQLException("the statement gives no rows; it must be a single query");
@@ -62,14 +62,20 @@ public final class ResultSetProducer extends JdbcProducer {
     return true;
   }
 
-  /** Camel keeps its statement to itself, so the watchdog is told of it as it is made. */
-  private static Connection cancellable(SourceConnection link) {
+  /**
+   * The connection as Camel gets it. Camel would close it after one query, and keeps its statement
+   * to itself, so the timeout is told of that as it is made.
+   */
+  private static Connection lent(SourceConnection source) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
+          if (method.getName().equals("close")) {
+            return null;
+          }
           try {
-            Object made = method.invoke(link.connection(), arguments);
+            Object made = method.invoke(source.connection(), arguments);
             if (made instanceof Statement statement) {
-              link.watchdog().onTimeout(statement::cancel);
+              source.readTimeout().onTimeout(statement::cancel);
             }
             return made;
           } catch (InvocationTargetException e) {
@@ -81,8 +87,7 @@ public final class ResultSetProducer extends JdbcProducer {
             ResultSetProducer.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
   }
 
-  /** A connection that its owner closes. */
-  private record Borrowed(Connection connection) implements ConnectionStrategy {
+  private record Lender(Connection connection) implements ConnectionStrategy {
     @Override
     public Connection getConnection(DataSource unused) {
       return connection;
@@ -90,7 +95,7 @@ public final class ResultSetProducer extends JdbcProducer {
 
     @Override
     public boolean isConnectionTransactional(Connection open, DataSource unused) {
-      return true;
+      return false;
     }
   }
 

@@ -20,10 +20,10 @@ sealed interface Selection {
 
   RangeUse rangeUse();
 
-  BoundSql sql(Range range, SourceConnection link) throws SQLException;
+  BoundSql sql(Range range, SourceConnection source) throws SQLException;
 
   /** The selection as SQL that can follow `from`, in a prepared statement. */
-  String from(SourceConnection link) throws SQLException;
+  String from(SourceConnection source) throws SQLException;
 
   /** A user's query. */
   record Written(String name, QueryText query) implements Selection {
@@ -34,9 +34,9 @@ sealed interface Selection {
     }
 
     @Override
-    public BoundSql sql(Range range, SourceConnection link) throws SQLException {
+    public BoundSql sql(Range range, SourceConnection source) throws SQLException {
       List<Object> values = new ArrayList<>();
-      SourceColumn binary = binaryCursor(range, link);
+      SourceColumn binary = binaryCursor(range, source);
       for (String end : query.parameters()) {
         boolean lower = end.equals("since");
         Cursor cursor =
@@ -46,24 +46,24 @@ sealed interface Selection {
         values.add(
             binary != null
                 ? BinaryCursor.bytes(cursor, binary)
-                : Bindings.inQuery(cursor, lower, range, link));
+                : Bindings.inQuery(cursor, lower, range, source));
       }
       if (values.isEmpty()) {
         return new BoundSql(query.written(), values);
       }
-      return new BoundSql(query.prepared(marker(values.get(0)), link.vendor()), values);
+      return new BoundSql(query.prepared(marker(values.get(0)), source.vendor()), values);
     }
 
     /** SQL Server compares a rowversion with a number, but the others need bytes. */
-    private @Nullable SourceColumn binaryCursor(Range range, SourceConnection link)
+    private @Nullable SourceColumn binaryCursor(Range range, SourceConnection source)
         throws SQLException {
       Cursor end = range.since() != null ? range.since() : range.until();
       if (query.parameters().isEmpty()
           || (end != null && end.isTime())
-          || !link.vendor().describesStatements()) {
+          || !source.vendor().describesStatements()) {
         return null;
       }
-      return link.describe(query.prepared("?", link.vendor())).stream()
+      return source.describe(query.prepared("?", source.vendor())).stream()
           .filter(column -> column.kind() == SourceColumn.Kind.BINARY_CURSOR)
           .findFirst()
           .orElse(null);
@@ -75,8 +75,8 @@ sealed interface Selection {
     }
 
     @Override
-    public String from(SourceConnection link) {
-      return "(" + query.prepared("?", link.vendor()) + "\n)";
+    public String from(SourceConnection source) {
+      return "(" + query.prepared("?", source.vendor()) + "\n)";
     }
   }
 
@@ -101,19 +101,20 @@ sealed interface Selection {
     }
 
     @Override
-    public String from(SourceConnection link) throws SQLException {
-      return link.table(table);
+    public String from(SourceConnection source) throws SQLException {
+      return source.table(table);
     }
 
     @Override
-    public BoundSql sql(Range range, SourceConnection link) throws SQLException {
-      String from = from(link);
+    public BoundSql sql(Range range, SourceConnection source) throws SQLException {
+      String from = from(source);
       List<SourceColumn> columns =
-          key.isEmpty() && cursorField == null ? List.of() : link.columns(from);
+          key.isEmpty() && cursorField == null ? List.of() : source.columns(from);
       List<String> chosen = new ArrayList<>();
       for (String field : key) {
         chosen.add(
-            link.quote(SourceColumn.named(field, columns, link, name(), "primary_key").label()));
+            source.quote(
+                SourceColumn.named(field, columns, source, name(), "primary_key").label()));
       }
       String select =
           "select " + (key.isEmpty() ? "*" : String.join(", ", chosen)) + " from " + from;
@@ -121,44 +122,44 @@ sealed interface Selection {
         return new BoundSql(select, List.of());
       }
       SourceColumn cursor =
-          SourceColumn.named(cursorField, columns, link, name(), "incremental.cursor_field");
-      String column = link.quote(cursor.label());
+          SourceColumn.named(cursorField, columns, source, name(), "incremental.cursor_field");
+      String column = source.quote(cursor.label());
       List<String> conditions = new ArrayList<>();
       List<Object> values = new ArrayList<>();
       if (range.since() != null) {
-        conditions.add(column + " >= ?" + (range.closed() ? "" : orEmpty(column, cursor, link)));
-        values.add(Bindings.cursor(range.since(), true, range, cursor, link, name()));
+        conditions.add(column + " >= ?" + (range.closed() ? "" : orEmpty(column, cursor, source)));
+        values.add(Bindings.cursor(range.since(), true, range, cursor, source, name()));
       }
       if (range.closed()) {
         conditions.add(column + " <= ?");
         values.add(
-            Bindings.cursor(requireNonNull(range.until()), false, range, cursor, link, name()));
+            Bindings.cursor(requireNonNull(range.until()), false, range, cursor, source, name()));
       }
       String condition = String.join(" and ", conditions);
       // A transaction takes its rowversion before it commits, so a higher one may be seen first.
-      if (link.vendor() == Vendor.SQL_SERVER && cursor.typeName().equals("timestamp")) {
+      if (source.vendor() == Vendor.SQL_SERVER && cursor.typeName().equals("timestamp")) {
         if (range.since() == null || (initial != null && range.since().compareTo(initial) == 0)) {
           // Leaving rows out would delete them, so this waits for the open transactions instead.
           select += " with (serializable)";
         } else {
           condition = "(%s) and (%2$s < ? or %2$s is null)".formatted(condition, column);
-          values.add(lowestUncommitted(link));
+          values.add(lowestUncommitted(source));
         }
       }
       return new BoundSql(select + (values.isEmpty() ? "" : " where " + condition), values);
     }
 
     /** A row without a cursor is in no range, so the open one takes it. */
-    private static String orEmpty(String quoted, SourceColumn column, SourceConnection link) {
+    private static String orEmpty(String quoted, SourceColumn column, SourceConnection source) {
       boolean mayBeZeroDate =
-          link.vendor() == Vendor.MARIADB && column.typeName().matches("date|datetime|timestamp");
+          source.vendor() == Vendor.MARIADB && column.typeName().matches("date|datetime|timestamp");
       return " or " + quoted + " is null" + (mayBeZeroDate ? " or " + quoted + " = 0" : "");
     }
 
-    private static byte[] lowestUncommitted(SourceConnection link) throws SQLException {
+    private static byte[] lowestUncommitted(SourceConnection source) throws SQLException {
       // The snapshot that the rows come from must be taken after this answer.
-      link.connection().rollback();
-      try (Statement statement = link.connection().createStatement();
+      source.connection().rollback();
+      try (Statement statement = source.connection().createStatement();
           ResultSet lowest = statement.executeQuery("select min_active_rowversion()")) {
         lowest.next();
         return lowest.getBytes(1);

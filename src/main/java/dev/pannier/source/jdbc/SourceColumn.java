@@ -78,7 +78,7 @@ record SourceColumn(
           "_money", Kind.MONEY,
           "_numeric", Kind.DECIMAL);
 
-  static List<SourceColumn> allOf(ResultSetMetaData result, SourceConnection link)
+  static List<SourceColumn> allOf(ResultSetMetaData result, SourceConnection database)
       throws SQLException {
     List<String> labels = new ArrayList<>();
     for (int column = 1; column <= result.getColumnCount(); column++) {
@@ -92,12 +92,12 @@ record SourceColumn(
           labels.indexOf(label) == column - 1 ? label : Names.distinct(label, taken::contains);
       taken.add(name);
       String typeName = String.valueOf(result.getColumnTypeName(column)).toLowerCase(Locale.ROOT);
-      Kind kind = kind(typeName, result, column, link.vendor());
-      if (kind == Kind.BYTES && link.routeColumns().isCursor(name)) {
+      Kind kind = kind(typeName, result, column, database.vendor());
+      if (kind == Kind.BYTES && database.routeColumns().isCursor(name)) {
         kind = Kind.BINARY_CURSOR;
       }
       Kind elementKind =
-          link.vendor() == Vendor.POSTGRESQL ? POSTGRESQL_ELEMENTS.get(typeName) : null;
+          database.vendor() == Vendor.POSTGRESQL ? POSTGRESQL_ELEMENTS.get(typeName) : null;
       int precision = kind == Kind.BINARY_CURSOR ? result.getPrecision(column) : 0;
       SourceColumn element =
           elementKind == null
@@ -106,7 +106,7 @@ record SourceColumn(
                   label,
                   name,
                   elementKind,
-                  declared(elementKind, result, column, link),
+                  declared(elementKind, result, column, database),
                   typeName,
                   0,
                   null);
@@ -115,7 +115,7 @@ record SourceColumn(
               label,
               name,
               kind,
-              declared(kind, result, column, link),
+              declared(kind, result, column, database),
               typeName,
               precision,
               element));
@@ -141,10 +141,10 @@ record SourceColumn(
   static SourceColumn named(
       String written,
       List<SourceColumn> columns,
-      SourceConnection link,
+      SourceConnection database,
       String source,
       String option) {
-    RouteColumns route = link.routeColumns();
+    RouteColumns route = database.routeColumns();
     return columns.stream()
         .filter(column -> route.closeness(written, column.name) > 0)
         .max(Comparator.comparing(column -> route.closeness(written, column.name)))
@@ -205,12 +205,13 @@ record SourceColumn(
   }
 
   private static @Nullable ColumnType declared(
-      Kind kind, ResultSetMetaData result, int column, SourceConnection link) throws SQLException {
+      Kind kind, ResultSetMetaData result, int column, SourceConnection database)
+      throws SQLException {
     return switch (kind) {
       case FLAG -> ColumnType.BOOLEAN;
       case WHOLE -> ColumnType.BIGINT;
       case DECIMAL -> decimal(result.getPrecision(column), result.getScale(column));
-      case MONEY -> decimal(19, moneyScale(link));
+      case MONEY -> decimal(19, moneyScale(database));
       case FLOATING, ROUNDED_FLOAT -> ColumnType.DOUBLE;
       case BINARY_CURSOR ->
           decimal(
@@ -231,8 +232,8 @@ record SourceColumn(
   }
 
   /** The digits after the point depend on the server's currency. */
-  private static int moneyScale(SourceConnection link) throws SQLException {
-    try (Statement statement = link.connection().createStatement();
+  private static int moneyScale(SourceConnection database) throws SQLException {
+    try (Statement statement = database.connection().createStatement();
         ResultSet scale = statement.executeQuery("select scale(1::money::numeric)")) {
       scale.next();
       return scale.getInt(1);

@@ -27,7 +27,7 @@ record SourceConnection(
     Vendor vendor,
     ZoneId zone,
     ZoneOffset sessionOffset,
-    ReadTimeout watchdog,
+    ReadTimeout readTimeout,
     RouteColumns routeColumns) {
 
   private static final Pattern NAME_PART =
@@ -55,7 +55,7 @@ record SourceConnection(
   /** The columns of a statement that is not run, or none if the database cannot tell. */
   List<SourceColumn> describe(String sql) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      watchdog.onTimeout(statement::cancel);
+      readTimeout.onTimeout(statement::cancel);
       ResultSetMetaData result = statement.getMetaData();
       return result == null ? List.of() : SourceColumn.allOf(result, this);
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a result's rows as records, each within the timeout. */
 final class SourceRows {
   private final ResultSet result;
-  private final SourceConnection link;
+  private final SourceConnection source;
   private final int skipped;
   private final FetchSize fetchSize;
   private final List<SourceColumn> columns;
@@ -32,13 +32,13 @@ final class SourceRows {
    * @param skipped how many columns at the beginning are Pannier's own
    * @param floats the positions of the columns whose exact values follow the last one
    */
-  SourceRows(ResultSet result, SourceConnection link, int skipped, List<Integer> floats)
+  SourceRows(ResultSet result, SourceConnection source, int skipped, List<Integer> floats)
       throws SQLException {
     this.result = result;
-    this.link = link;
+    this.source = source;
     this.skipped = skipped;
-    this.fetchSize = new FetchSize(result, link.vendor(), link.watchdog().timeout());
-    List<SourceColumn> all = SourceColumn.allOf(result.getMetaData(), link);
+    this.fetchSize = new FetchSize(result, source.vendor(), source.readTimeout().timeout());
+    List<SourceColumn> all = SourceColumn.allOf(result.getMetaData(), source);
     int end = all.size() - floats.size();
     this.columns = all.subList(skipped, end);
     this.names = columns.stream().map(SourceColumn::name).toList();
@@ -52,8 +52,8 @@ final class SourceRows {
       }
       places[position] = end + exact + 1;
     }
-    this.executionNanos = link.watchdog().stopWaiting();
-    RouteColumns route = link.routeColumns();
+    this.executionNanos = source.readTimeout().stopWaiting();
+    RouteColumns route = source.routeColumns();
     this.format1Columns =
         positions().filter(each -> route.format1().concern(columns.get(each))).toArray();
     this.cursorColumn =
@@ -65,12 +65,12 @@ final class SourceRows {
   }
 
   Spelling spelling() {
-    return SourceColumn.spelling(columns, link.zone());
+    return SourceColumn.spelling(columns, source.zone());
   }
 
   /** The next row, or null after the last. */
   @Nullable RawRecord next() throws SQLException {
-    link.watchdog().startWaiting();
+    source.readTimeout().startWaiting();
     if (!result.next()) {
       return null;
     }
@@ -79,12 +79,12 @@ final class SourceRows {
       values[position] = value(position);
     }
     if (format1Columns.length > 0
-        && link.routeColumns().format1().cover(cursorColumn < 0 ? null : values[cursorColumn])) {
+        && source.routeColumns().format1().cover(cursorColumn < 0 ? null : values[cursorColumn])) {
       for (int position : format1Columns) {
         values[position] = format1Value(position, values[position]);
       }
     }
-    fetchSize.rowCameAfter(executionNanos + link.watchdog().stopWaiting());
+    fetchSize.rowCameAfter(executionNanos + source.readTimeout().stopWaiting());
     executionNanos = 0;
     return new RawRecord(names, Arrays.asList(values));
   }
@@ -96,7 +96,7 @@ final class SourceRows {
 
   private JsonNode value(int position) throws SQLException {
     try {
-      return ColumnValues.read(result, places[position], columns.get(position), link);
+      return ColumnValues.read(result, places[position], columns.get(position), source);
     } catch (SQLException | DateTimeException | IllegalArgumentException e) {
       if (e instanceof SQLException refusal && DriverErrors.isUnavailable(refusal)) {
         throw refusal;

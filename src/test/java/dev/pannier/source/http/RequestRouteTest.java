@@ -104,9 +104,9 @@ class RequestRouteTest extends CamelTestSupport {
     assertThat(call.pauseAfter(limit)).hasMinutes(1);
     call.begin();
     assertThatThrownBy(() -> call.pauseAfter(limit)).hasMessageContaining("rate_limit");
-    assertThat(call.terms().outage().rulesOutRetry(limit)).isTrue();
-    call.terms().outage().answered();
-    assertThat(call.terms().outage().rulesOutRetry(limit)).isFalse();
+    assertThat(call.terms().breaker().rulesOutRetry(limit)).isTrue();
+    call.terms().breaker().answered();
+    assertThat(call.terms().breaker().rulesOutRetry(limit)).isFalse();
   }
 
   @ParameterizedTest
