@@ -83,7 +83,8 @@ final class ExtractCommit {
             }
             deadLetters = rejects.store(writer);
             if (extract.isFeed()) {
-              new FeedEntryStore(writer, route.name()).replaceWith(spool.deletionsWithoutCursor());
+              new FeedEntryStore(writer, route.name())
+                  .replaceWith(spool::writeDeletionsWithoutCursor);
             } else if (extract.plan().kind() == ExtractKind.KEYS
                 && route.config().source().isPolled()) {
               UncollectedKeys.store(writer, route, comparison);

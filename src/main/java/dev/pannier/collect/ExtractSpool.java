@@ -3,7 +3,7 @@ package dev.pannier.collect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pannier.io.Spool;
-import dev.pannier.state.FeedEntryStore;
+import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -98,6 +98,15 @@ final class ExtractSpool implements AutoCloseable {
     return entries.size() == 0;
   }
 
+  void writeDeletionsWithoutCursor(BulkWriter writer) {
+    each(
+        (place, entry) -> {
+          if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
+            writer.row(entry.hash(), (long) entry.pass());
+          }
+        });
+  }
+
   private static EncodedEntry decode(ByteBuffer in) {
     EncodedEntry.Kind kind = KINDS[in.get()];
     long hash = in.getLong();
@@ -130,15 +139,5 @@ final class ExtractSpool implements AutoCloseable {
     try (texts) {
       entries.close();
     }
-  }
-
-  FeedEntryStore.Entries deletionsWithoutCursor() {
-    return action ->
-        each(
-            (place, entry) -> {
-              if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
-                action.accept(entry.hash(), (long) entry.pass());
-              }
-            });
   }
 }

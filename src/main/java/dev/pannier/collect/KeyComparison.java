@@ -37,7 +37,7 @@ record KeyComparison(StagedKeys staged, RunReport report) {
     ExtractSummary extract = staged.extract();
     if (extract.isFeed()) {
       new FeedEntryStore(staged.session(), staged.route().name())
-          .removeRepeated(staged.spool().deletionsWithoutCursor(), staged.table());
+          .removeRepeated(staged.spool()::writeDeletionsWithoutCursor, staged.table());
     } else if (!staged.route().hasKey() && extract.plan().kind() == ExtractKind.FILE) {
       RespelledRows rows =
           new RespelledRows(staged.session(), staged.route(), staged.spool(), extract.spelling());

@@ -52,25 +52,7 @@ record StagedKeys(
 
   private StagedKeys write(RunReport report) {
     long start = System.nanoTime();
-    TableName incoming = session.createTemporary("pannier_incoming", COLUMNS);
-    try (BulkWriter writer = session.bulk(incoming)) {
-      eachSpooled(
-          (place, entry) -> {
-            if (entry.kind() != EncodedEntry.Kind.REJECTED) {
-              // Identical keyless rows are numbered within their pass, which stands for the page.
-              writer.row(
-                  place,
-                  entry.key().isEmpty() ? null : entry.key(),
-                  entry.hash(),
-                  entry.cursor(),
-                  entry.scope().isEmpty() ? null : entry.scope(),
-                  (long) entry.kind().ordinal(),
-                  (long) (route.hasKey() ? entry.page() : entry.pass()));
-            }
-          });
-      writer.finish();
-    }
-    session.analyze(incoming);
+    TableName incoming = session.createTemporary("pannier_incoming", COLUMNS, this::writeRows);
     boolean changed =
         stored.lastSeq() > 0
             && new Format1Identities(session, route, extract.plan()).translate(incoming.table());
@@ -78,6 +60,23 @@ record StagedKeys(
         new RunReport.Step("stage keys", null, extract.received(), Times.millisSince(start), null));
     String keyed = route.hasKey() ? incoming.table() : numberIdenticalRows(report);
     return new StagedKeys(session, route, extract, spool, stored, keyed, changed);
+  }
+
+  private void writeRows(BulkWriter writer) {
+    eachSpooled(
+        (place, entry) -> {
+          if (entry.kind() != EncodedEntry.Kind.REJECTED) {
+            // Identical keyless rows are numbered within their pass, which stands for the page.
+            writer.row(
+                place,
+                entry.key().isEmpty() ? null : entry.key(),
+                entry.hash(),
+                entry.cursor(),
+                entry.scope().isEmpty() ? null : entry.scope(),
+                (long) entry.kind().ordinal(),
+                (long) (route.hasKey() ? entry.page() : entry.pass()));
+          }
+        });
   }
 
   private String numberIdenticalRows(RunReport report) {

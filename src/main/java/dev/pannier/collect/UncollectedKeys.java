@@ -7,7 +7,6 @@ import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.UncollectedStore;
 import dev.pannier.values.ColumnType;
-import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import java.time.Duration;
@@ -30,12 +29,9 @@ final class UncollectedKeys {
   static void store(Session session, Route route, KeyComparison comparison) {
     TableName listed =
         session.createTemporary(
-            "pannier_uncollected", List.of(new Column("record_key", ColumnType.TEXT)));
-    try (BulkWriter writer = session.bulk(listed)) {
-      comparison.eachUncollected(writer::row);
-      writer.finish();
-    }
-    session.analyze(listed);
+            "pannier_uncollected",
+            List.of(new Column("record_key", ColumnType.TEXT)),
+            writer -> comparison.eachUncollected(writer::row));
     UncollectedStore uncollected = new UncollectedStore(session, route.name(), listed);
     uncollected.removeUnlisted();
     MarkStore marks = new MarkStore(session, route.name());

@@ -1,13 +1,12 @@
 package dev.pannier.state;
 
-import dev.pannier.record.TableName;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * `pannier.feed_entries`: what a deletion feed gave when it was last read. An entry without a
@@ -26,14 +25,13 @@ public record FeedEntryStore(Session session, String route) {
       group by fingerprint\
       """;
 
-  /** The entries without a cursor in the feed that was just read. */
-  public interface Entries {
-    void each(BiConsumer<Long, Long> fingerprintAndPass);
-  }
-
-  /** Takes the entries that are not new out of the staged keys. */
-  public void removeRepeated(Entries entries, String staged) {
-    stage(entries);
+  /**
+   * Takes the entries that are not new out of the staged keys.
+   *
+   * @param entries writes the fingerprint and the pass of each entry without a cursor
+   */
+  public void removeRepeated(Consumer<BulkWriter> entries, String staged) {
+    session.createTemporary("pannier_feed", COLUMNS, entries);
     session.execute(
         """
         delete from %s where _hash in (
@@ -43,8 +41,8 @@ public record FeedEntryStore(Session session, String route) {
             .formatted(staged, COUNTED, Sql.literal(route)));
   }
 
-  public void replaceWith(Entries entries) {
-    stage(entries);
+  public void replaceWith(Consumer<BulkWriter> entries) {
+    session.createTemporary("pannier_feed", COLUMNS, entries);
     session.execute(
         """
         delete from pannier.feed_entries f where route = %s
@@ -57,14 +55,5 @@ public record FeedEntryStore(Session session, String route) {
         where not exists (select 1 from pannier.feed_entries f where f.route = %1$s and f.fingerprint = c.fingerprint)\
         """
             .formatted(Sql.literal(route), COUNTED));
-  }
-
-  private void stage(Entries entries) {
-    TableName table = session.createTemporary("pannier_feed", COLUMNS);
-    try (BulkWriter writer = session.bulk(table)) {
-      entries.each(writer::row);
-      writer.finish();
-    }
-    session.analyze(table);
   }
 }

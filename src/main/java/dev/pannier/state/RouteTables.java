@@ -8,6 +8,7 @@ import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The tables that each route has for itself, beside its rows in the shared ones. */
@@ -22,6 +23,15 @@ public final class RouteTables {
   /** Only some routes from format 1 have it. No route's name has a #. */
   public static TableName format1Identities(Route route) {
     return keys(route).withSuffix("#former");
+  }
+
+  /** The highest cursor in the PSA up to a row, as a number. */
+  public static Optional<String> highestCursor(Session session, Route route, long lastSeq) {
+    return session.first(
+        "select _cursor from %s where _seq <= ? and _cursor is not null order by 1 desc limit 1"
+            .formatted(Sql.quote(route.psa())),
+        row -> row.text(1),
+        lastSeq);
   }
 
   static void create(Session session, Route route) {

@@ -194,6 +194,17 @@ public final class Session implements AutoCloseable {
     return table;
   }
 
+  /** The same, with the rows that are written to it, of which the planner is told. */
+  public TableName createTemporary(String name, List<Column> columns, Consumer<BulkWriter> rows) {
+    TableName table = createTemporary(name, columns);
+    try (BulkWriter writer = bulk(table)) {
+      rows.accept(writer);
+      writer.finish();
+    }
+    analyze(table);
+    return table;
+  }
+
   public TableName dropTemporary(String name) {
     TableName table = dialect.temporary(name);
     execute("drop table if exists " + Sql.quote(table));

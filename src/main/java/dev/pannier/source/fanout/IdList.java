@@ -5,13 +5,8 @@ import dev.pannier.collect.Extract;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
 import dev.pannier.record.Entry;
-import dev.pannier.record.RawRecord;
-import dev.pannier.record.TableName;
 import dev.pannier.source.polled.Receiver;
-import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
-import dev.pannier.warehouse.Column;
-import dev.pannier.warehouse.Session;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -19,14 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The IDs that a list gave, in scratch space until the warehouse compares them. */
 final class IdList implements Receiver, AutoCloseable {
-  static final String TABLE = "pannier_listed";
-
-  private static final List<Column> COLUMNS =
-      List.of(
-          new Column("place", ColumnType.BIGINT),
-          new Column("page", ColumnType.BIGINT),
-          new Column("scope", ColumnType.TEXT),
-          new Column("marker", ColumnType.TEXT));
 
   private final Function<JsonNode, @Nullable FetchKey> subjects;
   private final Extract extract;
@@ -50,11 +37,6 @@ final class IdList implements Receiver, AutoCloseable {
   @Override
   public void nextPass() {
     listedInPass = 0;
-  }
-
-  @Override
-  public void record(RawRecord record) {
-    value(record.toObject());
   }
 
   @Override
@@ -83,18 +65,13 @@ final class IdList implements Receiver, AutoCloseable {
     return FetchKey.of(listed.get(place).get(1));
   }
 
-  /** Copies the list into the session's temporary {@link #TABLE}. */
-  void stage(Session session) {
-    TableName table = session.createTemporary(TABLE, COLUMNS);
-    try (BulkWriter writer = session.bulk(table)) {
-      for (long place : listed.places()) {
-        JsonNode stored = listed.get(place);
-        FetchKey subject = FetchKey.of(stored.get(1));
-        writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
-      }
-      writer.finish();
+  /** Writes the rows of {@link ListedIds}. */
+  void writeTo(BulkWriter writer) {
+    for (long place : listed.places()) {
+      JsonNode stored = listed.get(place);
+      FetchKey subject = FetchKey.of(stored.get(1));
+      writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
     }
-    session.analyze(table);
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.KeyText;
+import dev.pannier.collect.ListedIds;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Json;
@@ -17,10 +18,8 @@ import dev.pannier.source.polled.QuerySample;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
-import dev.pannier.state.RouteTables;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,57 +56,33 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
           collector, extract, list, ids, () -> mayHaveMissedIds(collector, ids, coverage));
       checkShape(ids.lacksIds(), ids.lacksMarkers());
       try (Session session = collector.warehouse().open()) {
-        ids.stage(session);
-        session.stream(
-            """
-            select l.place, l.marker = m.marker, q.attempts
-            from %1$s l left join pannier.markers m on m.route = %2$s and m.scope = l.scope left %3$s
-            where l.place in (select max(place) from %1$s group by scope) order by l.place\
-            """
-                .formatted(
-                    IdList.TABLE,
-                    Sql.literal(route.name()),
-                    FetchOutcomes.joinHeld(route, "l.scope")),
-            row -> {
-              FetchKey subject = ids.at(row.number(1));
-              if (row.flag(2) && !coverage.again()) {
+        ListedIds listed = ListedIds.stage(session, route, ids::writeTo);
+        listed.each(
+            id -> {
+              FetchKey subject = ids.at(id.place());
+              if (id.unchanged() && !coverage.again()) {
                 extract.scopes().keep(subject.scope());
                 ledger.unchanged(subject.scope());
               } else {
-                wanted.add(subject.withFailures(row.number(3)).toJson());
+                wanted.add(subject.withFailures(id.failures()).toJson());
               }
             });
         if (!coverage.isFull() && coverage.retriesHeld()) {
-          addUnlistedFailures(session, wanted);
+          listed.eachUnlistedRetry(
+              id ->
+                  wanted.add(
+                      new FetchKey(id.scope(), id.values(), Json.object(), null, id.failures())
+                          .toJson()));
         }
       }
       fetcher.fetchAndCommit(collector, extract, wanted, ledger);
     }
   }
 
-  private void addUnlistedFailures(Session session, JsonSpool wanted) {
-    session.stream(
-        """
-        select scope, record, attempts from %s q
-        where not exists (select 1 from %s l where l.scope = q.scope) order by scope\
-        """
-            .formatted(FetchOutcomes.toAskAgain(route), IdList.TABLE),
-        row -> {
-          String scope = row.text(1);
-          ObjectNode values = (ObjectNode) Json.parse(row.text(2));
-          wanted.add(new FetchKey(scope, values, Json.object(), null, row.number(3)).toJson());
-        });
-  }
-
   private boolean mayHaveMissedIds(Collector collector, IdList ids, ReadPlan coverage) {
     try (Session session = collector.warehouse().open()) {
-      ids.stage(session);
-      String twice = "select 1 from %s group by scope having min(page) < max(page) limit 1";
-      String absent =
-          "select 1 from %s h where not h._deleted and not exists (select 1 from %s l where l.scope = coalesce(h._scope, h._key)) limit 1"
-              .formatted(Sql.quote(RouteTables.keys(route)), IdList.TABLE);
-      return session.number(twice.formatted(IdList.TABLE)) > 0
-          || (coverage.isFull() && session.number(absent) > 0);
+      ListedIds listed = ListedIds.stage(session, route, ids::writeTo);
+      return listed.hasIdOnTwoPages() || (coverage.isFull() && listed.lacksLiveRecord());
     }
   }
 

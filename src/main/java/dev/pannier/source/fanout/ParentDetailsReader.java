@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
+import dev.pannier.collect.ParentChange;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
@@ -22,15 +23,11 @@ import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
 import dev.pannier.state.Mark;
 import dev.pannier.state.RouteStore;
-import dev.pannier.state.RouteTables;
 import dev.pannier.values.Keys;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -84,48 +81,26 @@ final class ParentDetailsReader implements ExtractReader {
         long lastSeq = new RouteStore(session, parent).position().lastSeq();
         extract.marks().put(Mark.PARENT_SEQ, Long.toString(lastSeq));
         if (lastSeq > 0) {
-          Map<String, Spelling> spellings = new HashMap<>();
-          session.stream(
-              changedOrFailed(checkpoint),
-              row -> {
-                String scope = row.text(2);
-                if (row.flag(3)) {
-                  extract.scopes().complete(scope, Extract.Evidence.PARENT_DELETED);
-                  ledger.deleted(scope);
+          ParentChange.each(
+              session,
+              route,
+              parent,
+              checkpoint,
+              change -> {
+                if (change.record() == null) {
+                  extract.scopes().complete(change.key(), Extract.Evidence.PARENT_DELETED);
+                  ledger.deleted(change.key());
                 } else {
-                  RawRecord record = RawRecord.of((ObjectNode) Json.parse(row.text(4)));
-                  Spelling spelling = spellings.computeIfAbsent(row.text(5), Spelling::fromJson);
-                  wanted.add(subject(scope, record, spelling).withFailures(row.number(6)).toJson());
+                  wanted.add(
+                      subject(change.key(), change.record(), change.spelling())
+                          .withFailures(change.failures())
+                          .toJson());
                 }
               });
         }
       }
       fetcher.fetchAndCommit(collector, extract, wanted, ledger);
     }
-  }
-
-  private String changedOrFailed(long checkpoint) {
-    String newest =
-        """
-        select p._seq, h._key, h._deleted, p._record, e.spelling, q.attempts
-        from %s h join %s p on p._seq = h._seq and p._key = h._key
-        left join pannier.extracts e on e.route = %s and e.extract_id = p._extract\
-        """
-            .formatted(
-                Sql.quote(RouteTables.keys(parent)),
-                Sql.quote(parent.psa()),
-                Sql.literal(parent.name()));
-    return """
-    %1$s left %2$s where p._seq > %3$d
-    union all
-    %1$s join %4$s q on h._key = q.scope where p._seq <= %3$d
-    order by 1\
-    """
-        .formatted(
-            newest,
-            FetchOutcomes.joinHeld(route, "h._key"),
-            checkpoint,
-            FetchOutcomes.toAskAgain(route));
   }
 
   private FetchKey subject(String scope, RawRecord record, Spelling spelling) {

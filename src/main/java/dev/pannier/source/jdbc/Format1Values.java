@@ -11,9 +11,9 @@ import dev.pannier.source.SourceContext;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
+import dev.pannier.state.RouteTables;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Sql;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -113,12 +113,6 @@ final class Format1Values {
     // A record with a key lives on under later cursors.
     return route.hasKey()
         ? ALL_ROWS
-        : session
-            .first(
-                "select _cursor from %s where _seq <= ? and _cursor is not null order by 1 desc limit 1"
-                    .formatted(Sql.quote(route.psa())),
-                row -> row.text(1),
-                lastSeq)
-            .orElse(ALL_ROWS);
+        : RouteTables.highestCursor(session, route, lastSeq).orElse(ALL_ROWS);
   }
 }

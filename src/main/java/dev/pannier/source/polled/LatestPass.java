@@ -6,7 +6,6 @@ import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
-import dev.pannier.record.RawRecord;
 
 /** Holds a pass in scratch space until it is confirmed, or the next one takes its place. */
 final class LatestPass implements Receiver, AutoCloseable {
@@ -45,11 +44,6 @@ final class LatestPass implements Receiver, AutoCloseable {
     held.close();
     held = new JsonSpool(collector.scratch());
     elements = 0;
-  }
-
-  @Override
-  public void record(RawRecord record) {
-    value(record.toObject());
   }
 
   @Override

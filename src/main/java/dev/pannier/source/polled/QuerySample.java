@@ -1,7 +1,6 @@
 package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.record.RawRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -33,11 +32,6 @@ public final class QuerySample implements Receiver {
     if (elements.size() >= limit) {
       throw new Enough();
     }
-  }
-
-  @Override
-  public void record(RawRecord record) {
-    value(record.toObject());
   }
 
   @Override

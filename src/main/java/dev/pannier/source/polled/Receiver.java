@@ -14,7 +14,10 @@ public interface Receiver {
   /** Begins reading the source once more. */
   default void nextPass() {}
 
-  void record(RawRecord record);
+  /** A receiver that does not tell records from other elements takes them as values. */
+  default void record(RawRecord record) {
+    value(record.toObject());
+  }
 
   /** An element that is not an object, such as a bare ID. */
   void value(JsonNode value);
