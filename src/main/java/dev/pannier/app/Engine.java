@@ -5,11 +5,8 @@ import dev.pannier.camel.CamelRuntime;
 import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
-import dev.pannier.error.Failure;
-import dev.pannier.io.Times;
 import dev.pannier.load.Loader;
 import dev.pannier.record.Progress;
-import dev.pannier.record.RunReport;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
@@ -34,7 +31,6 @@ import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /** A project at work: its warehouse, its sources and the Camel context that runs them. */
 public final class Engine implements AutoCloseable {
@@ -146,9 +142,14 @@ public final class Engine implements AutoCloseable {
     return stuck.get().problems();
   }
 
-  /** Does some of a route's work outside a run, and announces it if it gets stuck. */
+  /** Begins to watch some of a route's work, which is announced if it gets stuck. */
+  StuckRunMonitor.Watch watch(Route route, String doing) {
+    return stuck.get().watch(project, route, doing);
+  }
+
+  /** Does some of a route's work outside a run, under such a watch. */
   public <T> T watching(Route route, String doing, Supplier<T> work) {
-    try (StuckRunMonitor.Watch watch = stuck.get().watch(project, route, doing)) {
+    try (StuckRunMonitor.Watch watch = watch(route, doing)) {
       return work.get();
     }
   }
@@ -176,9 +177,7 @@ public final class Engine implements AutoCloseable {
         CompletableFuture.supplyAsync(
             camel::context, work -> new Thread(work, "camel-start").start());
     List<StuckRunMonitor.Watch> waiting =
-        routes.stream()
-            .map(route -> stuck.get().watch(project, route, "waiting for the warehouse"))
-            .toList();
+        routes.stream().map(route -> watch(route, "waiting for the warehouse")).toList();
     try {
       checkIdentities(routes);
     } finally {
@@ -198,7 +197,7 @@ public final class Engine implements AutoCloseable {
       List<String> ran =
           routes.stream().map(Route::name).filter(name -> !failed.contains(name)).toList();
       for (String name : new Dependents(project).toLoadAfterRunning(ran)) {
-        results.add(run(project.route(name), Job.LOAD));
+        results.add(run(project.route(name), Job.LOAD, null));
       }
     }
     if (job.collects() && job.loads() && results.stream().anyMatch(result -> result.runId() != 0)) {
@@ -217,89 +216,26 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  RunResult run(Route route, Job job) {
-    return run(route, job, null);
-  }
-
-  private RunResult run(Route route, Job job, @Nullable String blocker) {
-    RunOutcome ended =
-        attempt(route, blocker == null ? job : Job.COLLECT, blocker, () -> true).orElseThrow();
+  RunResult run(Route route, Job job, @Nullable String blocker) {
+    RunOutcome outcome =
+        new RunAttempt(this, route, blocker == null ? job : Job.COLLECT, blocker)
+            .makeIf(() -> true)
+            .orElseThrow();
     alerts.deliver();
-    return ended.result();
+    return outcome.result();
   }
 
   /** Runs a route if that is still wanted once its lock is in hand. Its alerts are only noted. */
   public Optional<RunOutcome> runIf(Route route, Job job, BooleanSupplier wanted) {
-    return attempt(route, job, null, wanted);
+    return new RunAttempt(this, route, job, null).makeIf(wanted);
   }
 
-  private Optional<RunOutcome> attempt(
-      Route route, Job job, @Nullable String blocker, BooleanSupplier wanted) {
-    try (StuckRunMonitor.Watch watch =
-        stuck.get().watch(project, route, "waiting for another run of it to end")) {
-      return attempt(route, job, blocker, wanted, watch);
-    }
+  CamelRoutes camelRoutes() {
+    return camelRoutes;
   }
 
-  private Optional<RunOutcome> attempt(
-      Route route,
-      Job job,
-      @Nullable String blocker,
-      BooleanSupplier wanted,
-      StuckRunMonitor.Watch watch) {
-    RunOutcome ended;
-    try {
-      Warehouse.Lock lock = RouteRun.lock(warehouse(), route);
-      watch.at("waiting for the warehouse");
-      boolean begins = false;
-      try {
-        begins = wanted.getAsBoolean();
-      } finally {
-        if (!begins) {
-          lock.close();
-        }
-      }
-      if (!begins) {
-        return Optional.empty();
-      }
-      Progress watched =
-          line -> {
-            watch.at(line);
-            progress.show(line);
-          };
-      try (RouteRun run = new RouteRun(this, route, job, lock, watched)) {
-        watch.at("run #" + run.report().runId());
-        watch.count(run::finishedSteps);
-        ended = carryOut(run, blocker);
-      }
-    } catch (RuntimeException | Error e) {
-      RunReport report = new RunReport(0, route.name(), Times.now(), progress);
-      try (MDC.MDCCloseable named = MDC.putCloseable("run", route.name())) {
-        report.fail(e);
-      }
-      ended = RunOutcome.unlogged(report, job);
-    }
-    alerts.note(route.name(), ended.findings());
-    return Optional.of(ended);
-  }
-
-  private RunOutcome carryOut(RouteRun run, @Nullable String blocker) {
-    if (blocker != null) {
-      run.report().fail(new Failure("not run, since " + blocker + " failed before it"));
-      return run.finish();
-    }
-    active.add(run);
-    try {
-      run.announceEarlierFailures();
-      Optional.ofNullable(
-              camelRoutes.sender(CamelRoutes.Template.RUN, run.route()).send(run).getException())
-          .ifPresent(run::fail);
-    } catch (RuntimeException | Error e) {
-      run.report().fail(e);
-    } finally {
-      active.remove(run);
-    }
-    return run.finish();
+  Set<RouteRun> activeRuns() {
+    return active;
   }
 
   /** Marks the runs in progress as interrupted, for a process that is about to end. */

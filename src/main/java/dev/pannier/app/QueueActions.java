@@ -29,7 +29,7 @@ public final class QueueActions {
     routes.forEach(route -> forFiles.asOfIn(route.zone()));
     engine.checkIdentities(routes);
     return routes.stream()
-        .map(route -> engine.run(route, retrying(route, selection, forFiles)))
+        .map(route -> engine.run(route, retrying(route, selection, forFiles), null))
         .toList();
   }
 

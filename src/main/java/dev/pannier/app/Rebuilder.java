@@ -7,6 +7,7 @@ import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
+import dev.pannier.warehouse.Warehouse;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,21 +41,24 @@ public final class Rebuilder {
     engine.checkIdentities(routes);
     Map<String, RouteRun> runs = new LinkedHashMap<>();
     List<RunResult> results = new ArrayList<>();
-    try {
-      routes.forEach(route -> runs.put(route.name(), new RouteRun(engine, route, Job.LOAD)));
-      MDC.put("run", "rebuild");
+    List<Warehouse.Lock> locks = new ArrayList<>();
+    try (MDC.MDCCloseable named = MDC.putCloseable("run", "rebuild")) {
+      for (Route route : routes) {
+        locks.add(RouteRun.lock(engine.warehouse(), route));
+        runs.put(route.name(), RouteRun.begin(engine, route, Job.LOAD, engine.progress()));
+      }
       try {
         engine.loader().rebuild(targets, route -> requireNonNull(runs.get(route)).report());
       } catch (RuntimeException | Error e) {
-        runs.values().forEach(run -> run.report().fail(e));
+        runs.values().forEach(run -> run.fail(e));
       }
       for (RouteRun run : runs.values()) {
-        RunOutcome ended = run.finish();
-        engine.alerts().note(ended.result().route(), ended.findings());
-        results.add(ended.result());
+        RunOutcome outcome = run.finish();
+        engine.alerts().note(outcome.result().route(), outcome.findings());
+        results.add(outcome.result());
       }
     } finally {
-      runs.values().forEach(RouteRun::close);
+      locks.forEach(Warehouse.Lock::close);
     }
     return results;
   }

@@ -30,56 +30,44 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
-/** One run of one route, from taking its lock to its last line in the run log. */
-final class RouteRun implements Run, AutoCloseable, Collector.Observer {
+/** One run of one route, from its first line in the run log to its last. Its lock is in hand. */
+final class RouteRun implements Run, Collector.Observer {
   private static final Logger LOG = LoggerFactory.getLogger(RouteRun.class);
   private static final Duration FLUSH_EVERY = Duration.ofSeconds(5);
 
   private final Engine engine;
   private final Route route;
   private final Job job;
-  private final Warehouse.Lock lock;
+
   private final RunLog log;
   private final RowBounds bounds;
   private int errorsBeforeLoading = Integer.MAX_VALUE;
   private long flushedNanos = System.nanoTime();
 
-  RouteRun(Engine engine, Route route, Job job) {
-    this(engine, route, job, lock(engine.warehouse(), route), engine.progress());
-  }
-
-  /** Takes over the route's lock. */
-  RouteRun(Engine engine, Route route, Job job, Warehouse.Lock lock, Progress progress) {
+  private RouteRun(Engine engine, Route route, Job job, RunLog log) {
     this.engine = engine;
     this.route = route;
     this.job = job;
-    this.lock = lock;
-    try {
-      try (Session session = engine.warehouse().open()) {
-        RouteStore state = new RouteStore(session, route);
-        state.prepare();
-        state.checkIdentity();
-      }
-      engine.loader().register();
-      this.log = RunLog.begin(engine.warehouse(), route.name(), job.halves(), progress);
-    } catch (RuntimeException | Error e) {
-      lock.close();
-      throw e;
-    }
+    this.log = log;
     this.bounds = new RowBounds(route.config().expect(), log.report());
-    MDC.put("run", route.name() + " #" + log.report().runId());
+  }
+
+  static RouteRun begin(Engine engine, Route route, Job job, Progress progress) {
+    try (Session session = engine.warehouse().open()) {
+      RouteStore state = new RouteStore(session, route);
+      state.prepare();
+      state.checkIdentity();
+    }
+    engine.loader().register();
+    return new RouteRun(
+        engine, route, job, RunLog.begin(engine.warehouse(), route.name(), job.halves(), progress));
   }
 
   static Warehouse.Lock lock(Warehouse warehouse, Route route) {
     return warehouse.lock(
         route.psa().table(),
         () -> LOG.info("waiting for another run of the route {} to finish", route.name()));
-  }
-
-  Route route() {
-    return route;
   }
 
   RunReport report() {
@@ -205,11 +193,5 @@ final class RouteRun implements Run, AutoCloseable, Collector.Observer {
       findings.stream().map(Finding::problem).filter(Objects::nonNull).forEach(report()::warn);
       return findings;
     }
-  }
-
-  @Override
-  public void close() {
-    MDC.remove("run");
-    lock.close();
   }
 }
