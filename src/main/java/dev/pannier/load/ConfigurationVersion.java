@@ -1,10 +1,6 @@
 package dev.pannier.load;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.io.Json;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -46,30 +42,5 @@ record ConfigurationVersion(
         .distinct()
         .limit(MOST_REMEMBERED)
         .toList();
-  }
-
-  ObjectNode toJson() {
-    ObjectNode json =
-        Json.object()
-            .put("fingerprint", fingerprint)
-            .put("saved_at", savedAt.toString())
-            .put("applied_at", appliedAt.toString());
-    ObjectNode known = json.putObject("nodes");
-    nodes.forEach((node, readAt) -> known.put(node, readAt.toString()));
-    replaced.forEach(json.putArray("replaced")::add);
-    return json;
-  }
-
-  static ConfigurationVersion fromJson(JsonNode json) {
-    Map<String, Instant> nodes = new HashMap<>();
-    json.path("nodes")
-        .properties()
-        .forEach(node -> nodes.put(node.getKey(), Instant.parse(node.getValue().asText())));
-    return new ConfigurationVersion(
-        json.path("fingerprint").asText(),
-        Instant.parse(json.path("saved_at").asText()),
-        Instant.parse(json.path("applied_at").asText()),
-        nodes,
-        json.path("replaced").valueStream().map(JsonNode::asText).toList());
   }
 }

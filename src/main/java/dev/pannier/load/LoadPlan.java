@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -82,9 +81,7 @@ record LoadPlan(
             && !existing.isEmpty()
             && model != null
             && model.strategy() == Strategy.SNAPSHOT
-            && model
-                .defined("period")
-                .equals(Optional.of(SnapshotStrategy.periodOf(target).name()));
+            && model.defined().period() == SnapshotStrategy.periodOf(target);
     QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
     String held = new HeldVersions(session, target.name()).toRetry(chosen);
     boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;

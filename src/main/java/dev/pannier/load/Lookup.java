@@ -65,7 +65,7 @@ record Lookup(
     Optional<TargetState> state = TargetState.read(session, dimension.name());
     // Its configuration may be ahead of its table, or behind it.
     Optional<TargetModel> model =
-        state.map(TargetState::model).filter(loaded -> loaded.defined("surrogate_key").isPresent());
+        state.map(TargetState::model).filter(loaded -> loaded.defined().surrogateKey() != null);
     List<Field> theirFields = model.map(TargetModel::fields).orElse(List.of());
     List<Column> columns = theirFields.isEmpty() ? List.of() : session.columns(dimension.table());
     List<Column> theirs = new ArrayList<>();
@@ -96,7 +96,7 @@ record Lookup(
         config,
         dimension,
         model.map(TargetModel::strategy).orElse(dimension.strategy()),
-        Names.column(model.flatMap(loaded -> loaded.defined("surrogate_key")).orElse("")),
+        Names.column(model.map(loaded -> loaded.defined().surrogateKey()).orElse("")),
         state.map(TargetState::loadedAt).orElse(null),
         config.match().keySet().stream()
             .map(written -> Field.columnCalled(written, fields))
@@ -149,7 +149,7 @@ record Lookup(
         ours.stream().flatMap(name -> TableLayout.input(plan.existing(), name).stream()).toList();
     if (model == null
         || isOfElements()
-        || !model.hasSameLookup(column, plan.target())
+        || !model.defined().lookup(column).equals(TargetDefinition.of(plan.target()).lookup(column))
         || kept.size() < ours.size()
         || TableLayout.find(plan.existing(), column).isEmpty()) {
       return Optional.empty();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.record.TableName;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
@@ -52,11 +53,15 @@ final class SurrogateKeys {
     List<TargetState> replaced = new ArrayList<>();
     for (Target fact : project.targets()) {
       if (fact.dimensions().contains(dimension.name())) {
-        Optional<TargetModel> loaded =
-            TargetState.read(session, fact.name()).map(TargetState::model);
+        Optional<TargetDefinition> loaded =
+            TargetState.read(session, fact.name())
+                .map(TargetState::model)
+                .map(TargetModel::defined);
         fact.config().lookups().entrySet().stream()
             .filter(lookup -> project.target(lookup.getValue().target()).equals(dimension))
-            .flatMap(lookup -> loaded.flatMap(model -> model.lookedUpBy(lookup.getKey())).stream())
+            .map(lookup -> Names.column(lookup.getKey()))
+            .flatMap(column -> loaded.flatMap(definition -> definition.lookup(column)).stream())
+            .map(lookup -> TableName.parse(lookup.getValue().target()).toString())
             .flatMap(name -> TargetState.read(session, name).stream())
             .filter(state -> state.model() != null)
             .forEach(replaced::add);
@@ -68,7 +73,7 @@ final class SurrogateKeys {
   private static long highest(TargetState state) {
     TargetModel model = model(state);
     return model.keyBase()
-        + (model.defined("unnest").isEmpty()
+        + (model.defined().unnest() == null
             ? state.lastSeq()
             : (state.lastSeq() + 1) * TableLayout.ELEMENTS);
   }

@@ -3,10 +3,11 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Target;
-import dev.pannier.io.Json;
+import dev.pannier.state.StoredJson;
 import dev.pannier.state.TargetStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ record TargetState(
                     stored.loadedAt(),
                     stored.model() == null
                         ? null
-                        : TargetModel.fromJson(Json.parse(stored.model()))));
+                        : StoredJson.read(stored.model(), TargetModel.class)));
   }
 
   TargetState with(TargetModel other) {
@@ -44,12 +45,12 @@ record TargetState(
   boolean hasRecordsOf(Target target) {
     return model != null
         && route.equals(target.route())
-        && model.defined("unnest").equals(Optional.ofNullable(target.config().unnest()));
+        && Objects.equals(model.defined().unnest(), target.config().unnest());
   }
 
   /** Replaces the state that was read, and fails if another load has got there first. */
   void replace(TargetState before, Session session, String target) {
-    String json = requireNonNull(model).toJson().toString();
+    String json = StoredJson.write(requireNonNull(model));
     new TargetStore(session)
         .replace(
             target,

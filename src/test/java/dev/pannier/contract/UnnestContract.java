@@ -70,7 +70,7 @@ interface UnnestContract extends Contract {
     sql(
         """
         delete from tax;
-        update pannier.targets set model = replace(replace(model, '"provenance"', '"a"'), '"fields"', '"b"')
+        update pannier.targets set model = replace(replace(model, '"provenance"', '"a"'), '"fields"', '"fields":[],"b"')
         """);
     run();
     assertRows("select rate from tax", "7");
