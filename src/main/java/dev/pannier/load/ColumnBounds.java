@@ -15,7 +15,7 @@ final class ColumnBounds {
 
   ColumnBounds(LoadPlan plan, List<FieldCatalog.Slot> slots) {
     for (int slot = 0; slot < slots.size(); slot++) {
-      Optional<Column> column = TableLayout.find(plan.existing(), slots.get(slot).name());
+      Optional<Column> column = plan.column(slots.get(slot).name());
       if (column.isPresent()
           && slots.get(slot).loaded()
           && (column.get().bound() > 0 || column.get().required())) {

@@ -28,27 +28,16 @@ import org.jspecify.annotations.Nullable;
  *   <li>Between two that have never met, the file that was saved later wins.
  * </ol>
  */
-final class ConfigurationGuard {
+record ConfigurationGuard(Session session, Path folder, Target target, YamlFile file) {
   /** A smaller difference between two clocks may be only the time that asking took. */
   private static final Duration LEAST_SKEW = Duration.ofSeconds(2);
 
   private static final String HOST = host();
 
-  private final Session session;
-  private final Target target;
-  private final YamlFile file;
-  private final String node;
-
-  ConfigurationGuard(Session session, Path folder, Target target, YamlFile file) {
-    this.session = session;
-    this.target = target;
-    this.file = file;
-    this.node = HOST + ":" + realPath(folder);
-  }
-
   /** Returns what the target is to remember, or fails if this configuration is the older one. */
   ConfigurationVersion admit(@Nullable ConfigurationVersion stored, boolean rebuild) {
     String fingerprint = fingerprint();
+    String node = HOST + ":" + realPath(folder);
     if (stored != null && stored.fingerprint().equals(fingerprint)) {
       return stored.alsoOn(node, file.readAt());
     }

@@ -12,7 +12,7 @@ final class ExcludeTypoCheck {
 
   /** A name that `columns` declares too is meant as it is written. */
   static void refuse(TargetConfig config, FieldCatalog catalog) {
-    List<String> columns = ColumnNames.fitForLogs(config, catalog.fields());
+    List<String> columns = Columns.fitForLogs(config, catalog.fields());
     List<String> loaded =
         catalog.slots().stream()
             .filter(FieldCatalog.Slot::loaded)

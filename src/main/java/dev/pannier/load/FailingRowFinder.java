@@ -33,24 +33,25 @@ final class FailingRowFinder implements Rules.Trial {
     session.dropTemporary(ROWS);
     session.execute("create temporary table " + ROWS + " as " + rows);
     if (new RowErrors(session, ROWS, value).find() > 0) {
-      condemn(rule);
+      markDead(rule);
       // What fails even on the emptied rows is no record's fault.
       rule.evaluate(session, value, rows);
       anyNew = true;
     }
   }
 
-  private void condemn(Rule rule) {
+  private void markDead(Rule rule) {
     // A warehouse may work out a subquery even for rows that have no use for it.
     String emptied =
         staged.slots().stream()
             .map(slot -> ", " + Sql.quote(slot.name()) + " = null")
             .collect(joining());
     session.execute(
-        "update %s as s set _verdict = coalesce(_verdict, %s || coalesce(': ' || e.detail, '') || %s), _filterable = false%s from %s e where e._seq = s._seq"
+        "update %s as s set %s = coalesce(%2$s, %s || coalesce(': ' || e.detail, '') || %s), _filterable = false%s from %s e where e._seq = s._seq"
             .formatted(
                 staged.table(),
-                Sql.literal(Verdicts.DEAD + rule.failsOnRecord()),
+                Verdict.DEAD.column(),
+                Sql.literal(rule.failsOnRecord()),
                 Sql.literal(
                     ". Mend the record at its source, or the rule and run pannier queue retry"),
                 emptied,

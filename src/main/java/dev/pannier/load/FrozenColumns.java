@@ -72,7 +72,7 @@ final class FrozenColumns {
           && !Objects.equals(earlier.type(), field.type())
           && declared.stream().noneMatch(field::isCalled)
           && (inputs.stream().anyMatch(field::isCalled)
-              || inputs.contains(TableLayout.hidden(field.column())))) {
+              || inputs.contains(Columns.hiddenInput(field.column())))) {
         obstacles.putIfAbsent(field.path(), last.obstacle());
       }
     }

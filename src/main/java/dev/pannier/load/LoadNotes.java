@@ -17,9 +17,9 @@ final class LoadNotes {
         catalog.slots().stream()
             .filter(FieldCatalog.Slot::loaded)
             .map(FieldCatalog.Slot::name)
-            .filter(name -> TableLayout.find(plan.existing(), name).isEmpty())
+            .filter(name -> plan.column(name).isEmpty())
             .toList();
-    List<String> fit = ColumnNames.fitForLogs(plan.target().config(), catalog.fields());
+    List<String> fit = Columns.fitForLogs(plan.target().config(), catalog.fields());
     List<String> named = gained.stream().filter(fit::contains).toList();
     if (!named.isEmpty()) {
       report.note(plan.target().name() + " has gained the column(s) " + String.join(", ", named));
@@ -33,7 +33,7 @@ final class LoadNotes {
 
   static void unmatchedNames(Target target, FieldCatalog catalog, RunReport report) {
     List<Field> fields = catalog.fields();
-    List<String> columns = ColumnNames.fitForLogs(target.config(), fields);
+    List<String> columns = Columns.fitForLogs(target.config(), fields);
     Stream<String> ignored =
         target.config().ignore().stream()
             .filter(

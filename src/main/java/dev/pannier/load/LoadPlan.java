@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ record LoadPlan(
             && !existing.isEmpty()
             && model != null
             && model.strategy() == Strategy.SNAPSHOT
-            && model.defined().period() == SnapshotStrategy.periodOf(target);
+            && model.defined().period() == SnapshotPeriods.lengthOf(target);
     QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
     String held = new HeldVersions(session, target.name()).toRetry(chosen);
     boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;
@@ -95,7 +96,7 @@ record LoadPlan(
         anyHeld ? held : null,
         typeChanges,
         chosen,
-        keepsPeriods ? SnapshotStrategy.periodsIn(session, target) : null);
+        keepsPeriods ? new SnapshotPeriods(session, route, target).loaded() : null);
   }
 
   /** A plan that takes no rows, for trying a target's rules. */
@@ -121,7 +122,7 @@ record LoadPlan(
         model.strategy() == Strategy.SNAPSHOT
             && before.lastSeq() > 0
             && !model.endsEmpty()
-            && SnapshotStrategy.endsEmpty(session, route, target, before.lastExtract());
+            && new SnapshotPeriods(session, route, target).endsEmpty(before.lastExtract());
     if (lost && model.adopted()) {
       throw new Failure(
           "its last period has been deleted, and the next starts from it." + remedy(target));
@@ -206,8 +207,24 @@ record LoadPlan(
         || upTo.lastSeq() > before.lastSeq()
         || ((target.strategy() == Strategy.SNAPSHOT || awaitsRecords())
             && upTo.lastExtract() > before.lastExtract())
-        || EmptiedArrays.areUnmarked(this)
+        || lacksEmptiedMarks()
         || !model.declared().equals(TargetModel.declaredBy(target));
+  }
+
+  Optional<Column> column(String name) {
+    return Columns.find(existing, name);
+  }
+
+  /** Under `unnest` into `append`, the rows of an array that has been emptied need a mark. */
+  boolean marksEmptiedArrays() {
+    return target.strategy() == Strategy.APPEND
+        && target.config().unnest() != null
+        && route.hasKey();
+  }
+
+  /** Whether the table was loaded without that mark. */
+  boolean lacksEmptiedMarks() {
+    return marksEmptiedArrays() && column("_emptied_at").isEmpty();
   }
 
   String table() {

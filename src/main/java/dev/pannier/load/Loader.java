@@ -86,30 +86,29 @@ public final class Loader {
     try (Session session = warehouse.open()) {
       List<TargetLoad> loads = new ArrayList<>();
       for (Target target : targets) {
-        LoggedStatements statements =
-            new LoggedStatements(session, reports.apply(target.route()), target.name());
+        RunReport report = reports.apply(target.route());
         String stageTable = "pannier_stage_" + loads.size();
         naming(
             target,
             () ->
-                prepare(target, rebuild, deadLetters, statements, stageTable)
+                prepare(session, target, rebuild, deadLetters, report, stageTable)
                     .ifPresent(loads::add));
       }
       if (!loads.isEmpty()) {
         commit(session, loads);
-        loads.forEach(TargetLoad::tell);
+        loads.forEach(TargetLoad::report);
       }
     }
   }
 
   /** Stages a target's load, if it has anything to do. */
   private Optional<TargetLoad> prepare(
+      Session session,
       Target target,
       boolean rebuild,
       QueueStore.@Nullable Selection deadLetters,
-      LoggedStatements statements,
+      RunReport report,
       String stageTable) {
-    Session session = statements.session();
     Route route = project.route(target.route());
     TargetState before = TargetState.read(session, target.name()).orElseThrow();
     TargetModel model = before.model();
@@ -123,8 +122,8 @@ public final class Loader {
     }
     if (plan.hasWork() || dimensionsMoved(session, plan)) {
       createSchema(session, plan);
-      return Optional.of(
-          new TargetLoad(project, warehouse, plan, provenance, statements, stageTable));
+      LoadContext load = new LoadContext(project, warehouse, session, report, plan, stageTable);
+      return Optional.of(TargetLoad.stage(load, provenance));
     }
     if (model != null && !provenance.equals(model.provenance())) {
       before.with(model.confirmedBy(target, provenance)).replace(before, session, target.name());

@@ -85,7 +85,7 @@ record Lookup(
                                   dimension.name(),
                                   Suggestions.nearest(
                                       wanted,
-                                      ColumnNames.fitForLogs(dimension.config(), theirFields))))));
+                                      Columns.fitForLogs(dimension.config(), theirFields))))));
     }
     List<String> key =
         project.keyFields(project.route(dimension.route())).stream()
@@ -146,12 +146,12 @@ record Lookup(
   Optional<String> loadedValue(LoadPlan plan, Function<String, Column> input) {
     TargetModel model = plan.before().model();
     List<Column> kept =
-        ours.stream().flatMap(name -> TableLayout.input(plan.existing(), name).stream()).toList();
+        ours.stream().flatMap(name -> Columns.lookupInput(plan.existing(), name).stream()).toList();
     if (model == null
         || isOfElements()
         || !model.defined().lookup(column).equals(TargetDefinition.of(plan.target()).lookup(column))
         || kept.size() < ours.size()
-        || TableLayout.find(plan.existing(), column).isEmpty()) {
+        || plan.column(column).isEmpty()) {
       return Optional.empty();
     }
     String same =
@@ -296,12 +296,12 @@ record Lookup(
   /** A text without an offset is in the route's zone, as a value that is typed would be. */
   String asTime(String value, ColumnType type) {
     if (!type.equals(ColumnType.TEXT)) {
-      return TargetTable.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
+      return TypeChange.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
     }
     String text = "nullif(trim(" + value + "), '')";
     return "case when %1$s ~ '^.*:[0-9.]+ ?([A-Za-z].*|[+-][0-9:]+)$' then cast(%1$s as timestamptz) else %2$s end"
         .formatted(
             text,
-            TargetTable.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
+            TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
   }
 }

@@ -20,32 +20,12 @@ import java.util.stream.Stream;
 /**
  * Resolves one lookup again in rows that are already loaded. A row that cannot be resolved keeps
  * the value that it has, and is a dead letter until it can.
+ *
+ * @param columns the table's
+ * @param unreadableTimes a table that {@link #listUnreadableTimes} has filled
  */
-final class LookupRefresh {
-  private final LoadPlan plan;
-  private final LoggedStatements statements;
-  private final Lookup lookup;
-  private final List<Column> columns;
-  private final Optional<String> unreadableTimes;
-  private final UnresolvedRows unresolved;
-
-  /**
-   * @param columns the table's
-   * @param unreadableTimes a table that {@link #listUnreadableTimes} has filled
-   */
-  LookupRefresh(
-      LoadPlan plan,
-      LoggedStatements statements,
-      Lookup lookup,
-      List<Column> columns,
-      Optional<String> unreadableTimes) {
-    this.plan = plan;
-    this.statements = statements;
-    this.lookup = lookup;
-    this.columns = columns;
-    this.unreadableTimes = unreadableTimes;
-    this.unresolved = new UnresolvedRows(statements.session(), plan.target(), lookup.column());
-  }
+record LookupRefresh(
+    LoadContext load, Lookup lookup, List<Column> columns, Optional<String> unreadableTimes) {
 
   /**
    * Outside a transaction, makes a temporary table of the loaded texts that a lookup cannot read as
@@ -54,7 +34,7 @@ final class LookupRefresh {
   static boolean listUnreadableTimes(Session session, LoadPlan plan, Lookup lookup, String table) {
     Optional<Column> given =
         Optional.ofNullable(lookup.at())
-            .flatMap(at -> TableLayout.input(plan.existing(), at))
+            .flatMap(at -> Columns.lookupInput(plan.existing(), at))
             .filter(column -> column.type().equals(ColumnType.TEXT));
     if (given.isEmpty()) {
       return false;
@@ -77,17 +57,17 @@ final class LookupRefresh {
     rowsInQuestion()
         .ifPresent(
             rows ->
-                statements.run(
+                load.run(
                     "resolve again",
                     """
                     update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
                     where (%6$s) and s.%2$s is distinct from %3$s and %7$s is null\
                     """,
-                    plan.table(),
+                    load.plan().table(),
                     Sql.quote(lookup.column()),
                     lookup.value(this::input, time()),
                     Sql.literal(now),
-                    statements.report().runId(),
+                    load.report().runId(),
                     rows,
                     obstacle().orElse("null")));
   }
@@ -96,10 +76,10 @@ final class LookupRefresh {
   long updateQueue(List<String> keyColumns, Instant now) {
     Optional<String> obstacle = obstacle();
     Optional<String> rows = rowsInQuestion();
-    if (rows.isEmpty() || (obstacle.isEmpty() && !unresolved.any())) {
+    if (rows.isEmpty() || (obstacle.isEmpty() && !unresolved().any())) {
       return 0;
     }
-    statements.create(
+    load.create(
         "find unresolved rows",
         "pannier_unresolved",
         """
@@ -111,13 +91,14 @@ final class LookupRefresh {
                 hasKey() ? "s._key" : "cast(null as text)",
                 asJson(keyColumns),
                 obstacle.orElse("cast(null as text)"),
-                plan.table(),
+                load.plan().table(),
                 rows.get()));
-    return unresolved.replace("pannier_unresolved", now, statements.report());
+    return unresolved().replace("pannier_unresolved", now, load.report());
   }
 
   /** The condition for the rows whose answer may have changed, if there can be any. */
   private Optional<String> rowsInQuestion() {
+    LoadPlan plan = load.plan();
     if (plan.refill() || plan.before().lastSeq() == 0 || lookup.theirs().isEmpty()) {
       return Optional.empty();
     }
@@ -126,8 +107,8 @@ final class LookupRefresh {
     if (!Objects.equals(seen, lookup.dimensionLoadedAt())) {
       conditions.add(lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), this::input));
     }
-    if (unresolved.any()) {
-      conditions.add(hasKey() ? "s._key in " + unresolved.keys() : "true");
+    if (unresolved().any()) {
+      conditions.add(hasKey() ? "s._key in " + unresolved().keys() : "true");
     }
     return conditions.stream().reduce((left, right) -> left + " or " + right);
   }
@@ -174,7 +155,7 @@ final class LookupRefresh {
   private String asJson(List<String> keyColumns) {
     return Stream.concat(keyColumns.stream(), lookup.inputs().stream())
         .distinct()
-        .filter(name -> TableLayout.input(columns, name).isPresent())
+        .filter(name -> Columns.lookupInput(columns, name).isPresent())
         .map(
             name ->
                 "%s || coalesce(cast(to_json(s.%s) as text), 'null')"
@@ -183,11 +164,15 @@ final class LookupRefresh {
         .collect(joining(" || ',' || ", "'{' || ", " || '}'"));
   }
 
+  private UnresolvedRows unresolved() {
+    return new UnresolvedRows(load.session(), load.plan().target(), lookup.column());
+  }
+
   private boolean hasKey() {
-    return TableLayout.find(columns, "_key").isPresent();
+    return Columns.find(columns, "_key").isPresent();
   }
 
   private Column input(String name) {
-    return TableLayout.input(columns, name).orElseThrow();
+    return Columns.lookupInput(columns, name).orElseThrow();
   }
 }

@@ -1,5 +1,6 @@
 package dev.pannier.load;
 
+import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.RowErrors;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Instant;
@@ -11,43 +12,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Each lookup's {@link LookupRefresh}, and what earlier attempts at the same load have learned. */
 final class LookupRefreshes {
-  private final LoadPlan plan;
-  private final LoggedStatements statements;
-  private final String stageTable;
+  private final LoadContext load;
   private final Map<String, String> unreadableTimes = new HashMap<>();
   private @Nullable Lookup underWay;
 
-  LookupRefreshes(LoadPlan plan, LoggedStatements statements, String stageTable) {
-    this.plan = plan;
-    this.statements = statements;
-    this.stageTable = stageTable;
+  LookupRefreshes(LoadContext load) {
+    this.load = load;
   }
 
-  void update(List<Lookup> lookups, TableLayout layout, Instant now) {
+  void update(List<Lookup> lookups, List<Column> columns, Instant now) {
     for (Lookup lookup : lookups) {
-      begin(lookup, layout).update(now);
+      begin(lookup, columns).update(now);
     }
     underWay = null;
   }
 
   /** Returns how many dead letters are new. */
-  long updateQueue(List<Lookup> lookups, TableLayout layout, List<String> keyColumns, Instant now) {
+  long updateQueue(
+      List<Lookup> lookups, List<Column> columns, List<String> keyColumns, Instant now) {
     long newlyDead = 0;
     for (Lookup lookup : lookups) {
-      newlyDead += begin(lookup, layout).updateQueue(keyColumns, now);
+      newlyDead += begin(lookup, columns).updateQueue(keyColumns, now);
     }
     underWay = null;
     return newlyDead;
   }
 
-  private LookupRefresh begin(Lookup lookup, TableLayout layout) {
+  private LookupRefresh begin(Lookup lookup, List<Column> columns) {
     underWay = lookup;
     return new LookupRefresh(
-        plan,
-        statements,
-        lookup,
-        layout.columns(),
-        Optional.ofNullable(unreadableTimes.get(lookup.column())));
+        load, lookup, columns, Optional.ofNullable(unreadableTimes.get(lookup.column())));
   }
 
   /** Outside a transaction: whether a loaded row's time failed, and is now set aside. */
@@ -59,8 +53,8 @@ final class LookupRefreshes {
         || unreadableTimes.containsKey(failed.column())) {
       return false;
     }
-    String table = stageTable + "_times_" + unreadableTimes.size();
+    String table = load.stageTable() + "_times_" + unreadableTimes.size();
     unreadableTimes.put(failed.column(), table);
-    return LookupRefresh.listUnreadableTimes(statements.session(), plan, failed, table);
+    return LookupRefresh.listUnreadableTimes(load.session(), load.plan(), failed, table);
   }
 }

@@ -55,7 +55,7 @@ final class OuterIndexes {
   /** The columns that the table has, or needs for the rows that were staged. */
   List<Column> needed(LoadPlan plan) {
     return IntStream.range(0, columns.size())
-        .filter(level -> arrays.get(level) || exists(plan, columns.get(level)))
+        .filter(level -> arrays.get(level) || plan.column(columns.get(level).name()).isPresent())
         .mapToObj(columns::get)
         .toList();
   }
@@ -65,30 +65,17 @@ final class OuterIndexes {
     return columns.isEmpty() ? "" : "s." + KEY_OFFSET.name() + " + ";
   }
 
-  static TableLayout addTo(TableLayout layout, List<Column> needed) {
-    Stream<TableLayout.Filled> indexes =
-        needed.stream()
-            .map(
-                column ->
-                    new TableLayout.Filled(column, "s." + Sql.quote(column.name()), false, false));
-    return new TableLayout(
-        Stream.concat(layout.data().stream(), indexes).toList(), layout.system());
-  }
-
   /** The rows that are older than a level's column had an object there: an array of one. */
-  static void fillNew(LoadPlan plan, List<Column> needed, LoggedStatements statements) {
+  static void fillNew(LoadContext load, List<Column> needed) {
+    LoadPlan plan = load.plan();
     for (Column column : needed) {
-      if (plan.afterSeq() > 0 && !exists(plan, column)) {
-        statements.run(
+      if (plan.afterSeq() > 0 && plan.column(column.name()).isEmpty()) {
+        load.run(
             "fill index",
             "update %s set %s = 0 where _index is not null",
             plan.table(),
             Sql.quote(column.name()));
       }
     }
-  }
-
-  private static boolean exists(LoadPlan plan, Column column) {
-    return TableLayout.find(plan.existing(), column.name()).isPresent();
   }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the PSA rows that a load is to take, in order. */
-final class PendingVersions {
+record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
   /** Keeps small what the warehouse sorts. */
   private static final int ROWS_AT_ONCE = 50_000;
 
@@ -56,19 +56,12 @@ final class PendingVersions {
     }
   }
 
-  private final LoadPlan plan;
-  private final Session reader;
-  private final String psa;
-  private final long largestRecord;
-
-  PendingVersions(LoadPlan plan, Session reader) {
-    this.plan = plan;
-    this.reader = reader;
-    this.psa = Sql.quote(plan.route().psa());
-    this.largestRecord =
+  static PendingVersions open(LoadPlan plan, Session reader) {
+    long largestRecord =
         new ExtractStore(reader, plan.route().name())
             .largestRecordAfter(plan.retried() == null ? plan.afterSeq() : 0);
     reader.dialect().makeRoomFor(reader, largestRecord);
+    return new PendingVersions(plan, reader, largestRecord);
   }
 
   /** The held rows that are tried again, and then the new ones up to this one. */
@@ -91,7 +84,7 @@ final class PendingVersions {
                   select _seq, floor(sum(coalesce(bit_length(cast(_record as text)) / 8, 0)) over (order by _seq) / %d) as part from %s where %s) parts
                 group by part order by 1\
                 """
-                    .formatted(BYTES_AT_ONCE, psa, rows),
+                    .formatted(BYTES_AT_ONCE, Sql.quote(plan.route().psa()), rows),
                 row -> rows + " and _seq between " + row.number(1) + " and " + row.number(2));
     parts.forEach(part -> reader.stream(query(part), row -> sink.accept(version(row))));
   }
@@ -109,7 +102,7 @@ final class PendingVersions {
             dialect.asMicros("_version_at"),
             strategy == Strategy.SCD2 ? "_cursor_at" : "null",
             dialect.asUtf8("(case when _deleted then '' else cast(_record as text) end || _key)"),
-            psa,
+            Sql.quote(plan.route().psa()),
             rows,
             strategy == Strategy.APPEND ? "" : " and _change <> 'older'");
   }

@@ -1,6 +1,7 @@
 package dev.pannier.load;
 
 import dev.pannier.state.HeldVersions;
+import dev.pannier.state.QueueState;
 import dev.pannier.state.UnresolvedRows;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
@@ -9,106 +10,103 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** Settles which staged versions are held, brings the queue up to date, and leaves the rest. */
-final class QueueUpdate {
-  private final LoadPlan plan;
-  private final LoggedStatements statements;
-  private final String changes;
-  private final Instant now;
-  private final HeldVersions held;
-
-  QueueUpdate(LoadPlan plan, LoggedStatements statements, String changes, Instant now) {
-    this.plan = plan;
-    this.statements = statements;
-    this.changes = changes;
-    this.now = now;
-    this.held = new HeldVersions(statements.session(), plan.target().name());
-  }
+record QueueUpdate(LoadContext load, String changes, Instant now) {
+  private static final String DEAD = QueueState.DEAD.literal();
+  private static final String WAITING = QueueState.WAITING.literal();
 
   /** Returns how many dead letters are new. */
-  long settle(boolean anyVerdict) {
-    Session session = statements.session();
+  long settle(RuleEvaluation rules) {
+    LoadPlan plan = load.plan();
+    HeldVersions held = new HeldVersions(load.session(), plan.target().name());
+    Session session = load.session();
     if (!plan.before().route().equals(plan.route().name())) {
       held.clear();
     }
     if (plan.refill()) {
       // These are about loaded rows, which a refill judges afresh.
       UnresolvedRows.clear(session, plan.target());
-      statements.run(
+      load.run(
           "keep dead letters out",
           "delete from %s where _seq in %s",
           changes,
           held.keptOut(plan.deadLetters()));
     }
-    if (!anyVerdict && !held.anyQueued()) {
+    if (!rules.staged().anyProblem() && !rules.hasRules() && !held.anyQueued()) {
       return 0;
     }
-    judge();
+    judge(held, rules.hasRules() ? Verdict.WAITING.column() : "cast(null as text)");
     long newlyDead =
         session.number(
-            "select count(*) from pannier_verdicts where state = 'dead' and not superseded and"
-                + " coalesce(held_state, '') <> 'dead'");
-    held.update(plan.route(), changes, "pannier_verdicts", now, statements.report());
-    statements.run(
+            "select count(*) from pannier_verdicts where state = %s and not superseded and held_state is distinct from %1$s"
+                .formatted(DEAD));
+    held.update(plan.route(), changes, "pannier_verdicts", now, load.report());
+    load.run(
         "set held records aside",
         "delete from %s where _seq in (select seq from pannier_verdicts)",
         changes);
     return newlyDead;
   }
 
-  /** A record is held whole, and dead outranks waiting, as it sorts before it. */
-  private void judge() {
+  /** A record is held whole, and dead outranks waiting. */
+  private void judge(HeldVersions held, String waitingReason) {
+    LoadPlan plan = load.plan();
     Duration maxWait = plan.target().config().maxWait();
     // A rebuild meets versions again that gave up waiting long ago; their clock does not restart.
     String since =
         plan.refill()
-            ? "coalesce(h.held_at, case when v._seq <= "
+            ? "coalesce(h.held_at, case when v.seq <= "
                 + plan.before().lastSeq()
                 + " then p._collected_at end)"
             : "h.held_at";
-    statements.create(
+    load.create(
         "judge",
         "pannier_verdicts",
         """
         select seq, record_key, older, held_state, false as superseded,
-          case when expired then 'dead' else split_part(verdict, ':', 1) end as state,
-          substr(verdict, strpos(verdict, ':') + 1) || case when expired then %s else '' end as reason
+          case when dead is not null or expired then %s else %s end as state,
+          coalesce(dead, waiting || case when expired then %s else '' end) as reason
         from (
-          select v._seq as seq, v._key as record_key, v.older, v.verdict, h.state as held_state,
-            v.verdict like 'waiting:%%' and %s <= %s as expired
-          from (select _seq, _key, _change = 'older' as older, min(_verdict) as verdict from %s where _verdict is not null group by 1, 2, 3) v
-          left join %s h on h.seq = v._seq%s) judged\
+          select v.*, h.state as held_state, %s <= %s as expired
+          from (select _seq as seq, _key as record_key, _change = 'older' as older, min(%s) as dead, min(%s) as waiting
+            from %s where %6$s is not null or %7$s is not null group by 1, 2, 3) v
+          left join %s h on h.seq = v.seq%s) judged\
         """
             .formatted(
+                DEAD,
+                WAITING,
                 Sql.literal(
                     ", and max_wait ("
                         + Durations.format(maxWait)
                         + ") has passed. Once it is mended, run pannier queue retry"),
                 since,
                 Sql.literal(now.minus(maxWait)),
+                Verdict.DEAD.column(),
+                waitingReason,
                 changes,
                 held.all(),
                 plan.refill()
-                    ? "\n  join " + Sql.quote(plan.route().psa()) + " p on p._seq = v._seq"
+                    ? "\n  join " + Sql.quote(plan.route().psa()) + " p on p._seq = v.seq"
                     : ""));
     boolean inOrder = plan.target().strategy().keepsEveryVersion();
-    statements.run(
+    load.run(
         "supersede",
         """
         update pannier_verdicts as v set superseded = true
         where %s and exists (select 1 from %s c where c._key = v.record_key and c._seq > v.seq and c._change <> 'older')\
         """,
-        inOrder ? "state = 'dead'" : "true",
+        inOrder ? "state = " + DEAD : "true",
         changes);
     if (inOrder) {
-      statements.run(
+      load.run(
           "wait in order",
           """
           insert into pannier_verdicts
-          select distinct c._seq, c._key, false, cast(null as text), false, 'waiting', 'an earlier version of this record is waiting'
-          from %s c join (select record_key, min(seq) as seq from pannier_verdicts where state = 'waiting' and not superseded and not older group by 1) w
+          select distinct c._seq, c._key, false, cast(null as text), false, %s, 'an earlier version of this record is waiting'
+          from %s c join (select record_key, min(seq) as seq from pannier_verdicts where state = %1$s and not superseded and not older group by 1) w
             on w.record_key = c._key and w.seq < c._seq
           where c._change <> 'older' and not exists (select 1 from pannier_verdicts v where v.seq = c._seq)\
           """,
+          WAITING,
           changes);
     }
   }

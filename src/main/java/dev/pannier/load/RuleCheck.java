@@ -21,18 +21,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Compiles a target's rules ahead of a load, on temporary tables only. */
-final class RuleCheck {
+record RuleCheck(Project project, Session session, Target target) {
   private static final String TABLE = "pannier_checked";
-
-  private final Project project;
-  private final Session session;
-  private final Target target;
-
-  RuleCheck(Project project, Session session, Target target) {
-    this.project = project;
-    this.session = session;
-    this.target = target;
-  }
 
   void run(List<RawRecord> records, Spelling spelling) {
     Rule.written(target.config()).forEach(this::parse);
@@ -48,8 +38,7 @@ final class RuleCheck {
     try {
       new Rules(
               plan,
-              new Stage.Staged(TABLE, catalog.slots(), 0, true, false, List.of()),
-              fields,
+              new Stage.Staged(TABLE, catalog, catalog.slots(), 0, true, false, List.of()),
               session)
           .compile(Lookup.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
@@ -71,9 +60,7 @@ final class RuleCheck {
 
   /** The stored fields, under the names that today's configuration gives them, and the sample's. */
   private FieldCatalog catalog(LoadPlan plan, List<RawRecord> records, Spelling spelling) {
-    FieldRules rules =
-        TargetFields.of(
-            project, target, plan.foreignColumns(), session.dialect().forbiddenColumns());
+    FieldRules rules = TargetFields.of(project, plan, session);
     Map<List<String>, Field> stored =
         plan.knownFields().stream().collect(Collectors.toMap(Field::path, field -> field));
     List<Field> renamed =

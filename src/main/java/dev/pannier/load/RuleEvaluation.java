@@ -1,10 +1,7 @@
 package dev.pannier.load;
 
-import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
-import dev.pannier.shape.Field;
 import dev.pannier.warehouse.RowErrors;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.List;
 
@@ -16,43 +13,41 @@ final class RuleEvaluation {
   /** One search finds every failing record, unless a table that the rules read keeps changing. */
   private static final int MOST_SEARCHES = 3;
 
-  private final Project project;
-  private final LoadPlan plan;
+  private final LoadContext load;
   private final Stage.Staged staged;
-  private final List<Field> fields;
-  private final LoggedStatements statements;
-  private final Session session;
   private final boolean hasRules;
   private boolean underWay;
   private boolean compilesEach;
   private int searches;
 
-  RuleEvaluation(
-      Project project,
-      LoadPlan plan,
-      Stage.Staged staged,
-      List<Field> fields,
-      LoggedStatements statements) {
-    this.project = project;
-    this.plan = plan;
+  private RuleEvaluation(LoadContext load, Stage.Staged staged, boolean hasRules) {
+    this.load = load;
     this.staged = staged;
-    this.fields = fields;
-    this.statements = statements;
-    this.session = statements.session();
-    hasRules =
-        Rules.areAny(plan.target().config())
-            && !fields.isEmpty()
-            && (!plan.awaitsRecords() || compileWithoutRecords());
+    this.hasRules = hasRules;
+  }
+
+  /** Call it outside a transaction, which a rule that does not compile would end. */
+  static RuleEvaluation prepare(LoadContext load, Stage.Staged staged) {
+    boolean any =
+        Rules.areAny(load.plan().target().config()) && !staged.catalog().fields().isEmpty();
+    RuleEvaluation evaluation = new RuleEvaluation(load, staged, any);
+    return any && load.plan().awaitsRecords() && !evaluation.compiles()
+        ? new RuleEvaluation(load, staged, false)
+        : evaluation;
   }
 
   /** Until a record comes, a rule may name a column that is not known, or has no type. */
-  private boolean compileWithoutRecords() {
+  private boolean compiles() {
     try {
-      rules().compile(Lookup.all(session, project, plan.target(), fields));
+      rules().compile(lookups());
       return true;
     } catch (Failure notYet) {
       return false;
     }
+  }
+
+  Stage.Staged staged() {
+    return staged;
   }
 
   boolean hasRules() {
@@ -60,7 +55,10 @@ final class RuleEvaluation {
   }
 
   List<Lookup> lookups() {
-    return hasRules ? Lookup.all(session, project, plan.target(), fields) : List.of();
+    return hasRules
+        ? Lookup.all(
+            load.session(), load.project(), load.plan().target(), staged.catalog().fields())
+        : List.of();
   }
 
   /** Returns the table of the staged rows with their extra columns and their verdicts. */
@@ -73,7 +71,7 @@ final class RuleEvaluation {
       rules().compile(lookups);
     }
     String table = staged.table() + "_judged";
-    statements.create("apply rules", table, rules().query(lookups));
+    load.create("apply rules", table, rules().query(lookups));
     underWay = false;
     return table;
   }
@@ -93,12 +91,12 @@ final class RuleEvaluation {
     if (++searches > MOST_SEARCHES) {
       return false;
     }
-    FailingRowFinder culprits = new FailingRowFinder(session, staged);
-    rules().tryEach(lookups(), culprits);
-    return culprits.foundAny();
+    FailingRowFinder finder = new FailingRowFinder(load.session(), staged);
+    rules().tryEach(lookups(), finder);
+    return finder.foundAny();
   }
 
   private Rules rules() {
-    return new Rules(plan, staged, fields, session);
+    return new Rules(load.plan(), staged, load.session());
   }
 }

@@ -15,6 +15,7 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,8 @@ import java.util.function.Function;
  * column `_live` keeps each expression off the rows that are deleted, dead or filtered out.
  */
 final class Rules {
+  private static final String DEAD = Verdict.DEAD.column();
+
   private static final List<String> OF_EXTRACT = List.of("_file", "_as_of");
 
   private final LoadPlan plan;
@@ -34,8 +37,13 @@ final class Rules {
   private final Stage.Staged staged;
   private final List<Field> fields;
   private final Session session;
-  private final CteChain layers;
+  private final CteChain chain;
   private final Set<String> derived = new HashSet<>(OF_EXTRACT);
+
+  /** For each verdict, the SQL cases that give a reason for the number of an unmet condition. */
+  private final Map<Verdict, String> reasons = new EnumMap<>(Verdict.class);
+
+  private int conditions;
   private Trial trial = (rule, value, rows) -> {};
 
   /** Tries each rule by itself, before it joins the query. */
@@ -50,13 +58,13 @@ final class Rules {
   }
 
   /** Each instance builds one query. */
-  Rules(LoadPlan plan, Stage.Staged staged, List<Field> fields, Session session) {
+  Rules(LoadPlan plan, Stage.Staged staged, Session session) {
     this.plan = plan;
     this.config = plan.target().config();
     this.staged = staged;
-    this.fields = fields;
+    this.fields = staged.catalog().fields();
     this.session = session;
-    this.layers = firstLayer();
+    this.chain = firstQuery();
   }
 
   static boolean areAny(TargetConfig config) {
@@ -73,13 +81,18 @@ final class Rules {
     filterAndDerive();
     List<Column> columns = lookups.isEmpty() ? List.of() : columnsSoFar();
     Function<String, Column> input =
-        name -> TableLayout.find(columns, name).orElseThrow(() -> unknownInput(name));
+        name -> Columns.find(columns, name).orElseThrow(() -> unknownInput(name));
     lookups.forEach(lookup -> lookUp(lookup, input));
     check();
     lookups.forEach(lookup -> judge(lookup, input));
     require();
-    layers.set("_deleted", "_deleted or (_verdict is null and not _live)");
-    return layers.sql();
+    chain.set("_deleted", "_deleted or (" + DEAD + " is null and not _live)");
+    reasons.forEach(
+        (verdict, cases) ->
+            chain.set(
+                verdict.column(),
+                "coalesce(%s, case _unmet%s end)".formatted(verdict.column(), cases)));
+    return chain.sql();
   }
 
   /** Throws {@link Rule.Invalid} for the first rule that the warehouse refuses. */
@@ -92,12 +105,14 @@ final class Rules {
     query(lookups);
   }
 
-  private CteChain firstLayer() {
+  private CteChain firstQuery() {
     List<String> columns =
         new ArrayList<>(Stage.ownColumns(plan.target()).stream().map(Column::name).toList());
     staged.slots().forEach(slot -> columns.add(slot.name()));
-    columns.add("_live");
-    String select = "select s.*, s._verdict is null and not s._deleted as _live";
+    columns.addAll(List.of("_live", "_unmet", Verdict.WAITING.column()));
+    String select =
+        "select s.*, s.%s is null and not s._deleted as _live, cast(null as integer) as _unmet, cast(null as text) as %s"
+            .formatted(DEAD, Verdict.WAITING.column());
     String from = " from " + staged.table() + " s";
     if (!Collections.disjoint(SqlIdentifiers.inRules(config), OF_EXTRACT)) {
       select += ", e.file as _file, e.dated_at as _as_of";
@@ -116,9 +131,9 @@ final class Rules {
       ColumnType type = field.type();
       if (type != null
           && type.precision() > 0
-          && layers.has(field.column())
+          && chain.has(field.column())
           && mentioned.stream().anyMatch(field::isCalled)) {
-        layers.set(
+        chain.set(
             field.column(),
             "cast(%s as decimal(%d,%d))"
                 .formatted(Sql.quote(field.column()), ColumnType.MAX_PRECISION, type.scale()));
@@ -135,10 +150,9 @@ final class Rules {
     if (where != null && filterFirst) {
       add(
           Rule.where(where),
-          "_verdict",
-          "case when _filterable then case when "
-              + expression(where)
-              + " is true then _verdict end else _verdict end");
+          DEAD,
+          "case when _filterable then case when %s is true then %s end else %2$s end"
+              .formatted(expression(where), DEAD));
       filter(where);
     }
     for (Map.Entry<String, String> derive : config.derive().entrySet()) {
@@ -168,8 +182,8 @@ final class Rules {
       addVerdict(
           Rule.check(check),
           expression(check) + " is false",
-          Verdicts.DEAD
-              + "the check "
+          Verdict.DEAD,
+          "the check "
               + check
               + " is false. Mend the record at its source, or change the check and run pannier"
               + " queue retry");
@@ -208,12 +222,13 @@ final class Rules {
     Rule rule = Rule.lookup(lookup.column());
     lookup
         .isAmbiguous(input, time(lookup))
-        .ifPresent(condition -> addVerdict(rule, condition, Verdicts.DEAD + lookup.ambiguity()));
+        .ifPresent(condition -> addVerdict(rule, condition, Verdict.DEAD, lookup.ambiguity()));
     if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
       addVerdict(
           rule,
           "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
-          Verdicts.WAITING + lookup.column() + ": there is no row yet in " + lookup.reference());
+          Verdict.WAITING,
+          lookup.column() + ": there is no row yet in " + lookup.reference());
     }
   }
 
@@ -221,12 +236,12 @@ final class Rules {
   private List<Column> columnsSoFar() {
     TableName shape = session.dropTemporary("pannier_shape");
     session.execute(
-        "create temporary table pannier_shape as select * from (" + layers.sql() + ") s limit 0");
+        "create temporary table pannier_shape as select * from (" + chain.sql() + ") s limit 0");
     return session.columns(shape);
   }
 
   private Failure unknownInput(String name) {
-    String nearest = Suggestions.nearest(name, ColumnNames.fitForLogs(config, fields));
+    String nearest = Suggestions.nearest(name, Columns.fitForLogs(config, fields));
     return new Failure(
         "a lookup reads the column "
             + name
@@ -250,9 +265,7 @@ final class Rules {
                   plan.before().lastSeq(), new HeldVersions(session, plan.target().name()).all());
     }
     addVerdict(
-        Rule.require(require),
-        unmet,
-        Verdicts.WAITING + "require: " + require + " is not true yet");
+        Rule.require(require), unmet, Verdict.WAITING, "require: " + require + " is not true yet");
   }
 
   /**
@@ -274,17 +287,22 @@ final class Rules {
     derived.add(name);
   }
 
-  /** The first that applies counts. */
-  private void addVerdict(Rule rule, String condition, String verdict) {
+  /**
+   * The first that applies counts, and `_unmet` has its number. Each step reads that column only
+   * once, since PostgreSQL copies a column's whole expression to wherever it is read.
+   */
+  private void addVerdict(Rule rule, String condition, Verdict verdict, String reason) {
+    int number = ++conditions;
+    reasons.merge(verdict, " when " + number + " then " + Sql.literal(reason), String::concat);
     add(
         rule,
-        "_verdict",
-        "coalesce(_verdict, case when _live then case when %s then %s end end)"
-            .formatted(condition, Sql.literal(verdict)));
+        "_unmet",
+        "coalesce(_unmet, case when _live then case when %s then %d end end)"
+            .formatted(condition, number));
   }
 
   private void add(Rule rule, String column, String value) {
-    trial.run(rule, value, layers.sql());
-    layers.set(column, value);
+    trial.run(rule, value, chain.sql());
+    chain.set(column, value);
   }
 }

@@ -1,10 +1,5 @@
 package dev.pannier.load;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.pannier.config.Route;
-import dev.pannier.config.Target;
-import dev.pannier.config.TargetConfig;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RouteStore;
@@ -14,9 +9,6 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,59 +23,35 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotStrategy {
   private SnapshotStrategy() {}
 
-  /** The periods that the table has rows for. */
-  static Set<Instant> periodsIn(Session session, Target target) {
-    return Set.copyOf(
-        session.list(
-            "select distinct _snapshot_at from %s where _snapshot_at is not null"
-                .formatted(Sql.quote(target.table())),
-            row -> row.time(1)));
-  }
-
-  /** Whether the table has no row in the period of this extract. */
-  static boolean endsEmpty(Session session, Route route, Target target, long lastExtract) {
-    return new ExtractStore(session, route.name())
-        .dated(lastExtract)
-        .map(extract -> period(route, target, extract))
-        .filter(
-            period ->
-                session.number(
-                        "select 1 from %s where _snapshot_at = %s limit 1"
-                            .formatted(Sql.quote(target.table()), Sql.literal(period)))
-                    == 0)
-        .isPresent();
-  }
-
-  static void apply(StrategyContext apply) {
-    LoggedStatements statements = apply.statements();
-    Instant base = stagePeriods(apply);
-    String names = apply.layout().names();
+  static void apply(StrategyContext context) {
+    Instant base = stagePeriods(context);
+    String names = context.layout().names();
     String fresh =
-        "select period from pannier_periods where last_extract > " + apply.plan().afterExtract();
+        "select period from pannier_periods where last_extract > " + context.plan().afterExtract();
     if (base != null) {
       String others = fresh + " and period <> " + Sql.literal(base);
-      statements.run(
-          "clear periods", "delete from %s where _snapshot_at in (%s)", apply.table(), others);
-      statements.run(
+      context.run(
+          "clear periods", "delete from %s where _snapshot_at in (%s)", context.table(), others);
+      context.run(
           "carry rows forward",
           "insert into %1$s (%2$s, _snapshot_at, _loaded_at, _run_id)\n"
               + "select t.*, p.period, %3$s from (select %2$s from %1$s where _snapshot_at = %4$s)"
               + " t, (%5$s) p",
-          apply.table(),
+          context.table(),
           names,
-          apply.stamp(),
+          context.stamp(),
           Sql.literal(base),
           others);
-      statements.run(
+      context.run(
           "delete",
           """
           delete from %s t using (select _key, min(_seq) as first_seq from %s group by _key) s, pannier_periods p
           where t._key = s._key and t._snapshot_at = p.period and p.last_seq >= s.first_seq\
           """,
-          apply.table(),
-          apply.changes());
+          context.table(),
+          context.changes());
     }
-    statements.run(
+    context.run(
         "insert",
         """
         insert into %1$s (%2$s, _snapshot_at, _loaded_at, _run_id)
@@ -92,11 +60,11 @@ final class SnapshotStrategy {
         join pannier_periods p on p.last_seq >= v._seq and p.last_seq < coalesce(v.next_seq, %6$d)
         where not s._deleted\
         """,
-        apply.table(),
+        context.table(),
         names,
-        apply.layout().values(),
-        apply.stamp(),
-        apply.changes(),
+        context.layout().values(),
+        context.stamp(),
+        context.changes(),
         Long.MAX_VALUE);
   }
 
@@ -104,12 +72,12 @@ final class SnapshotStrategy {
    * Lists the periods that this load can touch: those of new extracts, and any since the extract of
    * a record that has waited. Returns the period of the last extract loaded before.
    */
-  private static @Nullable Instant stagePeriods(StrategyContext apply) {
-    Session session = apply.statements().session();
-    LoadPlan plan = apply.plan();
+  private static @Nullable Instant stagePeriods(StrategyContext context) {
+    Session session = context.load().session();
+    LoadPlan plan = context.plan();
     long firstSeq =
         session.number(
-            "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + apply.changes());
+            "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + context.changes());
     Map<Instant, RouteStore.Position> periods = new HashMap<>();
     AtomicReference<@Nullable Instant> base = new AtomicReference<>();
     new ExtractStore(session, plan.route().name())
@@ -118,7 +86,8 @@ final class SnapshotStrategy {
             firstSeq,
             plan.upTo().lastExtract(),
             extract -> {
-              Instant period = period(plan.route(), plan.target(), extract);
+              Instant period =
+                  new SnapshotPeriods(session, plan.route(), plan.target()).of(extract);
               periods.put(period, extract.end());
               if (extract.end().lastExtract() == plan.afterExtract()) {
                 base.set(period);
@@ -146,21 +115,5 @@ final class SnapshotStrategy {
     }
     session.analyze(table);
     return base.get();
-  }
-
-  static TargetConfig.Period periodOf(Target target) {
-    return requireNonNullElse(target.config().period(), TargetConfig.Period.DAY);
-  }
-
-  private static Instant period(Route route, Target target, ExtractStore.Dated extract) {
-    ZoneId zone = route.zone();
-    LocalDate day = LocalDate.ofInstant(extract.datedAt(), zone);
-    return switch (periodOf(target)) {
-      case RUN -> extract.runStartedAt();
-      case HOUR -> extract.datedAt().atZone(zone).truncatedTo(ChronoUnit.HOURS).toInstant();
-      case DAY -> day.atStartOfDay(zone).toInstant();
-      case MONTH -> day.withDayOfMonth(1).atStartOfDay(zone).toInstant();
-      case YEAR -> day.withDayOfYear(1).atStartOfDay(zone).toInstant();
-    };
   }
 }

@@ -2,14 +2,17 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.collect.ChangeKind;
+import dev.pannier.collect.DroppedFields;
 import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.io.ReadAhead;
-import dev.pannier.io.Times;
+import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
-import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
+import dev.pannier.shape.ColumnLimits;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Shaper;
@@ -20,11 +23,11 @@ import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,7 +50,7 @@ final class Stage {
           new Column("_extract", ColumnType.BIGINT),
           new Column("_index", ColumnType.BIGINT),
           new Column("_deleted", ColumnType.BOOLEAN),
-          new Column("_verdict", ColumnType.TEXT),
+          new Column(Verdict.DEAD.column(), ColumnType.TEXT),
           new Column("_filterable", ColumnType.BOOLEAN));
 
   /** A first look at this many records usually finds every type, and spares a whole second pass. */
@@ -67,27 +70,33 @@ final class Stage {
    */
   record Staged(
       String table,
+      FieldCatalog catalog,
       List<FieldCatalog.Slot> slots,
       long rows,
       boolean onlyNewKeys,
       boolean anyProblem,
       List<Column> outerIndexes) {}
 
+  private final LoadContext load;
   private final LoadPlan plan;
+  private final Session writer;
   private final FieldCatalog catalog;
-  private final Warehouse warehouse;
-  private final RunReport report;
 
   /** For versions that were stored before the route had an alias. */
   private final Aliases aliases;
 
   private Map<Long, String> spellings = Map.of();
 
-  Stage(LoadPlan plan, FieldCatalog catalog, Warehouse warehouse, RunReport report) {
-    this.plan = plan;
-    this.catalog = catalog;
-    this.warehouse = warehouse;
-    this.report = report;
+  Stage(LoadContext load, ColumnLimits limits) {
+    this.load = load;
+    this.plan = load.plan();
+    this.writer = load.session();
+    this.catalog =
+        new FieldCatalog(
+            TargetFields.of(load.project(), plan, writer),
+            plan.knownFields(),
+            plan.refill(),
+            limits);
     this.aliases =
         new Aliases(
             plan.route().config().aliases(), plan.knownFields().stream().map(Field::path).toList());
@@ -98,24 +107,27 @@ final class Stage {
     return Stream.concat(VERSION.stream(), new OuterIndexes(target).staged().stream()).toList();
   }
 
-  Staged fill(Session writer, String table) {
+  Staged fill() {
+    if (plan.awaitsRecords() && plan.target().config().unnest() == null) {
+      learnAnnouncedColumns();
+    }
+    String table = load.stageTable();
     long start = System.nanoTime();
-    try (Session reader = warehouse.open()) {
-      PendingVersions versions = new PendingVersions(plan, reader);
+    try (Session reader = load.warehouse().open()) {
+      PendingVersions versions = PendingVersions.open(plan, reader);
       if (plan.afterSeq() == 0 && plan.upTo().lastSeq() > FIRST_LOOK) {
-        new Pass(writer, table).over(versions, FIRST_LOOK);
+        new Pass().over(versions, FIRST_LOOK);
       }
       Pass pass;
       do {
-        pass = new Pass(writer, table);
+        pass = new Pass();
         pass.over(versions, plan.upTo().lastSeq());
       } while (pass.isStale());
       writer.analyze(writer.dialect().temporary(table));
-      report.step(
-          new RunReport.Step(
-              "type values", plan.target().name(), pass.rows, Times.millisSince(start), null));
+      load.log("type values", pass.rows, start, null);
       return new Staged(
           table,
+          catalog,
           pass.slots,
           pass.rows,
           pass.onlyNewKeys,
@@ -124,10 +136,27 @@ final class Stage {
     }
   }
 
+  /** Those that a source has named without giving a record, as an empty table does. */
+  private void learnAnnouncedColumns() {
+    long extract = plan.upTo().lastExtract();
+    new ExtractStore(writer, plan.route().name())
+        .lastSpellingUpTo(extract)
+        .ifPresent(
+            spelling -> {
+              List<JsonNode> nulls =
+                  Collections.nCopies(spelling.fields().size(), NullNode.instance);
+              Shaper shaper = new Shaper(catalog, text -> null);
+              shaper.enter(extract, spelling);
+              shaper.shape(
+                  new DroppedFields(plan.route().config().drop())
+                      .from(new RawRecord(spelling.fields(), nulls)));
+            });
+  }
+
   private Spelling spelling(long extract) {
     if (!spellings.containsKey(extract)) {
 
-      try (Session session = warehouse.open()) {
+      try (Session session = load.warehouse().open()) {
         spellings =
             new ExtractStore(session, plan.route().name())
                 .spellingsBetween(extract, extract + SPELLINGS_AT_ONCE);
@@ -138,13 +167,11 @@ final class Stage {
 
   /** One reading of the rows. Once the columns change under it, it only goes on learning. */
   private final class Pass {
-    private final Session writer;
-    private final String table;
     private final List<FieldCatalog.Slot> slots = catalog.slots();
     private final long revision = catalog.revision();
     private final ColumnBounds bounds = new ColumnBounds(plan, slots);
     private final RecordParser parser = new RecordParser();
-    private final Shaper shaper;
+    private final Shaper shaper = new Shaper(catalog, writer.dialect()::objectionTo);
     private final OuterIndexes indexes = new OuterIndexes(plan.target());
     private final @Nullable Object[] staged =
         new Object[ownColumns(plan.target()).size() + slots.size()];
@@ -152,12 +179,6 @@ final class Stage {
     private long rows;
     private boolean onlyNewKeys = true;
     private boolean anyProblem;
-
-    Pass(Session writer, String table) {
-      this.writer = writer;
-      this.table = table;
-      this.shaper = new Shaper(catalog, writer.dialect()::objectionTo);
-    }
 
     boolean isStale() {
       return catalog.revision() != revision;
@@ -173,7 +194,7 @@ final class Stage {
                       slot.type().kind() == ColumnType.Kind.NATIVE
                           ? ColumnType.TEXT
                           : slot.type().stored())));
-      try (BulkWriter bulk = writer.bulk(writer.createTemporary(table, columns));
+      try (BulkWriter bulk = writer.bulk(writer.createTemporary(load.stageTable(), columns));
           ReadAhead<PendingVersions.Version> batches =
               new ReadAhead<>(
                   "psa-reader",
@@ -181,7 +202,7 @@ final class Stage {
                   sink -> versions.read(lastSeq, sink))) {
         while (batches.hasNext()) {
           batches.next().forEach(version -> take(version, bulk));
-          report.progress("loading " + plan.target().name(), rows);
+          load.report().progress("loading " + plan.target().name(), rows);
         }
         batches.finish();
         bulk.finish();
@@ -238,7 +259,7 @@ final class Stage {
       staged[column++] = version.extract();
       staged[column++] = position == null ? null : Long.valueOf(position.index());
       staged[column++] = deleted;
-      staged[column++] = problem == null ? null : Verdicts.DEAD + problem.replace('\0', ' ');
+      staged[column++] = problem == null ? null : problem.replace('\0', ' ');
       staged[column++] =
           problem != null
               && unstorable == null

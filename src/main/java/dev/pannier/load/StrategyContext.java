@@ -10,23 +10,33 @@ import java.time.Instant;
  * @param onlyNewKeys whether each of them is its key's first version, so the table has none of them
  */
 record StrategyContext(
-    LoadPlan plan,
-    TableLayout layout,
-    LoggedStatements statements,
-    String changes,
-    boolean onlyNewKeys,
-    Instant now) {
+    LoadContext load, TableLayout layout, String changes, boolean onlyNewKeys, Instant now) {
+  LoadPlan plan() {
+    return load.plan();
+  }
+
   String table() {
-    return plan.table();
+    return plan().table();
+  }
+
+  long run(String step, String template, Object... parts) {
+    return load.run(step, template, parts);
+  }
+
+  /** Runs a statement that could find no row if every staged version is its key's first. */
+  void runUnlessAllNew(String step, String template, Object... parts) {
+    if (!onlyNewKeys) {
+      run(step, template, parts);
+    }
   }
 
   /** The values of `_loaded_at` and `_run_id`. */
   String stamp() {
-    return Sql.literal(now) + ", " + statements.report().runId();
+    return Sql.literal(now) + ", " + load.report().runId();
   }
 
   String restamp() {
-    return "_loaded_at = " + Sql.literal(now) + ", _run_id = " + statements.report().runId();
+    return "_loaded_at = " + Sql.literal(now) + ", _run_id = " + load.report().runId();
   }
 
   /**
@@ -34,13 +44,13 @@ record StrategyContext(
    * a user's own columns and foreign keys; unnested rows have no key to be found by.
    */
   boolean updatesInPlace() {
-    return plan.target().config().unnest() == null
-        && (statements.session().dialect().updatesCheaply() || !plan.foreignColumns().isEmpty());
+    return plan().target().config().unnest() == null
+        && (load.session().dialect().updatesCheaply() || !plan().foreignColumns().isEmpty());
   }
 
   /** Inserts the live staged rows that meet a condition. */
   void insert(String condition) {
-    statements.run(
+    run(
         "insert",
         "insert into %s (%s, _loaded_at, _run_id)\n"
             + "select %s, %s from %s s where not s._deleted and %s",
@@ -61,16 +71,14 @@ record StrategyContext(
 
   /** Leaves each key's first or last version among those that meet a condition. */
   void keepOnly(String minOrMax, String among) {
-    if (!onlyNewKeys) {
-      statements.run(
-          "keep one version a key",
-          """
-          delete from %1$s s using (select _key, %3$s(_seq) as kept from %1$s where %2$s group by _key having count(*) > 1) k
-          where %2$s and k._key = s._key and k.kept <> s._seq\
-          """,
-          changes,
-          among,
-          minOrMax);
-    }
+    runUnlessAllNew(
+        "keep one version a key",
+        """
+        delete from %1$s s using (select _key, %3$s(_seq) as kept from %1$s where %2$s group by _key having count(*) > 1) k
+        where %2$s and k._key = s._key and k.kept <> s._seq\
+        """,
+        changes,
+        among,
+        minOrMax);
   }
 }

@@ -3,14 +3,15 @@ package dev.pannier.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Project;
+import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.record.TableName;
+import dev.pannier.shape.Unnester;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -19,6 +20,9 @@ import java.util.Optional;
  * rules. A target that turns to another PSA or array takes a base past every key that came before.
  */
 final class SurrogateKeys {
+
+  /** How many elements of one array a key can tell apart; a record of 16 MB has fewer. */
+  private static final long ELEMENTS = 1L << Unnester.NUMBER_BITS;
 
   private SurrogateKeys() {}
 
@@ -73,33 +77,21 @@ final class SurrogateKeys {
   private static long highest(TargetState state) {
     TargetModel model = model(state);
     return model.keyBase()
-        + (model.defined().unnest() == null
-            ? state.lastSeq()
-            : (state.lastSeq() + 1) * TableLayout.ELEMENTS);
+        + (model.defined().unnest() == null ? state.lastSeq() : (state.lastSeq() + 1) * ELEMENTS);
   }
 
   private static TargetModel model(TargetState state) {
     return requireNonNull(state.model());
   }
 
-  /** The layout, with the base and the place in any outer arrays added to its surrogate key. */
-  static TableLayout from(long base, Target target, TableLayout layout) {
-    String key = target.config().surrogateKey();
-    String added = (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm();
-    return key == null || added.isEmpty()
-        ? layout
-        : new TableLayout(
-            layout.data().stream()
-                .map(
-                    filled ->
-                        Objects.equals(filled.column().name(), Names.column(key))
-                            ? new TableLayout.Filled(
-                                filled.column(),
-                                added + filled.value(),
-                                filled.tracked(),
-                                filled.fixed())
-                            : filled)
-                .toList(),
-            layout.system());
+  /** SQL for the key of a staged row called `s`. */
+  static String value(Target target, long base) {
+    String inPsa =
+        target.strategy() == Strategy.SCD2
+            ? "opening._seq"
+            : target.config().unnest() == null
+                ? "s._first_seq"
+                : "s._first_seq * " + ELEMENTS + " + s._index";
+    return (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm() + inPsa;
   }
 }

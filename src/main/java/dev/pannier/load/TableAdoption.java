@@ -33,11 +33,8 @@ final class TableAdoption {
    * Finds such rows by their key's columns and gives them a `_key`. Returns whether there were any.
    */
   static boolean matchRows(
-      LoadPlan plan,
-      LoggedStatements statements,
-      String changes,
-      TableLayout layout,
-      List<String> keyColumns) {
+      LoadContext load, String changes, TableLayout layout, List<String> keyColumns) {
+    LoadPlan plan = load.plan();
     List<TableLayout.Filled> key =
         layout.data().stream()
             .filter(filled -> keyColumns.contains(filled.column().name()))
@@ -52,7 +49,7 @@ final class TableAdoption {
         key.stream()
             .map(filled -> "t." + filled.name() + " = " + filled.value())
             .collect(joining(" and "));
-    return statements.run(
+    return load.run(
             "match existing rows",
             "update %s as t set _key = s._key from %s s where t._key is null and %s",
             plan.table(),

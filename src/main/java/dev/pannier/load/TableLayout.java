@@ -6,7 +6,6 @@ import dev.pannier.config.Strategy;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;
-import dev.pannier.shape.Unnester;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
@@ -17,7 +16,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -32,8 +30,6 @@ import java.util.stream.Stream;
  * @param system the strategy's own columns
  */
 record TableLayout(List<Filled> data, List<Column> system) {
-  /** How many elements of one array a surrogate key can tell apart; a record of 16 MB has fewer. */
-  static final long ELEMENTS = 1L << Unnester.NUMBER_BITS;
 
   /**
    * @param tracked whether a change in it makes a new version
@@ -61,20 +57,12 @@ record TableLayout(List<Filled> data, List<Column> system) {
     }
   }
 
-  /** The name under which a table keeps a lookup's input that it would otherwise leave out. */
-  static String hidden(String input) {
-    return Names.fit("_lookup_" + input);
-  }
-
   /**
    * @param judged the columns of the staged rows once the rules have added theirs
    */
   static TableLayout of(
-      LoadPlan plan,
-      List<FieldCatalog.Slot> slots,
-      List<Field> fields,
-      List<Column> judged,
-      List<Lookup> lookups) {
+      LoadPlan plan, Stage.Staged rows, List<Column> judged, List<Lookup> lookups, long keyBase) {
+    List<Field> fields = rows.catalog().fields();
     TargetConfig config = plan.target().config();
     Set<String> untracked = new HashSet<>();
     Stream.of(
@@ -107,15 +95,10 @@ record TableLayout(List<Filled> data, List<Column> system) {
         };
     if (config.surrogateKey() != null) {
       String name = Names.column(config.surrogateKey());
-      String value =
-          plan.target().strategy() == Strategy.SCD2
-              ? "opening._seq"
-              : config.unnest() == null
-                  ? "s._first_seq"
-                  : "s._first_seq * " + ELEMENTS + " + s._index";
+      String value = SurrogateKeys.value(plan.target(), keyBase);
       data.put(name, new Filled(new Column(name, ColumnType.BIGINT), value, false, true));
     }
-    slots.stream()
+    rows.slots().stream()
         .filter(FieldCatalog.Slot::loaded)
         .forEach(slot -> add.accept(new Column(slot.name(), slot.type().stored()), slot.name()));
     config
@@ -126,7 +109,7 @@ record TableLayout(List<Filled> data, List<Column> system) {
               String name = Names.column(written);
               ColumnType stated =
                   config.columns().getOrDefault(written, plan.foreignColumns().get(name));
-              find(judged, name)
+              Columns.find(judged, name)
                   .ifPresent(
                       column ->
                           add.accept(
@@ -155,10 +138,16 @@ record TableLayout(List<Filled> data, List<Column> system) {
           .forEach(
               input ->
                   add.accept(
-                      new Column(hidden(input), find(judged, input).orElseThrow().type()), input));
+                      new Column(
+                          Columns.hiddenInput(input),
+                          Columns.find(judged, input).orElseThrow().type()),
+                      input));
     }
     addVersionColumns(plan, data);
-    return new TableLayout(List.copyOf(data.values()), systemColumns(plan.target().strategy()));
+    for (Column index : rows.outerIndexes()) {
+      data.put(index.name(), new Filled(index, "s." + Sql.quote(index.name()), false, false));
+    }
+    return new TableLayout(List.copyOf(data.values()), systemColumns(plan));
   }
 
   private static void addVersionColumns(LoadPlan plan, Map<String, Filled> data) {
@@ -187,9 +176,13 @@ record TableLayout(List<Filled> data, List<Column> system) {
     }
   }
 
-  private static List<Column> systemColumns(Strategy strategy) {
+  private static List<Column> systemColumns(LoadPlan plan) {
     List<Column> own =
-        switch (strategy) {
+        switch (plan.target().strategy()) {
+          case APPEND ->
+              plan.marksEmptiedArrays()
+                  ? List.of(new Column("_emptied_at", ColumnType.TIMESTAMP))
+                  : List.of();
           case UPSERT -> List.of(new Column("_deleted_at", ColumnType.TIMESTAMP));
           case SNAPSHOT -> List.of(new Column("_snapshot_at", ColumnType.TIMESTAMP));
           case SCD2 ->
@@ -206,15 +199,6 @@ record TableLayout(List<Filled> data, List<Column> system) {
                 new Column("_loaded_at", ColumnType.TIMESTAMP),
                 new Column("_run_id", ColumnType.BIGINT)))
         .toList();
-  }
-
-  static Optional<Column> find(List<Column> columns, String name) {
-    return columns.stream().filter(column -> column.name().equals(name)).findFirst();
-  }
-
-  /** The column in which a table has a lookup's input. */
-  static Optional<Column> input(List<Column> columns, String name) {
-    return find(columns, hidden(name)).or(() -> find(columns, name));
   }
 
   List<Column> columns() {

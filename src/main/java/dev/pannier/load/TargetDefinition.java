@@ -60,7 +60,7 @@ record TargetDefinition(
         config.where(),
         config.surrogateKey(),
         config.unnest(),
-        SnapshotStrategy.periodOf(target),
+        SnapshotPeriods.lengthOf(target),
         config.newColumns() == NewColumns.IGNORE);
   }
 

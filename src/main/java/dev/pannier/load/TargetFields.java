@@ -7,6 +7,7 @@ import dev.pannier.config.TargetConfig;
 import dev.pannier.shape.FieldRules;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
+import dev.pannier.warehouse.Session;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -49,6 +50,10 @@ final class TargetFields {
         SqlIdentifiers.inRulesAndLookups(config),
         reserved,
         existing);
+  }
+
+  static FieldRules of(Project project, LoadPlan plan, Session session) {
+    return of(project, plan.target(), plan.foreignColumns(), session.dialect().forbiddenColumns());
   }
 
   /** The declared types of fields, without those of derived columns. */

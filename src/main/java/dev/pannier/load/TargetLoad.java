@@ -2,7 +2,6 @@ package dev.pannier.load;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.io.Times;
@@ -14,7 +13,6 @@ import dev.pannier.values.Durations;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
-import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,58 +28,51 @@ import org.slf4j.LoggerFactory;
 final class TargetLoad {
   private static final Logger LOG = LoggerFactory.getLogger(TargetLoad.class);
 
-  private final Project project;
+  private final LoadContext load;
   private final LoadPlan plan;
   private final Target target;
   private final Session session;
-  private final LoggedStatements statements;
-  private final long startNanos = System.nanoTime();
-  private final Warehouse warehouse;
-  private final String stageTable;
-  private final FrozenColumns frozen;
   private final ConfigurationVersion provenance;
-  private final LookupRefreshes resolutions;
-  private FieldCatalog catalog;
-  private Stage.Staged staged;
-  private RuleEvaluation judging;
+  private final long startNanos;
+  private final FrozenColumns frozen;
+  private final LookupRefreshes refreshes;
+  private RuleEvaluation rules;
   private long loaded;
   private long newlyDead;
 
-  TargetLoad(
-      Project project,
-      Warehouse warehouse,
-      LoadPlan plan,
+  private TargetLoad(
+      LoadContext load,
       ConfigurationVersion provenance,
-      LoggedStatements statements,
-      String stageTable) {
-    this.project = project;
-    this.plan = plan;
+      RuleEvaluation rules,
+      FrozenColumns frozen,
+      long startNanos) {
+    this.load = load;
+    this.plan = load.plan();
     this.target = plan.target();
-    this.session = statements.session();
-    this.statements = statements;
-    this.warehouse = warehouse;
-    this.stageTable = stageTable;
+    this.session = load.session();
     this.provenance = provenance;
-    resolutions = new LookupRefreshes(plan, statements, stageTable);
-    frozen = new FrozenColumns(plan);
-    plan.typeChanges().forEach(change -> change.check(session, plan));
-    TableAdoption.check(plan, session);
-    stage();
+    this.rules = rules;
+    this.frozen = frozen;
+    this.startNanos = startNanos;
+    this.refreshes = new LookupRefreshes(load);
   }
 
-  private void stage() {
-    catalog =
-        new FieldCatalog(
-            TargetFields.of(
-                project, target, plan.foreignColumns(), session.dialect().forbiddenColumns()),
-            plan.knownFields(),
-            plan.refill(),
-            frozen.limits());
-    if (plan.awaitsRecords()) {
-      AnnouncedColumns.addTo(catalog, session, plan);
-    }
-    staged = new Stage(plan, catalog, warehouse, statements.report()).fill(session, stageTable);
-    judging = new RuleEvaluation(project, plan, staged, catalog.fields(), statements);
+  /** Types the pending versions into a temporary table, outside a transaction. */
+  static TargetLoad stage(LoadContext load, ConfigurationVersion provenance) {
+    long startNanos = System.nanoTime();
+    LoadPlan plan = load.plan();
+    plan.typeChanges().forEach(change -> change.check(load.session(), plan));
+    TableAdoption.check(plan, load.session());
+    FrozenColumns frozen = new FrozenColumns(plan);
+    return new TargetLoad(load, provenance, stageWithin(load, frozen), frozen, startNanos);
+  }
+
+  private static RuleEvaluation stageWithin(LoadContext load, FrozenColumns frozen) {
+    return RuleEvaluation.prepare(load, new Stage(load, frozen.limits()).fill());
+  }
+
+  private FieldCatalog catalog() {
+    return rules.staged().catalog();
   }
 
   Target target() {
@@ -90,69 +81,63 @@ final class TargetLoad {
 
   /** After its transaction has failed and rolled back: whether trying again can go better. */
   boolean recoverFrom(WarehouseFailure failure) {
-    if (frozen.freeze(catalog.fields())) {
-      stage();
+    if (frozen.freeze(catalog().fields())) {
+      rules = stageWithin(load, frozen);
       return true;
     }
-    return judging.recoverFrom(failure) || resolutions.recoverFrom(failure);
+    return rules.recoverFrom(failure) || refreshes.recoverFrom(failure);
   }
 
   void apply() {
+    Stage.Staged staged = rules.staged();
     Instant last = plan.before().loadedAt();
     // Targets that look this one up find its changes by this time, so it must never repeat.
     Instant now =
         last == null || last.isBefore(Times.now()) ? Times.now() : last.plus(1, ChronoUnit.MICROS);
-    List<Lookup> lookups = judging.lookups();
+    List<Lookup> lookups = rules.lookups();
     lookups.stream()
         .filter(
             lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null)
-        .forEach(lookup -> statements.index(lookup.dimension().table(), lookup.theirs(), false));
-    String changes = judging.apply(lookups);
+        .forEach(lookup -> load.index(lookup.dimension().table(), lookup.theirs()));
+    String changes = rules.apply(lookups);
     List<Column> judged =
-        judging.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
-    long keyBase = SurrogateKeys.base(session, project, plan);
-    TableLayout layout = TableLayout.of(plan, staged.slots(), catalog.fields(), judged, lookups);
-    layout = OuterIndexes.addTo(layout, staged.outerIndexes());
-    layout = EmptiedArrays.withMark(plan, SurrogateKeys.from(keyBase, target, layout));
-    TargetTable table = new TargetTable(plan, statements, frozen);
+        rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
+    long keyBase = SurrogateKeys.base(session, load.project(), plan);
+    TableLayout layout = TableLayout.of(plan, staged, judged, lookups, keyBase);
+    TargetTable table = new TargetTable(load, frozen);
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;
     if (plan.refill()) {
-      emptied = statements.run("empty", "delete from %s", plan.table());
+      emptied = load.run("empty", "delete from %s", plan.table());
     } else {
-      OuterIndexes.fillNew(plan, staged.outerIndexes(), statements);
-      resolutions.update(lookups, layout, now);
+      OuterIndexes.fillNew(load, staged.outerIndexes());
+      refreshes.update(lookups, layout.columns(), now);
     }
-    newlyDead =
-        new QueueUpdate(plan, statements, changes, now)
-            .settle(staged.anyProblem() || judging.hasRules());
+    newlyDead = new QueueUpdate(load, changes, now).settle(rules);
     loaded = session.number("select count(*) from " + changes + " where not _deleted");
-    if (staged.rows() > 0
-        || target.strategy() == Strategy.SNAPSHOT
-        || EmptiedArrays.areUnmarked(plan)) {
-      boolean matchedForeignRows =
-          TableAdoption.matchRows(plan, statements, changes, layout, keyColumns());
+    if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT || plan.lacksEmptiedMarks()) {
+      boolean matchedForeignRows = TableAdoption.matchRows(load, changes, layout, keyColumns());
       Strategies.apply(
           new StrategyContext(
-              plan, layout, statements, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
+              load, layout, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
     }
     requireNothingLost(emptied);
-    newlyDead += resolutions.updateQueue(lookups, layout, keyColumns(), now);
+    newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(), now);
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
       table.index(layout, keyColumns(), lookups);
     }
     table.finish();
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      ExcludeTypoCheck.refuse(target.config(), catalog);
+      ExcludeTypoCheck.refuse(target.config(), catalog());
     }
 
     checkpoint(lookups, ownColumns, keyBase, now);
   }
 
   private List<String> keyColumns() {
-    return project.keyFields(plan.route()).stream()
+    return load.project().keyFields(plan.route()).stream()
         .map(field -> target.config().unnest() == null ? field : Names.ofParent(field))
-        .map(field -> Field.columnCalled(field, catalog.fields()))
+        .map(field -> Field.columnCalled(field, catalog().fields()))
         .toList();
   }
 
@@ -182,7 +167,7 @@ final class TargetLoad {
             TargetModel.declaredBy(target),
             requireNonNullElse(target.config().require(), ""),
             // Only records decide which fields there are.
-            plan.awaitsRecords() ? List.of() : catalog.fields(),
+            plan.awaitsRecords() ? List.of() : catalog().fields(),
             ownColumns,
             plan.adopted(),
             dimensions,
@@ -190,18 +175,19 @@ final class TargetLoad {
             TargetModel.conditionsOf(target),
             provenance,
             target.strategy() == Strategy.SNAPSHOT
-                && SnapshotStrategy.endsEmpty(
-                    session, plan.route(), target, plan.upTo().lastExtract()));
+                && new SnapshotPeriods(session, plan.route(), target)
+                    .endsEmpty(plan.upTo().lastExtract()));
     new TargetState(target.route(), plan.upTo().lastSeq(), plan.upTo().lastExtract(), now, model)
         .replace(plan.before(), session, target.name());
   }
 
   /** Says what the load did, once it has committed. */
-  void tell() {
-    RunReport report = statements.report();
+  void report() {
+    long stagedRows = rules.staged().rows();
+    RunReport report = load.report();
     report.add(RunReport.Count.LOADED, loaded);
     report.add(RunReport.Count.NEW_DEAD_LETTERS, newlyDead);
-    if (staged.rows() > 0 || plan.refill()) {
+    if (stagedRows > 0 || plan.refill()) {
       LOG.info(
           "{}: {} rows {} as {} in {}",
           target.name(),
@@ -211,9 +197,9 @@ final class TargetLoad {
           Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));
     }
     if (plan.afterSeq() > 0) {
-      LoadNotes.gainedColumns(plan, catalog, report);
-    } else if (staged.rows() > 0) {
-      LoadNotes.unmatchedNames(target, catalog, report);
+      LoadNotes.gainedColumns(plan, catalog(), report);
+    } else if (stagedRows > 0) {
+      LoadNotes.unmatchedNames(target, catalog(), report);
     }
   }
 }

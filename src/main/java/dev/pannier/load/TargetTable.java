@@ -3,8 +3,6 @@ package dev.pannier.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.Strategy;
-import dev.pannier.io.Times;
-import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
@@ -14,8 +12,6 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.View;
 import dev.pannier.warehouse.WarehouseFailure;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,46 +25,29 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetTable {
   private final LoadPlan plan;
-  private final LoggedStatements statements;
+  private final LoadContext load;
   private final Session session;
   private final TableName name;
   private final FrozenColumns frozen;
   private Runnable afterRows = () -> {};
 
-  TargetTable(LoadPlan plan, LoggedStatements statements, FrozenColumns frozen) {
+  TargetTable(LoadContext load, FrozenColumns frozen) {
     this.frozen = frozen;
-    this.plan = plan;
-    this.statements = statements;
-    this.session = statements.session();
+    this.load = load;
+    this.plan = load.plan();
+    this.session = load.session();
     this.name = plan.target().table();
-  }
-
-  /** A date is the start of its day in the route's zone, as it is when a value is typed. */
-  static String cast(String value, ColumnType from, ColumnType to, String typeName, ZoneId zone) {
-    if (from.equals(ColumnType.DATE) && to.equals(ColumnType.TIMESTAMP)) {
-      // SQL reads the sign of a bare offset the other way round, so an offset is subtracted
-      // instead.
-      return zone.normalized() instanceof ZoneOffset offset
-          ? "cast(cast(%s as timestamp) - interval '%d seconds' as timestamptz)"
-              .formatted(value, offset.getTotalSeconds())
-          : "(cast(%s as timestamp) at time zone %s)".formatted(value, Sql.literal(zone.getId()));
-    }
-    return "cast(" + value + " as " + typeName + ")";
   }
 
   /** Returns the columns that are now Pannier's own. */
   List<String> reconcile(TableLayout layout) {
     List<Column> wanted = layout.columns();
     if (plan.existing().isEmpty()) {
-      statements.run(
-          "create table", "create table %s (%s)", plan.table(), session.definitions(wanted));
+      load.run("create table", "create table %s (%s)", plan.table(), session.definitions(wanted));
       createLatestView();
       return wanted.stream().map(Column::name).toList();
     }
-    session
-        .dialect()
-        .allowChanges(session, name)
-        .forEach(sql -> statements.run("alter table", "%s", sql));
+    load.runAll("alter table", session.dialect().allowChanges(session, name));
     Map<String, ColumnType> foreign = plan.foreignColumns();
     List<String> own =
         new ArrayList<>(
@@ -77,12 +56,10 @@ final class TargetTable {
                 .filter(column -> !foreign.containsKey(column))
                 .toList());
     List<Column> added =
-        wanted.stream()
-            .filter(column -> TableLayout.find(plan.existing(), column.name()).isEmpty())
-            .toList();
+        wanted.stream().filter(column -> plan.column(column.name()).isEmpty()).toList();
     List<Alteration> alterations = new ArrayList<>();
     for (Column existing : plan.existing()) {
-      Optional<Column> needed = TableLayout.find(wanted, existing.name());
+      Optional<Column> needed = Columns.find(wanted, existing.name());
       if (needed.isPresent() && !needed.get().type().equals(existing.type())) {
         alterations.add(retype(existing, needed.get().type()));
       } else if (needed.isEmpty() && plan.refill() && own.remove(existing.name())) {
@@ -90,7 +67,7 @@ final class TargetTable {
       }
     }
     for (Column column : added) {
-      statements.run(
+      load.run(
           "add column",
           "alter table %s add column %s",
           plan.table(),
@@ -120,25 +97,14 @@ final class TargetTable {
     TargetModel model = plan.before().model();
     if (model != null
         && model.strategy() == Strategy.APPEND
-        && TableLayout.find(plan.existing(), "_seq").isPresent()
+        && plan.column("_seq").isPresent()
         && latestView() == null) {
       session.execute("drop view if exists " + Sql.quote(name.withSuffix("_latest")));
     }
     frozen.attempt(
         () -> afterRows = session.dialect().alter(session, name, alterations, latestView()));
-    statements
-        .report()
-        .step(
-            new RunReport.Step(
-                "alter table",
-                statements.target(),
-                0,
-                Times.millisSince(start),
-                "alter table "
-                    + plan.table()
-                    + alterations.stream()
-                        .map(Alteration::clause)
-                        .collect(joining(", ", " ", ""))));
+    String clauses = alterations.stream().map(Alteration::clause).collect(joining(", "));
+    load.log("alter table", 0, start, "alter table " + plan.table() + " " + clauses);
   }
 
   private Alteration retype(Column column, ColumnType wanted) {
@@ -153,7 +119,7 @@ final class TargetTable {
     String value =
         discard
             ? "cast(null as " + typeName + ")"
-            : cast(quoted, column.type(), wanted, typeName, plan.route().zone());
+            : TypeChange.cast(quoted, column.type(), wanted, typeName, plan.route().zone());
     boolean widensDate =
         column.type().equals(ColumnType.DATE) && wanted.equals(ColumnType.TIMESTAMP);
     if (!discard && !widensDate && !plan.refill()) {
@@ -180,10 +146,7 @@ final class TargetTable {
   private void createLatestView() {
     View view = latestView();
     if (view != null) {
-      session
-          .dialect()
-          .define(session, view)
-          .forEach(sql -> statements.run("create view", "%s", sql));
+      load.runAll("create view", session.dialect().define(session, view));
     }
   }
 
@@ -193,7 +156,7 @@ final class TargetTable {
             name.withSuffix("_latest"),
             "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
                 .formatted(
-                    plan.table(), EmptiedArrays.matter(plan) ? "_emptied_at is null and " : ""))
+                    plan.table(), plan.marksEmptiedArrays() ? "_emptied_at is null and " : ""))
         : null;
   }
 
@@ -204,11 +167,11 @@ final class TargetTable {
         names -> {
           List<Column> present =
               names.stream()
-                  .flatMap(column -> TableLayout.input(columns, column).stream())
+                  .flatMap(column -> Columns.lookupInput(columns, column).stream())
                   .filter(column -> !column.type().equals(ColumnType.JSON))
                   .toList();
           if (!present.isEmpty()) {
-            statements.index(name, present, false);
+            load.index(name, present);
           }
         };
     index.accept(

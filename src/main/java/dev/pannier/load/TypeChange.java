@@ -6,6 +6,8 @@ import dev.pannier.shape.Field;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +45,7 @@ record TypeChange(String column, ColumnType from, ColumnType to) {
         "select count(*) from %s where (%2$s like '0_%%' and %2$s not like '0.%%' and %2$s not like '0,%%') or %2$s like '+%%'"
             .formatted(plan.table(), Sql.quote(column));
     boolean isText =
-        TableLayout.find(plan.existing(), column)
-            .filter(existing -> existing.type().equals(ColumnType.TEXT))
-            .isPresent();
+        plan.column(column).filter(existing -> existing.type().equals(ColumnType.TEXT)).isPresent();
     if (otherEpoch || (isText && to.isNumber() && session.number(padded) > 0)) {
       throw refusal(plan.target(), null);
     }
@@ -56,5 +56,18 @@ record TypeChange(String column, ColumnType from, ColumnType to) {
         "the column %s cannot go from %s to %s without changing its values. Run pannier rebuild %s to read them again from the PSA."
             .formatted(column, from, to, target.name()),
         cause);
+  }
+
+  /** A date is the start of its day in the route's zone, as it is when a value is typed. */
+  static String cast(String value, ColumnType from, ColumnType to, String typeName, ZoneId zone) {
+    if (from.equals(ColumnType.DATE) && to.equals(ColumnType.TIMESTAMP)) {
+      // SQL reads the sign of a bare offset the other way round, so an offset is subtracted
+      // instead.
+      return zone.normalized() instanceof ZoneOffset offset
+          ? "cast(cast(%s as timestamp) - interval '%d seconds' as timestamptz)"
+              .formatted(value, offset.getTotalSeconds())
+          : "(cast(%s as timestamp) at time zone %s)".formatted(value, Sql.literal(zone.getId()));
+    }
+    return "cast(" + value + " as " + typeName + ")";
   }
 }
