@@ -3,6 +3,7 @@ package dev.pannier.load;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.error.Suggestions;
+import dev.pannier.load.plan.Columns;
 import dev.pannier.shape.FieldCatalog;
 import java.util.List;
 

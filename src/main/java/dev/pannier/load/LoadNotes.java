@@ -2,6 +2,8 @@ package dev.pannier.load;
 
 import dev.pannier.config.Target;
 import dev.pannier.error.Suggestions;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.Field;
 import dev.pannier.shape.FieldCatalog;

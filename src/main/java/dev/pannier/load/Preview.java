@@ -2,6 +2,7 @@ package dev.pannier.load;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.load.plan.TargetFields;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.Shaper;

@@ -1,0 +1,313 @@
+package dev.pannier.load.rules;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Suggestions;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.plan.TargetDefinition;
+import dev.pannier.load.plan.TargetModel;
+import dev.pannier.load.plan.TargetState;
+import dev.pannier.load.plan.TypeChange;
+import dev.pannier.shape.Field;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lookup, as SQL over rows called `s`.
+ *
+ * @param column the column that holds the result
+ * @param strategy the other target's, as its table was loaded
+ * @param surrogateKey its column in that table
+ * @param dimensionLoadedAt null while the other target has never been loaded
+ * @param theirs the other target's column for each of ours; none while it has no records
+ * @param byKey whether those are its key, so that at most one record matches
+ */
+public record Lookup(
+    String column,
+    TargetConfig.Lookup config,
+    Target dimension,
+    Strategy strategy,
+    String surrogateKey,
+    @Nullable Instant dimensionLoadedAt,
+    List<String> ours,
+    @Nullable String at,
+    List<Column> theirs,
+    boolean byKey,
+    ZoneId zone) {
+  static List<Lookup> all(Session session, Project project, Target target, List<Field> fields) {
+    Route route = project.route(target.route());
+    return target.config().lookups().entrySet().stream()
+        .map(entry -> of(session, project, route, entry.getKey(), entry.getValue(), fields))
+        .toList();
+  }
+
+  private static Lookup of(
+      Session session,
+      Project project,
+      Route route,
+      String name,
+      TargetConfig.Lookup config,
+      List<Field> fields) {
+    Target dimension = project.target(config.target());
+    Optional<TargetState> state = TargetState.read(session, dimension.name());
+    // Its configuration may be ahead of its table, or behind it.
+    Optional<TargetModel> model =
+        state.map(TargetState::model).filter(loaded -> loaded.defined().surrogateKey() != null);
+    List<Field> theirFields = model.map(TargetModel::fields).orElse(List.of());
+    List<Column> columns = theirFields.isEmpty() ? List.of() : session.columns(dimension.table());
+    List<Column> theirs = new ArrayList<>();
+    for (String written : columns.isEmpty() ? List.<String>of() : config.match().values()) {
+      String wanted = Field.columnCalled(written, theirFields);
+      theirs.add(
+          columns.stream()
+              .filter(column -> column.name().equals(wanted))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new Failure(
+                          "the lookup %s matches on %s, which %s does not have. %s"
+                              .formatted(
+                                  name,
+                                  wanted,
+                                  dimension.name(),
+                                  Suggestions.nearest(
+                                      wanted,
+                                      Columns.fitForLogs(dimension.config(), theirFields))))));
+    }
+    List<String> key =
+        project.keyFields(project.route(dimension.route())).stream()
+            .map(field -> Field.columnCalled(field, theirFields))
+            .toList();
+    return new Lookup(
+        Names.column(name),
+        config,
+        dimension,
+        model.map(TargetModel::strategy).orElse(dimension.strategy()),
+        Names.column(model.map(loaded -> loaded.defined().surrogateKey()).orElse("")),
+        state.map(TargetState::loadedAt).orElse(null),
+        config.match().keySet().stream()
+            .map(written -> Field.columnCalled(written, fields))
+            .toList(),
+        config.at() == null ? null : Field.columnCalled(config.at(), fields),
+        theirs,
+        dimension.config().unnest() == null
+            && theirs.stream().map(Column::name).toList().containsAll(key),
+        route.zone());
+  }
+
+  /** Our columns that the lookup reads, and reads again whenever the other target changes. */
+  public List<String> inputs() {
+    return Stream.concat(ours.stream(), Stream.ofNullable(at)).toList();
+  }
+
+  /**
+   * The surrogate key, or null. Within one key it grows with each version, so the greatest is the
+   * latest.
+   *
+   * @param input gives each of {@link #inputs} as it is named and typed in `s`
+   * @param time SQL for the time that picks the version
+   */
+  String value(Function<String, Column> input, String time) {
+    if (theirs.isEmpty()) {
+      return "cast(null as bigint)";
+    }
+    String key = "d." + Sql.quote(surrogateKey);
+    List<String> tries = new ArrayList<>();
+    for (String match : matches(input)) {
+      String from = Sql.quote(dimension.table()) + " d where " + match;
+      tries.add(
+          switch (strategy) {
+            case SCD2 ->
+                "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s)"
+                    .formatted(key, time, from);
+            case UPSERT ->
+                "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"
+                    .formatted(key, from);
+            default -> "(select max(%s) from %s)".formatted(key, from);
+          });
+    }
+    return "coalesce(" + String.join(", ", tries) + ")";
+  }
+
+  /** What the table holds for the same reference, which may since have left the other target. */
+  Optional<String> loadedValue(LoadPlan plan, Function<String, Column> input) {
+    TargetModel model = plan.before().model();
+    List<Column> kept =
+        ours.stream().flatMap(name -> Columns.lookupInput(plan.existing(), name).stream()).toList();
+    if (model == null
+        || isOfElements()
+        || !model.defined().lookup(column).equals(TargetDefinition.of(plan.target()).lookup(column))
+        || kept.size() < ours.size()
+        || plan.column(column).isEmpty()) {
+      return Optional.empty();
+    }
+    String same =
+        IntStream.range(0, kept.size())
+            .mapToObj(index -> equal(input.apply(ours.get(index)), kept.get(index)))
+            .collect(joining(" and "));
+    return Optional.of(
+        "(select max(d.%s) from %s d where %s)".formatted(Sql.quote(column), plan.table(), same));
+  }
+
+  /** The load of the other target that our rows have been resolved against. */
+  public @Nullable Instant seenBy(LoadPlan plan) {
+    TargetModel model = plan.before().model();
+    return model == null ? null : model.dimensions().get(dimension.name());
+  }
+
+  /** Such a key names a place in an array, which another element may take. */
+  private boolean isOfElements() {
+    return dimension.config().unnest() != null;
+  }
+
+  String hasChangedSince(Instant time, Function<String, Column> input) {
+    String held = "d.%s = s.%s".formatted(Sql.quote(surrogateKey), Sql.quote(column));
+    return Stream.concat(matches(input).stream(), isOfElements() ? Stream.of(held) : Stream.empty())
+        .map(
+            match ->
+                "exists (select 1 from %s d where %s and d._loaded_at > %s)"
+                    .formatted(Sql.quote(dimension.table()), match, Sql.literal(time)))
+        .collect(joining(" or "));
+  }
+
+  /**
+   * True where several live records answer to the reference, which only a match by key rules out.
+   */
+  Optional<String> isAmbiguous(Function<String, Column> input, String time) {
+    if (byKey || theirs.isEmpty()) {
+      return Optional.empty();
+    }
+    String live =
+        switch (strategy) {
+          case SCD2 ->
+              "d._valid_from <= %1$s and (d._valid_to is null or d._valid_to > %1$s)"
+                  .formatted(time);
+          case UPSERT -> "d._deleted_at is null";
+          default -> "true";
+        };
+    String record = "d." + (strategy == Strategy.SCD2 ? "_key" : Sql.quote(surrogateKey));
+    return Optional.of(
+        "(select count(distinct %s) from %s d where %s and %s) > 1"
+            .formatted(record, Sql.quote(dimension.table()), matches(input).get(0), live));
+  }
+
+  String reference() {
+    return dimension.name() + " for " + String.join(", ", ours);
+  }
+
+  /** The reason of a dead letter for which {@link #isAmbiguous} is true. */
+  String ambiguity() {
+    return "%s: there are several records in %s. Match on its key, and run pannier queue retry"
+        .formatted(column, reference());
+  }
+
+  String hasReference(Function<String, Column> input) {
+    return ours.stream()
+        .map(input)
+        .map(
+            ours ->
+                ours.type().equals(ColumnType.TEXT)
+                    ? "trim(s." + Sql.quote(ours.name()) + ") <> ''"
+                    : "s." + Sql.quote(ours.name()) + " is not null")
+        .collect(joining(" and "));
+  }
+
+  /** The ways to match, best first: by the columns, and a text key also however it is spelled. */
+  private List<String> matches(Function<String, Column> input) {
+    String exact =
+        IntStream.range(0, theirs.size())
+            .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
+            .collect(joining(" and "));
+    Column our = input.apply(ours.get(0));
+    if (!byKey
+        || ours.size() > 1
+        || Stream.of(our, theirs.get(0)).noneMatch(side -> side.type().equals(ColumnType.TEXT))) {
+      return List.of(exact);
+    }
+    return List.of(
+        exact,
+        "d._key = regexp_replace(trim(cast(s.%s as text)), '^(-?[0-9]+)[.]0+$', '\\1')"
+            .formatted(Sql.quote(our.name())));
+  }
+
+  /** No value makes this fail. */
+  private static String equal(Column our, Column their) {
+    String left = "d." + Sql.quote(their.name());
+    String right = "s." + Sql.quote(our.name());
+    boolean numbers = our.type().isNumber() && their.type().isNumber();
+    if (numbers && !shareAType(our.type(), their.type())) {
+      return digits(left) + " = " + digits(right);
+    }
+    return numbers
+            || our.type().equals(their.type())
+            || (our.type().isTime() && their.type().isTime())
+        ? left + " = " + right
+        : "cast(" + left + " as text) = cast(" + right + " as text)";
+  }
+
+  /** DuckDB compares two numbers as one decimal type, and fails on a value that overflows it. */
+  private static boolean shareAType(ColumnType one, ColumnType other) {
+    return one.equals(ColumnType.DOUBLE)
+        || other.equals(ColumnType.DOUBLE)
+        || Math.max(wholeDigits(one), wholeDigits(other)) + Math.max(one.scale(), other.scale())
+            <= ColumnType.MAX_PRECISION;
+  }
+
+  private static int wholeDigits(ColumnType number) {
+    return number.equals(ColumnType.BIGINT)
+        ? ColumnType.LONG_DIGITS + 1
+        : number.precision() - number.scale();
+  }
+
+  /** A number as text, without the zeros that end its fraction. */
+  private static String digits(String number) {
+    return "regexp_replace(cast(%s as text), '([.][0-9]*[1-9])0+$|[.]0+$', '\\1')"
+        .formatted(number);
+  }
+
+  /** The time that picks the version. It fails on a text that is no time. */
+  String time(Function<String, Column> input) {
+    if (at == null) {
+      return "s._version_at";
+    }
+    Column given = input.apply(at);
+    if (given.type().isNumber()) {
+      throw new Failure(
+          "the lookup %s takes its time from %s, which holds numbers. Declare it under columns as epoch_seconds, epoch_millis or date."
+              .formatted(column, at));
+    }
+    return "coalesce(%s, s._version_at)"
+        .formatted(asTime("s." + Sql.quote(given.name()), given.type()));
+  }
+
+  /** A text without an offset is in the route's zone, as a value that is typed would be. */
+  String asTime(String value, ColumnType type) {
+    if (!type.equals(ColumnType.TEXT)) {
+      return TypeChange.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
+    }
+    String text = "nullif(trim(" + value + "), '')";
+    return "case when %1$s ~ '^.*:[0-9.]+ ?([A-Za-z].*|[+-][0-9:]+)$' then cast(%1$s as timestamptz) else %2$s end"
+        .formatted(
+            text,
+            TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
+  }
+}

@@ -1,0 +1,313 @@
+package dev.pannier.load.rules;
+
+import dev.pannier.config.SqlIdentifiers;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Failure;
+import dev.pannier.error.Suggestions;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.plan.TargetModel;
+import dev.pannier.load.stage.Stage;
+import dev.pannier.load.stage.Verdict;
+import dev.pannier.record.TableName;
+import dev.pannier.shape.Field;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.HeldVersions;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * A target's SQL as one query over its staged rows: where, derive, lookups, check and require. The
+ * column `_live` keeps each expression off the rows that are deleted, dead or filtered out.
+ */
+public final class Rules {
+  private static final String DEAD = Verdict.DEAD.column();
+
+  private static final List<String> OF_EXTRACT = List.of("_file", "_as_of");
+
+  private final LoadPlan plan;
+  private final TargetConfig config;
+  private final Stage.Staged staged;
+  private final List<Field> fields;
+  private final Session session;
+  private final CteChain chain;
+  private final Set<String> derived = new HashSet<>(OF_EXTRACT);
+
+  /** For each verdict, the SQL cases that give a reason for the number of an unmet condition. */
+  private final Map<Verdict, String> reasons = new EnumMap<>(Verdict.class);
+
+  private int conditions;
+  private Trial trial = (rule, value, rows) -> {};
+
+  /** Tries each rule by itself, before it joins the query. */
+  interface Trial {
+    /**
+     * Throws if the rule cannot join it.
+     *
+     * @param value the rule as SQL over a row called `s`
+     * @param rows a query for those rows, as the earlier rules leave them
+     */
+    void run(Rule rule, String value, String rows);
+  }
+
+  /** Each instance builds one query. */
+  Rules(LoadPlan plan, Stage.Staged staged, Session session) {
+    this.plan = plan;
+    this.config = plan.target().config();
+    this.staged = staged;
+    this.fields = staged.catalog().fields();
+    this.session = session;
+    this.chain = firstQuery();
+  }
+
+  public static boolean areAny(TargetConfig config) {
+    return !config.derive().isEmpty()
+        || config.where() != null
+        || !config.lookups().isEmpty()
+        || !config.check().isEmpty()
+        || config.require() != null;
+  }
+
+  /** The staged rows, with their extra columns and their verdicts. */
+  String query(List<Lookup> lookups) {
+    widenDecimals();
+    filterAndDerive();
+    List<Column> columns = lookups.isEmpty() ? List.of() : columnsSoFar();
+    Function<String, Column> input =
+        name -> Columns.find(columns, name).orElseThrow(() -> unknownInput(name));
+    lookups.forEach(lookup -> lookUp(lookup, input));
+    check();
+    lookups.forEach(lookup -> judge(lookup, input));
+    require();
+    chain.set("_deleted", "_deleted or (" + DEAD + " is null and not _live)");
+    reasons.forEach(
+        (verdict, cases) ->
+            chain.set(
+                verdict.column(),
+                "coalesce(%s, case _unmet%s end)".formatted(verdict.column(), cases)));
+    return chain.sql();
+  }
+
+  /** Throws {@link Rule.Invalid} for the first rule that the warehouse refuses. */
+  void compile(List<Lookup> lookups) {
+    tryEach(lookups, (rule, value, rows) -> rule.compile(session, value, rows));
+  }
+
+  void tryEach(List<Lookup> lookups, Trial newTrial) {
+    trial = newTrial;
+    query(lookups);
+  }
+
+  private CteChain firstQuery() {
+    List<String> columns =
+        new ArrayList<>(Stage.ownColumns(plan.target()).stream().map(Column::name).toList());
+    staged.slots().forEach(slot -> columns.add(slot.name()));
+    columns.addAll(List.of("_live", "_unmet", Verdict.WAITING.column()));
+    String select =
+        "select s.*, s.%s is null and not s._deleted as _live, cast(null as integer) as _unmet, cast(null as text) as %s"
+            .formatted(DEAD, Verdict.WAITING.column());
+    String from = " from " + staged.table() + " s";
+    if (!Collections.disjoint(SqlIdentifiers.inRules(config), OF_EXTRACT)) {
+      select += ", e.file as _file, e.dated_at as _as_of";
+      from +=
+          " join %s e on e.extract_id = s._extract"
+              .formatted(new ExtractStore(session, plan.route().name()).origins());
+      columns.addAll(OF_EXTRACT);
+    }
+    return new CteChain(select + from, columns);
+  }
+
+  /** DuckDB multiplies two small decimals within 18 digits, and fails on what would fit in 38. */
+  private void widenDecimals() {
+    Set<String> mentioned = SqlIdentifiers.inRules(config);
+    for (Field field : fields) {
+      ColumnType type = field.type();
+      if (type != null
+          && type.precision() > 0
+          && chain.has(field.column())
+          && mentioned.stream().anyMatch(field::isCalled)) {
+        chain.set(
+            field.column(),
+            "cast(%s as decimal(%d,%d))"
+                .formatted(Sql.quote(field.column()), ColumnType.MAX_PRECISION, type.scale()));
+      }
+    }
+  }
+
+  private void filterAndDerive() {
+    String where = config.where();
+    boolean filterFirst =
+        Collections.disjoint(
+            SqlIdentifiers.in(where),
+            config.derive().keySet().stream().map(Names::column).toList());
+    if (where != null && filterFirst) {
+      add(
+          Rule.where(where),
+          DEAD,
+          "case when _filterable then case when %s is true then %s end else %2$s end"
+              .formatted(expression(where), DEAD));
+      filter(where);
+    }
+    for (Map.Entry<String, String> derive : config.derive().entrySet()) {
+      ColumnType declared = config.columns().get(derive.getKey());
+      String value = expression(derive.getValue());
+      addColumn(
+          Rule.derive(derive.getKey(), derive.getValue()),
+          Names.column(derive.getKey()),
+          declared == null
+              ? value
+              : "cast(" + value + " as " + session.dialect().typeName(declared) + ")");
+    }
+    if (where != null && !filterFirst) {
+      filter(where);
+    }
+  }
+
+  private void filter(String where) {
+    add(
+        Rule.where(where),
+        "_live",
+        "case when _live then " + expression(where) + " is true else false end");
+  }
+
+  private void check() {
+    for (String check : config.check()) {
+      addVerdict(
+          Rule.check(check),
+          expression(check) + " is false",
+          Verdict.DEAD,
+          "the check "
+              + check
+              + " is false. Mend the record at its source, or change the check and run pannier"
+              + " queue retry");
+    }
+  }
+
+  /** The time has a column of its own, so that it is read whether or not anything matches. */
+  private void lookUp(Lookup lookup, Function<String, Column> input) {
+    Rule rule = Rule.lookup(lookup.column());
+    if (lookup.at() != null) {
+      addColumn(
+          rule,
+          timeColumn(lookup),
+          "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end");
+    }
+    String value = lookup.value(input, time(lookup));
+    Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
+    addColumn(
+        rule,
+        lookup.column(),
+        loaded.isEmpty()
+            ? value
+            : "coalesce(%s, case when s._seq <= %d then %s end)"
+                .formatted(value, plan.before().lastSeq(), loaded.get()));
+  }
+
+  private static String timeColumn(Lookup lookup) {
+    return Names.fit("_at_" + lookup.column());
+  }
+
+  private static String time(Lookup lookup) {
+    return lookup.at() == null ? "s._version_at" : "s." + Sql.quote(timeColumn(lookup));
+  }
+
+  private void judge(Lookup lookup, Function<String, Column> input) {
+    Rule rule = Rule.lookup(lookup.column());
+    lookup
+        .isAmbiguous(input, time(lookup))
+        .ifPresent(condition -> addVerdict(rule, condition, Verdict.DEAD, lookup.ambiguity()));
+    if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
+      addVerdict(
+          rule,
+          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
+          Verdict.WAITING,
+          lookup.column() + ": there is no row yet in " + lookup.reference());
+    }
+  }
+
+  /** A lookup may read a derived column, whose type only the warehouse knows. */
+  private List<Column> columnsSoFar() {
+    TableName shape = session.dropTemporary("pannier_shape");
+    session.execute(
+        "create temporary table pannier_shape as select * from (" + chain.sql() + ") s limit 0");
+    return session.columns(shape);
+  }
+
+  private Failure unknownInput(String name) {
+    String nearest = Suggestions.nearest(name, Columns.fitForLogs(config, fields));
+    return new Failure(
+        "a lookup reads the column "
+            + name
+            + ", which no record has. "
+            + nearest
+            + " If it is yet to come, declare it under columns.");
+  }
+
+  private void require() {
+    String require = config.require();
+    if (require == null) {
+      return;
+    }
+    String unmet = expression(require) + " is not true";
+    TargetModel model = plan.before().model();
+    // A refill does not make a record wait for what was true when it first loaded.
+    if (plan.refill() && model != null && model.require().equals(require)) {
+      unmet +=
+          " and (s._seq > %d or s._seq in (select seq from %s h))"
+              .formatted(
+                  plan.before().lastSeq(), new HeldVersions(session, plan.target().name()).all());
+    }
+    addVerdict(
+        Rule.require(require), unmet, Verdict.WAITING, "require: " + require + " is not true yet");
+  }
+
+  /**
+   * A user's expression as the warehouse can run it. A field in the source's spelling becomes its
+   * column, and one without a type yet becomes a plain null, which fits any use.
+   */
+  private String expression(String sql) {
+    return Sql.expression(SqlIdentifiers.replaceColumns(sql, this::columnOfField));
+  }
+
+  private Optional<String> columnOfField(String name) {
+    return Field.called(name, fields)
+        .filter(field -> !derived.contains(name))
+        .map(field -> field.type() == null ? "null" : Sql.quote(field.column()));
+  }
+
+  private void addColumn(Rule rule, String name, String value) {
+    add(rule, name, "case when _live then " + value + " end");
+    derived.add(name);
+  }
+
+  /**
+   * The first that applies counts, and `_unmet` has its number. Each step reads that column only
+   * once, since PostgreSQL copies a column's whole expression to wherever it is read.
+   */
+  private void addVerdict(Rule rule, String condition, Verdict verdict, String reason) {
+    int number = ++conditions;
+    reasons.merge(verdict, " when " + number + " then " + Sql.literal(reason), String::concat);
+    add(
+        rule,
+        "_unmet",
+        "coalesce(_unmet, case when _live then case when %s then %d end end)"
+            .formatted(condition, number));
+  }
+
+  private void add(Rule rule, String column, String value) {
+    trial.run(rule, value, chain.sql());
+    chain.set(column, value);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.pannier.load.strategy;
+
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.state.HeldVersions;
+import dev.pannier.warehouse.Sql;
+
+/**
+ * Under `unnest` into `append`, a version without elements adds no row to take the place of the
+ * earlier ones in `_latest`. So it marks them.
+ */
+final class EmptiedArrays {
+
+  private EmptiedArrays() {}
+
+  static void mark(StrategyContext context) {
+    LoadPlan plan = context.plan();
+    String versions = "select _key, _seq, _version_at, _change from ";
+    if (plan.lacksEmptiedMarks() && plan.afterSeq() > 0) {
+      mark(
+          context,
+          versions
+              + "%s p where _seq <= %d and not exists (select 1 from %s t where t._seq = p._seq) and not exists (select 1 from %s h where h.seq = p._seq)"
+                  .formatted(
+                      Sql.quote(plan.route().psa()),
+                      plan.afterSeq(),
+                      plan.table(),
+                      new HeldVersions(context.load().session(), plan.target().name()).all()));
+    }
+    if (!context.onlyNewKeys()) {
+      mark(
+          context, versions + context.changes() + " group by 1, 2, 3, 4 having bool_and(_deleted)");
+    }
+  }
+
+  /** A deleted record stays in `append`, and so do its elements. */
+  private static void mark(StrategyContext context, String emptyVersions) {
+    context.run(
+        "mark emptied arrays",
+        """
+        update %1$s as t set _emptied_at = e.emptied_at
+        from (select r._key, r._seq, min(v._version_at) as emptied_at
+          from (%2$s) v join %1$s r on r._key = v._key and r._seq < v._seq
+          where v._change not in ('older', 'deleted') and r._emptied_at is null group by 1, 2) e
+        where t._key = e._key and t._seq = e._seq\
+        """,
+        context.table(),
+        emptyVersions);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.pannier.load.strategy;
+
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.plan.SnapshotPeriods;
+import dev.pannier.record.TableName;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.RouteStore;
+import dev.pannier.values.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The `snapshot` strategy. A period holds what was live after its last extract: it starts as a copy
+ * of the period loaded before it, and the staged versions are then laid over it.
+ */
+final class SnapshotStrategy {
+  private SnapshotStrategy() {}
+
+  static void apply(StrategyContext context) {
+    Instant base = stagePeriods(context);
+    String names = context.layout().names();
+    String fresh =
+        "select period from pannier_periods where last_extract > " + context.plan().afterExtract();
+    if (base != null) {
+      String others = fresh + " and period <> " + Sql.literal(base);
+      context.run(
+          "clear periods", "delete from %s where _snapshot_at in (%s)", context.table(), others);
+      context.run(
+          "carry rows forward",
+          "insert into %1$s (%2$s, _snapshot_at, _loaded_at, _run_id)\n"
+              + "select t.*, p.period, %3$s from (select %2$s from %1$s where _snapshot_at = %4$s)"
+              + " t, (%5$s) p",
+          context.table(),
+          names,
+          context.stamp(),
+          Sql.literal(base),
+          others);
+      context.run(
+          "delete",
+          """
+          delete from %s t using (select _key, min(_seq) as first_seq from %s group by _key) s, pannier_periods p
+          where t._key = s._key and t._snapshot_at = p.period and p.last_seq >= s.first_seq\
+          """,
+          context.table(),
+          context.changes());
+    }
+    context.run(
+        "insert",
+        """
+        insert into %1$s (%2$s, _snapshot_at, _loaded_at, _run_id)
+        select %3$s, p.period, %4$s from %5$s s
+        join (select _seq, lead(_seq) over (partition by _key order by _seq) as next_seq from (select distinct _key, _seq from %5$s) versions) v on v._seq = s._seq
+        join pannier_periods p on p.last_seq >= v._seq and p.last_seq < coalesce(v.next_seq, %6$d)
+        where not s._deleted\
+        """,
+        context.table(),
+        names,
+        context.layout().values(),
+        context.stamp(),
+        context.changes(),
+        Long.MAX_VALUE);
+  }
+
+  /**
+   * Lists the periods that this load can touch: those of new extracts, and any since the extract of
+   * a record that has waited. Returns the period of the last extract loaded before.
+   */
+  private static @Nullable Instant stagePeriods(StrategyContext context) {
+    Session session = context.load().session();
+    LoadPlan plan = context.plan();
+    long firstSeq =
+        session.number(
+            "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + context.changes());
+    Map<Instant, RouteStore.Position> periods = new HashMap<>();
+    AtomicReference<@Nullable Instant> base = new AtomicReference<>();
+    new ExtractStore(session, plan.route().name())
+        .eachFrom(
+            plan.afterExtract(),
+            firstSeq,
+            plan.upTo().lastExtract(),
+            extract -> {
+              Instant period =
+                  new SnapshotPeriods(session, plan.route(), plan.target()).of(extract);
+              periods.put(period, extract.end());
+              if (extract.end().lastExtract() == plan.afterExtract()) {
+                base.set(period);
+              }
+            });
+    Set<Instant> kept = plan.keptPeriods();
+    if (kept != null) {
+      periods
+          .entrySet()
+          .removeIf(
+              period ->
+                  period.getValue().lastExtract() < plan.before().lastExtract()
+                      && !kept.contains(period.getKey()));
+    }
+    TableName table =
+        session.createTemporary(
+            "pannier_periods",
+            List.of(
+                new Column("period", ColumnType.TIMESTAMP),
+                new Column("last_seq", ColumnType.BIGINT),
+                new Column("last_extract", ColumnType.BIGINT)));
+    try (BulkWriter writer = session.bulk(table)) {
+      periods.forEach((period, end) -> writer.row(period, end.lastSeq(), end.lastExtract()));
+      writer.finish();
+    }
+    session.analyze(table);
+    return base.get();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.pannier.load.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.config.Project;
+import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.plan.TargetDefinition;
+import dev.pannier.load.plan.TargetModel;
+import dev.pannier.load.plan.TargetState;
+import dev.pannier.load.stage.OuterIndexes;
+import dev.pannier.record.TableName;
+import dev.pannier.shape.Unnester;
+import dev.pannier.state.TargetStore;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps a surrogate key from ever meaning another record. A key is a PSA's sequence number plus the
+ * target's base. Within one PSA a number belongs to one record for good, whatever the strategy and
+ * rules. A target that turns to another PSA or array takes a base past every key that came before.
+ */
+public final class SurrogateKeys {
+
+  /** How many elements of one array a key can tell apart; a record of 16 MB has fewer. */
+  private static final long ELEMENTS = 1L << Unnester.NUMBER_BITS;
+
+  private SurrogateKeys() {}
+
+  public static long base(Session session, Project project, LoadPlan plan) {
+    Target target = plan.target();
+    TargetModel model = plan.before().model();
+    if (model != null && plan.before().hasRecordsOf(target)) {
+      return model.keyBase();
+    }
+    List<TargetState> predecessors = new ArrayList<>(replacedInLookups(session, project, target));
+    if (model != null) {
+      predecessors.add(plan.before());
+    } else if (predecessors.isEmpty()) {
+      // A dimension that was only renamed keeps its keys.
+      new TargetStore(session)
+          .inactive(target.route()).stream()
+              .flatMap(name -> TargetState.read(session, name).stream())
+              .filter(state -> state.hasRecordsOf(target))
+              .findFirst()
+              .ifPresent(predecessors::add);
+    }
+    List<Long> bases =
+        predecessors.stream().map(state -> model(state).keyBase()).distinct().toList();
+    return bases.size() == 1 && predecessors.stream().allMatch(state -> state.hasRecordsOf(target))
+        ? bases.get(0)
+        : predecessors.stream().mapToLong(SurrogateKeys::highest).max().orElse(0);
+  }
+
+  /** The targets whose keys are still in the columns that are now to look this one up. */
+  private static List<TargetState> replacedInLookups(
+      Session session, Project project, Target dimension) {
+    List<TargetState> replaced = new ArrayList<>();
+    for (Target fact : project.targets()) {
+      if (fact.dimensions().contains(dimension.name())) {
+        Optional<TargetDefinition> loaded =
+            TargetState.read(session, fact.name())
+                .map(TargetState::model)
+                .map(TargetModel::defined);
+        fact.config().lookups().entrySet().stream()
+            .filter(lookup -> project.target(lookup.getValue().target()).equals(dimension))
+            .map(lookup -> Names.column(lookup.getKey()))
+            .flatMap(column -> loaded.flatMap(definition -> definition.lookup(column)).stream())
+            .map(lookup -> TableName.parse(lookup.getValue().target()).toString())
+            .flatMap(name -> TargetState.read(session, name).stream())
+            .filter(state -> state.model() != null)
+            .forEach(replaced::add);
+      }
+    }
+    return replaced;
+  }
+
+  private static long highest(TargetState state) {
+    TargetModel model = model(state);
+    return model.keyBase()
+        + (model.defined().unnest() == null ? state.lastSeq() : (state.lastSeq() + 1) * ELEMENTS);
+  }
+
+  private static TargetModel model(TargetState state) {
+    return requireNonNull(state.model());
+  }
+
+  /** SQL for the key of a staged row called `s`. */
+  static String value(Target target, long base) {
+    String inPsa =
+        target.strategy() == Strategy.SCD2
+            ? "opening._seq"
+            : target.config().unnest() == null
+                ? "s._first_seq"
+                : "s._first_seq * " + ELEMENTS + " + s._index";
+    return (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm() + inPsa;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.pannier.load.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.Strategy;
+import dev.pannier.error.Failure;
+import dev.pannier.load.plan.LoadContext;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.warehouse.Session;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Carries on a table that was there before Pannier, with the rows that it came with. */
+public final class TableAdoption {
+  private static final Set<Strategy> UPDATING =
+      EnumSet.of(Strategy.UPSERT, Strategy.MIRROR, Strategy.APPEND_NEW, Strategy.SCD2);
+
+  private TableAdoption() {}
+
+  public static void check(LoadPlan plan, Session session) {
+    boolean first = plan.before().model() == null && !plan.refill() && plan.adopted();
+    if (first
+        && plan.target().config().surrogateKey() != null
+        && session.number("select count(*) from " + plan.table()) > 0) {
+      throw new Failure(
+          "the table already has rows, whose keys would clash with those of surrogate_key. Load"
+              + " into another table, or run pannier rebuild "
+              + plan.target().name()
+              + " to replace them.");
+    }
+  }
+
+  /**
+   * Finds such rows by their key's columns and gives them a `_key`. Returns whether there were any.
+   */
+  public static boolean matchRows(
+      LoadContext load, String changes, TableLayout layout, List<String> keyColumns) {
+    LoadPlan plan = load.plan();
+    List<TableLayout.Filled> key =
+        layout.data().stream()
+            .filter(filled -> keyColumns.contains(filled.column().name()))
+            .toList();
+    if (!plan.adopted()
+        || !UPDATING.contains(plan.target().strategy())
+        || key.isEmpty()
+        || key.size() < keyColumns.size()) {
+      return false;
+    }
+    String equal =
+        key.stream()
+            .map(filled -> "t." + filled.name() + " = " + filled.value())
+            .collect(joining(" and "));
+    return load.run(
+            "match existing rows",
+            "update %s as t set _key = s._key from %s s where t._key is null and %s",
+            plan.table(),
+            changes,
+            equal)
+        > 0;
+  }
+}

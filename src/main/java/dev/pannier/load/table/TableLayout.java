@@ -1,0 +1,254 @@
+package dev.pannier.load.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.Strategy;
+import dev.pannier.config.TargetConfig;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.rules.Lookup;
+import dev.pannier.load.stage.Stage;
+import dev.pannier.shape.Field;
+import dev.pannier.shape.FieldCatalog;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A target table's columns, and where each value comes from.
+ *
+ * @param data the columns that a record fills, each with its SQL over a staged row called `s`. In
+ *     `scd2` that is a version's last row, and `opening` its first
+ * @param system the strategy's own columns
+ */
+public record TableLayout(List<Filled> data, List<Column> system) {
+
+  /**
+   * @param tracked whether a change in it makes a new version
+   * @param fixed whether it is set when the row is made, and never updated
+   */
+  record Filled(Column column, String value, boolean tracked, boolean fixed) {
+    String name() {
+      return Sql.quote(column.name());
+    }
+
+    String sameAs(String other, UnaryOperator<String> normal) {
+      String same = name() + " is not distinct from " + other;
+      ColumnType.Kind kind = column.type().kind();
+      return kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.JSON
+          ? "(%s or %s = %s)".formatted(same, normal.apply(name()), normal.apply(other))
+          : same;
+    }
+
+    /** PostgreSQL cannot compare json, nor every type that Pannier passes through. */
+    String comparable(String value) {
+      ColumnType.Kind kind = column.type().kind();
+      return kind == ColumnType.Kind.JSON || kind == ColumnType.Kind.NATIVE
+          ? "cast(" + value + " as text)"
+          : value;
+    }
+  }
+
+  /**
+   * @param judged the columns of the staged rows once the rules have added theirs
+   */
+  public static TableLayout of(
+      LoadPlan plan, Stage.Staged rows, List<Column> judged, List<Lookup> lookups, long keyBase) {
+    List<Field> fields = rows.catalog().fields();
+    TargetConfig config = plan.target().config();
+    Set<String> untracked = new HashSet<>();
+    Stream.of(
+            config.ignore().stream(),
+            Stream.ofNullable(plan.route().cursorField()),
+            config.unnest() == null
+                ? plan.route().config().primaryKey().stream()
+                : Stream.<String>empty())
+        .flatMap(Function.identity())
+        .forEach(
+            written -> {
+              untracked.add(Field.columnCalled(written, fields));
+              fields.stream()
+                  .filter(field -> field.isWithin(written))
+                  .forEach(field -> untracked.add(field.column()));
+            });
+    Map<String, Filled> data = new LinkedHashMap<>();
+    BiConsumer<Column, String> add =
+        (column, staged) -> {
+          String value = "s." + Sql.quote(staged);
+          data.put(
+              column.name(),
+              new Filled(
+                  column,
+                  column.type().kind() == ColumnType.Kind.NATIVE
+                      ? "cast(" + value + " as " + column.type() + ")"
+                      : value,
+                  !untracked.contains(staged),
+                  false));
+        };
+    if (config.surrogateKey() != null) {
+      String name = Names.column(config.surrogateKey());
+      String value = SurrogateKeys.value(plan.target(), keyBase);
+      data.put(name, new Filled(new Column(name, ColumnType.BIGINT), value, false, true));
+    }
+    rows.slots().stream()
+        .filter(FieldCatalog.Slot::loaded)
+        .forEach(slot -> add.accept(new Column(slot.name(), slot.type().stored()), slot.name()));
+    config
+        .derive()
+        .keySet()
+        .forEach(
+            written -> {
+              String name = Names.column(written);
+              ColumnType stated =
+                  config.columns().getOrDefault(written, plan.foreignColumns().get(name));
+              Columns.find(judged, name)
+                  .ifPresent(
+                      column ->
+                          add.accept(
+                              new Column(name, stated == null ? column.type() : stated.stored()),
+                              name));
+            });
+    for (Lookup lookup : lookups) {
+      // A version's own time is that of the change which opened it, not of a later, ignored one.
+      boolean atOpening =
+          plan.target().strategy() == Strategy.SCD2
+              && lookup.at() == null
+              && Collections.disjoint(
+                  lookup.ours(),
+                  config.ignore().stream()
+                      .map(written -> Field.columnCalled(written, fields))
+                      .toList());
+      data.put(
+          lookup.column(),
+          new Filled(
+              new Column(lookup.column(), ColumnType.BIGINT),
+              (atOpening ? "opening." : "s.") + Sql.quote(lookup.column()),
+              false,
+              atOpening));
+      lookup.inputs().stream()
+          .filter(input -> !data.containsKey(input))
+          .forEach(
+              input ->
+                  add.accept(
+                      new Column(
+                          Columns.hiddenInput(input),
+                          Columns.find(judged, input).orElseThrow().type()),
+                      input));
+    }
+    addVersionColumns(plan, data);
+    for (Column index : rows.outerIndexes()) {
+      data.put(index.name(), new Filled(index, "s." + Sql.quote(index.name()), false, false));
+    }
+    return new TableLayout(List.copyOf(data.values()), systemColumns(plan));
+  }
+
+  private static void addVersionColumns(LoadPlan plan, Map<String, Filled> data) {
+    boolean appends = plan.target().strategy() == Strategy.APPEND;
+    Set<String> wanted = new HashSet<>();
+    if (!appends || plan.route().hasKey()) {
+      wanted.addAll(appends ? List.of("_key", "_seq", "_change") : List.of("_key"));
+    }
+    if (plan.target().config().unnest() != null) {
+      wanted.add("_index");
+    }
+    if (!plan.target().config().lookups().isEmpty()) {
+      wanted.add("_version_at");
+    }
+    boolean history = plan.target().strategy() == Strategy.SCD2;
+    for (Column column : Stage.VERSION) {
+      if (wanted.contains(column.name())) {
+        data.put(
+            column.name(),
+            new Filled(
+                column,
+                (history ? "opening." : "s.") + column.name(),
+                false,
+                history || column.name().equals("_key")));
+      }
+    }
+  }
+
+  private static List<Column> systemColumns(LoadPlan plan) {
+    List<Column> own =
+        switch (plan.target().strategy()) {
+          case APPEND ->
+              plan.marksEmptiedArrays()
+                  ? List.of(new Column("_emptied_at", ColumnType.TIMESTAMP))
+                  : List.of();
+          case UPSERT -> List.of(new Column("_deleted_at", ColumnType.TIMESTAMP));
+          case SNAPSHOT -> List.of(new Column("_snapshot_at", ColumnType.TIMESTAMP));
+          case SCD2 ->
+              List.of(
+                  new Column("_valid_from", ColumnType.TIMESTAMP),
+                  new Column("_valid_to", ColumnType.TIMESTAMP),
+                  new Column("_is_current", ColumnType.BOOLEAN),
+                  new Column("_version", ColumnType.BIGINT));
+          default -> List.of();
+        };
+    return Stream.concat(
+            own.stream(),
+            Stream.of(
+                new Column("_loaded_at", ColumnType.TIMESTAMP),
+                new Column("_run_id", ColumnType.BIGINT)))
+        .toList();
+  }
+
+  public List<Column> columns() {
+    return Stream.concat(data.stream().map(Filled::column), system.stream()).toList();
+  }
+
+  public String names() {
+    return data.stream().map(Filled::name).collect(joining(", "));
+  }
+
+  public String values() {
+    return data.stream().map(Filled::value).collect(joining(", "));
+  }
+
+  /** Sets every column that can change from one version of a row to the next. */
+  public String assignments() {
+    return data.stream()
+        .filter(filled -> !filled.fixed())
+        .map(filled -> filled.name() + " = " + filled.value() + ", ")
+        .collect(joining());
+  }
+
+  /** True where a row's tracked columns equal those of the row before it in the window `w`. */
+  public String sameAsPrevious(Session session) {
+    UnaryOperator<String> normal = session.dialect().normalText(session);
+    return data.stream()
+        .filter(Filled::tracked)
+        .map(filled -> filled.sameAs("lag(" + filled.name() + ") over w", normal))
+        .reduce((left, right) -> left + " and " + right)
+        .orElse("true");
+  }
+
+  /** The tracked columns for {@link #sameAsPrevious}, from staged rows or from the table `t`. */
+  public String tracked(boolean staged) {
+    return data.stream()
+        .filter(Filled::tracked)
+        .map(
+            filled ->
+                ", "
+                    + filled.comparable(staged ? filled.value() : "t." + filled.name())
+                    + " as "
+                    + filled.name())
+        .collect(joining());
+  }
+
+  public String trackedAsNull() {
+    return ", null".repeat((int) data.stream().filter(Filled::tracked).count());
+  }
+}

@@ -1,0 +1,193 @@
+package dev.pannier.load.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pannier.config.Strategy;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.load.plan.LoadContext;
+import dev.pannier.load.plan.LoadPlan;
+import dev.pannier.load.plan.TargetModel;
+import dev.pannier.load.plan.TypeChange;
+import dev.pannier.load.rules.Lookup;
+import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Alteration;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.View;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates a target's table, or brings it to the columns that a load needs, without losing a value.
+ */
+public final class TargetTable {
+  private final LoadPlan plan;
+  private final LoadContext load;
+  private final Session session;
+  private final TableName name;
+  private final FrozenColumns frozen;
+  private Runnable afterRows = () -> {};
+
+  public TargetTable(LoadContext load, FrozenColumns frozen) {
+    this.frozen = frozen;
+    this.load = load;
+    this.plan = load.plan();
+    this.session = load.session();
+    this.name = plan.target().table();
+  }
+
+  /** Returns the columns that are now Pannier's own. */
+  public List<String> reconcile(TableLayout layout) {
+    List<Column> wanted = layout.columns();
+    if (plan.existing().isEmpty()) {
+      load.run("create table", "create table %s (%s)", plan.table(), session.definitions(wanted));
+      createLatestView();
+      return wanted.stream().map(Column::name).toList();
+    }
+    load.runAll("alter table", session.dialect().allowChanges(session, name));
+    Map<String, ColumnType> foreign = plan.foreignColumns();
+    List<String> own =
+        new ArrayList<>(
+            plan.existing().stream()
+                .map(Column::name)
+                .filter(column -> !foreign.containsKey(column))
+                .toList());
+    List<Column> added =
+        wanted.stream().filter(column -> plan.column(column.name()).isEmpty()).toList();
+    List<Alteration> alterations = new ArrayList<>();
+    for (Column existing : plan.existing()) {
+      Optional<Column> needed = Columns.find(wanted, existing.name());
+      if (needed.isPresent() && !needed.get().type().equals(existing.type())) {
+        alterations.add(retype(existing, needed.get().type()));
+      } else if (needed.isEmpty() && plan.refill() && own.remove(existing.name())) {
+        alterations.add(Alteration.drop(existing.name()));
+      }
+    }
+    for (Column column : added) {
+      load.run(
+          "add column",
+          "alter table %s add column %s",
+          plan.table(),
+          session.definitions(List.of(column)));
+      own.add(column.name());
+    }
+    if (!alterations.isEmpty()) {
+      alter(alterations);
+    }
+    if (!added.isEmpty()
+        || !alterations.isEmpty()
+        || plan.refill()
+        || plan.before().model() == null) {
+      createLatestView();
+    }
+    return own;
+  }
+
+  /** Completes {@link #reconcile}, once the rows are in the table. */
+  public void finish() {
+    frozen.attempt(afterRows);
+  }
+
+  private void alter(List<Alteration> alterations) {
+    long start = System.nanoTime();
+    // Under another strategy, our view would name columns that are about to go.
+    TargetModel model = plan.before().model();
+    if (model != null
+        && model.strategy() == Strategy.APPEND
+        && plan.column("_seq").isPresent()
+        && latestView() == null) {
+      session.execute("drop view if exists " + Sql.quote(name.withSuffix("_latest")));
+    }
+    frozen.attempt(
+        () -> afterRows = session.dialect().alter(session, name, alterations, latestView()));
+    String clauses = alterations.stream().map(Alteration::clause).collect(joining(", "));
+    load.log("alter table", 0, start, "alter table " + plan.table() + " " + clauses);
+  }
+
+  private Alteration retype(Column column, ColumnType wanted) {
+    String quoted = Sql.quote(column.name());
+    String typeName = session.dialect().typeName(wanted);
+    // Empty strings settle no type, and are null in any column that is not text.
+    String filled = column.type().equals(ColumnType.TEXT) ? "nullif(" + quoted + ", '')" : quoted;
+    // A refill needs no old value, but a user's own column may refuse null.
+    boolean discard =
+        (plan.refill() && !plan.foreignColumns().containsKey(column.name()))
+            || session.number("select count(" + filled + ") from " + plan.table()) == 0;
+    String value =
+        discard
+            ? "cast(null as " + typeName + ")"
+            : TypeChange.cast(quoted, column.type(), wanted, typeName, plan.route().zone());
+    boolean widensDate =
+        column.type().equals(ColumnType.DATE) && wanted.equals(ColumnType.TIMESTAMP);
+    if (!discard && !widensDate && !plan.refill()) {
+      requireLossless(column, wanted, value);
+    }
+    return Alteration.retype(column.name(), typeName, value);
+  }
+
+  /** A change loses nothing if every value comes back from it unchanged. */
+  private void requireLossless(Column column, ColumnType wanted, String value) {
+    String differs =
+        "cast(cast(%s as %s) as text) is distinct from cast(%s as text)"
+            .formatted(value, session.dialect().typeName(column.type()), Sql.quote(column.name()));
+    try {
+      if (session.number("select count(*) from " + plan.table() + " where " + differs) > 0) {
+        throw new TypeChange(column.name(), column.type(), wanted).refusal(plan.target(), null);
+      }
+    } catch (WarehouseFailure e) {
+      throw new TypeChange(column.name(), column.type(), wanted).refusal(plan.target(), e);
+    }
+  }
+
+  /** PostgreSQL fixes a view's columns when it is made, so it is made again as the table grows. */
+  private void createLatestView() {
+    View view = latestView();
+    if (view != null) {
+      load.runAll("create view", session.dialect().define(session, view));
+    }
+  }
+
+  private @Nullable View latestView() {
+    return plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()
+        ? new View(
+            name.withSuffix("_latest"),
+            "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
+                .formatted(
+                    plan.table(), plan.marksEmptiedArrays() ? "_emptied_at is null and " : ""))
+        : null;
+  }
+
+  /** Indexes what loads and lookups search by, and the key that users will. */
+  public void index(TableLayout layout, List<String> keyColumns, List<Lookup> lookups) {
+    List<Column> columns = layout.columns();
+    Consumer<List<String>> index =
+        names -> {
+          List<Column> present =
+              names.stream()
+                  .flatMap(column -> Columns.lookupInput(columns, column).stream())
+                  .filter(column -> !column.type().equals(ColumnType.JSON))
+                  .toList();
+          if (!present.isEmpty()) {
+            load.index(name, present);
+          }
+        };
+    index.accept(
+        plan.target().strategy() == Strategy.SNAPSHOT
+            ? List.of("_snapshot_at", "_key")
+            : List.of("_key"));
+    index.accept(keyColumns);
+    Stream.ofNullable(plan.target().config().surrogateKey())
+        .forEach(key -> index.accept(List.of(Names.column(key))));
+    lookups.forEach(lookup -> index.accept(lookup.ours()));
+    session.analyze(name);
+  }
+}

@@ -1,0 +1,5 @@
+/** A target table's columns and keys, and how they change. */
+@NullMarked
+package dev.pannier.load.table;
+
+import org.jspecify.annotations.NullMarked;
