@@ -13,7 +13,7 @@ import java.time.Instant;
  * @param subject what began or cleared: `failed`, `upstream`, `configuration`, `scheduler`,
  *     `dead_letters`, or an expectation's name
  */
-record Alert(String route, String event, String subject, String text, Instant at) {
+public record Alert(String route, String event, String subject, String text, Instant at) {
   private static final int LONGEST_PROBLEM = 2000;
 
   static Alert began(String route, Condition condition, String problem, Instant at) {
@@ -54,7 +54,7 @@ record Alert(String route, String event, String subject, String text, Instant at
         Instant.parse(json.path("at").asText()));
   }
 
-  ObjectNode toJson() {
+  public ObjectNode toJson() {
     return Json.object()
         .put("text", text)
         .put("route", route)

@@ -1,5 +1,7 @@
 package dev.pannier.alert;
 
+import dev.pannier.alert.channel.EmailChannel;
+import dev.pannier.alert.channel.WebhookChannel;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.error.Failure;
 
@@ -11,8 +13,8 @@ public final class AlertCheck {
   public static String of(AlertConfig channel) {
     try {
       return channel instanceof AlertConfig.Email email
-          ? EmailAlerts.check(email)
-          : WebhookAlerts.check((AlertConfig.Webhook) channel);
+          ? EmailChannel.check(email)
+          : WebhookChannel.check((AlertConfig.Webhook) channel);
     } catch (Failure e) {
       throw new Failure(Failure.describe(e) + ". Check alerts in config/pannier.yaml.", e);
     }

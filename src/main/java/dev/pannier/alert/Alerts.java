@@ -1,6 +1,8 @@
 package dev.pannier.alert;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.alert.channel.EmailChannel;
+import dev.pannier.alert.channel.WebhookChannel;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
@@ -135,9 +137,9 @@ public final class Alerts {
 
   private void send(AlertConfig config, Alert alert) {
     if (config instanceof AlertConfig.Email email) {
-      EmailAlerts.send(camel.get(), email, alert);
+      EmailChannel.send(camel.get(), email, alert);
     } else {
-      WebhookAlerts.send((AlertConfig.Webhook) config, alert);
+      WebhookChannel.send((AlertConfig.Webhook) config, alert);
     }
   }
 }

@@ -1,4 +1,4 @@
-package dev.pannier.alert;
+package dev.pannier.alert.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dev.pannier.alert.Alert;
+import dev.pannier.alert.AlertCheck;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.io.Proxies;

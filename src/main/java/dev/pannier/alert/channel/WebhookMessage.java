@@ -1,8 +1,9 @@
-package dev.pannier.alert;
+package dev.pannier.alert.channel;
 
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.alert.Alert;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.config.AlertConfig.Webhook.Format;
 import dev.pannier.io.Json;

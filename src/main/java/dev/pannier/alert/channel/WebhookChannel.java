@@ -1,7 +1,8 @@
-package dev.pannier.alert;
+package dev.pannier.alert.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pannier.alert.Alert;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Proxies;
@@ -26,13 +27,13 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 
 /** Posts alerts. The address is often the credential, so messages give only its host. */
-final class WebhookAlerts {
+public final class WebhookChannel {
   private static final int TIMEOUT_SECONDS = 10;
   private static final Set<Integer> GATEWAY_ERRORS = Set.of(502, 503, 504);
 
-  private WebhookAlerts() {}
+  private WebhookChannel() {}
 
-  static void send(AlertConfig.Webhook webhook, Alert alert) {
+  public static void send(AlertConfig.Webhook webhook, Alert alert) {
     WebhookMessage message = WebhookMessage.of(webhook, alert);
     URI address = message.address();
     HttpPost post = new HttpPost(withoutLogin(address));
@@ -50,7 +51,7 @@ final class WebhookAlerts {
   }
 
   /** Asks only the host, since some webhooks fire on a request of any method to their own path. */
-  static String check(AlertConfig.Webhook webhook) {
+  public static String check(AlertConfig.Webhook webhook) {
     URI address = URI.create(webhook.url());
     int status =
         status(new HttpOptions(withoutLogin(address).resolve("/")), address, webhook.proxies());

@@ -1,7 +1,8 @@
-package dev.pannier.alert;
+package dev.pannier.alert.channel;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.alert.Alert;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.ServerConfig;
 import dev.pannier.error.Failure;
@@ -18,13 +19,13 @@ import org.apache.camel.component.mail.MailConfiguration;
 import org.apache.camel.component.mail.MailEndpoint;
 
 /** Sends alerts through Camel Mail. */
-final class EmailAlerts {
+public final class EmailChannel {
   private static final int TLS_FROM_THE_START = 465;
   private static final String TIMEOUT_MILLIS = "10000";
 
-  private EmailAlerts() {}
+  private EmailChannel() {}
 
-  static void send(CamelContext camel, AlertConfig.Email email, Alert alert) {
+  public static void send(CamelContext camel, AlertConfig.Email email, Alert alert) {
     try (ProducerTemplate template = camel.createProducerTemplate()) {
       template.sendBody(
           endpoint(camel, email, alert),
@@ -35,7 +36,7 @@ final class EmailAlerts {
   }
 
   /** Connects and signs in, as sending would, but sends nothing. */
-  static String check(AlertConfig.Email email) {
+  public static String check(AlertConfig.Email email) {
     try (Transport connection = Session.getInstance(transport(email)).getTransport("smtp")) {
       connection.connect(email.host(), email.port(), email.user(), email.password());
       return "%s:%d %s"
