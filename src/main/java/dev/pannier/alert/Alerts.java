@@ -1,8 +1,6 @@
 package dev.pannier.alert;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.alert.channel.EmailChannel;
-import dev.pannier.alert.channel.WebhookChannel;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
@@ -14,8 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,17 +27,17 @@ public final class Alerts {
   private final AlertFile file;
   private volatile List<Channel> channels = List.of();
   private volatile @Nullable SharedConditions shared;
-  private volatile Supplier<CamelContext> camel;
+  private volatile AlertSender sender;
 
   /** Takes the warehouse if other machines can work in it too, and otherwise null. */
-  public Alerts(Project project, @Nullable Warehouse common, Supplier<CamelContext> camel) {
+  public Alerts(Project project, @Nullable Warehouse common, AlertSender sender) {
     this.file = new AlertFile(project.dataFolder());
-    this.camel = camel;
-    configure(project, common, camel);
+    this.sender = sender;
+    configure(project, common, sender);
   }
 
   /** Follows a changed configuration, also for the runs that began under an earlier one. */
-  public void configure(Project project, @Nullable Warehouse common, Supplier<CamelContext> camel) {
+  public void configure(Project project, @Nullable Warehouse common, AlertSender sender) {
     List<Channel> configured = new ArrayList<>();
     for (AlertConfig config : project.settings().alerts()) {
       String kind = config instanceof AlertConfig.Webhook ? "webhook" : "email";
@@ -49,7 +45,7 @@ public final class Alerts {
       configured.add(new Channel(kind + "-" + (earlier + 1), config, new Backoff(LONGEST_PAUSE)));
     }
     this.shared = common == null ? null : new SharedConditions(common);
-    this.camel = camel;
+    this.sender = sender;
     this.channels = List.copyOf(configured);
   }
 
@@ -109,18 +105,18 @@ public final class Alerts {
   public void deliver() {
     for (Channel channel : channels) {
       if (!channel.backoff().isPausing() && file.read().next(channel.name()).isPresent()) {
-        file.exclusively(channel.name(), () -> drain(channel));
+        file.exclusively(channel.name(), () -> sendUndelivered(channel));
       }
     }
   }
 
-  private void drain(Channel channel) {
+  private void sendUndelivered(Channel channel) {
     for (Optional<Alert> next = file.read().next(channel.name());
         next.isPresent();
         next = file.read().next(channel.name())) {
       Alert alert = next.get();
       try {
-        send(channel.config(), alert);
+        sender.send(channel.config(), alert);
       } catch (Failure e) {
         channel.backoff().failed();
         LOG.warn(
@@ -135,11 +131,12 @@ public final class Alerts {
     }
   }
 
-  private void send(AlertConfig config, Alert alert) {
-    if (config instanceof AlertConfig.Email email) {
-      EmailChannel.send(camel.get(), email, alert);
-    } else {
-      WebhookChannel.send((AlertConfig.Webhook) config, alert);
+  /** Tries a channel's connection, and sends no alert. */
+  public String check(AlertConfig channel) {
+    try {
+      return sender.check(channel);
+    } catch (Failure e) {
+      throw new Failure(Failure.describe(e) + ". Check alerts in config/pannier.yaml.", e);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.pannier.app;
 
 import dev.pannier.alert.Alerts;
+import dev.pannier.camel.AlertRoutes;
 import dev.pannier.camel.CamelRuntime;
 import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.Project;
@@ -61,7 +62,7 @@ public final class Engine implements AutoCloseable {
     this.warehouse = warehouseOf(project);
     this.camel = new CamelRuntime(CamelRuntime.classesOf(project.folder()));
     this.loader = new Loader(project, warehouse());
-    this.alerts = new Alerts(project, commonWarehouse(), camel::context);
+    this.alerts = new Alerts(project, commonWarehouse(), AlertRoutes.sender(camel::context));
     this.stuck =
         new ReferenceCounted<>(new StuckRunMonitor(alerts, stuckAfter), StuckRunMonitor::close);
     this.camelRoutes = new TemplateInstances(camel::context);
@@ -94,7 +95,7 @@ public final class Engine implements AutoCloseable {
 
   /** Makes the alerts, which all successors share, go where this engine's configuration says. */
   public void directAlerts() {
-    alerts.configure(project, commonWarehouse(), camel::context);
+    alerts.configure(project, commonWarehouse(), AlertRoutes.sender(camel::context));
   }
 
   private static ReferenceCounted<Warehouse> warehouseOf(Project project) {

@@ -2,7 +2,6 @@ package dev.pannier.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.alert.AlertCheck;
 import dev.pannier.app.Engine;
 import dev.pannier.app.Warehouses;
 import dev.pannier.collect.DroppedFields;
@@ -131,7 +130,7 @@ final class CheckCommand extends Subcommand {
     List<AlertConfig> channels = engine.project().settings().alerts();
     for (int index = 0; index < channels.size(); index++) {
       AlertConfig channel = channels.get(index);
-      attempt("alert " + (index + 1), () -> AlertCheck.of(channel));
+      attempt("alert " + (index + 1), () -> engine.alerts().check(channel));
     }
   }
 

@@ -6,34 +6,32 @@ import dev.pannier.alert.Alert;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Proxies;
-import java.io.IOException;
+import dev.pannier.io.http.ProxyRouting;
+import dev.pannier.io.http.RequestProducer;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
+import java.util.concurrent.TimeoutException;
+import org.apache.camel.Exchange;
 import org.apache.hc.client5.http.classic.methods.HttpOptions;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
-import org.apache.hc.client5.http.impl.auth.BasicScheme;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClientBuilder;
-import org.apache.hc.client5.http.protocol.HttpClientContext;
-import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 
-/** Posts alerts. The address is often the credential, so messages give only its host. */
+/**
+ * Posts alerts through Camel HTTP. The address is often the credential, so messages give only its
+ * host.
+ */
 public final class WebhookChannel {
-  private static final int TIMEOUT_SECONDS = 10;
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Set<Integer> GATEWAY_ERRORS = Set.of(502, 503, 504);
 
   private WebhookChannel() {}
 
-  public static void send(AlertConfig.Webhook webhook, Alert alert) {
+  public static void send(Exchange exchange, AlertConfig.Webhook webhook, Alert alert) {
     WebhookMessage message = WebhookMessage.of(webhook, alert);
     URI address = message.address();
     HttpPost post = new HttpPost(withoutLogin(address));
@@ -44,17 +42,21 @@ public final class WebhookChannel {
           "Authorization",
           "Basic " + Base64.getEncoder().encodeToString(address.getUserInfo().getBytes(UTF_8)));
     }
-    int status = status(post, address, webhook.proxies());
+    int status = status(exchange, post, address, webhook.proxies());
     if (status / 100 != 2) {
       throw new Failure(address.getHost() + " answered HTTP " + status);
     }
   }
 
   /** Asks only the host, since some webhooks fire on a request of any method to their own path. */
-  public static String check(AlertConfig.Webhook webhook) {
+  public static String check(Exchange exchange, AlertConfig.Webhook webhook) {
     URI address = URI.create(webhook.url());
     int status =
-        status(new HttpOptions(withoutLogin(address).resolve("/")), address, webhook.proxies());
+        status(
+            exchange,
+            new HttpOptions(withoutLogin(address).resolve("/")),
+            address,
+            webhook.proxies());
     if (GATEWAY_ERRORS.contains(status)) {
       throw new Failure(address.getHost() + " answered HTTP " + status);
     }
@@ -67,46 +69,39 @@ public final class WebhookChannel {
     return URI.create(address.toASCIIString().replaceFirst("://[^/?#]*@", "://"));
   }
 
-  private static int status(HttpUriRequestBase request, URI address, Proxies proxies) {
-    Proxies.Proxy proxy = proxies.forAddress(address);
-    HttpClientContext context = HttpClientContext.create();
-    HttpClientBuilder client =
-        HttpClientBuilder.create()
-            .useSystemProperties()
-            .disableAutomaticRetries()
-            .disableRedirectHandling();
-    if (proxy != null) {
-      HttpHost host = new HttpHost(proxy.scheme(), proxy.host(), proxy.port());
-      client.setProxy(host);
-      if (proxy.user() != null) {
-        BasicScheme login = new BasicScheme();
-        login.initPreemptive(
-            new UsernamePasswordCredentials(proxy.user(), proxy.password().toCharArray()));
-        context.resetAuthExchange(host, login);
-      }
-    }
-    // One deadline for connecting, sending and the reply, which a dripping server cannot outlast.
-    CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(request::cancel);
-    try (CloseableHttpClient http = client.build()) {
-      ClassicHttpResponse reply = http.executeOpen(null, request, context);
-      // Cancelling closes the connection, where closing the reply would read its body first.
-      request.cancel();
-      boolean tunnelRefused =
-          address.getScheme().equals("https") && context.getSSLSession() == null;
-      if (proxy != null && (tunnelRefused || reply.getCode() == 407)) {
-        throw new Failure(
-            "%s refused the way to %s with HTTP %d"
-                .formatted(proxy, address.getHost(), reply.getCode()));
-      }
-      return reply.getCode();
-    } catch (IOException | IllegalStateException e) {
+  private static int status(
+      Exchange exchange, HttpUriRequestBase request, URI address, Proxies proxies) {
+    ProxyRouting proxying = new ProxyRouting(proxies.forAddress(address));
+    // Nothing retries, so an alert must not meet a kept connection that its server has closed
+    // since.
+    request.setHeader("Connection", "close");
+    int status;
+    try {
+      status =
+          RequestProducer.in(exchange.getContext())
+              .send(
+                  exchange,
+                  request,
+                  proxying,
+                  TIMEOUT,
+                  reply -> {
+                    RequestProducer.abandon(request, reply);
+                    return reply.getCode();
+                  });
+    } catch (Exception e) {
       throw new Failure(
           "no answer from %s%s (%s)"
               .formatted(
                   address.getHost(),
-                  proxy == null ? "" : " through " + proxy,
-                  request.isCancelled() ? "silent for " + TIMEOUT_SECONDS + "s" : e),
+                  proxying.proxy() == null ? "" : " through " + proxying.name(),
+                  e instanceof TimeoutException ? "silent for " + TIMEOUT.toSeconds() + "s" : e),
           e);
     }
+    if (proxying.proxy() != null && (proxying.isTunnelRefused() || status == 407)) {
+      throw new Failure(
+          "%s refused the way to %s with HTTP %d"
+              .formatted(proxying.name(), address.getHost(), status));
+    }
+    return status;
   }
 }

@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.pannier.alert.Alert;
-import dev.pannier.alert.AlertCheck;
+import dev.pannier.alert.AlertSender;
+import dev.pannier.camel.AlertRoutes;
+import dev.pannier.camel.CamelRuntime;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.io.Proxies;
@@ -28,6 +30,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +41,14 @@ class AlertChannelsTest {
       "Basic " + Base64.getEncoder().encodeToString("ann:pröxy@pass".getBytes(UTF_8));
 
   @TempDir Path folder;
+
+  private final CamelRuntime camel = new CamelRuntime(getClass().getClassLoader());
+  private final AlertSender sender = AlertRoutes.sender(camel::context);
+
+  @AfterEach
+  void stopCamel() {
+    camel.close();
+  }
 
   private static WebhookMessage message(String url, String text) {
     return WebhookMessage.of(
@@ -131,7 +142,7 @@ class AlertChannelsTest {
               null,
               Proxies.of(Map.of("HTTPS_PROXY", "ann:pröxy@pass@" + address)));
       CompletableFuture<String> checked =
-          CompletableFuture.supplyAsync(() -> AlertCheck.of(webhook));
+          CompletableFuture.supplyAsync(() -> sender.check(webhook));
       try (Socket client = proxy.accept()) {
         List<String> head =
             new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8))
@@ -155,10 +166,10 @@ class AlertChannelsTest {
       int port = silent.getLocalPort();
       AlertConfig email =
           new AlertConfig.Email("127.0.0.1", port, null, null, null, "a@b", List.of("c@d"));
-      CompletableFuture<String> mailed = CompletableFuture.supplyAsync(() -> AlertCheck.of(email));
+      CompletableFuture<String> mailed = CompletableFuture.supplyAsync(() -> sender.check(email));
 
       assertThatThrownBy(
-              () -> AlertCheck.of(new Webhook("http://127.0.0.1:" + port, null, Proxies.NONE)))
+              () -> sender.check(new Webhook("http://127.0.0.1:" + port, null, Proxies.NONE)))
           .hasMessageContaining("silent");
       assertThatThrownBy(mailed::join).hasMessageContaining("timed out");
     }
