@@ -1,20 +1,30 @@
 package dev.pannier.alert;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pannier.error.Secrets;
-import dev.pannier.io.Json;
 import java.time.Instant;
+import java.util.Locale;
 
 /**
- * One message to the people who look after a project.
+ * One message to the people who look after a project. Its JSON is what a webhook gets.
  *
- * @param event `failed`, `dead_letters`, `expectation` or `recovered`
  * @param subject what began or cleared: `failed`, `upstream`, `configuration`, `scheduler`,
  *     `dead_letters`, or an expectation's name
  */
-public record Alert(String route, String event, String subject, String text, Instant at) {
+public record Alert(String text, String route, Event event, String subject, Instant at) {
   private static final int LONGEST_PROBLEM = 2000;
+
+  public enum Event {
+    FAILED,
+    DEAD_LETTERS,
+    EXPECTATION,
+    RECOVERED;
+
+    @JsonValue
+    public String written() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   static Alert began(String route, Condition condition, String problem, Instant at) {
     String hidden = Secrets.hide(problem);
@@ -22,44 +32,25 @@ public record Alert(String route, String event, String subject, String text, Ins
         hidden.length() > LONGEST_PROBLEM ? hidden.substring(0, LONGEST_PROBLEM) + "…" : hidden;
     String verb =
         switch (condition.event()) {
-          case "failed" -> " failed: ";
-          case "dead_letters" -> " has ";
+          case FAILED -> " failed: ";
+          case DEAD_LETTERS -> " has ";
           default -> " missed an expectation: ";
         };
-    return new Alert(route, condition.event(), condition.subject(), route + verb + shown, at);
+    return new Alert(route + verb + shown, route, condition.event(), condition.subject(), at);
   }
 
   static Alert cleared(String route, Condition condition, Instant at) {
     String news =
-        switch (condition.event()) {
-          case "failed" ->
-              switch (condition) {
-                case UPSTREAM -> "what feeds it works again.";
-                case CONFIGURATION -> "it uses the configuration that is on disk.";
-                case SCHEDULER -> "its schedules fire again.";
-                default -> "it no longer fails.";
-              };
-          case "dead_letters" -> "it has no dead letters left.";
-          default -> "expect." + condition.written() + " is met again.";
+        switch (condition) {
+          case COLLECT, LOAD, WAREHOUSE, STUCK -> "it no longer fails.";
+          case UPSTREAM -> "what feeds it works again.";
+          case CONFIGURATION -> "it uses the configuration that is on disk.";
+          case SCHEDULER -> "its schedules fire again.";
+          case DEAD_LETTERS -> "it has no dead letters left.";
+          case MIN_ROWS, MAX_ROWS, ARRIVES, FRESH, WAITING ->
+              "expect." + condition.written() + " is met again.";
         };
-    return new Alert(route, "recovered", condition.subject(), route + " recovered: " + news, at);
-  }
-
-  static Alert fromJson(JsonNode json) {
     return new Alert(
-        json.path("route").asText(),
-        json.path("event").asText(),
-        json.path("subject").asText(),
-        json.path("text").asText(),
-        Instant.parse(json.path("at").asText()));
-  }
-
-  public ObjectNode toJson() {
-    return Json.object()
-        .put("text", text)
-        .put("route", route)
-        .put("event", event)
-        .put("subject", subject)
-        .put("at", at.toString());
+        route + " recovered: " + news, route, Event.RECOVERED, condition.subject(), at);
   }
 }

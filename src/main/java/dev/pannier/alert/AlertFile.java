@@ -1,10 +1,12 @@
 package dev.pannier.alert;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.io.Json;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pannier.io.LockFile;
 import dev.pannier.io.PrivateFolder;
+import dev.pannier.state.StoredJson;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -42,16 +44,15 @@ final class AlertFile {
     if (held != null) {
       return held.copy();
     }
+    AlertState none = new AlertState(Map.of(), Map.of());
     try {
-      if (Json.MAPPER.readTree(Files.readAllBytes(file)) instanceof ObjectNode json) {
-        return new AlertState(json);
-      }
+      return requireNonNullElse(StoredJson.read(Files.readString(file), AlertState.class), none);
     } catch (NoSuchFileException e) {
       LOG.trace("no alert has gone out yet");
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       LOG.debug("cannot read {}, so alerts begin afresh: {}", file, e.toString());
     }
-    return new AlertState(Json.object());
+    return none;
   }
 
   /** Applies a change. It is tried on a copy first, since most runs change nothing. */
@@ -59,7 +60,7 @@ final class AlertFile {
     AlertState before = read();
     AlertState trial = before.copy();
     change.accept(trial);
-    if (!trial.json().equals(before.json())) {
+    if (!trial.equals(before)) {
       exclusively(
           "state",
           () -> {
@@ -72,7 +73,7 @@ final class AlertFile {
 
   private void write(AlertState state) {
     try {
-      Path next = Files.writeString(folder.resolve("state.next"), state.json().toPrettyString());
+      Path next = Files.writeString(folder.resolve("state.next"), StoredJson.write(state));
       Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
       unsaved = null;
     } catch (IOException e) {

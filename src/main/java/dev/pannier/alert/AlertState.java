@@ -1,37 +1,36 @@
 package dev.pannier.alert;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pannier.alert.Announcements.Announcement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What has been announced, and what is still to be delivered to each channel. */
-final class AlertState {
+/**
+ * What has been announced of each route, and what is still to be delivered to each channel. Its
+ * methods change its maps.
+ */
+record AlertState(Map<String, Announcements> routes, Map<String, List<Alert>> undelivered) {
   /** One old dead letter in the queue must not hide new ones for ever. */
   private static final Duration RENEW_AFTER = Duration.ofDays(1);
 
   private static final int MOST_UNDELIVERED = 1000;
 
-  private final ObjectNode json;
-
-  AlertState(ObjectNode json) {
-    this.json = json;
+  /** A stored state may lack either part. */
+  AlertState {
+    routes = new TreeMap<>(requireNonNullElse(routes, Map.of()));
+    undelivered = new TreeMap<>(requireNonNullElse(undelivered, Map.of()));
   }
 
   AlertState copy() {
-    return new AlertState(json.deepCopy());
-  }
-
-  ObjectNode json() {
-    return json;
+    return new AlertState(routes, undelivered);
   }
 
   /** Takes in findings, and returns the alerts that they call for. */
@@ -41,24 +40,19 @@ final class AlertState {
     for (Finding finding :
         findings.stream().sorted(Comparator.comparing(each -> each.problem() == null)).toList()) {
       Condition condition = finding.condition();
-      JsonNode known = known(route, condition);
-      Instant since = since(known);
+      Announcements before = of(route);
+      Announcement known = before.of(condition);
       String problem = finding.problem();
-      boolean renewed = finding.renewed() && since.plus(RENEW_AFTER).isBefore(finding.at());
-      if (finding.at().isBefore(since)
-          || (known.path("holds").asBoolean() == (problem != null)
-              && !(renewed && problem != null))) {
+      boolean holds = problem != null;
+      boolean renewed =
+          holds && finding.renewed() && known.since().plus(RENEW_AFTER).isBefore(finding.at());
+      if (finding.at().isBefore(known.since()) || (known.holds() == holds && !renewed)) {
         continue;
       }
-      boolean announced = isAnnounced(route, condition);
-      json.withObjectProperty("routes")
-          .withObjectProperty(route)
-          .putObject(condition.written())
-          .put("holds", problem != null)
-          .put("since", finding.at().toString());
-      if (problem != null && (!announced || renewed)) {
+      routes.put(route, before.with(condition, new Announcement(holds, finding.at())));
+      if (problem != null && (renewed || !before.hasSubjectOf(condition))) {
         alerts.add(Alert.began(route, condition, problem, finding.at()));
-      } else if (!isAnnounced(route, condition)) {
+      } else if (!of(route).hasSubjectOf(condition)) {
         alerts.add(Alert.cleared(route, condition, finding.at()));
       }
     }
@@ -66,65 +60,44 @@ final class AlertState {
   }
 
   /** Takes over, for each condition, what others have announced later than this state has. */
-  void adopt(Map<String, JsonNode> shared) {
+  void adopt(Map<String, Announcements> shared) {
     shared.forEach(
-        (route, conditions) -> {
+        (route, theirs) -> {
           for (Condition condition : Condition.values()) {
-            JsonNode theirs = conditions.path(condition.written());
-            if (since(theirs).isAfter(since(known(route, condition)))) {
-              json.withObjectProperty("routes")
-                  .withObjectProperty(route)
-                  .set(condition.written(), theirs.deepCopy());
+            if (theirs.of(condition).since().isAfter(of(route).of(condition).since())) {
+              routes.put(route, of(route).with(condition, theirs.of(condition)));
             }
           }
         });
   }
 
-  /** The conditions of those routes that stand otherwise here than in what is shared. */
-  Map<String, JsonNode> differingFrom(Map<String, JsonNode> shared) {
-    Map<String, JsonNode> differing = new HashMap<>();
-    for (Map.Entry<String, JsonNode> route : json.path("routes").properties()) {
-      if (!route.getValue().equals(shared.get(route.getKey()))) {
-        differing.put(route.getKey(), route.getValue());
-      }
-    }
+  /** The routes that stand otherwise here than in what is shared. */
+  Map<String, Announcements> differingFrom(Map<String, Announcements> shared) {
+    Map<String, Announcements> differing = new HashMap<>(routes);
+    shared.forEach(differing::remove);
     return differing;
   }
 
-  private static Instant since(JsonNode condition) {
-    return Instant.parse(condition.path("since").asText(Instant.EPOCH.toString()));
-  }
-
-  private JsonNode known(String route, Condition condition) {
-    return json.path("routes").path(route).path(condition.written());
-  }
-
-  private boolean isAnnounced(String route, Condition condition) {
-    return Stream.of(Condition.values())
-        .anyMatch(
-            other ->
-                other.subject().equals(condition.subject())
-                    && known(route, other).path("holds").asBoolean());
+  private Announcements of(String route) {
+    return routes.getOrDefault(route, Announcements.NONE);
   }
 
   void enqueue(String channel, Alert alert) {
-    ArrayNode undelivered = undelivered(channel).add(alert.toJson());
-    if (undelivered.size() > MOST_UNDELIVERED) {
-      undelivered.remove(0);
-    }
+    List<Alert> earlier = undelivered.getOrDefault(channel, List.of());
+    undelivered.put(
+        channel,
+        Stream.concat(
+                earlier.stream().skip(earlier.size() < MOST_UNDELIVERED ? 0 : 1), Stream.of(alert))
+            .toList());
   }
 
   Optional<Alert> next(String channel) {
-    return Optional.ofNullable(json.path("undelivered").path(channel).get(0)).map(Alert::fromJson);
+    return undelivered.getOrDefault(channel, List.of()).stream().findFirst();
   }
 
   void delivered(String channel, Alert alert) {
     if (next(channel).equals(Optional.of(alert))) {
-      undelivered(channel).remove(0);
+      undelivered.computeIfPresent(channel, (name, alerts) -> alerts.subList(1, alerts.size()));
     }
-  }
-
-  private ArrayNode undelivered(String channel) {
-    return json.withObjectProperty("undelivered").withArrayProperty(channel);
   }
 }

@@ -1,6 +1,5 @@
 package dev.pannier.alert;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
@@ -72,7 +71,7 @@ public final class Alerts {
   }
 
   private void noteWithOthers(SharedConditions others, Map<String, List<Finding>> findings) {
-    Map<String, JsonNode> seen = others.read();
+    Map<String, Announcements> seen = others.read();
     file.update(state -> state.adopt(seen));
     AlertState trial = file.read();
     apply(trial, findings);
@@ -127,7 +126,7 @@ public final class Alerts {
       }
       channel.backoff().succeeded();
       file.update(state -> state.delivered(channel.name(), alert));
-      LOG.info("alert sent to {}: {} {}", channel.name(), alert.route(), alert.event());
+      LOG.info("alert sent to {}: {} {}", channel.name(), alert.route(), alert.event().written());
     }
   }
 

@@ -1,34 +1,29 @@
 package dev.pannier.alert;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pannier.state.Half;
 import java.util.Locale;
 
 /** Something that can be wrong with a route, or with `serve` itself, for a while. */
 public enum Condition {
-  COLLECT("failed"),
-  LOAD("failed"),
+  COLLECT,
+  LOAD,
   /** Nothing is run on schedule, since the warehouse is out of reach. */
-  WAREHOUSE("failed"),
+  WAREHOUSE,
   /** A run has made no progress for a long time. */
-  STUCK("failed"),
+  STUCK,
   /** `serve` cannot use the configuration that is on disk. */
-  CONFIGURATION("failed"),
+  CONFIGURATION,
   /** The scheduler of `serve` fires nothing, though the warehouse is there. */
-  SCHEDULER("failed"),
+  SCHEDULER,
   /** A Camel route that feeds it fails before the `pannier:` endpoint. */
-  UPSTREAM("failed"),
-  DEAD_LETTERS("dead_letters"),
-  MIN_ROWS("expectation"),
-  MAX_ROWS("expectation"),
-  ARRIVES("expectation"),
-  FRESH("expectation"),
-  WAITING("expectation");
-
-  private final String event;
-
-  Condition(String event) {
-    this.event = event;
-  }
+  UPSTREAM,
+  DEAD_LETTERS,
+  MIN_ROWS,
+  MAX_ROWS,
+  ARRIVES,
+  FRESH,
+  WAITING;
 
   /** That a half of a route fails. */
   public static Condition of(Half half) {
@@ -36,8 +31,13 @@ public enum Condition {
   }
 
   /** The event of the alert that goes out when it begins. */
-  String event() {
-    return event;
+  Alert.Event event() {
+    return switch (this) {
+      case COLLECT, LOAD, WAREHOUSE, STUCK, CONFIGURATION, SCHEDULER, UPSTREAM ->
+          Alert.Event.FAILED;
+      case DEAD_LETTERS -> Alert.Event.DEAD_LETTERS;
+      case MIN_ROWS, MAX_ROWS, ARRIVES, FRESH, WAITING -> Alert.Event.EXPECTATION;
+    };
   }
 
   /**
@@ -45,11 +45,12 @@ public enum Condition {
    */
   String subject() {
     return switch (this) {
-      case COLLECT, LOAD, WAREHOUSE, STUCK -> event;
+      case COLLECT, LOAD, WAREHOUSE, STUCK -> event().written();
       default -> written();
     };
   }
 
+  @JsonValue
   public String written() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -66,7 +66,8 @@ public final class EmailChannel {
     configuration.setUsername(email.user());
     configuration.setPassword(email.password());
     configuration.setFrom(email.from());
-    configuration.setSubject("Pannier: " + alert.route() + " " + alert.event().replace('_', ' '));
+    configuration.setSubject(
+        "Pannier: " + alert.route() + " " + alert.event().written().replace('_', ' '));
     configuration.setContentType("text/plain; charset=UTF-8");
     configuration.setAdditionalJavaMailProperties(transport(email));
     return new MailEndpoint(

@@ -2,11 +2,13 @@ package dev.pannier.alert.channel;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.alert.Alert;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.config.AlertConfig.Webhook.Format;
 import dev.pannier.io.Json;
+import dev.pannier.state.StoredJson;
 import java.net.URI;
 import java.util.Locale;
 
@@ -14,7 +16,7 @@ import java.util.Locale;
  * An alert as a chat service takes it. Its text may quote a file's name or a server's words, so it
  * is sent in a way that mentions nobody and renders no markup.
  */
-record WebhookMessage(URI address, ObjectNode body) {
+record WebhookMessage(URI address, JsonNode body) {
   /**
    * Discord refuses more than 2,000 characters, those of the code block included. Even when all are
    * escaped, this many are within Slack's 40,000 characters and the 28 KB of Teams.
@@ -26,7 +28,7 @@ record WebhookMessage(URI address, ObjectNode body) {
   static WebhookMessage of(Webhook webhook, Alert alert) {
     URI address = URI.create(webhook.url());
     return switch (format(webhook)) {
-      case JSON -> new WebhookMessage(address, alert.toJson());
+      case JSON -> new WebhookMessage(address, Json.parse(StoredJson.write(alert)));
       case SLACK -> new WebhookMessage(address, slack(alert.text()));
       case TEAMS -> new WebhookMessage(address, teams(alert.text()));
       case DISCORD -> new WebhookMessage(discordAddress(webhook.url()), discord(alert.text()));

@@ -53,7 +53,7 @@ class AlertChannelsTest {
   private static WebhookMessage message(String url, String text) {
     return WebhookMessage.of(
         new Webhook(url, null, Proxies.NONE),
-        new Alert("t", "failed", "failed", text, Instant.EPOCH));
+        new Alert(text, "t", Alert.Event.FAILED, "failed", Instant.EPOCH));
   }
 
   /** A project whose only route fails. */
