@@ -1,6 +1,9 @@
 package dev.pannier.camel;
 
+import dev.pannier.config.Route;
 import dev.pannier.source.CamelRoutes;
+import dev.pannier.source.file.FolderRun;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -26,6 +29,7 @@ public final class TemplateInstances implements CamelRoutes {
   private static RouteBuilder builderOf(Template template) {
     return switch (template) {
       case RUN -> new RunRoutes();
+      case FOLDER, FILE -> new FolderRoutes();
       case FAN_OUT -> new FanOutRoutes();
       case REQUEST, THROTTLE -> new HttpRoutes();
       case QUERY -> new JdbcRoutes();
@@ -48,6 +52,16 @@ public final class TemplateInstances implements CamelRoutes {
           .producer()
           .send(instance.endpoint(), exchange -> TemplatedRoutes.begin(exchange, body));
     };
+  }
+
+  @Override
+  public void poll(Route route, Path folder, Object run) {
+    CamelContext context = context();
+    String owner = route.psa().table();
+    String id = owner + "." + Template.FOLDER.id();
+    instances.computeIfAbsent(
+        id, any -> add(context, Template.FOLDER, owner, Map.of(FolderRoutes.PATH, folder)));
+    ((FolderEndpoint.RunConsumer) context.getRoute(id).getConsumer()).pollFor((FolderRun) run);
   }
 
   private synchronized Instance add(

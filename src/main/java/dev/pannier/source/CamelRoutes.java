@@ -1,6 +1,7 @@
 package dev.pannier.source;
 
 import dev.pannier.config.Route;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.camel.CamelContext;
@@ -11,6 +12,8 @@ public interface CamelRoutes {
   /** The route templates of the package `camel`. */
   enum Template {
     RUN,
+    FOLDER,
+    FILE,
     FAN_OUT,
     REQUEST,
     THROTTLE,
@@ -37,6 +40,9 @@ public interface CamelRoutes {
    * @param parameters of the template, other than `owner`
    */
   Sender sender(Template template, String owner, Map<String, Object> parameters);
+
+  /** Has the file consumer of `route.folder` poll once for a run, on the caller's thread. */
+  void poll(Route route, Path folder, Object run);
 
   /** A YAML route's own instance of a template. */
   default Sender sender(Template template, Route route) {

@@ -1,6 +1,5 @@
 package dev.pannier.source.file;
 
-import dev.pannier.collect.Collector;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.PendingFile.Age;
 import dev.pannier.source.file.PendingFile.Origin;
@@ -21,16 +20,17 @@ final class ArrivalOrder {
   private final @Nullable Instant asOf;
   private Instant lastArrival;
 
-  ArrivalOrder(Collector collector, DropFolder folder, FailedFiles failed, LateFiles late) {
+  ArrivalOrder(
+      DropFolder folder,
+      FailedFiles failed,
+      LateFiles late,
+      @Nullable Instant asOf,
+      Instant lastLoaded) {
     this.folder = folder;
     this.failed = failed;
     this.late = late;
-    asOf = collector.options().asOfIn(collector.route().zone());
-    lastArrival =
-        Collections.max(
-            List.of(
-                collector.files().lastArrival().orElse(Instant.EPOCH),
-                failed.lastArrival().orElse(Instant.EPOCH)));
+    this.asOf = asOf;
+    this.lastArrival = Collections.max(List.of(lastLoaded, failed.lastArrival()));
   }
 
   PendingFile inFolder(ListedFile file) {

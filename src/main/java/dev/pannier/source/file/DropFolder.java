@@ -44,6 +44,7 @@ public final class DropFolder {
   private final FolderStorage storage;
   private final FileConfig config;
   private final ZoneId zone;
+  private final ReadContexts readContexts;
   private final PathMatcher include;
   private final @Nullable DoneMarker marker;
 
@@ -53,6 +54,7 @@ public final class DropFolder {
     path = projectFolder.resolve(config.dir()).toAbsolutePath().normalize();
     storage = new FolderStorage(path);
     zone = route.zone();
+    readContexts = new ReadContexts(route, config.reading());
     String glob = requireNonNullElse(config.include(), "*");
     if (glob.contains("/")) {
       throw route.error(
@@ -94,6 +96,10 @@ public final class DropFolder {
     }
   }
 
+  ReadContexts readContexts() {
+    return readContexts;
+  }
+
   FileConfig config() {
     return config;
   }
@@ -106,6 +112,16 @@ public final class DropFolder {
       throw new Failure(
           "cannot list the folder " + path + ": " + e + ". Check dir and its permissions.", e);
     }
+  }
+
+  /**
+   * The same, given their names by Camel. It lists through `java.io.File`, which garbles a name
+   * that is not UTF-8, and takes a folder that it may not read for an empty one.
+   */
+  List<ListedFile> files(List<String> names) {
+    return names.isEmpty() || names.stream().anyMatch(name -> name.indexOf('\ufffd') >= 0)
+        ? files()
+        : oldestFirst(names.stream().map(path::resolve));
   }
 
   private List<ListedFile> oldestFirst(Stream<Path> files) {
@@ -130,11 +146,34 @@ public final class DropFolder {
         inNumberOrder(file.name()));
   }
 
-  /** The files that wait for no marker, oldest first. */
-  List<ListedFile> released() {
-    return files().stream()
-        .filter(file -> marker == null || markersOf(file).anyMatch(storage::exists))
-        .toList();
+  /** Whether a file waits for no marker. */
+  boolean isReleased(ListedFile file) {
+    return marker == null || markersOf(file).anyMatch(storage::exists);
+  }
+
+  /** Refuses a file for its name, or for where it leads. */
+  void checkReadable(PendingFile file) throws IOException {
+    String name = file.name();
+    if (storage.isLinkOut(file.file().path())) {
+      throw linkOut(name);
+    }
+    if (file.origin() == PendingFile.Origin.FOLDER
+        && !path.resolve(name).equals(file.file().path())) {
+      throw new Failure(name + " has a name that is not UTF-8. Rename it.");
+    }
+    if (config.asOf() != null && dateOf(name, file.givenDate()) == null) {
+      throw new Failure(
+          "%s has no date like %s in its name. Check as_of, or give the date with --as-of."
+              .formatted(name, config.asOf()));
+    }
+  }
+
+  static Failure linkOut(String name) {
+    return new Failure(name + " is a link out of the folder. Drop the file itself.");
+  }
+
+  Failure stoppedBefore(String name) {
+    return new Failure("polling " + path + " stopped before " + name + ", which stays there.");
   }
 
   /** Whether a file that stays in the folder for now comes before the later ones all the same. */
@@ -193,8 +232,11 @@ public final class DropFolder {
         : marker.namesFor(file.name()).stream().map(path::resolve);
   }
 
-  boolean isData(Path file) {
-    String name = file.getFileName().toString();
+  private boolean isData(Path file) {
+    return isData(file.getFileName().toString());
+  }
+
+  boolean isData(String name) {
     return !IGNORED.matcher(name).matches()
         && (marker == null || !marker.isMarker(name))
         && isIncluded(name);

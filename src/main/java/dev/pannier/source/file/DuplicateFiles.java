@@ -25,9 +25,10 @@ final class DuplicateFiles {
   private final Collector collector;
   private final FileStore ledger;
   private final DropFolder folder;
-  private Instant lastRefused = Instant.MIN;
+  private Instant lastRefused;
 
-  DuplicateFiles(Collector collector, DropFolder folder) {
+  DuplicateFiles(Collector collector, DropFolder folder, Instant lastRefused) {
+    this.lastRefused = lastRefused;
     this.collector = collector;
     this.ledger = collector.files();
     this.folder = folder;

@@ -54,7 +54,7 @@ record FailedFileScan(Collector collector, DropFolder folder) {
 
   private boolean followRenaming(FailedFileEntries entries, Path path, List<FailedFile> gone) {
     for (FailedFile file : gone) {
-      if (file.bytes() == folder.storage().size(path)) {
+      if (file.bytes() == sizeOf(path)) {
         FailedFile renamed = describe(path, path, file.arrivedAt(), file.givenDate());
         if (Objects.equals(renamed.sha256(), file.sha256())) {
           entries.rename(file, renamed);
@@ -166,8 +166,13 @@ record FailedFileScan(Collector collector, DropFolder folder) {
 
   /** The entry of a file, for when it is at a place in `failed/`. */
   FailedFile describe(Path file, Path place, Instant arrival, @Nullable Instant date) {
-    long bytes = folder.storage().size(file);
+    long bytes = sizeOf(file);
     return new FailedFile(
         folder.relative(place), bytes, FileChecksum.ofFirst(bytes, file), arrival, date);
+  }
+
+  private long sizeOf(Path path) {
+    ListedFile file = folder.storage().describe(path);
+    return file == null ? 0 : file.size();
   }
 }

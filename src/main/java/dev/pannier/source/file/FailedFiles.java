@@ -51,8 +51,12 @@ final class FailedFiles {
     return newlyFailed.contains(file.path());
   }
 
-  Optional<Instant> lastArrival() {
-    return held.stream().map(entry -> entry.file().arrivedAt()).max(Comparator.naturalOrder());
+  /** When the last of them was first tried. */
+  Instant lastArrival() {
+    return held.stream()
+        .map(entry -> entry.file().arrivedAt())
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.MIN);
   }
 
   /** The files of these entries that are still in `failed/`, in the order of their arrival. */

@@ -27,9 +27,9 @@ final class FileExtract implements AutoCloseable {
   static final class StillChanging extends Exception {}
 
   private final RunReport report;
-  private final FolderStorage storage;
+  private final DropFolder folder;
   private final PendingFile pending;
-  private final ReadContexts readContexts;
+
   private final Spelling earlier;
   private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
@@ -41,16 +41,15 @@ final class FileExtract implements AutoCloseable {
 
   FileExtract(
       Collector collector,
-      FolderStorage storage,
+      DropFolder folder,
       PendingFile pending,
       @Nullable Instant datedAt,
-      ReadContexts readContexts,
       Spelling earlier)
       throws IOException {
     this.report = collector.report();
-    this.storage = storage;
+    this.folder = folder;
     this.pending = pending;
-    this.readContexts = readContexts;
+
     this.earlier = earlier;
     checksum = FileChecksum.start(pending.file().path());
     extract =
@@ -93,7 +92,7 @@ final class FileExtract implements AutoCloseable {
     return new DataFile(
         pending.file().path(),
         pending.name(),
-        readContexts.after(earlier, extract.datedAt(), extract.aliases(), listener));
+        folder.readContexts().after(earlier, extract.datedAt(), extract.aliases(), listener));
   }
 
   /** Commits the extract, and returns the spelling that the route's next file inherits. */
@@ -112,7 +111,7 @@ final class FileExtract implements AutoCloseable {
                 pending.arrivedAt(),
                 archivedAs,
                 data == null ? null : data.lineEnd()));
-    if (!storage.isUnchanged(file)) {
+    if (!folder.storage().isUnchanged(file)) {
       throw new StillChanging();
     }
     if (skip == null) {

@@ -16,14 +16,11 @@ import dev.pannier.source.Arrivals;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.state.FileStore;
-import dev.pannier.values.Durations;
 import dev.pannier.values.Spelling;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +35,12 @@ public final class FileSource implements Source {
   private final SourceContext context;
   private final DropFolder folder;
   private final FolderWatch watch;
-  private final ReadContexts readContexts;
-  private @Nullable FolderRoutes routes;
 
   public FileSource(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
-    this.watch = FolderWatch.of(route, context);
-    this.folder = watch.folder();
-    this.readContexts = new ReadContexts(route, folder.config().reading());
+    this.folder = new DropFolder(context.project().folder(), route);
+    this.watch = new FolderWatch(route.name(), context.warehouse(), folder);
   }
 
   @Override
@@ -54,68 +48,14 @@ public final class FileSource implements Source {
     createIfMissing(collector.report());
     FailedFileScan scan = new FailedFileScan(collector, folder);
     FailedFiles failed = scan.beforeRun();
+    FolderRun run = new FolderRun(collector, context.camel(), folder, watch, failed);
     if (collector.options().failedFiles().isEmpty()) {
-      drainFolder(collector, failed);
+      run.takeNewFiles();
     } else {
-      new FolderRun(collector, folder, readContexts, failed).retry();
+      run.retryFailedFiles();
     }
     scan.afterRun(failed);
     watch.follow(collector.files());
-  }
-
-  private void drainFolder(Collector collector, FailedFiles failed) {
-    RunReport report = collector.report();
-    Instant asOf = collector.options().asOfIn(route.zone());
-    watch.follow(collector.files());
-    FolderWatch.Look look = watch.look(asOf);
-    watch.announce(look.early(), report);
-    if (look.all().isEmpty()) {
-      int waiting = folder.files().size() - look.early().size();
-      if (waiting > 0) {
-        report.note(waiting + " file(s) wait for their done_file.");
-      }
-      return;
-    }
-    FolderRun drain = new FolderRun(collector, folder, readContexts, failed);
-    if (take(drain, look)) {
-      return;
-    }
-    waitUntil(Collections.max(look.all().stream().map(watch::settlesAt).toList()), report);
-    watch.follow(collector.files());
-    FolderWatch.Look remaining = watch.look(asOf);
-    take(drain, remaining);
-    remaining.all().stream()
-        .filter(file -> !drain.hasTried(file) && !watch.isSettled(file))
-        .forEach(
-            file ->
-                report.note(
-                    file.name() + " is still being written, and is left for the next time."));
-  }
-
-  /** Takes the files that have settled, and says whether that was all of them. */
-  private boolean take(FolderRun drain, FolderWatch.Look look) {
-    FolderWatch.Look ready = watch.ready(look);
-    try {
-      ready.grown().forEach(drain::readAgain);
-      drain.take(ready.released(), () -> routes().poll(drain));
-    } finally {
-      folder.clearMarkers(look.released());
-    }
-    return ready.equals(look);
-  }
-
-  private void waitUntil(Instant settled, RunReport report) {
-    Duration wait = Duration.between(Instant.now(), settled);
-    if (wait.isNegative()) {
-      return;
-    }
-    report.note("waiting " + Durations.format(wait) + " for new files to settle.");
-    try {
-      Thread.sleep(wait.toMillis() + 1);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new Failure("stopped while waiting for files to settle", e);
-    }
   }
 
   /** A missing folder outside the project is more likely a share that is not mounted. */
@@ -136,19 +76,6 @@ public final class FileSource implements Source {
 
   private Failure missingFolder(@Nullable IOException cause) {
     return new Failure("there is no folder " + folder.path() + ". Create it, or check dir.", cause);
-  }
-
-  private synchronized FolderRoutes routes() {
-    if (routes == null) {
-      FolderRoutes added = new FolderRoutes("file-" + route.psa().table(), folder.path());
-      try {
-        context.camel().context().addRoutes(added);
-      } catch (Exception e) {
-        throw new Failure("cannot poll the folder " + folder.path() + ": " + e.getMessage(), e);
-      }
-      routes = added;
-    }
-    return routes;
   }
 
   @Override
@@ -185,11 +112,13 @@ public final class FileSource implements Source {
     List<RawRecord> records = new ArrayList<>();
 
     ReadContext reading =
-        readContexts.after(
-            earlierSpelling().orElse(none),
-            requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
-            new Aliases(route.config().aliases(), List.of()),
-            remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
+        folder
+            .readContexts()
+            .after(
+                earlierSpelling().orElse(none),
+                requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
+                new Aliases(route.config().aliases(), List.of()),
+                remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
     try {
       Spelling spelling =
           new DataFile(file.path(), reading)
@@ -201,7 +130,7 @@ public final class FileSource implements Source {
                   });
       return new Sample(records, spelling).withAliasesOf(route);
     } catch (MalformedInput | IOException e) {
-      throw FolderRun.named(file.name(), e);
+      throw FileCollector.named(file.name(), e);
     }
   }
 

@@ -55,9 +55,9 @@ record FolderStorage(Path root) {
     return file.equals(describe(file.path()));
   }
 
-  /** A file's size, or 0 if it is missing. */
-  long size(Path file) {
-    return file.toFile().length();
+  /** Cheaper than {@link #describe}, but false for a name that is not UTF-8. */
+  boolean isLongerThan(Path file, long bytes) {
+    return file.toFile().length() > bytes;
   }
 
   boolean exists(Path path, LinkOption... links) {
@@ -66,6 +66,14 @@ record FolderStorage(Path root) {
 
   boolean isDirectory(Path path) {
     return Files.isDirectory(path);
+  }
+
+  boolean isLink(Path path) {
+    return Files.isSymbolicLink(path);
+  }
+
+  boolean isLinkOut(Path path) throws IOException {
+    return isLink(path) && !path.toRealPath().startsWith(root.toRealPath());
   }
 
   /** Fails if the place is taken. */

@@ -1,10 +1,10 @@
 package dev.pannier.source.file;
 
-import dev.pannier.config.Route;
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
-import dev.pannier.source.SourceContext;
 import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
@@ -17,12 +17,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What waits to be read in a drop folder and its archive. A route's runs and `serve` share one. */
-public final class FolderWatch implements Arrivals {
+final class FolderWatch implements Arrivals {
   /** Only the newest archived files are watched, so that a run's cost does not grow with them. */
   private static final int WATCHED_FILES = 500;
 
@@ -37,13 +37,13 @@ public final class FolderWatch implements Arrivals {
    *
    * @param early the files that wait for their date, and are not among the released
    */
-  record Look(List<Grown> grown, List<ListedFile> released, List<ListedFile> early) {
+  record Listing(List<Grown> grown, List<ListedFile> released, List<ListedFile> early) {
+    static final Listing EMPTY = new Listing(List.of(), List.of(), List.of());
+
     List<ListedFile> all() {
       return Stream.concat(grown.stream().map(Grown::file), released.stream()).toList();
     }
   }
-
-  private record Watches(Map<String, FolderWatch> byRoute) {}
 
   private final String route;
   private final Warehouse warehouse;
@@ -52,22 +52,11 @@ public final class FolderWatch implements Arrivals {
   private volatile @Nullable Map<Path, FileStore.Loaded> archived;
   private volatile Set<ListedFile> announced = Set.of();
 
-  private FolderWatch(Route route, SourceContext context) {
-    this.route = route.name();
-    this.warehouse = context.warehouse();
-    this.folder = new DropFolder(context.project().folder(), route);
+  FolderWatch(String route, Warehouse warehouse, DropFolder folder) {
+    this.route = route;
+    this.warehouse = warehouse;
+    this.folder = folder;
     this.settling = new SettleTracker(folder.config().settle(), folder.storage()::hasChangeTimes);
-  }
-
-  public static FolderWatch of(Route route, SourceContext context) {
-    return context
-        .shared(Watches.class, () -> new Watches(new ConcurrentHashMap<>()))
-        .byRoute()
-        .computeIfAbsent(route.name(), name -> new FolderWatch(route, context));
-  }
-
-  DropFolder folder() {
-    return folder;
   }
 
   /** Learns which archived files to watch, and how long they were. */
@@ -81,16 +70,18 @@ public final class FolderWatch implements Arrivals {
     archived = places;
   }
 
-  /** Looks now. A date that is given stands for the one in each name. */
-  Look look(@Nullable Instant givenDate) {
-    List<ListedFile> released = new ArrayList<>();
-    List<ListedFile> early = new ArrayList<>();
-    folder
-        .released()
-        .forEach(file -> (folder.isEarly(file, givenDate) ? early : released).add(file));
-    Look look = new Look(grown(), released, early);
-    settling.see(look.all());
-    return look;
+  /**
+   * Says what the folder's files wait for. A date that is given stands for the one in each name.
+   */
+  Listing classify(List<ListedFile> files, @Nullable Instant givenDate) {
+    Map<Boolean, List<ListedFile>> early =
+        files.stream()
+            .filter(folder::isReleased)
+            .collect(Collectors.partitioningBy(file -> folder.isEarly(file, givenDate)));
+    Listing listing =
+        new Listing(grown(), requireNonNull(early.get(false)), requireNonNull(early.get(true)));
+    settling.see(listing.all());
+    return listing;
   }
 
   private List<Grown> grown() {
@@ -100,7 +91,8 @@ public final class FolderWatch implements Arrivals {
     if (places != null) {
       places.forEach(
           (path, loaded) -> {
-            ListedFile file = storage.size(path) > loaded.bytes() ? storage.describe(path) : null;
+            ListedFile file =
+                storage.isLongerThan(path, loaded.bytes()) ? storage.describe(path) : null;
             if (file != null) {
               grown.add(new Grown(file, loaded));
             }
@@ -111,11 +103,11 @@ public final class FolderWatch implements Arrivals {
   }
 
   /** The settled files, short of any that would overtake an older one that is being written. */
-  Look ready(Look look) {
-    return new Look(
-        look.grown().stream().filter(grown -> isSettled(grown.file())).toList(),
-        look.released().stream().takeWhile(this::isSettled).toList(),
-        look.early());
+  Listing settled(Listing listing) {
+    return new Listing(
+        listing.grown().stream().filter(grown -> isSettled(grown.file())).toList(),
+        listing.released().stream().takeWhile(this::isSettled).toList(),
+        listing.early());
   }
 
   Instant settlesAt(ListedFile file) {
@@ -139,7 +131,7 @@ public final class FolderWatch implements Arrivals {
     if (!folder.storage().isDirectory(folder.path())) {
       throw new Failure("there is no folder " + folder.path());
     }
-    Look ready = ready(look(null));
+    Listing ready = settled(classify(folder.files(), null));
     List<ListedFile> files = new ArrayList<>(ready.all());
     ready.early().stream().filter(file -> !announced.contains(file)).forEach(files::add);
     return files.isEmpty() && archived == null && hasHistory() ? UNKNOWN : files;

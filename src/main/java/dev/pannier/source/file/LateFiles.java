@@ -17,13 +17,15 @@ final class LateFiles {
   private final Collector collector;
   private final Route route;
   private final boolean ordersByDate;
+
+  /** The latest date of any loaded file. */
   private Instant newest;
 
-  LateFiles(Collector collector, DropFolder folder) {
+  LateFiles(Collector collector, DropFolder folder, Instant newest) {
     this.collector = collector;
     this.route = collector.route();
     ordersByDate = folder.config().asOf() != null;
-    newest = collector.files().newestDate().orElse(Instant.MIN);
+    this.newest = newest;
   }
 
   static String waitsForItsDate(String name) {

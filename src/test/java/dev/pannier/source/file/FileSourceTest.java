@@ -13,6 +13,7 @@ import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
+import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
 import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.Session;
@@ -22,6 +23,7 @@ import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -41,14 +43,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileSourceTest extends CamelTestSupport {
-  private static final String INBOX = "in {{box}}?delete=true&x=${y}";
+  private static final String INBOX = ".in \\ {{box}}?delete=true&x=${y}";
 
   @TempDir Path project;
   private Path inbox;
   private Warehouse warehouse;
   private Route route;
   private FileSource source;
-  private FolderWatch watch;
+  private Arrivals watch;
   private Runnable beforeCommit = () -> {};
   private int drops;
   private int runs;
@@ -403,6 +405,38 @@ class FileSourceTest extends CamelTestSupport {
   }
 
   @Test
+  void aLinkWithinTheFolderIsFollowed() throws IOException {
+    route("", "primary_key: id");
+    Files.createSymbolicLink(inbox.resolve("link.csv"), drop(".real", "id\n1\n"));
+    assertThat(collect().errors()).isEmpty();
+    assertThat(column("select _key from psa.t")).containsExactly("1");
+  }
+
+  @Test
+  void namesThatAreNotUtf8FailOneByOneAndKeepTheirPlaces() throws IOException {
+    route("", "primary_key: id");
+    Path first = Path.of(URI.create(inbox.toUri() + "a%E9.csv"));
+    Path second = Path.of(URI.create(inbox.toUri() + "b%E8.csv"));
+    Files.move(drop("1.csv", "id,v\n1,old\n"), first);
+    Files.move(drop("2.csv", "id,v\n2,old\n"), second);
+    drop("3.csv", "id,v\n1,new\n");
+    assertThat(collect().errors()).hasSize(2).allMatch(error -> error.contains("not UTF-8"));
+
+    Files.move(inbox.resolve("failed").resolve(first.getFileName()), inbox.resolve("1.csv"));
+    assertThat(collect().errors()).isEmpty();
+    assertThat(column("select _record ->> 'v' from psa.t")).containsExactly("new");
+  }
+
+  @Test
+  void aNameThatCamelKeepsForItselfBlocksNoOtherFile() throws IOException {
+    route("", "primary_key: id");
+    drop("a.camelLock", "id\n1\n");
+    drop("b.csv", "id\n2\n");
+    assertThat(collect().errors()).singleElement().asString().contains("a.camelLock");
+    assertThat(inbox.toFile().list()).containsExactlyInAnyOrder("archive", "failed");
+  }
+
+  @Test
   void lookingChangesNothing() throws IOException {
     route("", "");
     drop("1.csv", "id\n1\n2\n3\n");
@@ -425,7 +459,7 @@ class FileSourceTest extends CamelTestSupport {
     route = read.route("t");
     SourceContext shared = new SourceContext(read, warehouse, new TemplateInstances(this::context));
     source = new FileSource(route, shared);
-    watch = FolderWatch.of(route, shared);
+    watch = source.watch(() -> {});
     try (Session session = warehouse.open()) {
       new RouteStore(session, route).prepare();
     }

@@ -1,0 +1,88 @@
+package dev.pannier.camel;
+
+import dev.pannier.source.CamelRoutes.Template;
+import dev.pannier.source.file.FileCollector.Attempt;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.camel.CamelExchangeException;
+import org.apache.camel.Exchange;
+import org.apache.camel.RouteTemplateContext;
+
+/**
+ * The way of a file: split into batches, commit, archive; or else the dead letter route, to
+ * `failed/`. The exchange's work is an {@link Attempt}.
+ */
+final class FolderRoutes extends TemplatedRoutes {
+  /** The parameter that holds the folder's path. It is never put in a URI. */
+  static final String PATH = "path";
+
+  private static final String READ = "direct:read-file";
+  private static final String FAILED = "direct:failed-file";
+
+  @Override
+  @SuppressWarnings("unchecked") // The splitter's elements are the batches that open returned.
+  public void configure() {
+    // The files in a drop folder. The endpoint's ArchiveStrategy archives each that is committed.
+    routeTemplate(Template.FOLDER.id())
+        .templateParameter(OWNER)
+        .templateParameter(PATH)
+        .configure(this::addEndpoint)
+        .from(uri("{{" + OWNER + "}}"))
+        .streamCache("false")
+        .errorHandler(quietDeadLetterChannel(FAILED))
+        .to(READ);
+
+    // A file that no consumer lists: one that is retried in failed/, or has grown in the archive.
+    fromTemplate(Template.FILE)
+        .errorHandler(quietDeadLetterChannel(FAILED))
+        .to(READ)
+        .process(exchange -> attempt(exchange).archive());
+
+    // With no error handler of its own, a batch that fails takes its whole file with it.
+    from(READ)
+        .routeId("read-file")
+        .streamCache("false")
+        .errorHandler(noErrorHandler())
+        .process(exchange -> exchange.getMessage().setBody(attempt(exchange).open()))
+        .split(body())
+        .streaming()
+        .stopOnException()
+        .process(exchange -> attempt(exchange).add(exchange.getIn().getMandatoryBody(List.class)))
+        .id("add-batch")
+        .end()
+        .process(exchange -> attempt(exchange).commit())
+        .id("commit-file");
+
+    from(FAILED)
+        .routeId("failed-file")
+        .streamCache("false")
+        .process(exchange -> attempt(exchange).fail(cause(exchange)));
+  }
+
+  private static String uri(Object owner) {
+    return "file:" + owner + ".folder";
+  }
+
+  private void addEndpoint(RouteTemplateContext instance) {
+    String uri = uri(instance.getProperty(OWNER));
+    try {
+      getContext()
+          .addEndpoint(
+              uri, FolderEndpoint.of(getContext(), uri, (Path) instance.getProperty(PATH)));
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static Attempt attempt(Exchange exchange) {
+    return work(exchange, Attempt.class);
+  }
+
+  /** The splitter wraps what a batch threw. */
+  private static Throwable cause(Exchange exchange) {
+    Throwable caught = caught(exchange);
+    return caught instanceof CamelExchangeException && caught.getCause() != null
+        ? caught.getCause()
+        : caught;
+  }
+}

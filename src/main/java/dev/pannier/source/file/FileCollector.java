@@ -1,0 +1,269 @@
+package dev.pannier.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.collect.Collector;
+import dev.pannier.collect.GuardRefusal;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.error.Failure;
+import dev.pannier.error.ScratchFailure;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.format.MalformedInput;
+import dev.pannier.record.Entry;
+import dev.pannier.record.RunReport;
+import dev.pannier.source.CamelRoutes.Sender;
+import dev.pannier.source.file.PendingFile.Origin;
+import dev.pannier.state.FileStore;
+import dev.pannier.values.Spelling;
+import dev.pannier.warehouse.WarehouseFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what becomes of each file of one run, given the files before it. */
+public final class FileCollector {
+  private record Guarded(PendingFile file, String reason) {}
+
+  private final Collector collector;
+  private final RunReport report;
+  private final DropFolder folder;
+  private final FileArchive archive;
+
+  private final FailedFiles failed;
+  private final DuplicateFiles duplicates;
+  private final LateFiles late;
+  private final Sender fileRoute;
+
+  /** Files that the guard stopped, which stay until a later one is good. */
+  private final List<Guarded> guarded = new ArrayList<>();
+
+  private Spelling spelling;
+
+  /**
+   * @param spelling of the last file that was loaded
+   */
+  FileCollector(
+      Collector collector,
+      DropFolder folder,
+      FailedFiles failed,
+      LateFiles late,
+      Spelling spelling,
+      Sender fileRoute) {
+    this.collector = collector;
+    this.report = collector.report();
+    this.folder = folder;
+    this.archive = folder.archive();
+
+    this.failed = failed;
+    this.duplicates = new DuplicateFiles(collector, folder, failed.lastArrival());
+    this.late = late;
+    this.spelling = spelling;
+    this.fileRoute = fileRoute;
+  }
+
+  /** Reads a file that is in `failed/` or in the archive, where it lies. */
+  void collectInPlace(PendingFile file) {
+    collect(file, fileRoute::send);
+  }
+
+  /**
+   * Sends a file down a Camel route, and throws what Camel would only log.
+   *
+   * @return whether the later files may follow
+   */
+  boolean collect(PendingFile file, Consumer<Attempt> route) {
+    Attempt attempt = new Attempt(file);
+    try {
+      route.accept(attempt);
+    } finally {
+      attempt.close();
+    }
+    if (attempt.fatal != null) {
+      throw attempt.fatal;
+    }
+    if (!attempt.ended) {
+      throw folder.stoppedBefore(file.name());
+    }
+    return !attempt.holdsBack;
+  }
+
+  /** The steps of `FolderRoutes` for one file. */
+  public final class Attempt {
+    private final PendingFile file;
+    private @Nullable FileExtract opened;
+    private @Nullable Path placeInArchive;
+    private @Nullable RuntimeException fatal;
+    private boolean ended;
+    private boolean holdsBack;
+
+    private Attempt(PendingFile file) {
+      this.file = file;
+    }
+
+    /** Begins the file's extract, and returns its batches: none if it was loaded before. */
+    public Iterator<List<Entry>> open() throws IOException {
+      folder.checkReadable(file);
+      Instant date = folder.dateOf(file.name(), file.givenDate());
+      opened = new FileExtract(collector, folder, file, date, spelling);
+      FileStore.Loaded namesake = duplicates.namesake(file);
+      Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, opened.checksum());
+      if (skip.isPresent()) {
+        return opened.skip(skip.get());
+      }
+      if (namesake != null) {
+        duplicates.checkGrowth(file, namesake, date, opened.extract());
+      }
+      List<FileStore.Loaded> later = late.filesAfter(file, date);
+      if (!later.isEmpty()
+          && file.origin() == Origin.ARCHIVE
+          && collector.route().extract() == ExtractMode.FULL) {
+        String message =
+            "%s is not read again, since the later %s holds every record."
+                .formatted(file.name(), later.get(0).name());
+        return opened.skip(new DuplicateFiles.Skip(message, false));
+      }
+      late.guard(file, date, later, opened.extract());
+      return opened.read();
+    }
+
+    public void add(List<Entry> batch) {
+      requireNonNull(opened).extract().add(batch);
+    }
+
+    /**
+     * Commits the file, together with the entries of the guarded files that it overtakes: one that
+     * a kill leaves in the folder is then still known to be the older.
+     */
+    public void commit() throws Exception {
+      FileExtract reading = requireNonNull(opened);
+      List<FailedFiles.Move> overtaken = new ArrayList<>();
+      if (file.origin() == Origin.FOLDER && !reading.isSkipped()) {
+        guarded.forEach(
+            older ->
+                overtaken.add(failed.planOvertaken(older.file(), older.reason(), file.name())));
+      }
+      reading
+          .extract()
+          .alongside(
+              session -> {
+                failed.endReplaced(session, file);
+                overtaken.forEach(move -> failed.enter(session, move));
+              });
+      Path place =
+          file.origin() == Origin.ARCHIVE
+              ? file.file().path()
+              : archive.placeInArchive(file.fileName());
+      spelling = reading.commit(folder.relative(place));
+      late.noteLoaded(reading.extract().datedAt());
+      close();
+      for (FailedFiles.Move move : overtaken) {
+        report.note(
+            "%s goes to failed/, since the later %s was good."
+                .formatted(move.pending().name(), file.name()));
+        failed.carryOut(move);
+      }
+      if (!overtaken.isEmpty()) {
+        guarded.clear();
+      }
+      placeInArchive = place;
+    }
+
+    /** Puts the file away if it is committed. One that was replaced since has not been read. */
+    public void archive() {
+      if (placeInArchive == null) {
+        return;
+      }
+      ended = true;
+      try {
+        if (file.origin() != Origin.ARCHIVE && folder.storage().isUnchanged(file.file())) {
+          folder.storage().move(file.file().path(), placeInArchive);
+          failed.afterLeaving(file);
+        }
+      } catch (IOException e) {
+        report.fail(
+            new Failure(
+                "%s is loaded, but cannot be archived: %s. Make room in the folder, or make it writable; the file will not count twice."
+                    .formatted(file.name(), e),
+                e));
+      } catch (RuntimeException | Error e) {
+        fatal = named(file.name(), e);
+      }
+    }
+
+    /** Deals with a file that was not committed, according to who is at fault. */
+    public void fail(Throwable thrown) {
+      try {
+        close();
+        blame(
+            thrown instanceof UncheckedIOException unchecked
+                ? requireNonNull(unchecked.getCause())
+                : thrown);
+        ended = true;
+      } catch (RuntimeException e) {
+        fatal = e;
+      }
+    }
+
+    private void blame(Throwable cause) {
+      ListedFile now = folder.storage().describe(file.file().path());
+      if (cause instanceof FileExtract.StillChanging
+          || (!file.file().equals(now) && !(cause instanceof WarehouseFailure))) {
+        report.note(file.name() + " changed while it was read, and is left for the next time.");
+        holdsBack =
+            folder.hasFixedOrder()
+                || (now != null && now.modified().equals(file.file().modified()));
+      } else if (cause instanceof GuardRefusal && file.origin() == Origin.FOLDER) {
+        report.fail(cause);
+        duplicates.noteRefused(file.arrivedAt());
+        guarded.add(new Guarded(file, Failure.describe(cause)));
+      } else if (isFaultOfFile(cause)) {
+        duplicates.noteRefused(file.arrivedAt());
+        failed.refuse(file, named(file.name(), cause));
+      } else {
+        throw named(file.name(), cause);
+      }
+    }
+
+    private void close() {
+      if (opened != null) {
+        opened.close();
+        opened = null;
+      }
+    }
+  }
+
+  /** An exception that nobody foresaw is a bug of Pannier's, for which no file is set aside. */
+  private static boolean isFaultOfFile(Throwable cause) {
+    if (cause instanceof WarehouseFailure failure) {
+      return failure.isCausedByValue();
+    }
+    return cause instanceof AccessDeniedException
+        || (cause instanceof Failure
+            && !Thread.currentThread().isInterrupted()
+            && !(cause instanceof ScratchFailure)
+            && !(cause instanceof UsageFailure)
+            && !(cause.getCause() instanceof Error));
+  }
+
+  static Failure named(String name, Throwable cause) {
+    if (cause instanceof MalformedInput malformed) {
+      return malformed.in(name);
+    }
+    if (cause instanceof Failure failure) {
+      return failure;
+    }
+    return new Failure(
+        name
+            + " cannot be read: "
+            + (cause instanceof IOException ? cause : Failure.describe(cause)),
+        cause);
+  }
+}
