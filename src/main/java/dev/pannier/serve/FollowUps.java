@@ -18,21 +18,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Works out which runs one route's run calls for in others. */
-final class FollowUps {
+record FollowUps(Workers.Current workers) {
   /** A record may wait for something that Pannier does not load, or for `max_wait` to pass. */
   private static final Duration RETRY_WAITING = Duration.ofMinutes(5);
 
-  private final Project project;
-  private final Map<String, Worker> workers;
-
-  FollowUps(Project project, Map<String, Worker> workers) {
-    this.project = project;
-    this.workers = workers;
-  }
-
   void after(Job job, RunResult run) {
+    Project project = workers.engine().project();
     for (Route route : project.routes()) {
-      Worker worker = requireNonNull(workers.get(route.name()));
+      Worker worker = workers.worker(route.name());
       Timetable timetable = Timetable.of(route);
       if (timetable.follows() && Dependents.callsForCollecting(route, job, run)) {
         worker.owe(timetable.collecting());
@@ -47,12 +40,12 @@ final class FollowUps {
   void catchUp(Overview.Snapshot snapshot) {
     Map<String, RouteHealth> all = new HashMap<>();
     snapshot.routes().forEach(health -> all.put(health.route().name(), health));
-    if (!all.keySet().equals(workers.keySet())) {
+    if (!all.keySet().equals(workers.byRoute().keySet())) {
       // The look was taken under an earlier configuration, and another follows.
       return;
     }
-    for (Route route : project.routes()) {
-      Worker worker = requireNonNull(workers.get(route.name()));
+    for (Route route : workers.engine().project().routes()) {
+      Worker worker = workers.worker(route.name());
       Timetable timetable = Timetable.of(route);
       RouteHealth health = requireNonNull(all.get(route.name()));
       if (worker.isBusy() || timetable.isIdle()) {

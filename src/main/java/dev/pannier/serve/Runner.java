@@ -21,8 +21,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +46,7 @@ final class Runner {
   private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
 
   /** Each half backs off by itself: a good load says nothing about a source that is down. */
-  private record Lane(Semaphore turn, Backoff collecting, Backoff loading) {
+  private record Lane(ReentrantLock turn, Backoff collecting, Backoff loading) {
     Backoff backoff(Job job) {
       return job.collects() ? collecting : loading;
     }
@@ -65,11 +67,11 @@ final class Runner {
         route,
         any ->
             new Lane(
-                new Semaphore(1, true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
+                new ReentrantLock(true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
   }
 
   boolean isBusy(String route) {
-    return lane(route).turn().availablePermits() == 0;
+    return lane(route).turn().isLocked();
   }
 
   boolean isPausing(String route, Job job) {
@@ -99,12 +101,28 @@ final class Runner {
 
   /** Runs the route if the project has it, and that is still wanted once its lock is in hand. */
   Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted) {
-    return run(route, job, wanted, () -> {});
+    return inSlot(route, job, () -> runUnderLatest(route, job, wanted));
   }
 
-  /** Runs a firing after the routes that it comes after, if they are running or fire with it. */
-  void fire(String route, Job job) {
-    var unused = run(route, job, () -> true, () -> awaitPrerequisites(route));
+  /** Claims the firing only once there is a slot for it, since each claim holds a connection. */
+  void fire(String route, RouteSchedule schedule) {
+    Job job = schedule.job();
+    var unused =
+        inSlot(route, job, () -> schedule.fire(isDue -> runUnderLatest(route, job, isDue)));
+  }
+
+  /**
+   * Makes firings after the routes that they come after, if those are running or fire with them.
+   */
+  void afterPrerequisites(String route, Runnable firings) {
+    ReentrantLock turn = lane(route).turn();
+    turn.lock();
+    try {
+      awaitPrerequisites(route);
+      firings.run();
+    } finally {
+      turn.unlock();
+    }
   }
 
   private void awaitPrerequisites(String route) {
@@ -112,12 +130,12 @@ final class Runner {
       LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
     }
     for (String name : prerequisites(route)) {
-      Semaphore turn = lane(name).turn();
+      ReentrantLock turn = lane(name).turn();
       try {
         // A changed configuration may turn the order round, and each would wait for the other.
         while (prerequisites(route).contains(name)) {
-          if (turn.tryAcquire(Loop.TICK.toMillis(), TimeUnit.MILLISECONDS)) {
-            turn.release();
+          if (turn.tryLock(1, TimeUnit.SECONDS)) {
+            turn.unlock();
             break;
           }
         }
@@ -131,19 +149,19 @@ final class Runner {
     return configuration.route(route).map(Route::prerequisites).orElse(List.of());
   }
 
-  private Optional<RunOutcome> run(String route, Job job, BooleanSupplier wanted, Runnable first) {
+  private Optional<RunOutcome> inSlot(
+      String route, Job job, Supplier<Optional<RunOutcome>> attempt) {
     Lane lane = lane(route);
     Optional<RunOutcome> ended;
-    lane.turn().acquireUninterruptibly();
-    first.run();
+    lane.turn().lock();
     slots.acquireUninterruptibly();
     inSlots.add(route);
     try {
-      ended = runUnderLatest(route, job, wanted);
+      ended = attempt.get();
     } finally {
       inSlots.remove(route);
       slots.release();
-      lane.turn().release();
+      lane.turn().unlock();
     }
     ended.ifPresent(
         run -> {

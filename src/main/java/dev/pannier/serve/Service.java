@@ -7,9 +7,13 @@ import dev.pannier.app.Job;
 import dev.pannier.app.QueueActions;
 import dev.pannier.app.ReferenceCounted;
 import dev.pannier.app.Retention;
+import dev.pannier.camel.HousekeepingRoutes;
+import dev.pannier.camel.ScheduleRoutes;
+import dev.pannier.camel.ServeContext;
 import dev.pannier.config.Project;
 import dev.pannier.config.RetentionConfig;
 import dev.pannier.config.Route;
+import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
 import dev.pannier.state.QueueStore;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +42,8 @@ public final class Service {
   private static final Duration PRUNE_AT_MOST = Duration.ofSeconds(10);
 
   private static final Duration CAMEL_GRACE = Duration.ofSeconds(6);
+
+  private static final Duration SCHEDULER_STOPPED_AFTER = Duration.ofMinutes(1);
 
   /** A scheduler that fails with the warehouse needs no alert of its own, nor one that retries. */
   private static final Duration SCHEDULER_ANNOUNCED_AFTER = Duration.ofMinutes(1);
@@ -52,12 +59,9 @@ public final class Service {
   private final Workers workers;
   private final Schedules schedules;
   private final Watchdog watchdog;
-  private final Loop scheduling = new Loop("schedules");
-  private final Loop watching = new Loop("watchdog");
-  private final Loop alerting = new Loop("alerts");
-  private final Loop pruning = new Loop("retention");
-  private final Loop reloading = new Loop("project files");
-  private final Loop feeding = new Loop("Camel routes");
+  private final ServeContext camel = new ServeContext();
+  private final ScheduleRoutes scheduleRoutes = new ScheduleRoutes(SCHEDULER_STOPPED_AFTER);
+  private final HousekeepingRoutes housekeeping;
   private final Map<Condition, Optional<String>> noted = new ConcurrentHashMap<>();
   private Instant prunedAt = Instant.EPOCH;
   private Instant schedulerGoodAt = Instant.now();
@@ -74,9 +78,18 @@ public final class Service {
     this.configuration = new LiveConfiguration(folder, environment, waits, this::takeUp);
     this.overview = new Overview(this::project, this::warehouse);
     this.runner = new Runner(configuration, this::afterRun);
-    this.workers = new Workers(runner);
-    this.schedules = new Schedules(configuration, runner);
+    this.workers = new Workers(configuration.engine(), runner);
+    this.schedules = new Schedules(workers, scheduleRoutes);
     this.watchdog = new Watchdog(configuration, overview, workers);
+    this.housekeeping =
+        new HousekeepingRoutes(
+            new HousekeepingRoutes.Tasks(
+                configuration::refresh,
+                configuration.feeds()::step,
+                schedules::step,
+                watchdog::step,
+                this::alert,
+                this::pruneIfDue));
     var unused = overview.read(Duration.ZERO);
   }
 
@@ -86,24 +99,16 @@ public final class Service {
 
   /** Starts everything. What needs the warehouse keeps trying while that is out of reach. */
   public void start() {
+    camel.start(workers.routes(), scheduleRoutes);
     workers.takeUp(configuration.engine());
-    scheduling.start(schedules::step, schedules::stop);
-    watching.start(watchdog::step, () -> {});
-    alerting.start(this::alert, this::deliverAlerts);
-    pruning.start(this::pruneIfDue, () -> {});
-    reloading.start(configuration::refresh, () -> {});
-    try {
-      configuration.feeds().start();
-    } finally {
-      feeding.start(configuration.feeds()::step, configuration.feeds()::close);
-    }
+    camel.add(housekeeping);
+    configuration.feeds().start();
   }
 
   private void takeUp(Engine engine) {
     workers.takeUp(engine);
     runner.endPauses();
     overview.invalidate();
-    scheduling.wake();
   }
 
   private void alert() {
@@ -141,8 +146,7 @@ public final class Service {
   private void afterRun(Job job, RunResult result) {
     totals.add(result);
     overview.invalidate();
-    alerting.wake();
-    workers.after(job, result);
+    workers.followUps().after(job, result);
   }
 
   private void pruneIfDue() {
@@ -234,31 +238,43 @@ public final class Service {
    */
   public void stop() throws InterruptedException {
     LOG.info("stopping");
-    scheduling.stop();
-    reloading.stop();
+    schedules.stop();
+    housekeeping.stopTimers();
     // The Camel routes stop first, while the workers still commit their messages.
-    feeding.stop();
-    feeding.awaitEnd(Instant.now().plus(CAMEL_GRACE));
-    List<Worker> last = workers.last();
-    List<Loop> loops = new ArrayList<>(List.of(scheduling, watching, pruning, reloading, feeding));
-    last.forEach(worker -> loops.add(worker.loop()));
-    loops.forEach(Loop::stop);
-    Instant deadline = Instant.now().plus(GRACE);
-    boolean ended = true;
-    for (Loop loop : loops) {
-      ended &= loop.awaitEnd(deadline);
-    }
-    last.forEach(Worker::refuseArrivals);
+    Thread closing = attempt("Camel routes", configuration.feeds()::close, CAMEL_GRACE);
+    workers.stop();
+    boolean ended = await(() -> workers.haveEnded() && housekeeping.isIdle() && !closing.isAlive());
+    workers.refuseArrivals();
     if (!ended) {
       // The warehouse may be the very thing that they are stuck on.
-      Loop marking = new Loop("stopping");
-      marking.stop();
-      marking.start(() -> {}, configuration.engine()::abandonRuns);
-      marking.awaitEnd(Instant.now().plusSeconds(2));
+      attempt("stopping", configuration.engine()::abandonRuns, Duration.ofSeconds(2));
     }
-    alerting.stop();
-    if (alerting.awaitEnd(Instant.now().plusSeconds(3)) && ended) {
+    if (!attempt("alerts", this::deliverAlerts, Duration.ofSeconds(3)).isAlive() && ended) {
+      camel.stop();
       configuration.close();
     }
+  }
+
+  /** Waits only so long for a step of stopping. Returns its thread, which may still be at it. */
+  private static Thread attempt(String name, Runnable step, Duration patience)
+      throws InterruptedException {
+    Thread thread = new Thread(step, name);
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(
+        (failed, e) -> LOG.error(name + ": " + Failure.describe(e), e));
+    thread.start();
+    thread.join(patience.toMillis());
+    return thread;
+  }
+
+  private static boolean await(BooleanSupplier ended) throws InterruptedException {
+    long start = System.nanoTime();
+    while (!ended.getAsBoolean()) {
+      if (Times.millisSince(start) > GRACE.toMillis()) {
+        return false;
+      }
+      Thread.sleep(10);
+    }
+    return true;
   }
 }

@@ -80,7 +80,7 @@ final class Watchdog {
         .routes()
         .forEach(health -> findings.put(health.route().name(), health.findings(lookedAt)));
     configuration.engine().alerts().note(findings);
-    workers.catchUp(snapshot);
+    workers.followUps().catchUp(snapshot);
   }
 
   /** A shared schedule cannot fire without the warehouse, so no run would fail and say so. */

@@ -4,22 +4,26 @@ import dev.pannier.alert.Condition;
 import dev.pannier.app.Engine;
 import dev.pannier.app.Job;
 import dev.pannier.app.RunOutcome;
+import dev.pannier.camel.WorkerRoutes;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.source.Arrivals;
+import dev.pannier.state.Half;
 import dev.pannier.state.RunStatus;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Starts those of one route's runs that no schedule does: on arrival, after others, and by hand.
- */
-final class Worker {
+/** Makes one route's runs, one after another: by hand, by schedule, on arrival and after others. */
+final class Worker implements WorkerRoutes.Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
   /** Stands for arrivals that cannot be seen. A run then finds the reason, and reports it. */
@@ -27,13 +31,18 @@ final class Worker {
 
   private final String route;
   private final Runner runner;
-  private final Loop loop;
+  private final WorkerRoutes routes;
+
+  /** 0 while it has no thread, and more than 1 if it has been woken again since its step began. */
+  private final AtomicInteger requests = new AtomicInteger();
+
   private final Deque<Arrivals> replaced = new ConcurrentLinkedDeque<>();
   private volatile Timetable timetable;
-  private volatile Arrivals arrivals;
+  private volatile Arrivals arrivals = Arrivals.NONE;
   private volatile Engine engine;
   private final Set<Job> asked = new CopyOnWriteArraySet<>();
   private final Set<Job> owed = new CopyOnWriteArraySet<>();
+  private final Map<Half, RouteSchedule> firings = new ConcurrentHashMap<>();
   private List<?> tried = List.of();
 
   /**
@@ -42,14 +51,15 @@ final class Worker {
   private boolean cutOff;
 
   private volatile boolean failing;
+  private volatile boolean stopping;
+  private volatile boolean ended;
 
-  Worker(Engine engine, Route route, Runner runner) {
+  Worker(Engine engine, Route route, Runner runner, WorkerRoutes routes) {
     this.timetable = Timetable.of(route);
     this.route = route.name();
     this.runner = runner;
-    this.loop = new Loop("route " + route.name());
+    this.routes = routes;
     this.engine = engine;
-    this.arrivals = watch();
   }
 
   private Arrivals watch() {
@@ -57,26 +67,28 @@ final class Worker {
     Runnable wake =
         () -> {
           if (!failing) {
-            loop.wake();
+            wake();
           }
         };
     return timetable.watches() ? engine.source(timetable.route()).watch(wake) : Arrivals.NONE;
   }
 
-  /** Follows the route into a changed configuration. What has been asked or is owed stays. */
+  /** Watches the route's source under this configuration. What has been asked or is owed stays. */
   void takeUp(Engine next, Route changed) {
     boolean retargeted = !timetable.route().config().targets().equals(changed.config().targets());
     timetable = Timetable.of(changed);
     engine = next;
     Arrivals earlier = arrivals;
     arrivals = watch();
-    // A watch belongs to the worker's thread, which may be in it. A Camel source may be kept.
+    // A watch is closed by the worker's next step, as one may be using it. A Camel source may be
+    // kept.
     if (earlier != arrivals) {
       replaced.add(earlier);
     }
     if (retargeted && timetable.loadsAt() == null && !timetable.isIdle()) {
-      owe(Job.LOAD);
+      owed.add(Job.LOAD);
     }
+    wake();
   }
 
   private void closeReplaced() {
@@ -85,17 +97,57 @@ final class Worker {
     }
   }
 
-  Loop loop() {
-    return loop;
+  @Override
+  public String route() {
+    return route;
   }
 
-  void start() {
-    loop.start(
-        this::step,
-        () -> {
-          closeReplaced();
+  private void wake() {
+    // Most calls of a busy stream find a next step requested already.
+    if (requests.get() < 2) {
+      routes.wake(this);
+    }
+  }
+
+  @Override
+  public boolean request() {
+    return requests.getAndIncrement() == 0;
+  }
+
+  boolean isIdle() {
+    return requests.get() == 0;
+  }
+
+  @Override
+  public void work() {
+    requests.set(1);
+    try {
+      // Any of the pool's threads may be the one to make a client that needs the project's jars.
+      Thread.currentThread().setContextClassLoader(engine.classes());
+      closeReplaced();
+      if (!stopping) {
+        step();
+      } else if (!ended) {
+        try {
           arrivals.close();
-        });
+        } finally {
+          ended = true;
+        }
+      }
+    } finally {
+      if (requests.getAndSet(0) > 1 && !ended) {
+        wake();
+      }
+    }
+  }
+
+  void stop() {
+    stopping = true;
+    wake();
+  }
+
+  boolean hasEnded() {
+    return ended;
   }
 
   void refuseArrivals() {
@@ -105,13 +157,18 @@ final class Worker {
   /** A person's request, which is tried once and at once. */
   void ask(Job job) {
     asked.add(job);
-    loop.wake();
+    wake();
   }
 
   /** A run that is needed, which is tried until it succeeds. */
   void owe(Job job) {
     owed.add(job);
-    loop.wake();
+    wake();
+  }
+
+  /** A firing, which each tick brings again until it is made. */
+  void owe(RouteSchedule schedule) {
+    firings.put(schedule.half(), schedule);
   }
 
   boolean isBusy() {
@@ -119,21 +176,41 @@ final class Worker {
   }
 
   private void step() {
-    closeReplaced();
     runner.takeOutdatedFailure(route).filter(job -> !owed.contains(job)).ifPresent(asked::add);
     for (Job job : List.copyOf(asked)) {
       asked.remove(job);
-      runner.run(route, job, () -> !loop.isStopping());
+      runner.run(route, job, () -> !stopping);
     }
+    fire();
     collectArrivals();
     for (Job job : List.copyOf(owed)) {
       if (!runner.isPausing(route, job) && owed.remove(job)) {
         runner
-            .run(route, job, () -> !loop.isStopping())
-            .filter(ended -> ended.result().status() == RunStatus.FAILED)
+            .run(route, job, () -> !stopping)
+            .filter(run -> run.result().status() == RunStatus.FAILED)
             .ifPresent(failed -> owed.add(job));
       }
     }
+  }
+
+  /** Both halves fire in one turn, so that a route which comes after this one waits for both. */
+  private void fire() {
+    firings.values().removeIf(schedule -> !mayFire(schedule));
+    if (!firings.isEmpty()) {
+      runner.afterPrerequisites(
+          route,
+          () -> {
+            for (Half half : Half.values()) {
+              Optional.ofNullable(firings.remove(half))
+                  .filter(this::mayFire)
+                  .ifPresent(schedule -> runner.fire(route, schedule));
+            }
+          });
+    }
+  }
+
+  private boolean mayFire(RouteSchedule schedule) {
+    return schedule.isDue() && !runner.isPausing(route, schedule.job());
   }
 
   private void collectArrivals() {
@@ -144,20 +221,19 @@ final class Worker {
     }
     tried = waiting;
     boolean regardless = cutOff || waiting.equals(UNSEEN);
-    RunOutcome ended =
-        runner
-            .run(route, job, () -> !loop.isStopping() && (regardless || stillWaiting()))
-            .orElse(null);
-    if (ended == null) {
-      return;
-    }
-    boolean begun = ended.result().runId() != 0;
-    failing = ended.result().status() == RunStatus.FAILED;
-    cutOff = !begun || (ended.has(Condition.COLLECT) && look().equals(UNSEEN));
+    runner
+        .run(route, job, () -> !stopping && (regardless || stillWaiting()))
+        .ifPresent(this::afterCollecting);
+  }
+
+  private void afterCollecting(RunOutcome run) {
+    boolean begun = run.result().runId() != 0;
+    failing = run.result().status() == RunStatus.FAILED;
+    cutOff = !begun || (run.has(Condition.COLLECT) && look().equals(UNSEEN));
     if (!begun) {
-      arrivals.refuse(String.join("\n", ended.result().errors()));
+      arrivals.refuse(String.join("\n", run.result().errors()));
     }
-    if (ended.has(Condition.LOAD)) {
+    if (run.has(Condition.LOAD)) {
       owed.add(Job.LOAD);
     }
   }

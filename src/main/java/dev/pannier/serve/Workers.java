@@ -1,16 +1,16 @@
 package dev.pannier.serve;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.app.Engine;
-import dev.pannier.app.Job;
+import dev.pannier.camel.WorkerRoutes;
 import dev.pannier.config.Route;
-import dev.pannier.status.Overview;
-import dev.pannier.status.RunResult;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,16 +19,37 @@ final class Workers {
   private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
 
   private final Runner runner;
+  private final WorkerRoutes routes = new WorkerRoutes(this::idle);
 
-  /** Those of routes that are gone, until their last run has ended. */
-  private final List<Worker> leaving = new ArrayList<>();
+  /** Also those of routes that are gone, until their last run has ended. */
+  private final List<Worker> all = new CopyOnWriteArrayList<>();
 
-  private Map<String, Worker> byRoute = Map.of();
-  private Optional<FollowUps> followUps = Optional.empty();
+  private volatile Current current;
   private boolean stopping;
 
-  Workers(Runner runner) {
+  /** A configuration, and the workers of its routes. */
+  record Current(Engine engine, Map<String, Worker> byRoute) {
+    Worker worker(String route) {
+      return requireNonNull(byRoute.get(route));
+    }
+  }
+
+  Workers(Engine first, Runner runner) {
+    this.current = new Current(first, Map.of());
     this.runner = runner;
+  }
+
+  WorkerRoutes routes() {
+    return routes;
+  }
+
+  Current current() {
+    return current;
+  }
+
+  private List<Worker> idle() {
+    all.removeIf(Worker::hasEnded);
+    return all.stream().filter(Worker::isIdle).toList();
   }
 
   /** Starts the workers of new routes, tells the others, and ends those of routes that are gone. */
@@ -36,9 +57,10 @@ final class Workers {
     if (stopping) {
       return;
     }
+    Map<String, Worker> gone = new HashMap<>(current.byRoute());
     Map<String, Worker> next = new LinkedHashMap<>();
     for (Route route : engine.project().routes()) {
-      Worker worker = byRoute.get(route.name());
+      Worker worker = gone.remove(route.name());
       if (worker == null) {
         Timetable timetable = Timetable.of(route);
         LOG.info(
@@ -46,40 +68,36 @@ final class Workers {
             route.name(),
             timetable.describe(),
             timetable.isIdle() ? ": it has no schedule" : "");
-        worker = new Worker(engine, route, runner);
-        worker.start();
-      } else {
-        worker.takeUp(engine, route);
+        worker = new Worker(engine, route, runner, routes);
+        all.add(worker);
       }
+      worker.takeUp(engine, route);
       next.put(route.name(), worker);
     }
-    leaving.removeIf(worker -> !worker.loop().isAlive());
-    byRoute.forEach(
-        (route, worker) -> {
-          if (!next.containsKey(route)) {
-            worker.loop().stop();
-            leaving.add(worker);
-          }
-        });
-    byRoute = next;
-    followUps = Optional.of(new FollowUps(engine.project(), next));
+    gone.values().forEach(Worker::stop);
+    current = new Current(engine, next);
   }
 
-  synchronized Optional<Worker> of(Route route) {
-    return Optional.ofNullable(byRoute.get(route.name()));
+  Optional<Worker> of(Route route) {
+    return Optional.ofNullable(current.byRoute().get(route.name()));
   }
 
-  synchronized void after(Job job, RunResult run) {
-    followUps.ifPresent(known -> known.after(job, run));
+  /** Waits for a configuration that is being taken up, whose routes may follow the run. */
+  synchronized FollowUps followUps() {
+    return new FollowUps(current);
   }
 
-  synchronized void catchUp(Overview.Snapshot snapshot) {
-    followUps.ifPresent(known -> known.catchUp(snapshot));
-  }
-
-  /** Starts no more workers, and returns all that there are. */
-  synchronized List<Worker> last() {
+  /** Starts no more workers, and has each end after its run. */
+  synchronized void stop() {
     stopping = true;
-    return Stream.concat(byRoute.values().stream(), leaving.stream()).toList();
+    all.forEach(Worker::stop);
+  }
+
+  boolean haveEnded() {
+    return all.stream().allMatch(Worker::hasEnded);
+  }
+
+  void refuseArrivals() {
+    all.forEach(Worker::refuseArrivals);
   }
 }

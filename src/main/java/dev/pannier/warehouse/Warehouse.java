@@ -10,7 +10,7 @@ public interface Warehouse extends AutoCloseable {
   /**
    * Waits until no other thread or process holds this name. A process that dies lets go.
    *
-   * @param onWait run once, if there is any waiting
+   * @param onWait run once, if there is any waiting. It may throw, to give up
    */
   Lock lock(String name, Runnable onWait);
 

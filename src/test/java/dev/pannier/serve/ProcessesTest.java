@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +78,40 @@ class ProcessesTest {
       assertThat(daily.requests()).isOne();
       assertThat((long) often.requests())
           .isLessThanOrEqualTo(Duration.between(start, Instant.now()).toSeconds() + 1);
+    }
+  }
+
+  @Test
+  void aFiringThatAKillCutsShortIsTakenOverAndALongOneIsLeftAlone() throws Exception {
+    TestProject project = new TestProject(folder, TestWarehouse.POSTGRES);
+    project.configure(Serving.SERVER);
+    CompletableFuture<String> never = new CompletableFuture<>();
+    try (Endpoint api = new Endpoint();
+        Endpoint often = new Endpoint()) {
+      api.answer(query -> never.join());
+      often.answer(query -> "[{\"id\": 1}]");
+      // As many long runs as there are slots, which the second process must not spend on waiting.
+      IntStream.range(0, 8).forEach(n -> project.route("r" + n, api.asSource() + "schedule: 1d"));
+      try (PannierProcess first = new PannierProcess(project, "serve")) {
+        until(() -> assertThat(api.requests()).isEqualTo(8));
+        project.route("often", often.asSource() + "schedule: 500ms");
+        try (Serving second = new Serving(project)) {
+          until(() -> assertThat(often.requests()).isGreaterThan(3));
+          assertThat(api.requests()).isEqualTo(8);
+
+          api.answer(query -> "[{\"id\": 1}]");
+          first.kill();
+          until(
+              () ->
+                  project.assertRows(
+                      "select count(*) from pannier.schedules where due_at > now() + interval '1"
+                          + " hour'",
+                      "8"));
+        }
+      } finally {
+        never.complete("[]");
+      }
+      assertThat(api.requests()).isEqualTo(16);
     }
   }
 

@@ -3,11 +3,13 @@ package dev.pannier.serve;
 import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.config.Project;
+import dev.pannier.state.ScheduleStore;
 import dev.pannier.testing.Endpoint;
-import dev.pannier.testing.PannierProcess;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,27 +81,53 @@ class ReloadTest extends ServeFixture {
   }
 
   @Test
-  void nodesWithDifferentRoutesKeepEachOthersSchedules(@TempDir Path elsewhere) throws Exception {
+  void nodesWithDifferentRoutesKeepEachOthersSchedules(@TempDir Path elsewhere) throws IOException {
     TestProject project = project(TestWarehouse.POSTGRES);
     project.route("daily", api.asSource() + "schedule: 1d");
     TestProject newer = new TestProject(elsewhere, TestWarehouse.DUCKDB);
     newer.write("config/pannier.yaml", Files.readString(folder.resolve("config/pannier.yaml")));
     newer.route("often", api.asSource() + "schedule: 1s");
-    String trigger = "select start_time from pannier_quartz.qrtz_triggers where job_name = 'often'";
     try (Serving serving = QuickServing.of(project)) {
       awaitPage(serving, "/metrics", ok("daily", 1));
-      try (PannierProcess other = new PannierProcess(newer, "serve")) {
-        until(() -> assertThat(other.log()).contains("[often #"));
-        assertThat(other.terminate()).isZero();
-      }
-      List<String> begun = project.rows(trigger);
-      until(() -> assertThat(project.rows(trigger)).as("put off").hasSize(1).isNotEqualTo(begun));
       until(
           () ->
               project.assertRows(
-                  "select job_name from pannier_quartz.qrtz_triggers order by 1",
-                  "daily",
-                  "often"));
+                  "select route from pannier.schedules where due_at > now()", "daily"));
+    }
+    String all = "select route, due_at from pannier.schedules order by 1";
+    String daily = project.rows(all).get(0);
+    try (Serving other = QuickServing.of(newer)) {
+      awaitPage(other, "/metrics", "pannier_last_run_timestamp_seconds{route=\"often\"}");
+    }
+    List<String> left = project.rows(all);
+    assertThat(left).hasSize(2).startsWith(daily);
+
+    project.route("added", api.asSource() + "schedule: 1d");
+    try (Serving serving = QuickServing.of(project)) {
+      awaitPage(serving, "/metrics", ok("added", 1));
+    }
+    assertThat(project.rows(all)).hasSize(3).containsAll(left);
+    project.assertRows("select count(*) from pannier.runs where route = 'daily'", "1");
+  }
+
+  @Test
+  void aScheduleThatWasRemovedWhileServeWasDownIsNotShown() {
+    TestProject project = project(TestWarehouse.POSTGRES);
+    project.route("t", api.asSource() + "schedule: 1d");
+    project.route("kept", api.asSource() + "schedule: 1d");
+    try (Serving serving = QuickServing.of(project)) {
+      until(
+          () ->
+              project.assertRows(
+                  "select count(*) from pannier.schedules where due_at > now()", "2"));
+    }
+    project.route("t", api.asSource());
+
+    Project read = Project.read(folder, project.environment());
+    try (Warehouse opened = QuickServing.warehouseOf(project);
+        Session session = opened.open()) {
+      assertThat(new ScheduleStore(session).nextDue(read.route("t"))).isEmpty();
+      assertThat(new ScheduleStore(session).nextDue(read.route("kept"))).isPresent();
     }
   }
 
@@ -228,8 +256,10 @@ class ReloadTest extends ServeFixture {
               assertThat(Thread.getAllStackTraces().keySet())
                   .filteredOn(thread -> !before.contains(thread))
                   .map(thread -> thread.getName().replaceFirst(".* - ", ""))
-                  .filteredOn(name -> name.matches("route .*|http-deadline|stuck runs"))
-                  .containsExactlyInAnyOrder("route t", "route r3", "http-deadline", "stuck runs"));
+                  .filteredOn(
+                      name -> name.matches("timer://serve.arrivals|http-deadline|stuck runs"))
+                  .containsExactlyInAnyOrder(
+                      "timer://serve.arrivals", "http-deadline", "stuck runs"));
     }
     project.assertRows("select n from t", "1");
   }

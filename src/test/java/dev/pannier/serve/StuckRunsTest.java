@@ -21,8 +21,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.quartz.JobBuilder;
-import org.quartz.TriggerBuilder;
 
 class StuckRunsTest extends ServeFixture {
   private static final Duration SOON = Duration.ofMillis(600);
@@ -87,27 +85,6 @@ class StuckRunsTest extends ServeFixture {
       }
       awaitHealth(serving, 200, "ok");
     }
-  }
-
-  @Test
-  void aSchedulerWhoseThreadHasEndedIsNoticed() throws Exception {
-    Schedulers.Quartz quartz = Schedulers.local();
-    quartz.scheduler().start();
-    CompletableFuture<Boolean> fired = new CompletableFuture<>();
-    quartz
-        .scheduler()
-        .setJobFactory(
-            (bundle, scheduler) -> {
-              fired.complete(quartz.threads().hasSchedulerStopped());
-              return firing -> {};
-            });
-    quartz
-        .scheduler()
-        .scheduleJob(
-            JobBuilder.newJob(org.quartz.Job.class).build(), TriggerBuilder.newTrigger().build());
-    assertThat(fired.get()).isFalse();
-    quartz.scheduler().shutdown();
-    until(() -> assertThat(quartz.threads().hasSchedulerStopped()).isTrue());
   }
 
   @Test

@@ -69,7 +69,7 @@ public final class UpstreamReloader {
     return new Loaded(basis, routes);
   }
 
-  public void start() {
+  public synchronized void start() {
     running.routes().start();
   }
 
@@ -103,7 +103,7 @@ public final class UpstreamReloader {
   }
 
   /** Puts an accepted change in place, which may take as long as a run, and notes failures. */
-  public void step() {
+  public synchronized void step() {
     Loaded coming = next.get() != null && callsAreTaken() ? next.getAndSet(null) : null;
     if (coming != null) {
       problem = null;
@@ -184,8 +184,7 @@ public final class UpstreamReloader {
     return Optional.ofNullable(problem);
   }
 
-  /** Call it while no step is taken. */
-  public void close() {
+  public synchronized void close() {
     close(next.getAndSet(null));
     close(running);
     running.routes().noteFailures();
