@@ -1,6 +1,7 @@
 package dev.pannier.app;
 
 import dev.pannier.config.WarehouseConfig;
+import dev.pannier.state.Migrations;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
 import dev.pannier.warehouse.postgres.PostgresWarehouse;
@@ -18,7 +19,9 @@ public final class Warehouses {
   public static Warehouse of(WarehouseConfig config, Path projectFolder) {
     return !isServer(config)
         ? new DuckDbWarehouse(
-            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())))
-        : new PostgresWarehouse(config.url(), config.user(), config.password());
+            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())),
+            Migrations.DUCKDB)
+        : new PostgresWarehouse(
+            config.url(), config.user(), config.password(), Migrations.POSTGRES);
   }
 }

@@ -17,7 +17,7 @@ class ScheduleStoreTest {
 
   @Test
   void theRowOfFormat1IsReadAndAReplacedTimingKeepsItsOwnTime(@TempDir Path folder) {
-    try (Warehouse warehouse = new DuckDbWarehouse(folder.resolve("w.duckdb"));
+    try (Warehouse warehouse = new DuckDbWarehouse(folder.resolve("w.duckdb"), Migrations.DUCKDB);
         Session session = warehouse.open()) {
       session.execute(
           "insert into pannier.schedules (route, half, timing, due_at) values ('t', 'load', '30 6 *"

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.state.Migrations;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;
@@ -62,6 +63,41 @@ class UpgradeTest {
 
       receivesTheSameAgain(api, stored);
       receivesChanges(api);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void format1LosesQuartzAndRowsThatCameTwiceAndGainsKeys(TestWarehouse warehouse)
+      throws IOException, SQLException {
+    try (TestApi api = new TestApi()) {
+      restore(
+          warehouse,
+          api,
+          """
+          create schema pannier_quartz;
+          create table pannier_quartz.qrtz_locks (lock_name text);
+          insert into pannier.marks values ('sales', 'announced', '{}'), ('sales', 'announced', '{}');
+          insert into pannier.schedules select 'sales', 'collect', '1h UTC', now() from (values (1), (2)) twice;
+          insert into pannier.targets values ('sales', 'sales', true, 0, 0, null, null);
+          insert into pannier.markers values ('products', '1', '1');
+          """);
+
+      project.assertRows("select name from pannier.marks order by 1", "parent_seq", "watermark");
+      project.assertRows("select count(*) from pannier.schedules", "0");
+      project.assertRows("select last_seq from pannier.targets where target = 'sales'", "2");
+      project.assertRows(
+          "select count(*) from information_schema.schemata where schema_name = 'pannier_quartz'",
+          "0");
+      String growing = " extracts feed_entries files held markers not_found runs steps uncollected";
+      assertThat(
+              project.rows(
+                  "select table_name from information_schema.table_constraints where table_schema ="
+                      + " 'pannier' and constraint_type = 'PRIMARY KEY'"))
+          .containsExactlyInAnyOrder(
+              ("marks routes schedules targets"
+                      + (warehouse == TestWarehouse.POSTGRES ? growing : ""))
+                  .split(" "));
     }
   }
 
@@ -143,7 +179,8 @@ class UpgradeTest {
         .collect(joining(", ", "select ", ""));
   }
 
-  private void restore(TestWarehouse warehouse, TestApi api) throws IOException, SQLException {
+  private void restore(TestWarehouse warehouse, TestApi api, String... more)
+      throws IOException, SQLException {
     project = new TestProject(folder, TestWarehouse.DUCKDB);
     project.environment().put("API", api.url());
     for (String route : List.of("customers", "orders", "sales", "invoices", "lines", "products")) {
@@ -159,6 +196,9 @@ class UpgradeTest {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
       statement.execute(resource(warehouse.name().toLowerCase(Locale.ROOT) + ".sql"));
+      for (String sql : more) {
+        statement.execute(sql);
+      }
       if (server) {
         // Format 1 gave no table a replica identity.
         statement.execute("create publication everything for all tables");

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.io.LockFile;
 import dev.pannier.io.PrivateFolder;
 import dev.pannier.io.Times;
-import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import dev.pannier.warehouse.StateSchema;
 import dev.pannier.warehouse.StatementPolicy;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
@@ -56,6 +56,7 @@ public final class DuckDbWarehouse implements Warehouse {
   private static final Duration PATIENCE_WITH_OTHER_PROGRAMS = Duration.ofMinutes(2);
 
   private final Path file;
+  private final StateSchema schema;
   private final Path locks;
   private final DuckDbDialect dialect = new DuckDbDialect();
   private final ScheduledExecutorService closer =
@@ -76,7 +77,8 @@ public final class DuckDbWarehouse implements Warehouse {
 
   private long closedSessions;
 
-  public DuckDbWarehouse(Path file) {
+  public DuckDbWarehouse(Path file, StateSchema schema) {
+    this.schema = schema;
     this.file = file.toAbsolutePath().normalize();
     this.locks = Path.of(this.file + ".locks");
   }
@@ -149,8 +151,8 @@ public final class DuckDbWarehouse implements Warehouse {
       attach(root);
       try (Session session = session(root, () -> {})) {
         session.execute("set global TimeZone = 'UTC'");
-        if (Migrations.areDue(session)) {
-          Migrations.apply(session);
+        if (schema.isOutdated(session)) {
+          schema.migrate(session);
         }
       }
       return new Held(root, claim, System.nanoTime());

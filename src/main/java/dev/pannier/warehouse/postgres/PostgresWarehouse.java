@@ -1,8 +1,8 @@
 package dev.pannier.warehouse.postgres;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.pannier.warehouse.Migrations;
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.StateSchema;
 import dev.pannier.warehouse.Warehouse;
 import org.jspecify.annotations.Nullable;
 
@@ -11,16 +11,23 @@ import org.jspecify.annotations.Nullable;
  * with it and a restarted server leaves no dead connection behind.
  */
 public final class PostgresWarehouse implements Warehouse {
+  private final StateSchema schema;
   private final Timeouts timeouts;
   private final Connector connector;
   private volatile boolean migrated;
 
-  public PostgresWarehouse(String url, @Nullable String user, @Nullable String password) {
-    this(url, user, password, Timeouts.DEFAULT);
+  public PostgresWarehouse(
+      String url, @Nullable String user, @Nullable String password, StateSchema schema) {
+    this(url, user, password, schema, Timeouts.DEFAULT);
   }
 
   PostgresWarehouse(
-      String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
+      String url,
+      @Nullable String user,
+      @Nullable String password,
+      StateSchema schema,
+      Timeouts timeouts) {
+    this.schema = schema;
     this.timeouts = timeouts;
     this.connector = new Connector(url, user, password, timeouts);
   }
@@ -29,9 +36,9 @@ public final class PostgresWarehouse implements Warehouse {
   public Session open() {
     if (!migrated) {
       try (Session session = connector.connect()) {
-        if (Migrations.areDue(session)) {
+        if (schema.isOutdated(session)) {
           try (Lock lock = lock(".format", () -> {})) {
-            Migrations.apply(session);
+            schema.migrate(session);
           }
         }
       }

@@ -3,7 +3,6 @@ package dev.pannier.warehouse.postgres;
 import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -44,15 +43,8 @@ final class ReplicaIdentity {
   }
 
   static List<String> ofStateTables(Session session) {
-    List<String> statements =
-        new ArrayList<>(
-            session.list(
-                LACKING + "and nspname in ('pannier', 'pannier_keys', 'psa') order by 1",
-                row -> row.text(1)));
-    // A subscriber cannot find a row by all of its values when one of them is json.
-    statements.add("alter table pannier.held alter column id set not null");
-    statements.add("create unique index held__by__id on pannier.held (id)");
-    statements.add("alter table pannier.held replica identity using index held__by__id");
-    return statements;
+    return session.list(
+        LACKING + "and nspname in ('pannier', 'pannier_keys', 'psa') order by 1",
+        row -> row.text(1));
   }
 }

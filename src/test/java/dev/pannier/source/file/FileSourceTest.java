@@ -15,6 +15,7 @@ import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.source.SourceContext;
+import dev.pannier.state.Migrations;
 import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
@@ -58,7 +59,7 @@ class FileSourceTest extends CamelTestSupport {
   @BeforeEach
   void open() throws IOException {
     inbox = Files.createDirectory(project.resolve(INBOX));
-    warehouse = new DuckDbWarehouse(project.resolve("warehouse.duckdb"));
+    warehouse = new DuckDbWarehouse(project.resolve("warehouse.duckdb"), Migrations.DUCKDB);
   }
 
   @AfterEach

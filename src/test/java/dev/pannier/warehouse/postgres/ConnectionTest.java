@@ -3,6 +3,7 @@ package dev.pannier.warehouse.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.state.Migrations;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.Relay;
 import dev.pannier.testing.Waiting;
@@ -33,7 +34,7 @@ class ConnectionTest {
   private final Warehouse relayed = warehouse(relay.url(), BRIEF);
 
   private static Warehouse warehouse(String url, Timeouts timeouts) {
-    return new PostgresWarehouse(url, "postgres", null, timeouts);
+    return new PostgresWarehouse(url, "postgres", null, Migrations.POSTGRES, timeouts);
   }
 
   @AfterEach

@@ -1,3 +1,6 @@
+-- Format 1 kept when a schedule is due in Quartz's tables too.
+drop schema if exists pannier_quartz cascade;
+
 -- The entries that a deletion feed gave when it was last read, so that each deletes only once.
 create table pannier.feed_entries (route text, fingerprint bigint, times bigint);
 
@@ -16,3 +19,12 @@ alter table pannier.files add column changed_at timestamptz;
 alter table pannier.files add column arrived_at timestamptz;
 alter table pannier.files add column archived_as text;
 alter table pannier.files add column line_end boolean;
+
+-- Each warehouse's own script adds keys. Format 1 could enter a row twice if it lost a lock. What
+-- goes here is entered again when needed: an alert's condition, a schedule, a target not yet loaded.
+delete from pannier.marks where (route, name) in
+  (select route, name from pannier.marks group by route, name having count(*) > 1);
+delete from pannier.schedules where (route, half) in
+  (select route, half from pannier.schedules group by route, half having count(*) > 1);
+delete from pannier.targets where loaded_at is null and target in
+  (select target from pannier.targets group by target having count(*) > 1);
