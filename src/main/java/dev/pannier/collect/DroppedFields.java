@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Discards the fields under `drop`, at any depth and inside arrays. */
@@ -18,9 +17,7 @@ public final class DroppedFields {
   private final List<String> written;
   private final Set<String> found = new HashSet<>();
   private final boolean nested;
-  private List<String> names = List.of();
-  private List<String> keptNames = List.of();
-  private int[] kept = {};
+  private final Projection topLevel = new Projection(name -> !isDropped(List.of(name)));
 
   public DroppedFields(List<String> written) {
     this.written = written;
@@ -28,27 +25,18 @@ public final class DroppedFields {
   }
 
   public RawRecord from(RawRecord record) {
-    if (written.isEmpty()) {
-      return record;
+    RawRecord kept = written.isEmpty() ? record : topLevel.of(record);
+    if (!nested) {
+      return kept;
     }
-    if (!record.hasNames(names)) {
-      names = record.names();
-      kept =
-          IntStream.range(0, names.size())
-              .filter(position -> !isDropped(List.of(names.get(position))))
-              .toArray();
-      keptNames = IntStream.of(kept).mapToObj(names::get).toList();
-    }
-    List<JsonNode> values = new ArrayList<>(kept.length);
-    for (int position : kept) {
-      JsonNode value = record.values().get(position);
-      if (nested && value.isContainerNode()) {
-        value = value.deepCopy();
-        prune(value, List.of(names.get(position)));
+    List<JsonNode> values = new ArrayList<>(kept.values());
+    for (int position = 0; position < values.size(); position++) {
+      if (values.get(position).isContainerNode()) {
+        values.set(position, values.get(position).deepCopy());
+        prune(values.get(position), List.of(kept.names().get(position)));
       }
-      values.add(value);
     }
-    return new RawRecord(keptNames, values);
+    return new RawRecord(kept.names(), values);
   }
 
   private void prune(JsonNode value, List<String> path) {

@@ -1,8 +1,8 @@
 package dev.pannier.collect;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.config.ExtractMode;
+import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.record.RawRecord;
@@ -10,10 +10,14 @@ import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.RouteStore;
+import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The fields that the next extract is expected to have: a table's columns, or those that every
@@ -30,13 +34,11 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
    */
   record Field(List<String> path, boolean hadValues, boolean original) {}
 
-  /** The route's shape. Where none is on record, its newest stored records show it. */
+  /** Where none are on record, the route's newest stored records show them. */
   static ExpectedFields read(Session session, Route route) {
-    MarkStore marks = new MarkStore(session, route.name());
-    String stored = marks.get(Mark.EXPECTED_FIELDS);
+    String stored = new MarkStore(session, route.name()).get(Mark.EXPECTED_FIELDS);
     if (stored != null) {
-      return new ExpectedFields(
-          Json.parse(stored).valueStream().map(ExpectedFields::field).toList());
+      return new ExpectedFields(List.of(StoredJson.read(stored, Field[].class)));
     }
     long lastSeq = new RouteStore(session, route).position().lastSeq();
     if (lastSeq == 0) {
@@ -54,24 +56,30 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
     return census.shape(Spelling.json(route.zone()), true);
   }
 
-  private static Field field(JsonNode stored) {
-    return new Field(
-        stored.path("path").valueStream().map(JsonNode::asText).toList(),
-        stored.path("had_values").asBoolean(),
-        stored.path("original").asBoolean());
-  }
-
   List<List<String>> paths() {
     return fields.stream().map(Field::path).toList();
   }
 
-  String toJson() {
-    ArrayNode json = Json.array();
-    for (Field field : fields) {
-      ObjectNode stored =
-          json.addObject().put("had_values", field.hadValues()).put("original", field.original());
-      field.path().forEach(stored.putArray("path")::add);
-    }
-    return json.toString();
+  /**
+   * Without a key, a table's row is known by its values, and a delta reads its last rows again.
+   * They are known by the columns that the table first had, or a new column would make new rows.
+   */
+  static boolean originalsIdentifyRows(Route route) {
+    return !route.hasKey()
+        && route.cursorField() != null
+        && route.extract() == ExtractMode.DELTA
+        && route.config().source() instanceof JdbcConfig;
+  }
+
+  /** What takes from a record the part that identifies it. */
+  UnaryOperator<RawRecord> identifyingPart(Route route) {
+    Set<String> original =
+        fields.stream()
+            .filter(Field::original)
+            .map(field -> field.path().get(0))
+            .collect(Collectors.toSet());
+    return originalsIdentifyRows(route) && !original.isEmpty()
+        ? new Projection(original::contains)::of
+        : UnaryOperator.identity();
   }
 }

@@ -4,10 +4,11 @@ import dev.pannier.config.Route;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
+import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
 import java.util.List;
 
-/** Compares the fields of one extract with the route's shape, and then brings that up to date. */
+/** Compares the fields of one extract with the expected ones, and brings those up to date. */
 final class ExpectedFieldsCheck {
 
   private final ExpectedFields earlier;
@@ -49,7 +50,7 @@ final class ExpectedFieldsCheck {
 
   void store(MarkStore marks) {
     if (!next.equals(earlier) || (census.isKnown() && marks.get(Mark.EXPECTED_FIELDS) == null)) {
-      marks.put(Mark.EXPECTED_FIELDS, next.toJson());
+      marks.put(Mark.EXPECTED_FIELDS, StoredJson.write(next.fields()));
     }
     if (gainedColumn) {
       marks.put(Mark.READ_EVERYTHING, "it has gained a column");

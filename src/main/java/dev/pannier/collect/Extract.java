@@ -205,7 +205,7 @@ public final class Extract implements AutoCloseable {
     report.step(
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
-    UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, lastEntry);
+    UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, file.facts, lastEntry);
     ExtractStore.Counts outcome =
         new ExtractCommit(collector, summary, spool, file, lastLine)
             .run(
@@ -224,7 +224,7 @@ public final class Extract implements AutoCloseable {
               + " has records that cannot be read or have no key, so nothing was deleted by"
               + " absence. See pannier queue.");
     }
-    if (expected.hasGainedColumn() && OriginalColumns.concern(collector.route())) {
+    if (expected.hasGainedColumn() && ExpectedFields.originalsIdentifyRows(collector.route())) {
       report.warn(
           plan.name()
               + " has gained a column. Without a primary_key the rows that are stored cannot be"
@@ -259,8 +259,7 @@ public final class Extract implements AutoCloseable {
         file.repeated,
         plan.mode() == ExtractMode.FULL && collector.route().config().source().isPolled(),
         cursors != null && cursors.holdsTimes(),
-        scopes.coversFrom(),
-        file.facts);
+        scopes.coversFrom());
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
 import dev.pannier.state.ExtractKind;
-import dev.pannier.state.FileFacts;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.Set;
@@ -30,8 +29,7 @@ record ExtractSummary(
     boolean repeated,
     boolean authoritative,
     boolean cursorIsTime,
-    @Nullable Cursor coversFrom,
-    @Nullable FileFacts file) {
+    @Nullable Cursor coversFrom) {
 
   /**
    * How the fetches for listed IDs or parents ended.

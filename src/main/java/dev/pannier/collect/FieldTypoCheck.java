@@ -1,10 +1,9 @@
 package dev.pannier.collect;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.pannier.error.Suggestions;
-import dev.pannier.io.Json;
 import dev.pannier.state.Mark;
+import dev.pannier.state.StoredJson;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +30,8 @@ final class FieldTypoCheck {
     }
     String stored = collector.recall(Mark.SETTLED_NAMES);
     List<String> earlier =
-        stored == null
-            ? List.of()
-            : Json.parse(stored).valueStream().map(JsonNode::asText).toList();
-    ArrayNode settled = Json.array();
+        stored == null ? List.of() : List.of(StoredJson.read(stored, String[].class));
+    List<String> settled = new ArrayList<>();
     for (Name name : names) {
       if (name.seen() || earlier.contains(name.written())) {
         settled.add(name.written());
@@ -52,8 +49,8 @@ final class FieldTypoCheck {
                     .formatted(name.written(), name.option()));
       }
     }
-    if (!settled.toString().equals(stored)) {
-      marks.put(Mark.SETTLED_NAMES, settled.toString());
+    if (stored == null || !settled.equals(earlier)) {
+      marks.put(Mark.SETTLED_NAMES, StoredJson.write(settled));
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.pannier.io.Limits;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import java.nio.ByteBuffer;
+import java.util.function.UnaryOperator;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */
 final class RecordEncoder {
@@ -17,7 +18,7 @@ final class RecordEncoder {
   private final ExtractPlan plan;
   private final RouteFields fields;
   private final FieldCounts census;
-  private final OriginalColumns original;
+  private final UnaryOperator<RawRecord> identifyingPart;
   private final ExtractSpool spool;
   private final RecordIdentities identities;
   private final RecordJson json = new RecordJson();
@@ -33,7 +34,7 @@ final class RecordEncoder {
     this.plan = plan;
     this.fields = fields;
     this.census = shape.census();
-    this.original = new OriginalColumns(route, shape.earlier());
+    this.identifyingPart = shape.earlier().identifyingPart(route);
     this.spool = spool;
     this.identities = new RecordIdentities(route, plan, fields);
   }
@@ -92,7 +93,7 @@ final class RecordEncoder {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
     RawRecord record = fields.withoutDropped(named);
-    RawRecord compared = identities.comparable(original.of(record));
+    RawRecord compared = identities.comparable(identifyingPart.apply(record));
     String scope = fields.scope(compared, givenScope);
     CursorField cursors = fields.cursor();
     Cursor cursor = cursors == null ? null : cursors.in(record);

@@ -25,8 +25,10 @@ final class UnterminatedLine {
 
   /** Null for any extract that shows no such sign of being cut off. */
   static @Nullable UnterminatedLine of(
-      Collector collector, ExtractSummary extract, @Nullable EncodedEntry last) {
-    FileFacts file = extract.file();
+      Collector collector,
+      ExtractSummary extract,
+      @Nullable FileFacts file,
+      @Nullable EncodedEntry last) {
     return file != null
             && Boolean.FALSE.equals(file.lineEnd())
             && collector.files().lastHadLineEnd()

@@ -1,21 +1,25 @@
 package dev.pannier.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
-import dev.pannier.io.Json;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** `pannier.routes`: how far a route has collected, and under which key. */
 public record RouteStore(Session session, Route route) {
   /** How far the route has collected. Both count from 1 without gaps. */
   public record Position(long lastSeq, long lastExtract) {}
+
+  /** The settings on which the meaning of stored keys depends, named as in a route's file. */
+  private record Identity(
+      List<String> primaryKey,
+      @JsonProperty("incremental.cursor_field") List<String> cursorField,
+      List<String> partitionBy,
+      List<String> parent) {}
 
   /** Creates the route's tables if it has none. Call it under the route's lock. */
   public void prepare() {
@@ -29,7 +33,7 @@ public record RouteStore(Session session, Route route) {
               "insert into pannier.routes (route, identity, last_seq, last_extract) values (?, ?,"
                   + " 0, 0)",
               route.name(),
-              identity());
+              StoredJson.write(identity()));
         });
   }
 
@@ -38,40 +42,38 @@ public record RouteStore(Session session, Route route) {
     session
         .first(
             "select identity from pannier.routes where route = ? and last_seq > 0",
-            row -> Json.parse(row.text(1)),
+            row -> StoredJson.read(row.text(1), Identity.class),
             route.name())
         .ifPresent(
             stored -> {
-              JsonNode configured = Json.parse(identity());
-              for (Map.Entry<String, JsonNode> part : stored.properties()) {
-                if (!comparable(part.getValue())
-                    .equals(comparable(configured.path(part.getKey())))) {
-                  throw route.error(
-                      part.getKey(),
-                      "%s was %s when this route collected, and %s depends on it. Put it back. Or rename this file to start a new route, which has none of the old history until its files or records are collected again; then rebuild its targets."
-                          .formatted(
-                              part.getKey(),
-                              part.getValue().isEmpty() ? "not set" : part.getValue(),
-                              route.psa()));
-                }
-              }
+              Identity configured = identity();
+              requireSame("primary_key", stored.primaryKey, configured.primaryKey);
+              requireSame("incremental.cursor_field", stored.cursorField, configured.cursorField);
+              requireSame("partition_by", stored.partitionBy, configured.partitionBy);
+              requireSame("parent", stored.parent, configured.parent);
             });
   }
 
-  private static List<String> comparable(JsonNode fields) {
-    return fields.valueStream().map(field -> Names.loose(Names.column(field.asText()))).toList();
+  private void requireSame(String key, List<String> stored, List<String> configured) {
+    if (!comparable(stored).equals(comparable(configured))) {
+      throw route.error(
+          key,
+          "%s was %s when this route collected, and %s depends on it. Put it back. Or rename this file to start a new route, which has none of the old history until its files or records are collected again; then rebuild its targets."
+              .formatted(
+                  key, stored.isEmpty() ? "not set" : StoredJson.write(stored), route.psa()));
+    }
   }
 
-  private String identity() {
-    ObjectNode identity = Json.object();
-    route.config().primaryKey().forEach(identity.putArray("primary_key")::add);
-    Stream.ofNullable(route.cursorField())
-        .forEach(identity.putArray("incremental.cursor_field")::add);
-    route.config().partitionBy().forEach(identity.putArray("partition_by")::add);
-    Stream.ofNullable(route.config().parent())
-        .map(Parent::route)
-        .forEach(identity.putArray("parent")::add);
-    return identity.toString();
+  private static List<String> comparable(List<String> fields) {
+    return fields.stream().map(field -> Names.loose(Names.column(field))).toList();
+  }
+
+  private Identity identity() {
+    return new Identity(
+        route.config().primaryKey(),
+        Stream.ofNullable(route.cursorField()).toList(),
+        route.config().partitionBy(),
+        Stream.ofNullable(route.config().parent()).map(Parent::route).toList());
   }
 
   public Position position() {
@@ -92,7 +94,7 @@ public record RouteStore(Session session, Route route) {
         session.execute(
             "update pannier.routes set last_extract = last_extract + 1, identity = ? where route ="
                 + " ? and last_extract = ?",
-            identity(),
+            StoredJson.write(identity()),
             route.name(),
             expected.lastExtract());
     if (claimed != 1) {

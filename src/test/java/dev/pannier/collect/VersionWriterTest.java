@@ -166,7 +166,6 @@ class VersionWriterTest {
         false,
         kind.equals("query"),
         true,
-        null,
         null);
   }
 

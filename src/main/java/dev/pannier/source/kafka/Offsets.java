@@ -1,8 +1,6 @@
 package dev.pannier.source.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.io.Json;
+import dev.pannier.state.StoredJson;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -16,27 +14,15 @@ import org.jspecify.annotations.Nullable;
 record Offsets(String topicId, Map<Integer, Long> next) {
   static final Offsets NONE = new Offsets("", Map.of());
 
+  Offsets {
+    next = new TreeMap<>(next);
+  }
+
   static Offsets parse(@Nullable String stored) {
-    if (stored == null) {
-      return NONE;
-    }
-    JsonNode json = Json.parse(stored);
-    Map<Integer, Long> next = new TreeMap<>();
-    json.path("next")
-        .properties()
-        .forEach(entry -> next.put(Integer.valueOf(entry.getKey()), entry.getValue().asLong()));
-    return new Offsets(json.path("topic_id").asText(), next);
+    return stored == null ? NONE : StoredJson.read(stored, Offsets.class);
   }
 
   long of(int partition) {
     return next.getOrDefault(partition, 0L);
-  }
-
-  String toJson() {
-    ObjectNode json = Json.object().put("topic_id", topicId);
-    ObjectNode partitions = json.putObject("next");
-    new TreeMap<>(next)
-        .forEach((partition, offset) -> partitions.put(partition.toString(), offset));
-    return json.toString();
   }
 }

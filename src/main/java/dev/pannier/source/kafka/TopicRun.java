@@ -12,6 +12,7 @@ import dev.pannier.source.Messages;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
+import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.time.Duration;
@@ -138,7 +139,7 @@ final class TopicRun {
       if (reader.isAtEnd() || known.equals(Offsets.NONE)) {
         extract.marks().put(Mark.caughtUpAt(topic.name()), startedAt.toString());
       }
-      extract.marks().put(Mark.offsets(topic.name()), reached.toJson());
+      extract.marks().put(Mark.offsets(topic.name()), StoredJson.write(reached));
       extract.commit();
       known = reached;
       stored.accept(reached);
