@@ -48,12 +48,12 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
         Math.min(
             STORED_RECORDS,
             1 + STORED_BYTES / (1 + new ExtractStore(session, route.name()).largestRecordAfter(0)));
-    FieldCounts census = new FieldCounts(route, NONE);
+    FieldCounts counts = new FieldCounts(route, NONE);
     session.stream(
         "select _record from %s where not _deleted and _seq > %d order by _seq desc limit %d"
             .formatted(Sql.quote(route.psa()), lastSeq - 100L * STORED_RECORDS, records),
-        row -> census.add(RawRecord.of((ObjectNode) Json.parse(row.text(1)))));
-    return census.shape(Spelling.json(route.zone()), true);
+        row -> counts.add(RawRecord.of((ObjectNode) Json.parse(row.text(1)))));
+    return counts.expectedNext(Spelling.json(route.zone()), true);
   }
 
   List<List<String>> paths() {

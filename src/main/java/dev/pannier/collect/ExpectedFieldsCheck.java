@@ -12,13 +12,13 @@ import java.util.List;
 final class ExpectedFieldsCheck {
 
   private final ExpectedFields earlier;
-  private final FieldCounts census;
+  private final FieldCounts counts;
   private ExpectedFields next;
   private boolean gainedColumn;
 
   ExpectedFieldsCheck(Route route, ExpectedFields earlier) {
     this.earlier = earlier;
-    this.census = new FieldCounts(route, earlier);
+    this.counts = new FieldCounts(route, earlier);
     this.next = earlier;
   }
 
@@ -30,26 +30,26 @@ final class ExpectedFieldsCheck {
     return gainedColumn;
   }
 
-  FieldCounts census() {
-    return census;
+  FieldCounts counts() {
+    return counts;
   }
 
   void judge(ExtractSummary extract, ExtractGuard guard) {
     Spelling spelling = extract.spelling();
-    census.finish(spelling);
-    if (census.isKnown()) {
-      List<FieldCounts.Missing> missing = census.missing(spelling);
+    counts.finish(spelling);
+    if (counts.isKnown()) {
+      List<FieldCounts.Missing> missing = counts.missing(spelling);
       guard.judgeFields(missing);
-      next = census.shape(spelling, extract.isFull() || !missing.isEmpty());
+      next = counts.expectedNext(spelling, extract.isFull() || !missing.isEmpty());
       gainedColumn =
           extract.plan().kind() == ExtractKind.PASS
               && spelling.isTabular()
-              && census.gainedColumn();
+              && counts.gainedColumn();
     }
   }
 
   void store(MarkStore marks) {
-    if (!next.equals(earlier) || (census.isKnown() && marks.get(Mark.EXPECTED_FIELDS) == null)) {
+    if (!next.equals(earlier) || (counts.isKnown() && marks.get(Mark.EXPECTED_FIELDS) == null)) {
       marks.put(Mark.EXPECTED_FIELDS, StoredJson.write(next.fields()));
     }
     if (gainedColumn) {

@@ -241,7 +241,7 @@ public final class Extract implements AutoCloseable {
     }
     expected.judge(summary, guard);
     if (encoder.anyRecord()) {
-      FieldTypoCheck.check(collector, guard, fields.optional(), expected.census().names(), marks);
+      FieldTypoCheck.check(collector, guard, fields.optional(), expected.counts().names(), marks);
     }
   }
 

@@ -38,7 +38,7 @@ final class ExtractCommit {
   private final ExtractSummary extract;
   private final ExtractGuard guard;
   private final ExtractSpool spool;
-  private final @Nullable UnterminatedLine openEnd;
+  private final @Nullable UnterminatedLine lastLine;
   private final ExtractFile file;
   private ExtractStore.Counts outcome = new ExtractStore.Counts(0, 0, 0);
   private long deadLetters;
@@ -50,9 +50,9 @@ final class ExtractCommit {
       ExtractSummary extract,
       ExtractSpool spool,
       ExtractFile file,
-      @Nullable UnterminatedLine openEnd) {
+      @Nullable UnterminatedLine lastLine) {
     this.file = file;
-    this.openEnd = openEnd;
+    this.lastLine = lastLine;
     this.collector = collector;
     this.route = collector.route();
     this.report = collector.report();
@@ -120,8 +120,8 @@ final class ExtractCommit {
     long stored = versions.lastSeq() - position.lastSeq();
     report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
     long deleted = versions.count(ChangeKind.DELETED);
-    if (openEnd != null) {
-      guard.judgeOpenEnd(deleted - stated, openEnd.shortensStoredValue(writer, spool));
+    if (lastLine != null) {
+      guard.judgeUnterminatedLine(deleted - stated, lastLine.shortensStoredValue(writer, spool));
     }
     guard.judgeDeletions(live, versions.liveGained(), stated, deleted - stated);
     if (versions.restoredWithoutRecord()) {
@@ -140,8 +140,8 @@ final class ExtractCommit {
   private void offer(KeyComparison.Candidate candidate, VersionWriter versions) {
     if (file.later == null || file.later.admit(candidate)) {
       versions.accept(candidate);
-      if (openEnd != null) {
-        openEnd.see(candidate);
+      if (lastLine != null) {
+        lastLine.see(candidate);
       }
     }
   }

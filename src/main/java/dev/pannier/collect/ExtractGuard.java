@@ -97,7 +97,7 @@ final class ExtractGuard {
    * Judges a file that lacks the last line end which the one before it had. That is evidence of its
    * own, so `max_shrink` has no say.
    */
-  void judgeOpenEnd(long absent, boolean shortensValue) {
+  void judgeUnterminatedLine(long absent, boolean shortensValue) {
     if ((absent > 0 || shortensValue) && !collector.options().allowDeletes()) {
       refuse(
           "%s looks cut off: its last line has no line end, as the file before it had, and %s."

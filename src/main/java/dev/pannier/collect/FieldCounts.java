@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts which fields the records of one extract have, to compare them with the route's shape. Only
+ * Counts which fields the records of one extract have, to compare them with the expected ones. Only
  * the expected fields and those of the first record are followed, since no other can be in every
  * record.
  */
@@ -201,11 +201,11 @@ final class FieldCounts {
   }
 
   /**
-   * The shape for the next extract.
+   * The fields to expect of the next extract.
    *
    * @param afresh whether the earlier records no longer count
    */
-  ExpectedFields shape(Spelling spelling, boolean afresh) {
+  ExpectedFields expectedNext(Spelling spelling, boolean afresh) {
     List<ExpectedFields.Field> fields = new ArrayList<>();
     addFields(root, spelling.isTabular(), afresh || isFirst, fields);
     return new ExpectedFields(fields);

@@ -24,8 +24,8 @@ record KeyComparison(StagedKeys staged, RunReport report) {
    */
   record Candidate(
       String key,
-      EncodedEntry incoming,
-      @Nullable LatestVersion head,
+      EncodedEntry entry,
+      @Nullable LatestVersion latest,
       boolean alreadyStored,
       boolean newest) {}
 

@@ -54,17 +54,17 @@ public final class LaterFiles {
 
   /** Whether an entry goes on to be compared with its key's newest version. */
   boolean admit(KeyComparison.Candidate candidate) {
-    LatestVersion head = candidate.head();
-    EncodedEntry entry = candidate.incoming();
-    if (head == null || byPartition() || differ(entry.cursor(), head.cursor())) {
+    LatestVersion latest = candidate.latest();
+    EncodedEntry entry = candidate.entry();
+    if (latest == null || byPartition() || differ(entry.cursor(), latest.cursor())) {
       return true;
     }
-    boolean isLater = wrote(head.seq());
+    boolean isLater = wrote(latest.seq());
     if (isLater && leavesOut) {
       leftOut++;
       return false;
     }
-    if ((isLater || anyRepeated) && (head.deleted() || head.hash() != entry.hash())) {
+    if ((isLater || anyRepeated) && (latest.deleted() || latest.hash() != entry.hash())) {
       throw refusal;
     }
     return true;

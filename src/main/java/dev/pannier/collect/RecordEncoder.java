@@ -17,7 +17,7 @@ final class RecordEncoder {
   private final Route route;
   private final ExtractPlan plan;
   private final RouteFields fields;
-  private final FieldCounts census;
+  private final FieldCounts counts;
   private final UnaryOperator<RawRecord> identifyingPart;
   private final ExtractSpool spool;
   private final RecordIdentities identities;
@@ -28,13 +28,13 @@ final class RecordEncoder {
       Route route,
       ExtractPlan plan,
       RouteFields fields,
-      ExpectedFieldsCheck shape,
+      ExpectedFieldsCheck expected,
       ExtractSpool spool) {
     this.route = route;
     this.plan = plan;
     this.fields = fields;
-    this.census = shape.census();
-    this.identifyingPart = shape.earlier().identifyingPart(route);
+    this.counts = expected.counts();
+    this.identifyingPart = expected.earlier().identifyingPart(route);
     this.spool = spool;
     this.identities = new RecordIdentities(route, plan, fields);
   }
@@ -118,7 +118,7 @@ final class RecordEncoder {
     // A deleted record is often a stub, which says nothing about the fields of the others.
     boolean flagged = fields.isFlagged(named);
     if (!flagged) {
-      census.add(record);
+      counts.add(record);
     }
     return new EncodedEntry(
         flagged ? EncodedEntry.Kind.FLAGGED : EncodedEntry.Kind.RECORD,

@@ -52,13 +52,13 @@ record StagedKeys(
 
   private StagedKeys write(RunReport report) {
     long start = System.nanoTime();
-    TableName incoming = session.createTemporary("pannier_incoming", COLUMNS, this::writeRows);
+    TableName rows = session.createTemporary("pannier_incoming", COLUMNS, this::writeRows);
     boolean changed =
         stored.lastSeq() > 0
-            && new Format1Identities(session, route, extract.plan()).translate(incoming.table());
+            && new Format1Identities(session, route, extract.plan()).translate(rows.table());
     report.step(
         new RunReport.Step("stage keys", null, extract.received(), Times.millisSince(start), null));
-    String keyed = route.hasKey() ? incoming.table() : numberIdenticalRows(report);
+    String keyed = route.hasKey() ? rows.table() : numberIdenticalRows(report);
     return new StagedKeys(session, route, extract, spool, stored, keyed, changed);
   }
 

@@ -37,8 +37,8 @@ final class UnterminatedLine {
   }
 
   void see(KeyComparison.Candidate candidate) {
-    if (last != null && candidate.incoming().text() == last.text()) {
-      replaced = candidate.head();
+    if (last != null && candidate.entry().text() == last.text()) {
+      replaced = candidate.latest();
     }
   }
 

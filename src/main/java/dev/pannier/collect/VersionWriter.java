@@ -35,7 +35,7 @@ final class VersionWriter {
   private boolean restoredWithoutRecord;
 
   private @Nullable String key;
-  private @Nullable LatestVersion head;
+  private @Nullable LatestVersion latest;
   private @Nullable EncodedEntry previous;
   private final Set<Long> hashesOfKey = new HashSet<>();
 
@@ -57,10 +57,10 @@ final class VersionWriter {
   }
 
   void accept(KeyComparison.Candidate candidate) {
-    EncodedEntry entry = candidate.incoming();
+    EncodedEntry entry = candidate.entry();
     if (!candidate.key().equals(key)) {
       key = candidate.key();
-      head = candidate.head();
+      latest = candidate.latest();
       previous = null;
       hashesOfKey.clear();
     } else if (previous != null) {
@@ -69,7 +69,7 @@ final class VersionWriter {
     switch (entry.kind()) {
       case LISTED -> listed();
       case DELETION -> {
-        if (head != null && !head.deleted() && compareToHead(entry) >= 0) {
+        if (latest != null && !latest.deleted() && compareToLatest(entry) >= 0) {
           write(ChangeKind.DELETED, null, entry.cursor());
         }
       }
@@ -82,16 +82,16 @@ final class VersionWriter {
     previous = entry;
   }
 
-  void absent(String absentKey, LatestVersion absentHead) {
+  void absent(String absentKey, LatestVersion absentVersion) {
     key = absentKey;
-    head = absentHead;
+    latest = absentVersion;
     write(ChangeKind.DELETED, null, null);
   }
 
   private void listed() {
-    if (head == null) {
+    if (latest == null) {
       neverCollected += previous == null ? 1 : 0;
-    } else if (head.deleted() && !head.flagged()) {
+    } else if (latest.deleted() && !latest.flagged()) {
       restoredWithoutRecord = true;
       write(ChangeKind.RESTORED, null, null);
     }
@@ -110,25 +110,25 @@ final class VersionWriter {
       return;
     }
     boolean flagged = entry.kind() == EncodedEntry.Kind.FLAGGED;
-    if (head == null) {
+    if (latest == null) {
       write(flagged ? ChangeKind.DELETED : ChangeKind.NEW, entry, entry.cursor());
       return;
     }
     boolean provesExistence = extract.isFull() || !entry.scope().isEmpty();
-    boolean sameContent = entry.hash() == head.hash();
-    int age = extract.authoritative() && newest ? 1 : compareToHead(entry);
-    if (age < 0 || (age == 0 && head.deleted() && !flagged && !provesExistence)) {
+    boolean sameContent = entry.hash() == latest.hash();
+    int age = extract.authoritative() && newest ? 1 : compareToLatest(entry);
+    if (age < 0 || (age == 0 && latest.deleted() && !flagged && !provesExistence)) {
       older(entry, alreadyStored || sameContent);
       if (provesExistence && !flagged) {
         listed();
       }
     } else if (flagged) {
-      if (!sameContent || !head.deleted()) {
+      if (!sameContent || !latest.deleted()) {
         write(ChangeKind.DELETED, entry, entry.cursor());
       }
-    } else if (head.deleted()) {
+    } else if (latest.deleted()) {
       write(ChangeKind.RESTORED, entry, entry.cursor());
-    } else if (!sameContent || !entry.scope().equals(head.scope())) {
+    } else if (!sameContent || !entry.scope().equals(latest.scope())) {
       write(ChangeKind.CHANGED, entry, entry.cursor());
     }
   }
@@ -151,8 +151,8 @@ final class VersionWriter {
   }
 
   /** Where either has no cursor, what arrives later counts as newer. */
-  private int compareToHead(EncodedEntry entry) {
-    BigDecimal stored = cursorOf(requireNonNull(head));
+  private int compareToLatest(EncodedEntry entry) {
+    BigDecimal stored = cursorOf(requireNonNull(latest));
     return stored == null || entry.cursor() == null ? 1 : entry.cursor().compareTo(stored);
   }
 
@@ -172,7 +172,7 @@ final class VersionWriter {
       LatestVersion version =
           new LatestVersion(
               ++lastSeq,
-              requireNonNull(head).firstSeq(),
+              requireNonNull(latest).firstSeq(),
               entry.hash(),
               entry.cursor(),
               entry.scope(),
@@ -185,7 +185,7 @@ final class VersionWriter {
 
   /** Adds the key's newest version. Without an entry it repeats what is known of the last one. */
   private void write(ChangeKind change, @Nullable EncodedEntry entry, @Nullable BigDecimal cursor) {
-    LatestVersion last = head;
+    LatestVersion last = latest;
     boolean deleted = change == ChangeKind.DELETED;
     Instant time = deleted ? null : cursorTime(cursor);
     if (time == null || (last != null && !time.isAfter(last.versionAt()))) {
@@ -196,7 +196,7 @@ final class VersionWriter {
     }
     anyKeyTwice |= last != null && last.seq() > storedBefore;
     long seq = ++lastSeq;
-    head =
+    latest =
         new LatestVersion(
             seq,
             last == null ? seq : last.firstSeq(),
@@ -207,7 +207,7 @@ final class VersionWriter {
             deleted && entry != null,
             time);
     liveGained += (deleted ? 0 : 1) - (last == null || last.deleted() ? 0 : 1);
-    append(change, head, entry, last == null ? null : last.seq());
+    append(change, latest, entry, last == null ? null : last.seq());
   }
 
   private @Nullable Instant cursorTime(@Nullable BigDecimal cursor) {

@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the ledger keeps of a file, besides its name and date.
+ * What `pannier.files` keeps of a file, besides its name and date.
  *
  * @param arrivedAt when it was first tried, which orders it among the route's files
  * @param archivedAs where it goes after the commit, relative to its folder

@@ -23,7 +23,7 @@ public record FileStore(Warehouse warehouse, String route) {
   public static final Duration FURTHEST_AHEAD = Duration.ofDays(2);
 
   /**
-   * A file in the ledger. Format 1 kept no size (0 here), change time or place in the archive.
+   * A loaded file. Format 1 kept no size (0 here), change time or place in the archive.
    *
    * @param records how many were read: none of a file that was skipped as a repeat
    * @param lastSeq the last PSA row after its extract
@@ -91,7 +91,7 @@ public record FileStore(Warehouse warehouse, String route) {
     return last(HAD_EFFECT);
   }
 
-  /** Whether a file of this size may be in the ledger, which is known sooner than its hash. */
+  /** Whether a file of this size may be loaded, which is known sooner than its hash. */
   public boolean mayHaveSize(long bytes) {
     return last("(f.bytes = ? or f.bytes is null)", bytes).isPresent();
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The IDs that a list gave, in scratch space until the warehouse compares them. */
 final class IdList implements Receiver, AutoCloseable {
 
-  private final Function<JsonNode, @Nullable FetchKey> subjects;
+  private final Function<JsonNode, @Nullable FetchKey> keyOf;
   private final Extract extract;
   private final JsonSpool listed;
   private long page;
@@ -23,8 +23,8 @@ final class IdList implements Receiver, AutoCloseable {
   private boolean anyElement;
   private boolean anyMarker;
 
-  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable FetchKey> subjects) {
-    this.subjects = subjects;
+  IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable FetchKey> keyOf) {
+    this.keyOf = keyOf;
     this.extract = extract;
     this.listed = new JsonSpool(scratch);
   }
@@ -42,14 +42,14 @@ final class IdList implements Receiver, AutoCloseable {
   @Override
   public void value(JsonNode element) {
     anyElement = true;
-    FetchKey subject = subjects.apply(element);
-    if (subject == null) {
+    FetchKey key = keyOf.apply(element);
+    if (key == null) {
       String reason = "this element of the list has no ID. Mend it at its source";
       extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
     } else {
       extract.checkSize(++listedInPass);
-      anyMarker |= subject.marker() != null;
-      listed.add(Json.array().add(page).add(subject.toJson()));
+      anyMarker |= key.marker() != null;
+      listed.add(Json.array().add(page).add(key.toJson()));
     }
   }
 
@@ -69,8 +69,8 @@ final class IdList implements Receiver, AutoCloseable {
   void writeTo(BulkWriter writer) {
     for (long place : listed.places()) {
       JsonNode stored = listed.get(place);
-      FetchKey subject = FetchKey.of(stored.get(1));
-      writer.row(place, stored.get(0).longValue(), subject.scope(), subject.marker());
+      FetchKey key = FetchKey.of(stored.get(1));
+      writer.row(place, stored.get(0).longValue(), key.scope(), key.marker());
     }
   }
 

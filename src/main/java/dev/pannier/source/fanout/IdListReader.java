@@ -48,26 +48,25 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   }
 
   @Override
-  public void collect(Collector collector, Extract extract, ReadPlan coverage) {
-    try (IdList ids = new IdList(collector.scratch(), extract, this::subject);
+  public void collect(Collector collector, Extract extract, ReadPlan plan) {
+    try (IdList ids = new IdList(collector.scratch(), extract, this::fetchKey);
         JsonSpool wanted = new JsonSpool(collector.scratch());
-        FetchOutcomes ledger = new FetchOutcomes(collector, coverage.isFull())) {
-      coverage.read(
-          collector, extract, list, ids, () -> mayHaveMissedIds(collector, ids, coverage));
-      checkShape(ids.lacksIds(), ids.lacksMarkers());
+        FetchOutcomes outcomes = new FetchOutcomes(collector, plan.isFull())) {
+      plan.read(collector, extract, list, ids, () -> mayHaveMissedIds(collector, ids, plan));
+      requireFields(ids.lacksIds(), ids.lacksMarkers());
       try (Session session = collector.warehouse().open()) {
         ListedIds listed = ListedIds.stage(session, route, ids::writeTo);
         listed.each(
             id -> {
-              FetchKey subject = ids.at(id.place());
-              if (id.unchanged() && !coverage.again()) {
-                extract.scopes().keep(subject.scope());
-                ledger.unchanged(subject.scope());
+              FetchKey key = ids.at(id.place());
+              if (id.unchanged() && !plan.again()) {
+                extract.scopes().keep(key.scope());
+                outcomes.unchanged(key.scope());
               } else {
-                wanted.add(subject.withFailures(id.failures()).toJson());
+                wanted.add(key.withFailures(id.failures()).toJson());
               }
             });
-        if (!coverage.isFull() && coverage.retriesHeld()) {
+        if (!plan.isFull() && plan.retriesHeld()) {
           listed.eachUnlistedRetry(
               id ->
                   wanted.add(
@@ -75,18 +74,18 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
                           .toJson()));
         }
       }
-      fetcher.fetchAndCommit(collector, extract, wanted, ledger);
+      fetcher.fetchAndCommit(collector, extract, wanted, outcomes);
     }
   }
 
-  private boolean mayHaveMissedIds(Collector collector, IdList ids, ReadPlan coverage) {
+  private boolean mayHaveMissedIds(Collector collector, IdList ids, ReadPlan plan) {
     try (Session session = collector.warehouse().open()) {
       ListedIds listed = ListedIds.stage(session, route, ids::writeTo);
-      return listed.hasIdOnTwoPages() || (coverage.isFull() && listed.lacksLiveRecord());
+      return listed.hasIdOnTwoPages() || (plan.isFull() && listed.lacksLiveRecord());
     }
   }
 
-  private void checkShape(boolean lacksIds, boolean lacksMarkers) {
+  private void requireFields(boolean lacksIds, boolean lacksMarkers) {
     if (lacksIds) {
       throw new Failure(
           "%s: nothing in the list has the field(s) %s, which each needs. Check data_selector and primary_key."
@@ -100,7 +99,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   }
 
   /** Null for an element without an ID. */
-  private @Nullable FetchKey subject(JsonNode element) {
+  private @Nullable FetchKey fetchKey(JsonNode element) {
     RawRecord object = element instanceof ObjectNode fields ? RawRecord.of(fields) : null;
     List<String> fields = fetcher.details().fields();
     ObjectNode values = Json.object();
@@ -138,11 +137,11 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   @Override
   public List<RawRecord> sample(Stream<Range> ranges, int limit) {
     List<JsonNode> elements = QuerySample.of(list, ranges, Math.max(limit, FEWEST_SAMPLED));
-    List<FetchKey> subjects =
-        elements.stream().flatMap(element -> Stream.ofNullable(subject(element))).toList();
+    List<FetchKey> keys =
+        elements.stream().flatMap(element -> Stream.ofNullable(fetchKey(element))).toList();
     if (!elements.isEmpty()) {
-      checkShape(subjects.isEmpty(), subjects.stream().allMatch(each -> each.marker() == null));
+      requireFields(keys.isEmpty(), keys.stream().allMatch(each -> each.marker() == null));
     }
-    return fetcher.sample(subjects, limit);
+    return fetcher.sample(keys, limit);
   }
 }

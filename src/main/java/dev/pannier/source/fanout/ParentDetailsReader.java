@@ -71,12 +71,11 @@ final class ParentDetailsReader implements ExtractReader {
   }
 
   @Override
-  public void collect(Collector collector, Extract extract, ReadPlan coverage) {
+  public void collect(Collector collector, Extract extract, ReadPlan plan) {
     String stored = collector.recall(Mark.PARENT_SEQ);
-    long checkpoint =
-        stored == null || coverage.again() || coverage.isFull() ? 0 : Long.parseLong(stored);
+    long checkpoint = stored == null || plan.again() || plan.isFull() ? 0 : Long.parseLong(stored);
     try (JsonSpool wanted = new JsonSpool(collector.scratch());
-        FetchOutcomes ledger = new FetchOutcomes(collector, coverage.isFull())) {
+        FetchOutcomes outcomes = new FetchOutcomes(collector, plan.isFull())) {
       try (Session session = collector.warehouse().open()) {
         long lastSeq = new RouteStore(session, parent).position().lastSeq();
         extract.marks().put(Mark.PARENT_SEQ, Long.toString(lastSeq));
@@ -89,21 +88,21 @@ final class ParentDetailsReader implements ExtractReader {
               change -> {
                 if (change.record() == null) {
                   extract.scopes().complete(change.key(), Extract.Evidence.PARENT_DELETED);
-                  ledger.deleted(change.key());
+                  outcomes.deleted(change.key());
                 } else {
                   wanted.add(
-                      subject(change.key(), change.record(), change.spelling())
+                      fetchKey(change.key(), change.record(), change.spelling())
                           .withFailures(change.failures())
                           .toJson());
                 }
               });
         }
       }
-      fetcher.fetchAndCommit(collector, extract, wanted, ledger);
+      fetcher.fetchAndCommit(collector, extract, wanted, outcomes);
     }
   }
 
-  private FetchKey subject(String scope, RawRecord record, Spelling spelling) {
+  private FetchKey fetchKey(String scope, RawRecord record, Spelling spelling) {
     ObjectNode values = Json.object();
     for (String field : fetcher.details().fields()) {
       JsonNode value = valueOf(record, field, spelling);
@@ -133,7 +132,7 @@ final class ParentDetailsReader implements ExtractReader {
   public List<RawRecord> sample(Stream<Range> ranges, int limit) {
     Source.Sample parents = sources.apply(parent).sample(Math.max(limit, FEWEST_SAMPLED));
     return fetcher.sample(
-        parents.records().stream().map(record -> subject("", record, parents.spelling())).toList(),
+        parents.records().stream().map(record -> fetchKey("", record, parents.spelling())).toList(),
         limit);
   }
 }

@@ -30,7 +30,7 @@ final class TopicCollector {
   }
 
   void collect(Collector collector) {
-    reading(
+    withReader(
         reader -> {
           new TopicRun(collector, topic, reader, stored -> known = stored).collect(watchedUntil);
           // A group with members takes offsets only from them.
@@ -42,11 +42,12 @@ final class TopicCollector {
   }
 
   String check() {
-    return reading(reader -> "about " + reader.open() + " message(s) in the topic " + topic.name());
+    return withReader(
+        reader -> "about " + reader.open() + " message(s) in the topic " + topic.name());
   }
 
   List<RawRecord> sample(int limit) {
-    return reading(
+    return withReader(
         reader -> {
           List<RawRecord> records = new ArrayList<>();
           reader.open();
@@ -78,7 +79,7 @@ final class TopicCollector {
         caughtUp -> watchedUntil = caughtUp);
   }
 
-  private <T> T reading(Function<TopicReader, T> work) {
+  private <T> T withReader(Function<TopicReader, T> work) {
     try (TopicReader reader = new TopicReader(topic)) {
       return work.apply(reader);
     } catch (KafkaException e) {

@@ -33,7 +33,7 @@ public final class DeletionLists implements Source {
     Query of(Deletes.Listing listing, String key);
   }
 
-  private record KeyQuery(Query query, String option, PeriodicTask turn) {}
+  private record KeyQuery(Query query, String option, PeriodicTask task) {}
 
   private final Source records;
   private final Route route;
@@ -87,10 +87,10 @@ public final class DeletionLists implements Source {
   @Override
   public void collect(Collector collector) {
     records.collect(collector);
-    if (feed != null && feed.turn.isDue(collector)) {
+    if (feed != null && feed.task.isDue(collector)) {
       readFeed(collector, feed);
     }
-    if (keys != null && keys.turn.isDue(collector)) {
+    if (keys != null && keys.task.isDue(collector)) {
       String reason = collector.reasonToReadEverything();
       try (Extract extract = begin(collector, keys, ExtractMode.FULL)) {
         read(collector, extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
@@ -157,7 +157,7 @@ public final class DeletionLists implements Source {
     if (receiver.anyElement && !receiver.anyKey) {
       throw withoutKeys(list);
     }
-    list.turn.done(extract);
+    list.task.done(extract);
     extract.commit();
   }
 

@@ -16,7 +16,7 @@ public interface ExtractReader {
   Spelling spelling();
 
   /** Fills the extract and commits it. */
-  void collect(Collector collector, Extract extract, ReadPlan coverage);
+  void collect(Collector collector, Extract extract, ReadPlan plan);
 
   /** The first records in the ranges, without touching the warehouse's state. */
   List<RawRecord> sample(Stream<Range> ranges, int limit);

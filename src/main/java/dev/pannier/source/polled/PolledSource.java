@@ -29,20 +29,20 @@ public final class PolledSource implements Source {
   private static final int CHECKED_RECORDS = 1;
 
   private final Route route;
-  private final ExtractReader reading;
+  private final ExtractReader reader;
   private final Ranges ranges;
   private final @Nullable PeriodicTask fullPass;
 
-  public PolledSource(Route route, ExtractReader reading) {
+  public PolledSource(Route route, ExtractReader reader) {
     this.route = route;
-    this.reading = reading;
+    this.reader = reader;
     this.ranges = new Ranges(route);
     Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
     this.fullPass =
         settings.fullEvery() == null
             ? null
             : new PeriodicTask(Mark.LAST_FULL_PASS, settings.fullEvery());
-    RangeUse use = reading.rangeUse();
+    RangeUse use = reader.rangeUse();
     ranges.checkUse(use, "source");
     if (use.since() && route.extract() == ExtractMode.FULL) {
       throw route.error(
@@ -69,10 +69,10 @@ public final class PolledSource implements Source {
       everything(collector, ExtractMode.FULL);
     } else {
       windows(
-          collector, reading.rangeUse().any() ? ranges.after(collector.watermark()) : null, null);
+          collector, reader.rangeUse().any() ? ranges.after(collector.watermark()) : null, null);
       String reason = readsOnlyChanges() ? collector.reasonToReadEverything() : null;
       if (reason != null) {
-        collector.report().note("all of " + reading.name() + " is read, since " + reason + ".");
+        collector.report().note("all of " + reader.name() + " is read, since " + reason + ".");
         everything(collector, route.extract());
       }
     }
@@ -80,7 +80,7 @@ public final class PolledSource implements Source {
 
   /** Without a key, a record that has gained a column would be another record. */
   private boolean readsOnlyChanges() {
-    return route.hasKey() && (reading.rangeUse().since() || route.config().parent() != null);
+    return route.hasKey() && (reader.rangeUse().since() || route.config().parent() != null);
   }
 
   /** Details and summaries have no range of their own, and take in what a backfill has brought. */
@@ -88,7 +88,7 @@ public final class PolledSource implements Source {
     return route.config().parent() != null
         || (route.config().source() instanceof JdbcConfig jdbc
             && jdbc.readsWarehouse()
-            && !reading.rangeUse().any());
+            && !reader.rangeUse().any());
   }
 
   /** A route's first load reads everything anyway, and in windows that can resume. */
@@ -99,7 +99,7 @@ public final class PolledSource implements Source {
   }
 
   private void backfill(Collector collector, CollectOptions options) {
-    RangeUse use = reading.rangeUse();
+    RangeUse use = reader.rangeUse();
     if (options.full()) {
       throw new UsageFailure("--full reads everything, so it cannot go with --from or --to");
     }
@@ -116,7 +116,7 @@ public final class PolledSource implements Source {
       throw new UsageFailure("--from is later than --to");
     }
     if (to != null && !use.until()) {
-      collector.report().note(reading.name() + " does not use until, so it is read past --to");
+      collector.report().note(reader.name() + " does not use until, so it is read past --to");
     }
     windows(collector, from != null ? from : ranges.initial(), to);
   }
@@ -125,16 +125,16 @@ public final class PolledSource implements Source {
     try (Extract extract = begin(collector, mode)) {
       extract.marks().readEverything();
       Cursor initial = ranges.initial();
-      if (initial != null && reading.rangeUse().since()) {
+      if (initial != null && reader.rangeUse().since()) {
         extract.scopes().coverFrom(initial);
       }
       if (fullPass != null && mode == ExtractMode.FULL) {
         fullPass.done(extract);
       }
-      reading.collect(
+      reader.collect(
           collector,
           extract,
-          new ReadPlan(mode, true, true, reading.rangeUse().any(), ranges::everything));
+          new ReadPlan(mode, true, true, reader.rangeUse().any(), ranges::everything));
     }
   }
 
@@ -193,25 +193,24 @@ public final class PolledSource implements Source {
           && !fullPass.wasEverDone(collector)) {
         fullPass.done(extract);
       }
-      reading.collect(
+      reader.collect(
           collector,
           extract,
           new ReadPlan(
-              route.extract(), false, first, reading.rangeUse().any(), later -> Stream.of(window)));
+              route.extract(), false, first, reader.rangeUse().any(), later -> Stream.of(window)));
       return window;
     }
   }
 
   private Extract begin(Collector collector, ExtractMode mode) {
     return collector.begin(
-        new ExtractPlan(reading.name(), ExtractKind.PASS, mode, null, reading::spelling));
+        new ExtractPlan(reader.name(), ExtractKind.PASS, mode, null, reader::spelling));
   }
 
   @Override
   public String check() {
-    List<RawRecord> first =
-        reading.sample(ranges.everything(Times.now()).limit(1), CHECKED_RECORDS);
-    return reading.name()
+    List<RawRecord> first = reader.sample(ranges.everything(Times.now()).limit(1), CHECKED_RECORDS);
+    return reader.name()
         + (first.isEmpty()
             ? " gives no record yet"
             : " gives records of " + first.get(0).names().size() + " field(s)");
@@ -219,7 +218,7 @@ public final class PolledSource implements Source {
 
   @Override
   public Sample sample(int limit) {
-    List<RawRecord> records = reading.sample(ranges.everything(Times.now()), limit);
-    return new Sample(records, reading.spelling()).withAliasesOf(route);
+    List<RawRecord> records = reader.sample(ranges.everything(Times.now()), limit);
+    return new Sample(records, reader.spelling()).withAliasesOf(route);
   }
 }

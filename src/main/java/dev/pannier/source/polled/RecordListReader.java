@@ -30,7 +30,7 @@ record RecordListReader(Query query) implements ExtractReader {
   }
 
   @Override
-  public void collect(Collector collector, Extract extract, ReadPlan coverage) {
+  public void collect(Collector collector, Extract extract, ReadPlan plan) {
     var receiver =
         new EntryReceiver(extract) {
           long records;
@@ -58,9 +58,9 @@ record RecordListReader(Query query) implements ExtractReader {
           }
         };
     if (!collector.route().hasKey() && collector.route().config().source() instanceof HttpConfig) {
-      coverage.readOnePassInto(collector, extract, query, receiver);
+      plan.readOnePassInto(collector, extract, query, receiver);
     } else {
-      coverage.readInto(collector, extract, query, receiver);
+      plan.readInto(collector, extract, query, receiver);
     }
     if (receiver.records == 0 && receiver.others > 0) {
       throw onlyValues();
