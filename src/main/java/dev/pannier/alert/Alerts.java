@@ -25,7 +25,7 @@ public final class Alerts {
 
   private final AlertFile file;
   private volatile List<Channel> channels = List.of();
-  private volatile @Nullable SharedConditions shared;
+  private volatile @Nullable SharedAnnouncements shared;
   private volatile AlertSender sender;
 
   /** Takes the warehouse if other machines can work in it too, and otherwise null. */
@@ -43,7 +43,7 @@ public final class Alerts {
       long earlier = configured.stream().filter(channel -> channel.name().startsWith(kind)).count();
       configured.add(new Channel(kind + "-" + (earlier + 1), config, new Backoff(LONGEST_PAUSE)));
     }
-    this.shared = common == null ? null : new SharedConditions(common);
+    this.shared = common == null ? null : new SharedAnnouncements(common);
     this.sender = sender;
     this.channels = List.copyOf(configured);
   }
@@ -58,7 +58,7 @@ public final class Alerts {
     if (channels.isEmpty()) {
       return;
     }
-    SharedConditions others = shared;
+    SharedAnnouncements others = shared;
     if (others != null) {
       try {
         noteWithOthers(others, findings);
@@ -70,7 +70,7 @@ public final class Alerts {
     file.update(state -> apply(state, findings));
   }
 
-  private void noteWithOthers(SharedConditions others, Map<String, List<Finding>> findings) {
+  private void noteWithOthers(SharedAnnouncements others, Map<String, List<Finding>> findings) {
     Map<String, Announcements> seen = others.read();
     file.update(state -> state.adopt(seen));
     AlertState trial = file.read();

@@ -40,9 +40,9 @@ final class CheckCommand extends Subcommand {
   @Option(names = "--offline", description = "Connect to nothing, and need no variable.")
   private boolean offline;
 
-  private record Finding(String what, String status, String found) {}
+  private record Line(String what, String status, String found) {}
 
-  private final List<Finding> findings = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
 
   @Override
   public Integer call() {
@@ -57,10 +57,9 @@ final class CheckCommand extends Subcommand {
       }
     }
     TextTable table = new TextTable(pannier().out(), List.of("what", "status", "found"));
-    findings.forEach(
-        finding -> table.add(finding.what, finding.status, Secrets.hide(finding.found)));
+    lines.forEach(line -> table.add(line.what, line.status, Secrets.hide(line.found)));
     table.print();
-    return findings.stream().anyMatch(finding -> finding.status.equals("failed"))
+    return lines.stream().anyMatch(line -> line.status.equals("failed"))
         ? ExitCode.FAILED
         : ExitCode.DONE;
   }
@@ -72,7 +71,7 @@ final class CheckCommand extends Subcommand {
     }
     List<String> unset = offline ? engine.project().unsetInCamelFiles() : List.of();
     if (!unset.isEmpty()) {
-      findings.add(new Finding("*.camel.yaml", "skipped", "not set: " + String.join(", ", unset)));
+      lines.add(new Line("*.camel.yaml", "skipped", "not set: " + String.join(", ", unset)));
       return;
     }
     try (UpstreamRoutes own = new UpstreamRoutes(engine)) {
@@ -81,8 +80,8 @@ final class CheckCommand extends Subcommand {
   }
 
   private void checkOffline(Project project, List<Route> routes) {
-    findings.add(
-        new Finding(
+    lines.add(
+        new Line(
             "settings",
             "ok",
             valid(project.unset().stream().filter(variable -> variable.route() == null))));
@@ -157,9 +156,9 @@ final class CheckCommand extends Subcommand {
       problems.add(describe(route.name(), e));
     }
     if (problems.isEmpty()) {
-      findings.add(new Finding(route.name(), "ok", found));
+      lines.add(new Line(route.name(), "ok", found));
     }
-    problems.forEach(problem -> findings.add(new Finding(route.name(), "failed", problem)));
+    problems.forEach(problem -> lines.add(new Line(route.name(), "failed", problem)));
   }
 
   private static void compileRules(Loader loader, Route route, Source.Sample sample) {
@@ -174,10 +173,10 @@ final class CheckCommand extends Subcommand {
 
   private boolean attempt(String what, Supplier<String> check) {
     try {
-      findings.add(new Finding(what, "ok", check.get()));
+      lines.add(new Line(what, "ok", check.get()));
       return true;
     } catch (RuntimeException e) {
-      findings.add(new Finding(what, "failed", describe(what, e)));
+      lines.add(new Line(what, "failed", describe(what, e)));
       return false;
     }
   }

@@ -28,13 +28,13 @@ final class DemoCommand extends Subcommand implements Demo.Audience {
 
   @Override
   public void show(List<RunResult> results) {
-    Results.print(pannier().out(), results, false);
+    RunPrinter.print(pannier().out(), results, false);
     pannier().out().println();
   }
 
   @Override
   public void query(Warehouse warehouse, String sql) {
-    SqlCommand.run(warehouse, sql, ResultPrinter.Format.TABLE, pannier().out());
+    SqlCommand.run(warehouse, sql, QueryPrinter.Format.TABLE, pannier().out());
     pannier().out().println();
   }
 }

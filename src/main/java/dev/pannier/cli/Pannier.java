@@ -181,8 +181,8 @@ public final class Pannier {
     return Project.readPartly(projectFolder(), environment);
   }
 
-  Engine engine(RequiredVariables needs) {
-    Project project = needs.require();
+  Engine engine(RequiredVariables required) {
+    Project project = required.require();
     try {
       return new Engine(project, terminal);
     } catch (UsageFailure e) {

@@ -115,7 +115,7 @@ final class QueueCommand extends Subcommand {
       pannier().out().println("Nothing is held.");
       return ExitCode.DONE;
     }
-    return Results.print(pannier().out(), results, json);
+    return RunPrinter.print(pannier().out(), results, json);
   }
 
   private int drop(Engine engine, QueueStore.Selection selection) {

@@ -31,7 +31,7 @@ final class RunCommands {
     abstract Job job(List<Route> routes);
 
     /** Adds what this command needs to what all of them do. */
-    abstract RequiredVariables needs(RequiredVariables common, List<Route> routes);
+    abstract RequiredVariables required(RequiredVariables common, List<Route> routes);
 
     @Override
     public Integer call() {
@@ -44,9 +44,9 @@ final class RunCommands {
                 + ". Add a <name>.yaml there; pannier init writes an example.");
       }
       try (Engine engine =
-          pannier().engine(needs(new RequiredVariables(project).warehouse().alerts(), routes))) {
+          pannier().engine(required(new RequiredVariables(project).warehouse().alerts(), routes))) {
         List<RunResult> results = engine.run(routes, job(routes));
-        return Results.print(pannier().out(), results, json);
+        return RunPrinter.print(pannier().out(), results, json);
       }
     }
   }
@@ -108,7 +108,7 @@ final class RunCommands {
     }
 
     @Override
-    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
+    RequiredVariables required(RequiredVariables common, List<Route> routes) {
       return common.sources(routes).retention();
     }
   }
@@ -125,7 +125,7 @@ final class RunCommands {
     }
 
     @Override
-    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
+    RequiredVariables required(RequiredVariables common, List<Route> routes) {
       return common.sources(routes);
     }
   }
@@ -142,7 +142,7 @@ final class RunCommands {
     }
 
     @Override
-    RequiredVariables needs(RequiredVariables common, List<Route> routes) {
+    RequiredVariables required(RequiredVariables common, List<Route> routes) {
       return common.targets(routes);
     }
   }
@@ -164,7 +164,7 @@ final class RunCommands {
       try (Engine engine =
           pannier().engine(new RequiredVariables(project).warehouse().alerts().targets(routes))) {
         List<RunResult> results = new Rebuilder(engine).rebuild(targets);
-        return Results.print(pannier().out(), results, false);
+        return RunPrinter.print(pannier().out(), results, false);
       }
     }
   }

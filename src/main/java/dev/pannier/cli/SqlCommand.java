@@ -49,7 +49,7 @@ final class SqlCommand extends Subcommand {
       names = "--format",
       paramLabel = "FORMAT",
       description = "table (the default), csv or json.")
-  private ResultPrinter.Format format = ResultPrinter.Format.TABLE;
+  private QueryPrinter.Format format = QueryPrinter.Format.TABLE;
 
   @Override
   public Integer call() {
@@ -73,7 +73,7 @@ final class SqlCommand extends Subcommand {
     }
   }
 
-  static void run(Warehouse warehouse, String query, ResultPrinter.Format format, PrintWriter out) {
+  static void run(Warehouse warehouse, String query, QueryPrinter.Format format, PrintWriter out) {
     try (Session session = warehouse.open()) {
       Connection connection = session.connection();
       try {
@@ -106,7 +106,7 @@ final class SqlCommand extends Subcommand {
       Connection connection,
       boolean inTransaction,
       String query,
-      ResultPrinter.Format format,
+      QueryPrinter.Format format,
       PrintWriter out)
       throws SQLException {
     connection.setAutoCommit(!inTransaction);
@@ -121,8 +121,8 @@ final class SqlCommand extends Subcommand {
         isResult = inTransaction && statement.getMoreResults(Statement.KEEP_CURRENT_RESULT);
       }
       if (last != null) {
-        ResultPrinter.print(last, format, out);
-      } else if (format == ResultPrinter.Format.JSON) {
+        QueryPrinter.print(last, format, out);
+      } else if (format == QueryPrinter.Format.JSON) {
         new JsonRows(out).end();
       }
       if (inTransaction) {

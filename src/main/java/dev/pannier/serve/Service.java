@@ -54,7 +54,7 @@ public final class Service {
   private final LiveConfiguration configuration;
   private final List<String> jars;
   private final Overview overview;
-  private final RunCounters totals = new RunCounters();
+  private final RunCounters counters = new RunCounters();
   private final Runner runner;
   private final Workers workers;
   private final Schedules schedules;
@@ -144,7 +144,7 @@ public final class Service {
   }
 
   private void afterRun(Job job, RunResult result) {
-    totals.add(result);
+    counters.add(result);
     overview.invalidate();
     workers.followUps().after(job, result);
   }
@@ -171,8 +171,8 @@ public final class Service {
     return overview;
   }
 
-  public RunCounters totals() {
-    return totals;
+  public RunCounters counters() {
+    return counters;
   }
 
   /** Why no run can start, if none can. It waits for nothing, and has the warehouse looked at. */

@@ -20,7 +20,7 @@ public final class Metrics {
     this.routes = routes;
   }
 
-  public static String of(Project project, Overview.Snapshot snapshot, RunCounters totals) {
+  public static String of(Project project, Overview.Snapshot snapshot, RunCounters counters) {
     Metrics metrics = new Metrics(snapshot.routes());
     metrics.family("warehouse_up", "gauge", "Whether the warehouse could be read.");
     metrics
@@ -28,12 +28,12 @@ public final class Metrics {
         .append("pannier_warehouse_up ")
         .append(snapshot.trouble() == null ? 1 : 0)
         .append('\n');
-    metrics.counters(project, totals);
+    metrics.counters(project, counters);
     metrics.gauges(Times.now());
     return metrics.text.toString();
   }
 
-  private void counters(Project project, RunCounters totals) {
+  private void counters(Project project, RunCounters counters) {
     family("runs_total", "counter", "Runs that this process has finished.");
     for (Route route : project.routes()) {
       for (RunStatus status : List.of(RunStatus.OK, RunStatus.WARNING, RunStatus.FAILED)) {
@@ -41,13 +41,13 @@ public final class Metrics {
             "runs_total",
             route,
             ",status=\"" + status.written() + '"',
-            totals.of(route.name(), status.written()));
+            counters.of(route.name(), status.written()));
       }
     }
     for (String count : List.of("received", "changed", "deleted", "loaded")) {
       String name = "records_" + count + "_total";
       family(name, "counter", "Records " + count + " by this process.");
-      project.routes().forEach(route -> sample(name, route, "", totals.of(route.name(), count)));
+      project.routes().forEach(route -> sample(name, route, "", counters.of(route.name(), count)));
     }
   }
 

@@ -76,7 +76,7 @@ final class Site {
           new WebResponse(
               200,
               "text/plain; version=0.0.4",
-              Metrics.of(service.project(), service.overview().read(MAX_AGE), service.totals()),
+              Metrics.of(service.project(), service.overview().read(MAX_AGE), service.counters()),
               Map.of());
       case "/page.css" -> resource("page.css", "text/css");
       case "/page.js" -> resource("page.js", "text/javascript");

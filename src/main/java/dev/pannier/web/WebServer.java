@@ -35,12 +35,12 @@ public final class WebServer implements AutoCloseable {
   private final Site site;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private AccessControl gate;
+  private AccessControl access;
 
   public WebServer(Service service) {
     config = service.project().settings().server();
     this.service = service;
-    gate = new AccessControl(config.token());
+    access = new AccessControl(config.token());
     site = new Site(service, config);
     try {
       server =
@@ -62,29 +62,29 @@ public final class WebServer implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      WebResponse reply = reply(exchange);
-      byte[] body = reply.body().getBytes(UTF_8);
+      WebResponse response = response(exchange);
+      byte[] body = response.body().getBytes(UTF_8);
       Headers headers = exchange.getResponseHeaders();
-      reply.headers().forEach(headers::set);
-      headers.set("Content-Type", reply.type() + "; charset=utf-8");
+      response.headers().forEach(headers::set);
+      headers.set("Content-Type", response.type() + "; charset=utf-8");
       headers.set("Content-Security-Policy", POLICY);
       headers.set("X-Content-Type-Options", "nosniff");
       headers.set("Referrer-Policy", "same-origin");
       headers.set("Cache-Control", "no-store");
       if (exchange.getRequestMethod().equals("HEAD")) {
-        exchange.sendResponseHeaders(reply.status(), -1);
+        exchange.sendResponseHeaders(response.status(), -1);
       } else {
-        exchange.sendResponseHeaders(reply.status(), body.length);
+        exchange.sendResponseHeaders(response.status(), body.length);
         exchange.getResponseBody().write(body);
       }
     }
   }
 
-  private WebResponse reply(HttpExchange exchange) {
+  private WebResponse response(HttpExchange exchange) {
     String method = exchange.getRequestMethod();
     URI address = exchange.getRequestURI();
     try {
-      return gate()
+      return access()
           .refusal(method, address.getPath(), exchange.getRequestHeaders())
           .orElseGet(() -> site.answer(method, address.getPath(), query(address)));
     } catch (RuntimeException e) {
@@ -94,12 +94,12 @@ public final class WebServer implements AutoCloseable {
   }
 
   /** The token follows the configuration, but an address that others can reach always has one. */
-  private synchronized AccessControl gate() {
+  private synchronized AccessControl access() {
     String token = service.project().settings().server().token();
     if (token != null || ServerConfig.isLoopback(config.host())) {
-      gate = new AccessControl(token);
+      access = new AccessControl(token);
     }
-    return gate;
+    return access;
   }
 
   private static Map<String, String> query(URI address) {

@@ -20,10 +20,10 @@ import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a query's values as JSON: exact numbers, ISO dates, and times in UTC. */
-final class ResultValues {
+final class QueryValues {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-  private ResultValues() {}
+  private QueryValues() {}
 
   static JsonNode read(ResultSet result, int column, String typeName) throws SQLException {
     String type = typeName.toLowerCase(Locale.ROOT);

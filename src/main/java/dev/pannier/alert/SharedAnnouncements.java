@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** What any machine has announced of each route, kept in a warehouse that they share. */
-record SharedConditions(Warehouse warehouse) {
+record SharedAnnouncements(Warehouse warehouse) {
   Map<String, Announcements> read() {
     try (Session session = warehouse.open()) {
       return read(session);

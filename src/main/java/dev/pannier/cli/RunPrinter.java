@@ -9,8 +9,8 @@ import java.io.PrintWriter;
 import java.util.List;
 
 /** Prints what runs did. */
-final class Results {
-  private Results() {}
+final class RunPrinter {
+  private RunPrinter() {}
 
   /** Returns the exit code. */
   static int print(PrintWriter out, List<RunResult> results, boolean json) {

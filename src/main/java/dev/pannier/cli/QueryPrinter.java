@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a query's result, row by row. */
-final class ResultPrinter {
+final class QueryPrinter {
   enum Format {
     TABLE,
     CSV,
@@ -30,7 +30,7 @@ final class ResultPrinter {
   private static final Pattern FORMULA =
       Pattern.compile("(?![+-]?\\d+(\\.\\d+)?\\z)(\\s*[=+\\-@＝＋－＠]|[\\t\\r])");
 
-  private ResultPrinter() {}
+  private QueryPrinter() {}
 
   static void print(ResultSet result, Format format, PrintWriter out) throws SQLException {
     ResultSetMetaData columns = result.getMetaData();
@@ -49,7 +49,7 @@ final class ResultPrinter {
     while (result.next()) {
       List<JsonNode> values = new ArrayList<>();
       for (int column = 1; column <= names.size(); column++) {
-        values.add(ResultValues.read(result, column, types.get(column - 1)));
+        values.add(QueryValues.read(result, column, types.get(column - 1)));
       }
       rows.add().accept(values);
     }
@@ -75,7 +75,7 @@ final class ResultPrinter {
             .lineDelimiter(LineDelimiter.LF)
             .quoteStrategy(QuoteStrategies.EMPTY)
             .build(out);
-    csv.writeRecord(names.stream().map(ResultPrinter::asText).toList());
+    csv.writeRecord(names.stream().map(QueryPrinter::asText).toList());
     return new Rows(
         values ->
             csv.writeRecord(
