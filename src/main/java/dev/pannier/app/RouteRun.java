@@ -75,7 +75,7 @@ final class RouteRun implements Run, Collector.Observer {
   }
 
   long finishedSteps() {
-    return log.finishedSteps();
+    return report().count(RunReport.Count.FINISHED_STEPS);
   }
 
   /** Sends its alert before any work, since this run may well be killed too. */

@@ -46,17 +46,17 @@ final class CheckCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Project project = pannier().project();
+    Project project = project();
     List<Route> routes = project.select(names);
     if (offline) {
       checkOffline(project, routes);
     } else {
       try (Engine engine =
-          pannier().engine(new RequiredVariables(project).warehouse().alerts().samples(routes))) {
+          engine(new RequiredVariables(project).warehouse().alerts().samples(routes))) {
         checkOnline(engine, routes);
       }
     }
-    TextTable table = new TextTable(pannier().out(), List.of("what", "status", "found"));
+    TextTable table = new TextTable(out(), List.of("what", "status", "found"));
     lines.forEach(line -> table.add(line.what, line.status, Secrets.hide(line.found)));
     table.print();
     return lines.stream().anyMatch(line -> line.status.equals("failed"))
@@ -88,7 +88,7 @@ final class CheckCommand extends Subcommand {
     // PostgreSQL's rules are in its own dialect, which only its server can judge.
     boolean compiles = !Warehouses.isServer(project.settings().warehouse());
     try (ScratchProject scratch = new ScratchProject(project);
-        Engine engine = pannier().engine(new RequiredVariables(scratch.project()))) {
+        Engine engine = engine(new RequiredVariables(scratch.project()))) {
       readCamelFiles(engine, routes);
       for (Route route : routes) {
         List<UnsetVariable> unset =

@@ -18,9 +18,7 @@ final class CompletionCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    pannier()
-        .out()
-        .println(AutoComplete.bash("pannier", requireNonNull(spec).root().commandLine()));
+    out().println(AutoComplete.bash("pannier", requireNonNull(spec).root().commandLine()));
     return ExitCode.DONE;
   }
 }

@@ -23,18 +23,18 @@ final class DemoCommand extends Subcommand implements Demo.Audience {
 
   @Override
   public void tell(String text) {
-    pannier().out().printf("%s%n%n", text).flush();
+    out().printf("%s%n%n", text).flush();
   }
 
   @Override
   public void show(List<RunResult> results) {
-    RunPrinter.print(pannier().out(), results, false);
-    pannier().out().println();
+    RunPrinter.print(out(), results, false);
+    out().println();
   }
 
   @Override
   public void query(Warehouse warehouse, String sql) {
-    SqlCommand.run(warehouse, sql, QueryPrinter.Format.TABLE, pannier().out());
-    pannier().out().println();
+    SqlCommand.run(warehouse, sql, QueryPrinter.Format.TABLE, out());
+    out().println();
   }
 }

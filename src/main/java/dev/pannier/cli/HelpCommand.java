@@ -20,7 +20,7 @@ final class HelpCommand extends Subcommand {
   @Override
   public Integer call() {
     CommandLine root = requireNonNull(spec).root().commandLine();
-    root.getSubcommands().getOrDefault(name, root).usage(pannier().out());
+    root.getSubcommands().getOrDefault(name, root).usage(out());
     return ExitCode.DONE;
   }
 }

@@ -51,21 +51,16 @@ final class InitCommand extends Subcommand {
           schemas.resolve("route.json"), JsonSchema.of(RouteConfig.class).toPrettyString());
     } catch (IOException e) {
       throw new Failure(
-          "cannot write the project in "
-              + folder
-              + ": "
-              + e
-              + ". Name a folder that you can write to.",
+          "cannot write the project in %s: %s. Name a folder that you can write to."
+              .formatted(folder, e),
           e);
     }
     if (existed) {
-      pannier()
-          .out()
+      out()
           .println(
               folder + " is a project already. Only the schemas in config/schema were renewed.");
     } else {
-      pannier()
-          .out()
+      out()
           .printf(
               "Wrote a starter project in %s:%n%n  routes/customers.yaml   a route%n "
                   + " inbox/customers/        its drop folder, with a first file%n "

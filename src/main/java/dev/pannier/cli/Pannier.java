@@ -4,10 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pannier.app.Engine;
-import dev.pannier.config.Project;
-import dev.pannier.config.RequiredVariables;
-import dev.pannier.config.UnsetVariable;
 import dev.pannier.error.UsageFailure;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -162,32 +158,6 @@ public final class Pannier {
 
   Terminal terminal() {
     return terminal;
-  }
-
-  Path projectFolder() {
-    if (!Project.isAt(folder())) {
-      throw new UsageFailure(
-          folder()
-              + " is not a Pannier project: it has no routes folder. Name one with -C DIR, or start"
-              + " one with pannier init.");
-    }
-    return folder();
-  }
-
-  /**
-   * The project, of which a command may use only what it names in its {@link RequiredVariables}.
-   */
-  Project project() {
-    return Project.readPartly(projectFolder(), environment);
-  }
-
-  Engine engine(RequiredVariables required) {
-    Project project = required.require();
-    try {
-      return new Engine(project, terminal);
-    } catch (UsageFailure e) {
-      throw UnsetVariable.explain(e, project.unset());
-    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -37,14 +37,14 @@ final class PreviewCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Project project = pannier().project();
+    Project project = project();
     Route route = project.route(name);
     try (Engine engine =
-        pannier().engine(new RequiredVariables(project).warehouse().samples(List.of(route)))) {
+        engine(new RequiredVariables(project).warehouse().samples(List.of(route)))) {
       Source.Sample sample = engine.source(route).sample(RECORDS_READ);
       DroppedFields dropped = new DroppedFields(route.config().drop());
       List<RawRecord> records = sample.records().stream().map(dropped::from).toList();
-      PrintWriter out = pannier().out();
+      PrintWriter out = out();
       if (records.isEmpty()) {
         out.println("The source has no records now.");
         return ExitCode.DONE;

@@ -14,14 +14,11 @@ import picocli.CommandLine.Command;
 final class PruneCommand extends Subcommand {
   @Override
   public Integer call() {
-    Project project = pannier().project();
+    Project project = project();
     try (Engine engine =
-        pannier()
-            .engine(
-                new RequiredVariables(project).warehouse().retention().folders(project.routes()))) {
+        engine(new RequiredVariables(project).warehouse().retention().folders(project.routes()))) {
       Retention.Pruned pruned = Retention.prune(project, engine.warehouse());
-      pannier()
-          .out()
+      out()
           .println(
               "Deleted " + pruned.files() + " archived file(s) and " + pruned.runs() + " run(s).");
       return ExitCode.DONE;

@@ -67,7 +67,7 @@ final class QueueCommand extends Subcommand {
     boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
     QueueStore.Selection selection =
         new QueueStore.Selection(words.subList(hasAction ? 1 : 0, words.size()), ids);
-    try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
+    try (Engine engine = engine(new RequiredVariables(project()).warehouse())) {
       selection.routes().forEach(engine.project()::route);
       String action = hasAction ? words.get(0) : "list";
       try (Session session = engine.warehouse().open()) {
@@ -112,17 +112,16 @@ final class QueueCommand extends Subcommand {
     new RequiredVariables(engine.project()).alerts().targets(routes).sources(fetching).require();
     List<RunResult> results = actions.retry(selection, fileOptions());
     if (results.isEmpty() && !json) {
-      pannier().out().println("Nothing is held.");
+      out().println("Nothing is held.");
       return ExitCode.DONE;
     }
-    return RunPrinter.print(pannier().out(), results, json);
+    return RunPrinter.print(out(), results, json);
   }
 
   private int drop(Engine engine, QueueStore.Selection selection) {
     new RequiredVariables(engine.project()).alerts().require();
     long dropped = new QueueActions(engine).drop(selection);
-    pannier()
-        .out()
+    out()
         .println(
             json
                 ? Json.object().put("dropped", dropped)
@@ -132,7 +131,7 @@ final class QueueCommand extends Subcommand {
 
   private int list(QueueStore queue, QueueStore.Selection selection) {
     long count = queue.count(selection);
-    PrintWriter out = pannier().out();
+    PrintWriter out = out();
     queue.list(
         selection,
         ROWS_SHOWN,
@@ -162,7 +161,7 @@ final class QueueCommand extends Subcommand {
   }
 
   private int listAsJson(QueueStore queue, QueueStore.Selection selection) {
-    JsonRows rows = new JsonRows(pannier().out());
+    JsonRows rows = new JsonRows(out());
     queue.list(
         selection,
         Long.MAX_VALUE,

@@ -35,7 +35,7 @@ final class RunCommands {
 
     @Override
     public Integer call() {
-      Project project = pannier().project();
+      Project project = project();
       List<Route> routes = project.select(names);
       if (routes.isEmpty()) {
         throw new UsageFailure(
@@ -44,9 +44,9 @@ final class RunCommands {
                 + ". Add a <name>.yaml there; pannier init writes an example.");
       }
       try (Engine engine =
-          pannier().engine(required(new RequiredVariables(project).warehouse().alerts(), routes))) {
+          engine(required(new RequiredVariables(project).warehouse().alerts(), routes))) {
         List<RunResult> results = engine.run(routes, job(routes));
-        return RunPrinter.print(pannier().out(), results, json);
+        return RunPrinter.print(out(), results, json);
       }
     }
   }
@@ -158,13 +158,13 @@ final class RunCommands {
 
     @Override
     public Integer call() {
-      Project project = pannier().project();
+      Project project = project();
       List<Target> targets = names.stream().map(project::target).toList();
       List<Route> routes = project.select(targets.stream().map(Target::route).toList());
       try (Engine engine =
-          pannier().engine(new RequiredVariables(project).warehouse().alerts().targets(routes))) {
+          engine(new RequiredVariables(project).warehouse().alerts().targets(routes))) {
         List<RunResult> results = new Rebuilder(engine).rebuild(targets);
-        return RunPrinter.print(pannier().out(), results, false);
+        return RunPrinter.print(out(), results, false);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.pannier.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.io.Json;
+import dev.pannier.state.LoggedRun;
 import dev.pannier.status.RunResult;
 import dev.pannier.values.Durations;
 import java.io.PrintWriter;
@@ -22,10 +23,7 @@ final class RunPrinter {
                 .put("route", result.route())
                 .put("run_id", result.runId() == 0 ? null : result.runId())
                 .put("status", result.status().written());
-        one.put("received", result.logged().received())
-            .put("changed", result.logged().changed())
-            .put("deleted", result.logged().deleted())
-            .put("loaded", result.logged().loaded());
+        LoggedRun.COUNTS.forEach(name -> one.put(name, result.logged().count(name)));
         one.put("waiting", result.waiting())
             .put("dead", result.dead())
             .put("millis", result.logged().took().toMillis());

@@ -13,7 +13,7 @@ final class ServeCommand extends Subcommand {
   @Override
   public Integer call() throws InterruptedException, ReflectiveOperationException {
     // Until the signals are taken over, they end at once a process that waits for the warehouse.
-    Service service = new Service(pannier().projectFolder(), pannier().environment());
+    Service service = new Service(projectFolder(), pannier().environment());
     try (StopSignal stop = new StopSignal()) {
       try (WebServer web = new WebServer(service)) {
         service.start();

@@ -53,20 +53,20 @@ final class SqlCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Path folder = pannier().projectFolder();
+    Path folder = projectFolder();
     try (Warehouse warehouse =
         Warehouses.of(Project.readWarehouse(folder, pannier().environment()), folder)) {
       if (query.toLowerCase(Locale.ROOT).contains("load_status")) {
         listTargets(warehouse);
       }
-      run(warehouse, query, format, pannier().out());
+      run(warehouse, query, format, out());
     }
     return ExitCode.DONE;
   }
 
   private void listTargets(Warehouse warehouse) {
     try {
-      new Loader(pannier().project(), warehouse).register();
+      new Loader(project(), warehouse).register();
     } catch (UsageFailure e) {
       LoggerFactory.getLogger(SqlCommand.class)
           .info("load_status lists the targets as of the last run, since {}", e.getMessage());

@@ -33,7 +33,7 @@ final class StatusCommand extends Subcommand {
   @Override
   public Integer call() {
     List<RouteHealth> routes;
-    try (Engine engine = pannier().engine(new RequiredVariables(pannier().project()).warehouse())) {
+    try (Engine engine = engine(new RequiredVariables(project()).warehouse())) {
       List<Route> selected = engine.project().select(names);
       engine.loader().register();
       try (Session session = engine.warehouse().open()) {
@@ -42,9 +42,9 @@ final class StatusCommand extends Subcommand {
       }
     }
     if (json) {
-      printJson(routes, pannier().out());
+      printJson(routes, out());
     } else {
-      printTable(routes, pannier().out());
+      printTable(routes, out());
     }
     return ExitCode.DONE;
   }

@@ -2,6 +2,13 @@ package dev.pannier.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.app.Engine;
+import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
+import dev.pannier.config.UnsetVariable;
+import dev.pannier.error.UsageFailure;
+import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
@@ -12,5 +19,36 @@ abstract class Subcommand implements Callable<Integer> {
 
   final Pannier pannier() {
     return requireNonNull(pannier);
+  }
+
+  final PrintWriter out() {
+    return pannier().out();
+  }
+
+  /**
+   * The project, of which a command may use only what it names in its {@link RequiredVariables}.
+   */
+  final Project project() {
+    return Project.readPartly(projectFolder(), pannier().environment());
+  }
+
+  final Path projectFolder() {
+    Path folder = pannier().folder();
+    if (!Project.isAt(folder)) {
+      throw new UsageFailure(
+          folder
+              + " is not a Pannier project: it has no routes folder. Name one with -C DIR, or start"
+              + " one with pannier init.");
+    }
+    return folder;
+  }
+
+  final Engine engine(RequiredVariables required) {
+    Project project = required.require();
+    try {
+      return new Engine(project, pannier().terminal());
+    } catch (UsageFailure e) {
+      throw UnsetVariable.explain(e, project.unset());
+    }
   }
 }

@@ -52,11 +52,6 @@ public final class Proxies {
       @Nullable String user,
       String password) {
 
-    /** The value of the `Proxy-Authorization` header, or null without a user. */
-    public @Nullable String authorization() {
-      return user == null ? null : "Basic " + basicToken();
-    }
-
     private String basicToken() {
       return Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
     }

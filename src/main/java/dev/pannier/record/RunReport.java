@@ -19,7 +19,8 @@ public final class RunReport {
     CHANGED,
     DELETED,
     LOADED,
-    NEW_DEAD_LETTERS
+    NEW_DEAD_LETTERS,
+    FINISHED_STEPS
   }
 
   /** One piece of work, with its SQL if it was a statement. */
@@ -68,6 +69,7 @@ public final class RunReport {
 
   public synchronized void step(Step step) {
     steps.add(step);
+    add(Count.FINISHED_STEPS, 1);
     LOG.debug(
         "{}{}: {} rows in {} ms",
         step.step(),

@@ -6,6 +6,7 @@ import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ public record LoggedRun(
     @Nullable String error,
     Map<Half, Boolean> failedByHalf) {
 
+  /** What the commands, the page and the metrics call a run's counts of records, in their order. */
+  public static final List<String> COUNTS = List.of("received", "changed", "deleted", "loaded");
+
   /** What a run has come to so far. */
   public static LoggedRun of(
       RunReport report, RunStatus status, @Nullable String error, Map<Half, Boolean> failedByHalf) {
@@ -43,6 +47,11 @@ public record LoggedRun(
         report.count(RunReport.Count.LOADED),
         error,
         failedByHalf);
+  }
+
+  /** One of {@link #COUNTS}. */
+  public long count(String name) {
+    return List.of(received, changed, deleted, loaded).get(COUNTS.indexOf(name));
   }
 
   public boolean failed(Half half) {

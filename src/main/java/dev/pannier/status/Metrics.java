@@ -44,7 +44,7 @@ public final class Metrics {
             counters.of(route.name(), status.written()));
       }
     }
-    for (String count : List.of("received", "changed", "deleted", "loaded")) {
+    for (String count : LoggedRun.COUNTS) {
       String name = "records_" + count + "_total";
       family(name, "counter", "Records " + count + " by this process.");
       project.routes().forEach(route -> sample(name, route, "", counters.of(route.name(), count)));

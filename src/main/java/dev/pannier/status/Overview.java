@@ -32,7 +32,11 @@ public final class Overview {
    * @param routes as they last could be read
    * @param trouble why the warehouse could not be read this time, or null
    */
-  public record Snapshot(Instant readAt, List<RouteHealth> routes, @Nullable String trouble) {}
+  public record Snapshot(Instant readAt, List<RouteHealth> routes, @Nullable String trouble) {
+    public long failing() {
+      return routes.stream().filter(route -> route.failure().isPresent()).count();
+    }
+  }
 
   /** Longer than Pannier's processes take to hand a DuckDB file to each other. */
   private static final Duration WAIT_FOR_WAREHOUSE = Duration.ofSeconds(5);

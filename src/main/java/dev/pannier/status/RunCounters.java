@@ -11,23 +11,12 @@ public final class RunCounters {
 
   public void add(RunResult result) {
     LoggedRun run = result.logged();
-    Map.of(
-            run.status().written(),
-            1L,
-            "received",
-            run.received(),
-            "changed",
-            run.changed(),
-            "deleted",
-            run.deleted(),
-            "loaded",
-            run.loaded())
-        .forEach((name, amount) -> sums.merge(List.of(run.route(), name), amount, Long::sum));
+    sums.merge(List.of(run.route(), run.status().written()), 1L, Long::sum);
+    LoggedRun.COUNTS.forEach(
+        name -> sums.merge(List.of(run.route(), name), run.count(name), Long::sum));
   }
 
-  /**
-   * The runs that ended with a status, or the records `received`, `changed`, `deleted` or `loaded`.
-   */
+  /** The runs that ended with a status, or the sum of one of {@link LoggedRun#COUNTS}. */
   long of(String route, String name) {
     return sums.getOrDefault(List.of(route, name), 0L);
   }

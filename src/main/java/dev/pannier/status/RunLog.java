@@ -24,16 +24,13 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class RunLog {
   private final Warehouse warehouse;
   private final RunReport report;
-
   private final List<Finding> earlierFailures;
-  private final List<RunReport.Step> unwritten = new ArrayList<>();
-  private long taken;
+
   private long written;
 
   private RunLog(Warehouse warehouse, RunReport report, List<Finding> earlierFailures) {
     this.warehouse = warehouse;
     this.report = report;
-
     this.earlierFailures = earlierFailures;
   }
 
@@ -60,21 +57,6 @@ public final class RunLog {
   /** What there is to announce about the runs before this one that were cut short. */
   public List<Finding> earlierFailures() {
     return earlierFailures;
-  }
-
-  /** How many steps the run has finished. Any thread may ask. */
-  public synchronized long finishedSteps() {
-    List<RunReport.Step> latest = report.takeSteps();
-    unwritten.addAll(latest);
-    taken += latest.size();
-    return taken;
-  }
-
-  private synchronized List<RunReport.Step> takeUnwritten() {
-    finishedSteps();
-    List<RunReport.Step> all = List.copyOf(unwritten);
-    unwritten.clear();
-    return all;
   }
 
   /** Writes the steps so far, and the counts, so that a long run can be followed. */
@@ -108,7 +90,7 @@ public final class RunLog {
 
   private void write(Session session, LoggedRun run) {
     new RunStore(session).update(run);
-    List<RunReport.Step> steps = takeUnwritten();
+    List<RunReport.Step> steps = report.takeSteps();
     new StepStore(session).append(run.id(), written, steps);
     written += steps.size();
   }

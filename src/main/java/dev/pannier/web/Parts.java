@@ -47,6 +47,10 @@ final class Parts {
     return Html.of("<span class=\"badge %s\">%s</span>", word, word);
   }
 
+  static Html banner(@Nullable String text) {
+    return text == null ? Html.NONE : Html.of("<p class=\"banner\">%s</p>", text);
+  }
+
   static Html time(@Nullable Instant time) {
     if (time == null) {
       return Html.of("<span class=\"dim\">never</span>");
@@ -113,9 +117,7 @@ final class Parts {
                     badge(run.status().written()),
                     time(run.startedAt()),
                     run.finishedAt() == null ? "" : Durations.format(run.took()),
-                    Html.each(
-                        List.of(run.received(), run.changed(), run.deleted(), run.loaded()),
-                        Parts::numberCell),
+                    Html.each(LoggedRun.COUNTS, name -> numberCell(run.count(name))),
                     run.error(),
                     run.error())));
   }

@@ -11,11 +11,9 @@ import dev.pannier.state.RunStatus;
 import dev.pannier.status.Overview;
 import dev.pannier.status.RouteHealth;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The pages of all routes, and of one. */
 final class RoutePages {
@@ -29,7 +27,7 @@ final class RoutePages {
 
   Html all(Overview.Snapshot snapshot) {
     List<RouteHealth> routes = snapshot.routes();
-    long failing = routes.stream().filter(route -> route.failure().isPresent()).count();
+    long failing = snapshot.failing();
     long late = routes.stream().filter(route -> !route.misses(Times.now()).isEmpty()).count();
     long waiting = routes.stream().mapToLong(route -> route.queue().waiting()).sum();
     long dead = routes.stream().mapToLong(route -> route.queue().dead()).sum();
@@ -41,7 +39,7 @@ final class RoutePages {
             .toList();
     return Html.of(
         "%s<div class=\"tiles\">%s%s%s%s%s</div><h2>Routes</h2>%s<h2>Latest runs</h2>%s",
-        trouble(snapshot),
+        Parts.banner(snapshot.trouble()),
         Parts.tile(
             "routes healthy",
             routes.stream().filter(route -> health(route).equals("ok")).count()
@@ -70,7 +68,7 @@ final class RoutePages {
 
   private Html row(RouteHealth route) {
     String name = route.route().name();
-    List<Html> problems = problems(route);
+    Html problems = problems(route);
     return Html.of(
         "<tr><td>%s<small>%s</small></td><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td>%s%s%s<td"
             + " class=\"number\">%s</td></tr>%s",
@@ -85,11 +83,9 @@ final class RoutePages {
         queued(name, route.queue().waiting()),
         queued(name, route.queue().dead()),
         runNow(route),
-        problems.isEmpty()
+        problems.equals(Html.NONE)
             ? Html.NONE
-            : Html.of(
-                "<tr class=\"note\"><td colspan=\"10\">%s</td></tr>",
-                Html.each(problems, Function.identity())));
+            : Html.of("<tr class=\"note\"><td colspan=\"10\">%s</td></tr>", problems));
   }
 
   Html one(Overview.Snapshot snapshot, Route wanted) {
@@ -99,7 +95,7 @@ final class RoutePages {
             .findFirst()
             .orElse(null);
     if (route == null) {
-      return trouble(snapshot);
+      return Parts.banner(snapshot.trouble());
     }
 
     return Html.of(
@@ -107,7 +103,7 @@ final class RoutePages {
         %s<div class="title"><h1>%s</h1>%s%s</div><p class="dim">Runs %s. Loads %s.%s</p>%s
         <div class="tiles">%s%s%s%s%s</div>%s<h2>Runs</h2>%s\
         """,
-        trouble(snapshot),
+        Parts.banner(snapshot.trouble()),
         wanted.name(),
         Parts.badge(health(route)),
         runNow(route),
@@ -116,7 +112,7 @@ final class RoutePages {
             .map(target -> target.name() + " (" + target.strategy().written() + ")")
             .collect(joining(", ")),
         route.watermark() == null ? "" : " The watermark is " + route.watermark() + ".",
-        Html.each(problems(route), Function.identity()),
+        problems(route),
         Parts.tile("last extract", Parts.time(route.news().arrivedAt()), ""),
         Parts.tile("last change", Parts.time(route.news().changedAt()), ""),
         Parts.tile("pending", Parts.count(route.pending()), ""),
@@ -149,22 +145,19 @@ final class RoutePages {
         .filter(run -> run.status() == RunStatus.WARNING && route.misses(Times.now()).isEmpty());
   }
 
-  private static List<Html> problems(RouteHealth route) {
-    List<Html> problems = new ArrayList<>();
-    route
-        .failure()
-        .or(() -> warned(route))
-        .ifPresent(
-            run ->
-                problems.add(
-                    Html.of(
-                        "<p class=\"problem %s\"><a href=\"/run?id=%s\">#%s</a> %s</p>",
-                        run.status().written(), run.id(), run.id(), run.error())));
-    route
-        .misses(Times.now())
-        .forEach(
-            miss -> problems.add(Html.of("<p class=\"problem warning\">%s</p>", miss.problem())));
-    return problems;
+  private static Html problems(RouteHealth route) {
+    return Html.of(
+        "%s%s",
+        route.failure().or(() -> warned(route)).map(RoutePages::problem).orElse(Html.NONE),
+        Html.each(
+            route.misses(Times.now()),
+            miss -> Html.of("<p class=\"problem warning\">%s</p>", miss.problem())));
+  }
+
+  private static Html problem(LoggedRun run) {
+    return Html.of(
+        "<p class=\"problem %s\"><a href=\"/run?id=%s\">#%s</a> %s</p>",
+        run.status().written(), run.id(), run.id(), run.error());
   }
 
   private Html next(RouteHealth route) {
@@ -190,11 +183,5 @@ final class RoutePages {
 
   private static Html queueLink(String route, long count) {
     return Html.of("<a href=\"%s\">%s</a>", Parts.address("/queue", route), Parts.count(count));
-  }
-
-  private static Html trouble(Overview.Snapshot snapshot) {
-    return snapshot.trouble() == null
-        ? Html.NONE
-        : Html.of("<p class=\"banner\">%s</p>", snapshot.trouble());
   }
 }

@@ -28,7 +28,7 @@ final class RunPage {
       return Html.of(
           """
           <div class="title"><h1>Run #%s of %s</h1>%s</div><p class="dim">Began at %s.</p>%s
-          <div class="tiles">%s%s%s%s%s</div><h2>Steps</h2>%s%s\
+          <div class="tiles">%s%s</div><h2>Steps</h2>%s%s\
           """,
           id,
           Parts.routeLink(run.route()),
@@ -38,10 +38,7 @@ final class RunPage {
               ? Html.NONE
               : Html.of("<p class=\"problem %s\">%s</p>", run.status().written(), run.error()),
           Parts.tile("took", run.finishedAt() == null ? "–" : Durations.format(run.took()), ""),
-          Parts.tile("received", Parts.count(run.received()), ""),
-          Parts.tile("changed", Parts.count(run.changed()), ""),
-          Parts.tile("deleted", Parts.count(run.deleted()), ""),
-          Parts.tile("loaded", Parts.count(run.loaded()), ""),
+          Html.each(LoggedRun.COUNTS, name -> Parts.tile(name, Parts.count(run.count(name)), "")),
           Parts.table(List.of("Step", "Target", "#Rows", "#Took"), Html.each(steps, RunPage::row)),
           steps.size() < STEPS_SHOWN
               ? Html.NONE

@@ -49,7 +49,7 @@ final class Site {
       return page(
           404, "Not found", Html.of("<p class=\"card empty\">Not found: %s</p>", e.getMessage()));
     } catch (WarehouseFailure e) {
-      return page(503, "Warehouse", Html.of("<p class=\"banner\">%s</p>", Failure.describe(e)));
+      return page(503, "Warehouse", Parts.banner(Failure.describe(e)));
     }
   }
 
@@ -57,8 +57,7 @@ final class Site {
     return switch (path) {
       case "/" -> {
         Overview.Snapshot snapshot = service.overview().read(MAX_AGE);
-        long failing =
-            snapshot.routes().stream().filter(route -> route.failure().isPresent()).count();
+        long failing = snapshot.failing();
         yield page(200, failing == 0 ? "Routes" : failing + " failing", routes.all(snapshot));
       }
       case "/route" ->
@@ -76,8 +75,7 @@ final class Site {
           new WebResponse(
               200,
               "text/plain; version=0.0.4",
-              Metrics.of(service.project(), service.overview().read(MAX_AGE), service.counters()),
-              Map.of());
+              Metrics.of(service.project(), service.overview().read(MAX_AGE), service.counters()));
       case "/page.css" -> resource("page.css", "text/css");
       case "/page.js" -> resource("page.js", "text/javascript");
       default -> throw new UsageFailure("there is no such page.");
@@ -101,8 +99,7 @@ final class Site {
     return new WebResponse(
         outage.isEmpty() ? 200 : 503,
         "application/json",
-        Json.object().put("status", outage.map(Outage::status).orElse("ok")) + "\n",
-        Map.of());
+        Json.object().put("status", outage.map(Outage::status).orElse("ok")) + "\n");
   }
 
   private Route route(Map<String, String> query) {
@@ -132,21 +129,14 @@ final class Site {
   }
 
   private WebResponse page(int status, String title, Html body) {
-    Html notice = Html.each(notices(), text -> Html.of("<p class=\"banner\">%s</p>", text));
-    return new WebResponse(
-        status,
-        "text/html",
-        Parts.page(
-                title,
-                String.valueOf(service.project().folder().getFileName()),
-                Html.of("%s%s", notice, body))
-            .markup(),
-        Map.of());
+    String project = String.valueOf(service.project().folder().getFileName());
+    Html content = Html.of("%s%s", Html.each(notices(), Parts::banner), body);
+    return new WebResponse(status, "text/html", Parts.page(title, project, content).markup());
   }
 
   private static WebResponse resource(String name, String type) {
     try (InputStream resource = requireNonNull(Site.class.getResourceAsStream(name))) {
-      return new WebResponse(200, type, new String(resource.readAllBytes(), UTF_8), Map.of());
+      return new WebResponse(200, type, new String(resource.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -4,8 +4,12 @@ import java.util.Map;
 
 /** An answer to a request. */
 record WebResponse(int status, String type, String body, Map<String, String> headers) {
+  WebResponse(int status, String type, String body) {
+    this(status, type, body, Map.of());
+  }
+
   static WebResponse text(int status, String text) {
-    return new WebResponse(status, "text/plain", text + "\n", Map.of());
+    return new WebResponse(status, "text/plain", text + "\n");
   }
 
   WebResponse with(String header, String value) {
