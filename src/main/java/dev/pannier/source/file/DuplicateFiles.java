@@ -23,14 +23,14 @@ final class DuplicateFiles {
   record Skip(String message, boolean doubtful) {}
 
   private final Collector collector;
-  private final FileStore ledger;
+  private final FileStore loadedFiles;
   private final DropFolder folder;
   private Instant lastRefused;
 
   DuplicateFiles(Collector collector, DropFolder folder, Instant lastRefused) {
     this.lastRefused = lastRefused;
     this.collector = collector;
-    this.ledger = collector.files();
+    this.loadedFiles = collector.files();
     this.folder = folder;
   }
 
@@ -44,8 +44,8 @@ final class DuplicateFiles {
     Optional<Loaded> itself =
         pending.age() == PendingFile.Age.NEWEST
             ? Optional.empty()
-            : ledger.lastReadingOf(pending.name(), pending.arrivedAt());
-    return itself.or(() -> ledger.lastNamed(pending.name())).orElse(null);
+            : loadedFiles.lastReadingOf(pending.name(), pending.arrivedAt());
+    return itself.or(() -> loadedFiles.lastNamed(pending.name())).orElse(null);
   }
 
   /** Waits for the checksum only where an earlier file may be the same. */
@@ -64,9 +64,9 @@ final class DuplicateFiles {
     if (collector.options().full()) {
       return Optional.empty();
     }
-    if (!collector.route().hasKey() && ledger.mayHaveSize(bytes)) {
+    if (!collector.route().hasKey() && loadedFiles.mayHaveSize(bytes)) {
       List<Loaded> originals =
-          ledger.withRecordsOf(checksum.await()).stream()
+          loadedFiles.withRecordsOf(checksum.await()).stream()
               .filter(original -> isOfDate(original, date))
               .toList();
       if (!originals.isEmpty() && (addsEveryRow() || isLastLoaded(checksum.await()))) {
@@ -92,7 +92,7 @@ final class DuplicateFiles {
 
   /** After a refused file it must be read, or that one could still be loaded over it. */
   private boolean isLastLoaded(String sha256) {
-    return ledger
+    return loadedFiles
         .lastLoaded()
         .filter(last -> last.sha256().equals(sha256) && !last.arrivedAt().isBefore(lastRefused))
         .isPresent();
@@ -102,7 +102,7 @@ final class DuplicateFiles {
   private boolean isBehindLaterDates(Loaded loaded, @Nullable Instant date) {
     return folder.config().asOf() != null
         && loaded.datedAt().equals(date)
-        && ledger.newestDate().filter(loaded.datedAt()::isBefore).isPresent();
+        && loadedFiles.newestDate().filter(loaded.datedAt()::isBefore).isPresent();
   }
 
   private boolean addsEveryRow() {
@@ -130,7 +130,7 @@ final class DuplicateFiles {
       extract.file().continues(earlier);
       return;
     }
-    List<Loaded> loaded = ledger.withRecordsOf(earlier.sha256());
+    List<Loaded> loaded = loadedFiles.withRecordsOf(earlier.sha256());
     if (!loaded.isEmpty()) {
       throw new Failure(
           "%s has grown since its first %d record(s) were loaded, the last of them perhaps cut short. The route has no key, so they would count twice. Take them out of the file in failed/, and run pannier queue retry %s. If all of its records are new, add --full instead."

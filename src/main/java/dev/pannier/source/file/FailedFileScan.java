@@ -59,11 +59,8 @@ record FailedFileScan(Collector collector, DropFolder folder) {
         if (Objects.equals(renamed.sha256(), file.sha256())) {
           entries.rename(file, renamed);
           try {
-            folder
-                .storage()
-                .move(
-                    FileArchive.errorOf(folder.path().resolve(file.path())),
-                    FileArchive.errorOf(path));
+            Path error = FileArchive.errorOf(folder.path().resolve(file.path()));
+            folder.storage().move(error, FileArchive.errorOf(path));
           } catch (IOException renamedOrDeleted) {
             // The entry has the reason too.
           }
@@ -88,18 +85,18 @@ record FailedFileScan(Collector collector, DropFolder folder) {
     } catch (IOException lost) {
       // The file is entered all the same.
     }
-    FileStore ledger = collector.files();
+    FileStore loadedFiles = collector.files();
     // The guard had stopped such a file before the one that took its place was loaded.
     Instant arrival =
         reason.endsWith(FailedFiles.OVERTAKEN)
-            ? ledger
+            ? loadedFiles
                 .lastArrivedBefore(failedAt)
                 .map(later -> later.arrivedAt().minus(1, ChronoUnit.MICROS))
                 .orElse(failedAt)
             : failedAt;
     FailedFile file = describe(path, path, arrival, null);
     boolean loadedSince =
-        ledger.arrivedAfter(arrival).stream()
+        loadedFiles.arrivedAfter(arrival).stream()
             .anyMatch(
                 later ->
                     later.sha256().equals(file.sha256())

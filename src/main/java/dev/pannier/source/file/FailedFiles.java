@@ -30,21 +30,20 @@ final class FailedFiles {
   private final FailedFileScan scan;
   private final Collector collector;
   private final DropFolder folder;
-
   private final Map<String, Path> present;
-  private final List<Held> held;
+  private final List<Held> entries;
   private final Set<String> newlyFailed = new HashSet<>();
 
-  FailedFiles(FailedFileScan scan, Map<String, Path> present, List<Held> held) {
+  FailedFiles(FailedFileScan scan, Map<String, Path> present, List<Held> entries) {
     this.scan = scan;
     this.collector = scan.collector();
     this.folder = scan.folder();
     this.present = present;
-    this.held = new ArrayList<>(held);
+    this.entries = new ArrayList<>(entries);
   }
 
   boolean isEmpty() {
-    return held.isEmpty() && present.isEmpty() && newlyFailed.isEmpty();
+    return entries.isEmpty() && present.isEmpty() && newlyFailed.isEmpty();
   }
 
   boolean isNew(FailedFile file) {
@@ -53,7 +52,7 @@ final class FailedFiles {
 
   /** When the last of them was first tried. */
   Instant lastArrival() {
-    return held.stream()
+    return entries.stream()
         .map(entry -> entry.file().arrivedAt())
         .max(Comparator.naturalOrder())
         .orElse(Instant.MIN);
@@ -63,7 +62,7 @@ final class FailedFiles {
   Map<FailedFile, Path> selected(List<Long> ids) {
     Map<FailedFile, Path> files = new LinkedHashMap<>();
     Set<Long> wanted = Set.copyOf(ids);
-    for (Held entry : held) {
+    for (Held entry : entries) {
       Path path = present.get(entry.file().path());
       if (entry.open() && wanted.contains(entry.id()) && path != null) {
         files.put(entry.file(), path);
@@ -75,7 +74,7 @@ final class FailedFiles {
   /** The failed file that one in the folder is: a copy under its name, or itself, moved back. */
   Optional<FailedFile> withBytesOf(ListedFile file) {
     List<FailedFile> alike =
-        held.stream()
+        entries.stream()
             .filter(entry -> entry.file().bytes() == file.size())
             .filter(
                 entry ->
@@ -92,7 +91,7 @@ final class FailedFiles {
 
   /** The failed file that one with its name and other bytes stands in for. */
   Optional<FailedFile> withNameOf(ListedFile file) {
-    return held.stream()
+    return entries.stream()
         .filter(entry -> entry.open() && entry.file().name().equals(file.name()))
         .map(Held::file)
         .filter(failed -> !present.containsKey(failed.path()) || !scan.hasRecurringName(failed))
@@ -111,7 +110,7 @@ final class FailedFiles {
   void afterLeaving(PendingFile pending) throws IOException {
     FailedFile replaced = pending.replaces();
     if (replaced != null) {
-      held.removeIf(entry -> entry.file().equals(replaced));
+      entries.removeIf(entry -> entry.file().equals(replaced));
       Path place = present.getOrDefault(replaced.path(), folder.path().resolve(replaced.path()));
       if (!folder.storage().exists(place)) {
         folder.storage().delete(FileArchive.errorOf(place));
@@ -119,7 +118,7 @@ final class FailedFiles {
     }
   }
 
-  Move plan(PendingFile pending, String reason) {
+  private Move plan(PendingFile pending, String reason) {
     Path path = pending.file().path();
     Path place =
         pending.origin() == PendingFile.Origin.FAILED
@@ -156,15 +155,9 @@ final class FailedFiles {
       afterLeaving(pending);
       folder.storage().write(FileArchive.errorOf(move.place()), move.reason() + "\n");
     } catch (IOException e) {
-      collector
-          .report()
-          .fail(
-              new Failure(
-                  pending.name()
-                      + " cannot be moved to failed/: "
-                      + e
-                      + ". Make room in the folder, or make it writable.",
-                  e));
+      String message =
+          "%s cannot be moved to failed/: %s. Make room in the folder, or make it writable.";
+      collector.report().fail(new Failure(message.formatted(pending.name(), e), e));
     }
   }
 

@@ -44,7 +44,7 @@ final class FileArchive {
     this.mode = mode;
   }
 
-  /** A free place for a file that is about to be committed, so that the ledger can name it. */
+  /** A free place for a file that is about to be committed, so that the commit can name it. */
   Path placeInArchive(Path name) {
     if (mode == FileConfig.Archive.RENAME) {
       return free(

@@ -29,7 +29,6 @@ final class FileExtract implements AutoCloseable {
   private final RunReport report;
   private final DropFolder folder;
   private final PendingFile pending;
-
   private final Spelling earlier;
   private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
   private final Extract extract;
@@ -49,7 +48,6 @@ final class FileExtract implements AutoCloseable {
     this.report = collector.report();
     this.folder = folder;
     this.pending = pending;
-
     this.earlier = earlier;
     checksum = FileChecksum.start(pending.file().path());
     extract =
@@ -70,7 +68,7 @@ final class FileExtract implements AutoCloseable {
     return checksum;
   }
 
-  /** Reads nothing: the file is only entered in the ledger. */
+  /** Reads nothing: the file is only noted as loaded. */
   Iterator<List<Entry>> skip(DuplicateFiles.Skip reason) {
     skip = reason;
     spelling = earlier;
@@ -114,18 +112,17 @@ final class FileExtract implements AutoCloseable {
     if (!folder.storage().isUnchanged(file)) {
       throw new StillChanging();
     }
+    if (skip != null) {
+      extract.file().repeats();
+    }
+    extract.commit();
     if (skip == null) {
-      extract.commit();
       remarks.forEach(
           remark -> report.note(pending.name() + ":" + remark.line() + ": " + remark.text() + "."));
+    } else if (skip.doubtful()) {
+      report.warn(skip.message());
     } else {
-      extract.file().repeats();
-      extract.commit();
-      if (skip.doubtful()) {
-        report.warn(skip.message());
-      } else {
-        report.note(skip.message());
-      }
+      report.note(skip.message());
     }
     return spelling();
   }

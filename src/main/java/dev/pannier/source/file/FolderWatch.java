@@ -60,9 +60,9 @@ final class FolderWatch implements Arrivals {
   }
 
   /** Learns which archived files to watch, and how long they were. */
-  void follow(FileStore ledger) {
+  void follow(FileStore loadedFiles) {
     Map<Path, FileStore.Loaded> places = new HashMap<>();
-    for (FileStore.Loaded loaded : ledger.newest(WATCHED_FILES)) {
+    for (FileStore.Loaded loaded : loadedFiles.newest(WATCHED_FILES)) {
       if (loaded.archivedAs() != null) {
         places.putIfAbsent(folder.path().resolve(loaded.archivedAs()), loaded);
       }

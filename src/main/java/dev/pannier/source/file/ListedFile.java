@@ -18,7 +18,7 @@ record ListedFile(
     return path.getFileName().toString();
   }
 
-  /** The later of its two times, as exact as the ledger keeps it. */
+  /** The later of its two times, as exact as the warehouse keeps it. */
   Instant lastChange() {
     return (changed.isAfter(modified) ? changed : modified).truncatedTo(ChronoUnit.MICROS);
   }
