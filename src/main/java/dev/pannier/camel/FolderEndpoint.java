@@ -98,9 +98,10 @@ final class FolderEndpoint extends FileEndpoint {
 
     @Override
     protected boolean processExchange(Exchange exchange) {
+      int index = requireNonNull(exchange.getProperty(Exchange.BATCH_INDEX, Integer.class));
       currentRun()
           .deliver(
-              exchange.getProperty(Exchange.BATCH_INDEX, Integer.class),
+              index,
               attempt -> {
                 TemplatedRoutes.begin(exchange, attempt);
                 super.processExchange(exchange);

@@ -1,5 +1,7 @@
 package dev.pannier.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.source.CamelRoutes.Template;
 import dev.pannier.source.file.FileCollector.Attempt;
 import java.nio.file.Path;
@@ -64,11 +66,10 @@ final class FolderRoutes extends TemplatedRoutes {
   }
 
   private void addEndpoint(RouteTemplateContext instance) {
-    String uri = uri(instance.getProperty(OWNER));
+    String uri = uri(requireNonNull(instance.getProperty(OWNER)));
+    Path folder = (Path) requireNonNull(instance.getProperty(PATH));
     try {
-      getContext()
-          .addEndpoint(
-              uri, FolderEndpoint.of(getContext(), uri, (Path) instance.getProperty(PATH)));
+      getContext().addEndpoint(uri, FolderEndpoint.of(getContext(), uri, folder));
     } catch (Exception e) {
       throw new IllegalStateException(e);
     }

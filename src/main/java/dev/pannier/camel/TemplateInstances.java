@@ -1,5 +1,7 @@
 package dev.pannier.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.config.Route;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.file.FolderRun;
@@ -61,7 +63,8 @@ public final class TemplateInstances implements CamelRoutes {
     String id = owner + "." + Template.FOLDER.id();
     instances.computeIfAbsent(
         id, any -> add(context, Template.FOLDER, owner, Map.of(FolderRoutes.PATH, folder)));
-    ((FolderEndpoint.RunConsumer) context.getRoute(id).getConsumer()).pollFor((FolderRun) run);
+    ((FolderEndpoint.RunConsumer) requireNonNull(context.getRoute(id)).getConsumer())
+        .pollFor((FolderRun) run);
   }
 
   private synchronized Instance add(
