@@ -35,7 +35,7 @@ final class LiveConfiguration {
   private final Path folder;
   private final Map<String, String> environment;
   private final SettledFiles files;
-  private final UpstreamReloader feeds;
+  private final UpstreamReloader upstream;
   private final Consumer<Engine> takingUp;
   private final Backoff refusals = new Backoff(LONGEST_PAUSE);
   private final Object replacing = new Object();
@@ -53,17 +53,17 @@ final class LiveConfiguration {
   LiveConfiguration(
       Path folder,
       Map<String, String> environment,
-      ServeTimeouts waits,
+      ServeTimeouts timeouts,
       Consumer<Engine> takingUp) {
     this.folder = folder;
     this.environment = environment;
     this.takingUp = takingUp;
     this.inUse = ProjectFiles.read(folder);
-    this.files = new SettledFiles(folder, inUse, waits.settle());
-    Engine first = new Engine(Project.read(folder, environment), Progress.SILENT, waits.stuck());
+    this.files = new SettledFiles(folder, inUse, timeouts.settle());
+    Engine first = new Engine(Project.read(folder, environment), Progress.SILENT, timeouts.stuck());
     try {
       first.checkIdentities(first.project().routes());
-      this.feeds = new UpstreamReloader(first, inUse.ofCamelRoutes());
+      this.upstream = new UpstreamReloader(first, inUse.ofCamelRoutes());
     } catch (RuntimeException e) {
       first.close();
       throw e;
@@ -84,8 +84,8 @@ final class LiveConfiguration {
     return project().routes().stream().filter(route -> route.name().equals(name)).findFirst();
   }
 
-  UpstreamReloader feeds() {
-    return feeds;
+  UpstreamReloader upstream() {
+    return upstream;
   }
 
   /** The current engine, which stays open until this is closed. */
@@ -102,7 +102,7 @@ final class LiveConfiguration {
 
   /** Why what is on disk is not in use, and what to do. */
   Optional<String> problem() {
-    return Optional.ofNullable(problem).or(() -> feeds.problem().map(LiveConfiguration::notInUse));
+    return Optional.ofNullable(problem).or(() -> upstream.problem().map(LiveConfiguration::notInUse));
   }
 
   private static String notInUse(String reason) {
@@ -152,7 +152,7 @@ final class LiveConfiguration {
             engine().successor(Project.read(folder, environment)), Engine::close);
     try (next) {
       checkAgainstWarehouse(next.get());
-      Optional<UpstreamReloader.Change> change = feeds.prepare(next.get(), found.ofCamelRoutes());
+      Optional<UpstreamReloader.Change> change = upstream.prepare(next.get(), found.ofCamelRoutes());
       if (!ProjectFiles.read(folder).equals(found)) {
         // What has just been read is not what had settled.
         change.ifPresent(UpstreamReloader.Change::discard);
@@ -205,7 +205,7 @@ final class LiveConfiguration {
 
   /** Lets go of the current engine. No run may be in progress, or begin. */
   void close() {
-    feeds.close();
+    upstream.close();
     current.close();
   }
 }

@@ -73,9 +73,9 @@ public final class Service {
     this(folder, environment, ServeTimeouts.USUAL);
   }
 
-  Service(Path folder, Map<String, String> environment, ServeTimeouts waits) {
+  Service(Path folder, Map<String, String> environment, ServeTimeouts timeouts) {
     this.jars = jars(folder);
-    this.configuration = new LiveConfiguration(folder, environment, waits, this::takeUp);
+    this.configuration = new LiveConfiguration(folder, environment, timeouts, this::takeUp);
     this.overview = new Overview(this::project, this::warehouse);
     this.runner = new Runner(configuration, this::afterRun);
     this.workers = new Workers(configuration.engine(), runner);
@@ -85,7 +85,7 @@ public final class Service {
         new HousekeepingRoutes(
             new HousekeepingRoutes.Tasks(
                 configuration::refresh,
-                configuration.feeds()::step,
+                configuration.upstream()::step,
                 schedules::step,
                 watchdog::step,
                 this::alert,
@@ -102,7 +102,7 @@ public final class Service {
     camel.start(workers.routes(), scheduleRoutes);
     workers.takeUp(configuration.engine());
     camel.add(housekeeping);
-    configuration.feeds().start();
+    configuration.upstream().start();
   }
 
   private void takeUp(Engine engine) {
@@ -195,7 +195,7 @@ public final class Service {
   public List<String> notices() {
     List<String> notices = new ArrayList<>();
     configuration.problem().ifPresent(problem -> notices.add("serve: " + problem));
-    if (configuration.feeds().isChanging()) {
+    if (configuration.upstream().isChanging()) {
       notices.add("The changed Camel routes start once the messages on their way are stored.");
     }
     if (!jars(project().folder()).equals(jars)) {
@@ -241,7 +241,7 @@ public final class Service {
     schedules.stop();
     housekeeping.stopTimers();
     // The Camel routes stop first, while the workers still commit their messages.
-    Thread closing = attempt("Camel routes", configuration.feeds()::close, CAMEL_GRACE);
+    Thread closing = attempt("Camel routes", configuration.upstream()::close, CAMEL_GRACE);
     workers.stop();
     boolean ended = await(() -> workers.haveEnded() && housekeeping.isIdle() && !closing.isAlive());
     workers.refuseArrivals();

@@ -16,7 +16,7 @@ import org.apache.camel.spi.RoutePolicyFactory;
 
 /** Turns failures in the project's Camel routes into alerts for the routes that they feed. */
 final class UpstreamAlerts implements RoutePolicyFactory {
-  private final List<UpstreamPolicy> watches = new CopyOnWriteArrayList<>();
+  private final List<UpstreamPolicy> policies = new CopyOnWriteArrayList<>();
   private String file = "";
   private List<String> feeds = List.of();
   private Map<String, Optional<String>> noted = Map.of();
@@ -29,17 +29,17 @@ final class UpstreamAlerts implements RoutePolicyFactory {
 
   @Override
   public RoutePolicy createRoutePolicy(CamelContext camel, String id, NamedNode definition) {
-    UpstreamPolicy watch = new UpstreamPolicy(file, feeds);
-    watches.add(watch);
-    return watch;
+    UpstreamPolicy policy = new UpstreamPolicy(file, feeds);
+    policies.add(policy);
+    return policy;
   }
 
   void note(Alerts alerts) {
     Map<String, Optional<String>> problems = new HashMap<>();
-    for (UpstreamPolicy watch : watches) {
-      Optional<String> problem = watch.takeProblem();
-      if (problem.isPresent() || watch.hasWorked()) {
-        watch
+    for (UpstreamPolicy policy : policies) {
+      Optional<String> problem = policy.takeProblem();
+      if (problem.isPresent() || policy.hasWorked()) {
+        policy
             .feeds()
             .forEach(route -> problems.merge(route, problem, (one, other) -> one.or(() -> other)));
       }
