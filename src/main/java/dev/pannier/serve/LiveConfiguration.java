@@ -102,7 +102,8 @@ final class LiveConfiguration {
 
   /** Why what is on disk is not in use, and what to do. */
   Optional<String> problem() {
-    return Optional.ofNullable(problem).or(() -> upstream.problem().map(LiveConfiguration::notInUse));
+    return Optional.ofNullable(problem)
+        .or(() -> upstream.problem().map(LiveConfiguration::notInUse));
   }
 
   private static String notInUse(String reason) {
@@ -152,10 +153,11 @@ final class LiveConfiguration {
             engine().successor(Project.read(folder, environment)), Engine::close);
     try (next) {
       checkAgainstWarehouse(next.get());
-      Optional<UpstreamReloader.Change> change = upstream.prepare(next.get(), found.ofCamelRoutes());
+      Optional<UpstreamReloader.Loaded> change =
+          upstream.prepare(next.get(), found.ofCamelRoutes());
       if (!ProjectFiles.read(folder).equals(found)) {
         // What has just been read is not what had settled.
-        change.ifPresent(UpstreamReloader.Change::discard);
+        change.ifPresent(prepared -> prepared.routes().close());
         return;
       }
       LOG.info("taking up the change to {}", String.join(", ", found.changedSince(inUse)));
@@ -165,7 +167,7 @@ final class LiveConfiguration {
       try (ReferenceCounted<Engine> earlier = replaceWith(next)) {
         next.get().directAlerts();
         takingUp.accept(next.get());
-        change.ifPresent(UpstreamReloader.Change::accept);
+        change.ifPresent(upstream::accept);
         var unused = files.takeTouched();
         revision.incrementAndGet();
       }

@@ -43,10 +43,14 @@ final class Runner {
   private final BiConsumer<Job, RunResult> afterRun;
   private final Semaphore slots = new Semaphore(RUNS_AT_ONCE, true);
   private final Set<String> inSlots = ConcurrentHashMap.newKeySet();
-  private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+  private final Map<String, RouteState> states = new ConcurrentHashMap<>();
 
   /** Each half backs off by itself: a good load says nothing about a source that is down. */
-  private record Lane(ReentrantLock turn, Backoff collecting, Backoff loading) {
+  private static final class RouteState {
+    final ReentrantLock turn = new ReentrantLock(true);
+    final Backoff collecting = new Backoff(LONGEST_PAUSE);
+    final Backoff loading = new Backoff(LONGEST_PAUSE);
+
     Backoff backoff(Job job) {
       return job.collects() ? collecting : loading;
     }
@@ -62,27 +66,23 @@ final class Runner {
     this.afterRun = afterRun;
   }
 
-  private Lane lane(String route) {
-    return lanes.computeIfAbsent(
-        route,
-        any ->
-            new Lane(
-                new ReentrantLock(true), new Backoff(LONGEST_PAUSE), new Backoff(LONGEST_PAUSE)));
+  private RouteState state(String route) {
+    return states.computeIfAbsent(route, any -> new RouteState());
   }
 
   boolean isBusy(String route) {
-    return lane(route).turn().isLocked();
+    return state(route).turn.isLocked();
   }
 
   boolean isPausing(String route, Job job) {
-    return lane(route).backoff(job).isPausing();
+    return state(route).backoff(job).isPausing();
   }
 
   /** A changed configuration may be what mends a route. */
   void endPauses() {
-    for (Lane lane : lanes.values()) {
-      lane.collecting().succeeded();
-      lane.loading().succeeded();
+    for (RouteState state : states.values()) {
+      state.collecting.succeeded();
+      state.loading.succeeded();
     }
   }
 
@@ -115,7 +115,7 @@ final class Runner {
    * Makes firings after the routes that they come after, if those are running or fire with them.
    */
   void afterPrerequisites(String route, Runnable firings) {
-    ReentrantLock turn = lane(route).turn();
+    ReentrantLock turn = state(route).turn;
     turn.lock();
     try {
       awaitPrerequisites(route);
@@ -130,7 +130,7 @@ final class Runner {
       LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
     }
     for (String name : prerequisites(route)) {
-      ReentrantLock turn = lane(name).turn();
+      ReentrantLock turn = state(name).turn;
       try {
         // A changed configuration may turn the order round, and each would wait for the other.
         while (prerequisites(route).contains(name)) {
@@ -151,9 +151,9 @@ final class Runner {
 
   private Optional<RunOutcome> inSlot(
       String route, Job job, Supplier<Optional<RunOutcome>> attempt) {
-    Lane lane = lane(route);
+    RouteState state = state(route);
     Optional<RunOutcome> ended;
-    lane.turn().lock();
+    state.turn.lock();
     slots.acquireUninterruptibly();
     inSlots.add(route);
     try {
@@ -161,7 +161,7 @@ final class Runner {
     } finally {
       inSlots.remove(route);
       slots.release();
-      lane.turn().unlock();
+      state.turn.unlock();
     }
     ended.ifPresent(
         run -> {
@@ -169,9 +169,9 @@ final class Runner {
             LOG.info(
                 "{} is not tried again for {}",
                 route,
-                Durations.format(lane.backoff(job).failed()));
+                Durations.format(state.backoff(job).failed()));
           } else {
-            lane.backoff(job).succeeded();
+            state.backoff(job).succeeded();
           }
           afterRun.accept(job, run.result());
         });

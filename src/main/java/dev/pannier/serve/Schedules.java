@@ -1,7 +1,5 @@
 package dev.pannier.serve;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.app.Engine;
 import dev.pannier.app.Warehouses;
 import dev.pannier.camel.ScheduleRoutes;
@@ -21,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,29 +102,34 @@ final class Schedules {
     try (Warehouse.Lock lock = engine.warehouse().lock(".schedules", () -> {});
         Session session = engine.warehouse().open()) {
       ScheduleStore store = new ScheduleStore(session);
-      Instant now = Times.now();
-      Map<Key, Entry> kept = new HashMap<>();
       for (Entry entry : store.list()) {
-        Timing timing = timings.get(entry.key());
-        if (timing == null && !mayBelongToAnother(entry, settings)) {
+        if (!timings.containsKey(entry.key()) && !mayBelongToAnother(entry, settings)) {
           store.remove(entry.key());
-        } else if (timing != null && firesAs(entry, timing, settings.timezone())) {
-          kept.put(entry.key(), entry);
         }
       }
+      // Intervals that begin together keep firing together.
+      Instant now = Times.now();
+      List<Entry> entries = new ArrayList<>();
       timings.forEach(
-          (key, timing) -> {
-            if (!kept.containsKey(key)) {
-              // An interval that is new begins at once, and a cron expression at its next time.
-              Instant due =
-                  timing instanceof Timing.Every ? now : timing.after(now, settings.timezone());
-              Entry entry = new Entry(key, timing.toString(), settings.timezone(), due);
-              store.replace(entry);
-              kept.put(key, entry);
-            }
-          });
-      return timings.keySet().stream().map(key -> requireNonNull(kept.get(key))).toList();
+          (key, timing) ->
+              entries.add(keepOrReplace(store, key, timing, settings.timezone(), now)));
+      return entries;
     }
+  }
+
+  /** An interval is the same in any zone. A new one begins at once, and cron at its next time. */
+  private static Entry keepOrReplace(
+      ScheduleStore store, Key key, Timing timing, ZoneId zone, Instant now) {
+    boolean interval = timing instanceof Timing.Every;
+    Entry stored = store.find(key).orElse(null);
+    if (stored != null
+        && stored.timing().equals(timing.toString())
+        && (interval || stored.zone().equals(zone))) {
+      return stored;
+    }
+    Entry entry = new Entry(key, timing.toString(), zone, interval ? now : timing.after(now, zone));
+    store.replace(entry);
+    return entry;
   }
 
   /** A schedule that this process never had may be that of one with a newer configuration. */
@@ -135,12 +137,6 @@ final class Schedules {
     return Warehouses.isServer(settings.warehouse())
         && !registered.contains(entry.key())
         && entry.dueAt().plus(ABANDONED_AFTER).isAfter(Instant.now());
-  }
-
-  /** An interval is the same in any zone. */
-  private static boolean firesAs(Entry entry, Timing timing, ZoneId zone) {
-    return entry.timing().equals(timing.toString())
-        && (timing instanceof Timing.Every || entry.zone().equals(zone));
   }
 
   /** Whether the schedules of this engine's configuration may fire. */

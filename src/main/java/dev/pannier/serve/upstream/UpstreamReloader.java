@@ -25,7 +25,7 @@ public final class UpstreamReloader {
   private static final Logger LOG = LoggerFactory.getLogger(UpstreamReloader.class);
 
   /** What the Camel routes were made from. */
-  private record Basis(
+  record Basis(
       Map<String, String> files, Map<String, CamelSource> sources, List<SourceConfig> configs) {
     static Basis of(Engine engine, Map<String, String> files) {
       Map<String, CamelSource> sources = engine.camelSources();
@@ -39,7 +39,7 @@ public final class UpstreamReloader {
   }
 
   /** The Camel routes of one configuration. */
-  private record Loaded(Basis basis, UpstreamRoutes routes) {}
+  public record Loaded(Basis basis, UpstreamRoutes routes) {}
 
   private final AtomicReference<@Nullable Loaded> next = new AtomicReference<>();
   private volatile Loaded running;
@@ -73,33 +73,16 @@ public final class UpstreamReloader {
     running.routes().start();
   }
 
-  /** Routes that have been read and checked, and do not run yet. */
-  public interface Change {
-    void accept();
-
-    void discard();
+  /** Reads the routes of a changed configuration if they differ, and throws if they are invalid. */
+  public Optional<Loaded> prepare(Engine engine, Map<String, String> files) {
+    Basis basis = Basis.of(engine, files);
+    return basis.equals(wanted) ? Optional.empty() : Optional.of(load(engine, basis));
   }
 
-  /** Reads the routes of a changed configuration if they differ, and throws if they are invalid. */
-  public Optional<Change> prepare(Engine engine, Map<String, String> files) {
-    Basis basis = Basis.of(engine, files);
-    if (basis.equals(wanted)) {
-      return Optional.empty();
-    }
-    Loaded loaded = load(engine, basis);
-    return Optional.of(
-        new Change() {
-          @Override
-          public void accept() {
-            wanted = basis;
-            close(next.getAndSet(loaded));
-          }
-
-          @Override
-          public void discard() {
-            close(loaded);
-          }
-        });
+  /** Has prepared routes replace the running ones at a coming step. */
+  public void accept(Loaded prepared) {
+    wanted = prepared.basis();
+    close(next.getAndSet(prepared));
   }
 
   /** Puts an accepted change in place, which may take as long as a run, and notes failures. */
