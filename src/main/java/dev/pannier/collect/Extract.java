@@ -11,7 +11,6 @@ import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.Aliases;
 import dev.pannier.state.ExtractKind;
-import dev.pannier.state.ExtractStore;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.Session;
@@ -191,7 +190,7 @@ public final class Extract implements AutoCloseable {
    * @throws GuardRefusal if it would delete too much, or lacks a field
    * @throws WarehouseFailure if the warehouse is at fault; any other failure is the extract's own
    */
-  public synchronized ExtractStore.Counts commit() {
+  public synchronized void commit() {
     RunReport report = collector.report();
     if (file.repeated) {
       incomplete = !collector.files().wasWhole(requireNonNull(file.facts).sha256());
@@ -206,17 +205,16 @@ public final class Extract implements AutoCloseable {
         new RunReport.Step(
             "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
     UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, file.facts, lastEntry);
-    ExtractStore.Counts outcome =
-        new ExtractCommit(collector, summary, spool, file, lastLine)
-            .run(
-                session -> {
-                  MarkStore stored = new MarkStore(session, collector.route().name());
-                  // First, so that an extract which has read everything leaves no reason to do so
-                  // again.
-                  expected.store(stored);
-                  marks.store(stored, collector, summary, fields.cursor());
-                  alongside.forEach(work -> work.accept(session));
-                });
+    new ExtractCommit(collector, summary, spool, file, lastLine)
+        .run(
+            guard,
+            session -> {
+              MarkStore stored = new MarkStore(session, collector.route().name());
+              // A new column is no reason to read everything if this extract has.
+              expected.store(stored);
+              marks.store(stored, collector, summary, fields.cursor());
+              alongside.forEach(work -> work.accept(session));
+            });
     if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
@@ -231,7 +229,6 @@ public final class Extract implements AutoCloseable {
               + " matched, so they stay without it. A new route would read them with it.");
     }
     collector.observer().afterCommit();
-    return outcome;
   }
 
   private void checkFields(ExtractSummary summary, ExtractGuard guard) {

@@ -1,5 +1,7 @@
 package dev.pannier.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,59 +32,39 @@ import org.slf4j.LoggerFactory;
  * An extract's transaction. One session streams the comparison while another writes the new
  * versions, since a connection cannot do both at once.
  */
-final class ExtractCommit {
+record ExtractCommit(
+    Collector collector,
+    ExtractSummary extract,
+    ExtractSpool spool,
+    ExtractFile file,
+    @Nullable UnterminatedLine lastLine) {
   private static final Logger LOG = LoggerFactory.getLogger(ExtractCommit.class);
 
-  private final Collector collector;
-  private final Route route;
-  private final RunReport report;
-  private final ExtractSummary extract;
-  private final ExtractGuard guard;
-  private final ExtractSpool spool;
-  private final @Nullable UnterminatedLine lastLine;
-  private final ExtractFile file;
-  private ExtractStore.Counts outcome = new ExtractStore.Counts(0, 0, 0);
-  private long deadLetters;
-  private long neverCollected;
-  private boolean anyKeyTwice;
+  private record Stored(VersionWriter versions, long deadLetters) {}
 
-  ExtractCommit(
-      Collector collector,
-      ExtractSummary extract,
-      ExtractSpool spool,
-      ExtractFile file,
-      @Nullable UnterminatedLine lastLine) {
-    this.file = file;
-    this.lastLine = lastLine;
-    this.collector = collector;
-    this.route = collector.route();
-    this.report = collector.report();
-    this.extract = extract;
-    this.guard = new ExtractGuard(collector, extract);
-    this.spool = spool;
-  }
-
-  ExtractStore.Counts run(Consumer<Session> alongside) {
+  void run(ExtractGuard guard, Consumer<Session> alongside) {
+    Route route = collector.route();
+    AtomicReference<Stored> stored = new AtomicReference<>();
     try (Session reader = collector.warehouse().open();
         Session writer = collector.warehouse().open();
         RejectedEntries rejects = new RejectedEntries(collector, extract.plan(), spool)) {
       writer.dialect().makeRoomFor(writer, spool.largestText());
-      RouteStore state = new RouteStore(writer, route);
-      RouteStore.Position position = state.position();
+      RouteStore routes = new RouteStore(writer, route);
+      RouteStore.Position position = routes.position();
       StagedKeys staged = StagedKeys.stage(reader, collector, extract, spool, position);
-      KeyComparison comparison = new KeyComparison(staged, report);
+      KeyComparison comparison = new KeyComparison(staged, collector.report());
       comparison.prepare();
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
       writer.transaction(
           () -> {
-            state.claim(position);
-            long lastSeq = storeVersions(writer, comparison, rejects);
-            if (lastSeq > position.lastSeq()) {
-              updateKeys(writer, position.lastSeq(), lastSeq);
-              state.advanceTo(lastSeq);
+            routes.claim(position);
+            VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
+            if (versions.lastSeq() > position.lastSeq()) {
+              updateKeys(writer, position.lastSeq(), versions);
+              routes.advanceTo(versions.lastSeq());
             }
-            deadLetters = rejects.store(writer);
+            stored.set(new Stored(versions, rejects.store(writer)));
             if (extract.isFeed()) {
               new FeedEntryStore(writer, route.name())
                   .replaceWith(spool::writeDeletionsWithoutCursor);
@@ -89,25 +72,30 @@ final class ExtractCommit {
                 && route.config().source().isPolled()) {
               UncollectedKeys.store(writer, route, comparison);
             }
-            log(writer, new RouteStore.Position(lastSeq, position.lastExtract() + 1));
+            log(
+                writer,
+                new RouteStore.Position(versions.lastSeq(), position.lastExtract() + 1),
+                versions.counts());
             if (file.later != null) {
               file.later.judgePartitions(writer);
             }
             alongside.accept(writer);
           });
     }
-    tell();
-    return outcome;
+    tell(requireNonNull(stored.get()));
   }
 
-  private long storeVersions(Session writer, KeyComparison comparison, RejectedEntries rejects) {
+  private VersionWriter storeVersions(
+      Session writer, KeyComparison comparison, ExtractGuard guard, RejectedEntries rejects) {
     RouteStore.Position position = comparison.staged().stored();
     LiveKeys live = new LiveKeys(comparison.staged());
     long start = System.nanoTime();
     VersionWriter versions;
     long stated;
-    try (BulkWriter psa = writer.bulk(route.psa())) {
-      versions = new VersionWriter(extract, position, report.runId(), spool, psa, rejects::add);
+    try (BulkWriter psa = writer.bulk(collector.route().psa())) {
+      versions =
+          new VersionWriter(
+              extract, position, collector.report().runId(), spool, psa, rejects::add);
       comparison.eachCandidate(candidate -> offer(candidate, versions));
       if (file.cutShort != null) {
         new TruncatedRecord(collector, extract.plan().name(), file.cutShort.lastSeq())
@@ -118,7 +106,9 @@ final class ExtractCommit {
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
-    report.step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
+    collector
+        .report()
+        .step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
     long deleted = versions.count(ChangeKind.DELETED);
     if (lastLine != null) {
       guard.judgeUnterminatedLine(deleted - stated, lastLine.shortensStoredValue(writer, spool));
@@ -127,14 +117,7 @@ final class ExtractCommit {
     if (versions.restoredWithoutRecord()) {
       copyRestoredRecords(writer, position.lastSeq());
     }
-    outcome =
-        new ExtractStore.Counts(
-            extract.plan().kind() == ExtractKind.KEYS ? 0 : extract.received(),
-            stored - deleted,
-            deleted);
-    neverCollected = versions.neverCollected();
-    anyKeyTwice = versions.anyKeyTwice();
-    return versions.lastSeq();
+    return versions;
   }
 
   private void offer(KeyComparison.Candidate candidate, VersionWriter versions) {
@@ -149,7 +132,7 @@ final class ExtractCommit {
   /** A list brings a key back without its record, which an earlier row with the same hash has. */
   private void copyRestoredRecords(Session writer, long afterSeq) {
     writer.step(
-        report,
+        collector.report(),
         "restore records",
         null,
         """
@@ -160,10 +143,12 @@ final class ExtractCommit {
           join %1$s earlier on earlier._seq = pair.earlier_seq
         where restored._seq = pair._seq\
         """
-            .formatted(Sql.quote(route.psa()), afterSeq));
+            .formatted(Sql.quote(collector.route().psa()), afterSeq));
   }
 
-  private void updateKeys(Session writer, long afterSeq, long lastSeq) {
+  private void updateKeys(Session writer, long afterSeq, VersionWriter versions) {
+    Route route = collector.route();
+    long lastSeq = versions.lastSeq();
     TableName table = RouteTables.keys(route);
     String keys = Sql.quote(table);
     String psa = Sql.quote(route.psa());
@@ -173,18 +158,18 @@ final class ExtractCommit {
     }
     if (afterSeq > 0) {
       writer.step(
-          report,
+          collector.report(),
           "retire keys",
           null,
           "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
               .formatted(keys, psa, added));
     }
     writer.step(
-        report,
+        collector.report(),
         "record keys",
         null,
         """
-        insert into %1$s
+        insert into %1$s (_key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _flagged, _version_at)
         select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
         where %3$s and _change <> 'older'%4$s\
         """
@@ -192,7 +177,7 @@ final class ExtractCommit {
                 keys,
                 psa,
                 added,
-                anyKeyTwice
+                versions.anyKeyTwice()
                     ? " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
                         .formatted(psa, afterSeq)
                     : ""));
@@ -202,24 +187,24 @@ final class ExtractCommit {
           extract.plan().mode() == ExtractMode.PARTITION
               || extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE);
       RouteTables.indexes(writer.dialect(), route, scoped)
-          .forEach(index -> writer.step(report, "index", null, index));
+          .forEach(index -> writer.step(collector.report(), "index", null, index));
     }
     if (lastSeq - afterSeq > afterSeq / 2) {
       writer.analyze(table);
     }
   }
 
-  private void log(Session writer, RouteStore.Position end) {
+  private void log(Session writer, RouteStore.Position end, ExtractStore.Counts counts) {
     ExtractPlan plan = extract.plan();
-    ExtractStore extracts = new ExtractStore(writer, route.name());
+    ExtractStore extracts = new ExtractStore(writer, collector.route().name());
     ExtractStore.Row row =
         new ExtractStore.Row(
-            new ExtractStore.Dated(end, extract.datedAt(), report.startedAt()),
-            report.runId(),
+            new ExtractStore.Dated(end, extract.datedAt(), collector.report().startedAt()),
+            collector.report().runId(),
             plan.kind(),
             plan.name(),
             extract.startedAt(),
-            new ExtractStore.Counts(extract.received(), outcome.changed(), outcome.deleted()),
+            counts,
             extract.spelling(),
             spool.largestText(),
             extract.whole());
@@ -238,22 +223,27 @@ final class ExtractCommit {
    */
   private void removeEmptyPolls(ExtractStore extracts, ExtractStore.Row next) {
     List<TargetConfig.Period> periods =
-        route.targets().stream()
+        collector.route().targets().stream()
             .flatMap(target -> Stream.ofNullable(target.config().period()))
             .toList();
     ChronoUnit period =
         periods.contains(TargetConfig.Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
     extracts.removeEmptyBefore(
         next,
-        extract.datedAt().atZone(route.zone()).truncatedTo(period).toInstant(),
-        periods.contains(TargetConfig.Period.RUN) ? report.startedAt() : Instant.EPOCH);
+        extract.datedAt().atZone(collector.route().zone()).truncatedTo(period).toInstant(),
+        periods.contains(TargetConfig.Period.RUN) ? collector.report().startedAt() : Instant.EPOCH);
   }
 
-  private void tell() {
-    report.add(RunReport.Count.RECEIVED, outcome.received());
+  private void tell(Stored stored) {
+    RunReport report = collector.report();
+    ExtractStore.Counts outcome = stored.versions.counts();
+    long neverCollected = stored.versions.neverCollected();
+    report.add(
+        RunReport.Count.RECEIVED,
+        extract.plan().kind() == ExtractKind.KEYS ? 0 : outcome.received());
     report.add(RunReport.Count.CHANGED, outcome.changed());
     report.add(RunReport.Count.DELETED, outcome.deleted());
-    report.add(RunReport.Count.NEW_DEAD_LETTERS, deadLetters);
+    report.add(RunReport.Count.NEW_DEAD_LETTERS, stored.deadLetters);
     LOG.info(
         "{}: {} received, {} changed, {} deleted in {}",
         extract.plan().name(),

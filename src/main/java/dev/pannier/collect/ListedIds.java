@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 /**
  * The IDs that a list gave, in a temporary table, to be compared with what the route has stored.
  */
-public final class ListedIds {
+public record ListedIds(Session session, Route route) {
   private static final List<Column> COLUMNS =
       List.of(
           new Column("place", ColumnType.BIGINT),
@@ -36,14 +36,6 @@ public final class ListedIds {
 
   /** An ID whose fetch failed or found nothing, with the values that it was asked for by. */
   public record Retry(String scope, ObjectNode values, long failures) {}
-
-  private final Session session;
-  private final Route route;
-
-  private ListedIds(Session session, Route route) {
-    this.session = session;
-    this.route = route;
-  }
 
   /** Takes the place, page, scope and marker of each ID. */
   public static ListedIds stage(Session session, Route route, Consumer<BulkWriter> ids) {

@@ -30,7 +30,7 @@ public record ParentChange(
     String newest =
         """
         select p._seq, h._key, h._deleted, p._record, e.spelling, q.attempts
-        from %s h join %s p on p._seq = h._seq and p._key = h._key join %s e on e.extract_id = p._extract\
+        from %s h join %s p on p._seq = h._seq and p._key = h._key left join %s e on e.extract_id = p._extract\
         """
             .formatted(
                 Sql.quote(RouteTables.keys(parent)),

@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.warehouse.BulkWriter;
 import java.math.BigDecimal;
@@ -242,6 +243,11 @@ final class VersionWriter {
 
   long count(ChangeKind change) {
     return counts[change.ordinal()];
+  }
+
+  ExtractStore.Counts counts() {
+    long deleted = count(ChangeKind.DELETED);
+    return new ExtractStore.Counts(extract.received(), lastSeq - storedBefore - deleted, deleted);
   }
 
   long lastSeq() {

@@ -14,14 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How far a source has been read. Some earlier values are kept, in case a clock was ahead. */
-final class Watermark {
-  private final MarkStore marks;
-  private final Mark mark;
-
-  Watermark(MarkStore marks, Mark mark) {
-    this.marks = marks;
-    this.mark = mark;
-  }
+record Watermark(MarkStore marks, Mark mark) {
 
   /** The newest value that is not later than the present. */
   @Nullable Cursor current() {

@@ -22,6 +22,8 @@ public record ExtractStore(Session session, String route) {
   public record Counts(long received, long changed, long deleted) {}
 
   /**
+   * All that is kept of an extract.
+   *
    * @param largestRecord in bytes
    * @param whole whether every key could be read
    */
