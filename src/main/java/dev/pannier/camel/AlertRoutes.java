@@ -1,5 +1,7 @@
 package dev.pannier.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.alert.Alert;
 import dev.pannier.alert.AlertSender;
 import dev.pannier.alert.channel.EmailChannel;
@@ -31,22 +33,22 @@ public final class AlertRoutes extends RouteBuilder {
         .routeId(ID)
         .errorHandler(noErrorHandler())
         .choice()
-        .when(exchange -> exchange.getProperty(CHANNEL) instanceof Email)
+        .when(exchange -> channel(exchange) instanceof Email)
         .process(
-            exchange ->
-                EmailChannel.send(
-                    getContext(), exchange.getProperty(CHANNEL, Email.class), alert(exchange)))
+            exchange -> EmailChannel.send(getContext(), (Email) channel(exchange), alert(exchange)))
         .id("alert.email")
         .otherwise()
         .process(
-            exchange ->
-                WebhookChannel.send(
-                    exchange, exchange.getProperty(CHANNEL, Webhook.class), alert(exchange)))
+            exchange -> WebhookChannel.send(exchange, (Webhook) channel(exchange), alert(exchange)))
         .id("alert.webhook");
   }
 
   private static Alert alert(Exchange exchange) {
-    return exchange.getIn().getBody(Alert.class);
+    return requireNonNull(exchange.getIn().getBody(Alert.class));
+  }
+
+  private static AlertConfig channel(Exchange exchange) {
+    return requireNonNull(exchange.getProperty(CHANNEL, AlertConfig.class));
   }
 
   /** Starts Camel, and adds the route, only when there is something to send. */
@@ -57,19 +59,16 @@ public final class AlertRoutes extends RouteBuilder {
   private record Sender(Supplier<CamelContext> camel) implements AlertSender {
     @Override
     public void send(AlertConfig channel, Alert alert) {
-      try (ProducerTemplate template = withRoute().createProducerTemplate()) {
+      try (ProducerTemplate template = withRoute(camel.get()).createProducerTemplate()) {
         template.sendBodyAndProperty("direct:" + ID, alert, CHANNEL, channel);
       } catch (Exception e) {
         throw new Failure(Failure.describe(e), e);
       }
     }
 
-    private CamelContext withRoute() throws Exception {
-      CamelContext context = camel.get();
-      synchronized (AlertRoutes.class) {
-        if (context.getRoute(ID) == null) {
-          context.addRoutes(new AlertRoutes());
-        }
+    private static synchronized CamelContext withRoute(CamelContext context) throws Exception {
+      if (context.getRoute(ID) == null) {
+        context.addRoutes(new AlertRoutes());
       }
       return context;
     }
