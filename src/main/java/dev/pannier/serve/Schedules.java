@@ -11,8 +11,6 @@ import dev.pannier.error.Secrets;
 import dev.pannier.io.Backoff;
 import dev.pannier.io.Times;
 import dev.pannier.state.ScheduleStore;
-import dev.pannier.state.ScheduleStore.Entry;
-import dev.pannier.state.ScheduleStore.Key;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Duration;
@@ -41,7 +39,7 @@ final class Schedules {
   private volatile @Nullable String failure;
   private volatile boolean stopping;
   private @Nullable Engine registeredFor;
-  private Set<Key> registered = Set.of();
+  private Set<ScheduleStore.Key> registered = Set.of();
 
   Schedules(Workers workers, ScheduleRoutes routes) {
     this.workers = workers;
@@ -77,17 +75,18 @@ final class Schedules {
 
   private void register(Workers.Current current) {
     Engine engine = current.engine();
-    Map<Key, Timing> timings = new LinkedHashMap<>();
+    Map<ScheduleStore.Key, Timing> timings = new LinkedHashMap<>();
     for (Route route : engine.project().routes()) {
       Timetable.of(route)
           .timings()
-          .forEach((half, timing) -> timings.put(new Key(route.name(), half), timing));
+          .forEach(
+              (half, timing) -> timings.put(new ScheduleStore.Key(route.name(), half), timing));
     }
     if (timings.isEmpty() && registered.isEmpty()) {
       return;
     }
     List<RouteSchedule> schedules = new ArrayList<>();
-    for (Entry entry : store(engine, timings)) {
+    for (ScheduleStore.Entry entry : store(engine, timings)) {
       schedules.add(
           new RouteSchedule(
               this, engine, current.worker(entry.key().route()), schedules.size(), entry));
@@ -97,19 +96,19 @@ final class Schedules {
   }
 
   /** Returns the entry of each timing. One that is unchanged keeps its time. */
-  private List<Entry> store(Engine engine, Map<Key, Timing> timings) {
+  private List<ScheduleStore.Entry> store(Engine engine, Map<ScheduleStore.Key, Timing> timings) {
     Settings settings = engine.project().settings();
     try (Warehouse.Lock lock = engine.warehouse().lock(".schedules", () -> {});
         Session session = engine.warehouse().open()) {
       ScheduleStore store = new ScheduleStore(session);
-      for (Entry entry : store.list()) {
+      for (ScheduleStore.Entry entry : store.list()) {
         if (!timings.containsKey(entry.key()) && !mayBelongToAnother(entry, settings)) {
           store.remove(entry.key());
         }
       }
       // Intervals that begin together keep firing together.
       Instant now = Times.now();
-      List<Entry> entries = new ArrayList<>();
+      List<ScheduleStore.Entry> entries = new ArrayList<>();
       timings.forEach(
           (key, timing) ->
               entries.add(keepOrReplace(store, key, timing, settings.timezone(), now)));
@@ -118,22 +117,24 @@ final class Schedules {
   }
 
   /** An interval is the same in any zone. A new one begins at once, and cron at its next time. */
-  private static Entry keepOrReplace(
-      ScheduleStore store, Key key, Timing timing, ZoneId zone, Instant now) {
+  private static ScheduleStore.Entry keepOrReplace(
+      ScheduleStore store, ScheduleStore.Key key, Timing timing, ZoneId zone, Instant now) {
     boolean interval = timing instanceof Timing.Every;
-    Entry stored = store.find(key).orElse(null);
+    ScheduleStore.Entry stored = store.find(key).orElse(null);
     if (stored != null
         && stored.timing().equals(timing.toString())
         && (interval || stored.zone().equals(zone))) {
       return stored;
     }
-    Entry entry = new Entry(key, timing.toString(), zone, interval ? now : timing.after(now, zone));
+    ScheduleStore.Entry entry =
+        new ScheduleStore.Entry(
+            key, timing.toString(), zone, interval ? now : timing.after(now, zone));
     store.replace(entry);
     return entry;
   }
 
   /** A schedule that this process never had may be that of one with a newer configuration. */
-  private boolean mayBelongToAnother(Entry entry, Settings settings) {
+  private boolean mayBelongToAnother(ScheduleStore.Entry entry, Settings settings) {
     return Warehouses.isServer(settings.warehouse())
         && !registered.contains(entry.key())
         && entry.dueAt().plus(ABANDONED_AFTER).isAfter(Instant.now());
