@@ -3,6 +3,7 @@ package dev.pannier.shape;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.record.Field;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Conversions;
 import dev.pannier.values.Precision;

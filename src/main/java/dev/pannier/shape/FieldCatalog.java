@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.error.Failure;
 import dev.pannier.io.Limits;
+import dev.pannier.record.Field;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import java.util.ArrayList;

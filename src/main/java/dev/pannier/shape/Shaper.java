@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.io.Json;
+import dev.pannier.record.Field;
 import dev.pannier.record.RawRecord;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Conversions;

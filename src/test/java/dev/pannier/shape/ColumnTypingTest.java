@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.io.Json;
+import dev.pannier.record.Field;
 import dev.pannier.values.ColumnStyle;
 import dev.pannier.values.ColumnStyle.Content;
 import dev.pannier.values.ColumnStyle.DateOrder;

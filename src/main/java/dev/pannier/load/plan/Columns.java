@@ -1,7 +1,7 @@
 package dev.pannier.load.plan;
 
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.Field;
+import dev.pannier.record.Field;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import java.util.Collection;

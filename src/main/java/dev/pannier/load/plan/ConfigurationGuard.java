@@ -5,6 +5,8 @@ import dev.pannier.config.Target;
 import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
+import dev.pannier.state.ConfigurationVersion;
+import dev.pannier.state.TargetModel;
 import dev.pannier.warehouse.Session;
 import java.io.IOException;
 import java.net.InetAddress;

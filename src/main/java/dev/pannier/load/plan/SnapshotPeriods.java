@@ -16,7 +16,7 @@ import java.util.Set;
 
 /** The periods of a `snapshot` target, each known by its start. */
 public record SnapshotPeriods(Session session, Route route, Target target) {
-  static TargetConfig.Period lengthOf(Target target) {
+  public static TargetConfig.Period lengthOf(Target target) {
     return requireNonNullElse(target.config().period(), TargetConfig.Period.DAY);
   }
 

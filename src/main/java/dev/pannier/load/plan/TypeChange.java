@@ -2,7 +2,8 @@ package dev.pannier.load.plan;
 
 import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
-import dev.pannier.shape.Field;
+import dev.pannier.record.Field;
+import dev.pannier.state.TargetModel;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;

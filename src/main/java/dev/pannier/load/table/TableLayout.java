@@ -8,7 +8,7 @@ import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.rules.Lookup;
 import dev.pannier.load.stage.Stage;
-import dev.pannier.shape.Field;
+import dev.pannier.record.Field;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;

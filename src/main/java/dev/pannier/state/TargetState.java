@@ -1,10 +1,8 @@
-package dev.pannier.load.plan;
+package dev.pannier.state;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Target;
-import dev.pannier.state.StoredJson;
-import dev.pannier.state.TargetStore;
 import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.pannier.shape;
+package dev.pannier.record;
 
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;

@@ -1,7 +1,8 @@
-package dev.pannier.load.plan;
+package dev.pannier.state;
 
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.load.plan.SnapshotPeriods;
 import dev.pannier.shape.NewColumns;
 import dev.pannier.values.Names;
 import java.util.Arrays;

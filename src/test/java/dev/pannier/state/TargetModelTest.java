@@ -1,12 +1,11 @@
-package dev.pannier.load.plan;
+package dev.pannier.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
-import dev.pannier.shape.Field;
-import dev.pannier.state.StoredJson;
+import dev.pannier.record.Field;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import dev.pannier.values.ColumnType;

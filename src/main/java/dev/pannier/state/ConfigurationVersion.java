@@ -1,4 +1,4 @@
-package dev.pannier.load.plan;
+package dev.pannier.state;
 
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +23,7 @@ public record ConfigurationVersion(
     List<String> replaced) {
   private static final int MOST_REMEMBERED = 100;
 
-  ConfigurationVersion alsoOn(String node, Instant readAt) {
+  public ConfigurationVersion alsoOn(String node, Instant readAt) {
     if (nodes.containsKey(node)) {
       return this;
     }
@@ -37,7 +37,7 @@ public record ConfigurationVersion(
   }
 
   /** What {@link #replaced} is once another configuration has taken this one's place. */
-  List<String> withItself() {
+  public List<String> withItself() {
     return Stream.concat(Stream.of(fingerprint), replaced.stream())
         .distinct()
         .limit(MOST_REMEMBERED)

@@ -1,10 +1,9 @@
-package dev.pannier.load.plan;
+package dev.pannier.state;
 
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.Field;
-import dev.pannier.state.StoredJson;
+import dev.pannier.record.Field;
 import dev.pannier.values.Names;
 import java.time.Instant;
 import java.util.List;
@@ -60,12 +59,12 @@ public record TargetModel(
   }
 
   /** Whether the target now has a condition that its loaded rows were never held to. */
-  boolean lacksConditionOf(Target target) {
+  public boolean lacksConditionOf(Target target) {
     return conditions != null && !conditions.containsAll(conditionsOf(target));
   }
 
   /** Format 1 found no elements where the path of `unnest` led through an array. */
-  boolean mayLackNestedElements() {
+  public boolean mayLackNestedElements() {
     if (provenance != null || !fields.isEmpty()) {
       return false;
     }
