@@ -5,7 +5,6 @@ import dev.pannier.config.Route;
 import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.NewColumns;
 import dev.pannier.values.Names;
 import java.util.List;
 import java.util.function.Predicate;
@@ -71,7 +70,7 @@ final class LoadedFields {
       return target.select().stream().anyMatch(needs);
     }
     return original
-        || target.newColumns() != NewColumns.IGNORE
+        || !target.ignoresNewColumns()
         || target.columns().keySet().stream().anyMatch(needs);
   }
 

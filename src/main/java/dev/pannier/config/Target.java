@@ -1,5 +1,7 @@
 package dev.pannier.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pannier.record.TableName;
 import java.util.List;
 
@@ -7,6 +9,11 @@ import java.util.List;
 public record Target(String route, TableName table, Strategy strategy, TargetConfig config) {
   public String name() {
     return table.toString();
+  }
+
+  /** How long each period of a snapshot is. */
+  public TargetConfig.Period period() {
+    return requireNonNullElse(config.period(), TargetConfig.Period.DAY);
   }
 
   /** The names of the targets that this one looks up. */

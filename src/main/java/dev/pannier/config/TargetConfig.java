@@ -109,6 +109,10 @@ public record TargetConfig(
     claim(named, "surrogate_key", surrogateKey == null ? List.of() : List.of(surrogateKey));
   }
 
+  public boolean ignoresNewColumns() {
+    return newColumns == NewColumns.IGNORE;
+  }
+
   private static void claim(Set<String> named, String key, Collection<String> columns) {
     for (String column : columns) {
       InvalidKey.unless(

@@ -118,7 +118,8 @@ public final class Loader {
       RunReport report,
       String stageTable) {
     Route route = project.route(target.route());
-    TargetState before = TargetState.read(session, target.name()).orElseThrow();
+    TargetStore targets = new TargetStore(session);
+    TargetState before = targets.read(target.name()).orElseThrow();
     TargetModel model = before.model();
     ConfigurationGuard guard =
         new ConfigurationGuard(session, project.folder(), target, route.file());
@@ -128,13 +129,13 @@ public final class Loader {
     if (plan.refill() || !plan.typeChanges().isEmpty()) {
       guard.requireCurrent();
     }
-    if (plan.hasWork() || dimensionsMoved(session, plan)) {
+    if (plan.hasWork() || dimensionsMoved(targets, plan)) {
       createSchema(session, plan);
       LoadContext load = new LoadContext(project, warehouse, session, report, plan, stageTable);
       return Optional.of(TargetLoad.stage(load, provenance));
     }
     if (model != null && !provenance.equals(model.provenance())) {
-      before.with(model.confirmedBy(target, provenance)).replace(before, session, target.name());
+      targets.replace(target.name(), before, before.with(model.confirmedBy(target, provenance)));
     }
     return Optional.empty();
   }
@@ -165,7 +166,7 @@ public final class Loader {
     }
   }
 
-  private static boolean dimensionsMoved(Session session, LoadPlan plan) {
+  private static boolean dimensionsMoved(TargetStore targets, LoadPlan plan) {
     TargetModel model = plan.before().model();
     return model != null
         && !model.fields().isEmpty()
@@ -173,7 +174,7 @@ public final class Loader {
             .anyMatch(
                 name ->
                     !Objects.equals(
-                        TargetState.read(session, name).map(TargetState::loadedAt).orElse(null),
+                        targets.read(name).map(TargetState::loadedAt).orElse(null),
                         model.dimensions().get(name)));
   }
 

@@ -26,8 +26,10 @@ import dev.pannier.record.Field;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.state.ConfigurationVersion;
+import dev.pannier.state.RouteStore;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Durations;
 import dev.pannier.values.Names;
@@ -122,7 +124,7 @@ final class TargetLoad {
     String changes = rules.apply(lookups);
     List<Column> judged =
         rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
-    long keyBase = SurrogateKeys.base(session, load.project(), plan);
+    long keyBase = SurrogateKeys.base(new TargetStore(session), load.project(), plan);
     TableLayout layout = TableLayout.of(plan, staged, judged, lookups, keyBase);
     TargetTable table = new TargetTable(load, frozen);
     List<String> ownColumns = table.reconcile(layout);
@@ -148,7 +150,7 @@ final class TargetLoad {
     }
     table.finish();
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      ExcludeTypoCheck.refuse(target.config(), catalog());
+      new ColumnReview(plan, catalog()).refuseExcludeTypos();
     }
 
     checkpoint(lookups, ownColumns, keyBase, now);
@@ -197,8 +199,10 @@ final class TargetLoad {
             target.strategy() == Strategy.SNAPSHOT
                 && new SnapshotPeriods(session, plan.route(), target)
                     .endsEmpty(plan.upTo().lastExtract()));
-    new TargetState(target.route(), plan.upTo().lastSeq(), plan.upTo().lastExtract(), now, model)
-        .replace(plan.before(), session, target.name());
+    RouteStore.Position end = plan.upTo();
+    TargetState after =
+        new TargetState(target.route(), end.lastSeq(), end.lastExtract(), now, model);
+    new TargetStore(session).replace(target.name(), plan.before(), after);
   }
 
   /** Says what the load did, once it has committed. */
@@ -217,9 +221,9 @@ final class TargetLoad {
           Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));
     }
     if (plan.afterSeq() > 0) {
-      LoadNotes.gainedColumns(plan, catalog(), report);
+      new ColumnReview(plan, catalog()).noteGainedColumns(report);
     } else if (stagedRows > 0) {
-      LoadNotes.unmatchedNames(target, catalog(), report);
+      new ColumnReview(plan, catalog()).noteUnmatchedNames(report);
     }
   }
 }

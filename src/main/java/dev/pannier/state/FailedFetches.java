@@ -32,8 +32,7 @@ public record FailedFetches(Session session, String route) {
   /**
    * Releases what an extract has fetched, and holds what has failed. Returns how many are new.
    *
-   * @param fetches a table of `scope`, `outcome`, `reason` and `record`; a failure's outcome is
-   *     `failed`
+   * @param fetches a table of `scope`, `outcome`, `reason` and `record`; see {@link FetchOutcome}
    * @param coversAll whether a scope that is not in that table is gone from the source
    */
   public long update(String fetches, boolean coversAll, boolean anyFailed, RunReport report) {

@@ -2,8 +2,6 @@ package dev.pannier.state;
 
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.load.plan.SnapshotPeriods;
-import dev.pannier.shape.NewColumns;
 import dev.pannier.values.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -61,8 +59,8 @@ public record TargetDefinition(
         config.where(),
         config.surrogateKey(),
         config.unnest(),
-        SnapshotPeriods.lengthOf(target),
-        config.newColumns() == NewColumns.IGNORE);
+        target.period(),
+        config.ignoresNewColumns());
   }
 
   /** The lookup that fills a column. */

@@ -1,12 +1,8 @@
 package dev.pannier.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.config.Target;
-import dev.pannier.warehouse.Session;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,20 +16,6 @@ public record TargetState(
     long lastExtract,
     @Nullable Instant loadedAt,
     @Nullable TargetModel model) {
-  public static Optional<TargetState> read(Session session, String target) {
-    return new TargetStore(session)
-        .read(target)
-        .map(
-            stored ->
-                new TargetState(
-                    stored.route(),
-                    stored.lastSeq(),
-                    stored.lastExtract(),
-                    stored.loadedAt(),
-                    stored.model() == null
-                        ? null
-                        : StoredJson.read(stored.model(), TargetModel.class)));
-  }
 
   public TargetState with(TargetModel other) {
     return new TargetState(route, lastSeq, lastExtract, loadedAt, other);
@@ -44,15 +26,5 @@ public record TargetState(
     return model != null
         && route.equals(target.route())
         && Objects.equals(model.defined().unnest(), target.config().unnest());
-  }
-
-  /** Replaces the state that was read, and fails if another load has got there first. */
-  public void replace(TargetState before, Session session, String target) {
-    String json = StoredJson.write(requireNonNull(model));
-    new TargetStore(session)
-        .replace(
-            target,
-            before.loadedAt,
-            new TargetStore.Checkpoint(route, lastSeq, lastExtract, loadedAt, json));
   }
 }

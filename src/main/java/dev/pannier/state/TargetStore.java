@@ -1,7 +1,9 @@
 package dev.pannier.state;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Instant;
@@ -9,42 +11,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** How far each target has loaded: `pannier.targets`, and the view `pannier.load_status`. */
 public record TargetStore(Session session) {
-  /** A target's row. Its load time and its model, which is JSON, are null before the first load. */
-  public record Checkpoint(
-      String route,
-      long lastSeq,
-      long lastExtract,
-      @Nullable Instant loadedAt,
-      @Nullable String model) {}
+  private static final String SELECT =
+      "select route, last_seq, last_extract, loaded_at, model from pannier.targets where ";
 
-  public Optional<Checkpoint> read(String target) {
-    return session.first(
-        "select route, last_seq, last_extract, loaded_at, model from pannier.targets where target ="
-            + " ?",
-        row ->
-            new Checkpoint(
-                row.text(1), row.number(2), row.number(3), row.timeOrNull(4), row.textOrNull(5)),
-        target);
+  public Optional<TargetState> read(String target) {
+    return session.first(SELECT + "target = ?", TargetStore::state, target);
   }
 
-  /** Replaces the checkpoint of that load time, and fails if another load has got there first. */
-  public void replace(String target, @Nullable Instant loadedAt, Checkpoint next) {
+  private static TargetState state(ResultRow row) {
+    String json = row.textOrNull(5);
+    TargetModel model = json == null ? null : StoredJson.read(json, TargetModel.class);
+    return new TargetState(row.text(1), row.number(2), row.number(3), row.timeOrNull(4), model);
+  }
+
+  /** Replaces the state that was read, and fails if another load has got there first. */
+  public void replace(String target, TargetState before, TargetState next) {
     long updated =
         session.execute(
             "update pannier.targets set route = ?, last_seq = ?, last_extract = ?, loaded_at = ?,"
                 + " model = ? where target = ? and coalesce(loaded_at, timestamptz"
                 + " '1970-01-01T00:00:00Z') = ?",
-            next.route,
-            next.lastSeq,
-            next.lastExtract,
-            next.loadedAt,
-            next.model,
+            next.route(),
+            next.lastSeq(),
+            next.lastExtract(),
+            next.loadedAt(),
+            StoredJson.write(requireNonNull(next.model())),
             target,
-            requireNonNullElse(loadedAt, Instant.EPOCH));
+            requireNonNullElse(before.loadedAt(), Instant.EPOCH));
     if (updated != 1) {
       throw new WarehouseFailure("another process loaded this target meanwhile. Run again.", null);
     }
@@ -76,11 +72,10 @@ public record TargetStore(Session session) {
   }
 
   /** The loaded targets that a route no longer has, the latest first. */
-  public List<String> inactive(String route) {
+  public List<TargetState> inactive(String route) {
     return session.list(
-        "select target from pannier.targets where not active and model is not null and route = ?"
-            + " order by loaded_at desc",
-        row -> row.text(1),
+        SELECT + "not active and model is not null and route = ? order by loaded_at desc",
+        TargetStore::state,
         route);
   }
 

@@ -10,6 +10,7 @@ import dev.pannier.state.QueueStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -84,7 +85,7 @@ public record LoadPlan(
             && !existing.isEmpty()
             && model != null
             && model.strategy() == Strategy.SNAPSHOT
-            && model.defined().period() == SnapshotPeriods.lengthOf(target);
+            && model.defined().period() == target.period();
     QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
     String held = new HeldVersions(session, target.name()).toRetry(chosen);
     boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;
@@ -106,7 +107,8 @@ public record LoadPlan(
     return new LoadPlan(
         route,
         target,
-        TargetState.read(session, target.name())
+        new TargetStore(session)
+            .read(target.name())
             .orElse(new TargetState(route.name(), 0, 0, null, null)),
         new RouteStore(session, route).position(),
         session.columns(target.table()),

@@ -1,10 +1,7 @@
 package dev.pannier.load.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
-import dev.pannier.config.TargetConfig;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -16,14 +13,11 @@ import java.util.Set;
 
 /** The periods of a `snapshot` target, each known by its start. */
 public record SnapshotPeriods(Session session, Route route, Target target) {
-  public static TargetConfig.Period lengthOf(Target target) {
-    return requireNonNullElse(target.config().period(), TargetConfig.Period.DAY);
-  }
 
   public Instant of(ExtractStore.Dated extract) {
     ZoneId zone = route.zone();
     LocalDate day = LocalDate.ofInstant(extract.datedAt(), zone);
-    return switch (lengthOf(target)) {
+    return switch (target.period()) {
       case RUN -> extract.runStartedAt();
       case HOUR -> extract.datedAt().atZone(zone).truncatedTo(ChronoUnit.HOURS).toInstant();
       case DAY -> day.atStartOfDay(zone).toInstant();

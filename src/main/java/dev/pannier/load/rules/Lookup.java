@@ -16,6 +16,7 @@ import dev.pannier.record.Field;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
@@ -68,7 +69,7 @@ public record Lookup(
       TargetConfig.Lookup config,
       List<Field> fields) {
     Target dimension = project.target(config.target());
-    Optional<TargetState> state = TargetState.read(session, dimension.name());
+    Optional<TargetState> state = new TargetStore(session).read(dimension.name());
     // Its configuration may be ahead of its table, or behind it.
     Optional<TargetModel> model =
         state.map(TargetState::model).filter(loaded -> loaded.defined().surrogateKey() != null);

@@ -14,6 +14,7 @@ import dev.pannier.shape.FieldCatalog;
 import dev.pannier.shape.FieldRules;
 import dev.pannier.shape.Shaper;
 import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -92,7 +93,10 @@ public record RuleCheck(Project project, Session session, Target target) {
                             || names.contains(other.table().table() + "_latest"))
                 .anyMatch(
                     other ->
-                        TargetState.read(session, other.name()).map(TargetState::lastSeq).orElse(0L)
+                        new TargetStore(session)
+                                .read(other.name())
+                                .map(TargetState::lastSeq)
+                                .orElse(0L)
                             == 0));
   }
 }

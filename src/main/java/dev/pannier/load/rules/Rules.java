@@ -73,11 +73,7 @@ public final class Rules {
   }
 
   public static boolean areAny(TargetConfig config) {
-    return !config.derive().isEmpty()
-        || config.where() != null
-        || !config.lookups().isEmpty()
-        || !config.check().isEmpty()
-        || config.require() != null;
+    return !Rule.written(config).isEmpty() || !config.lookups().isEmpty();
   }
 
   /** The staged rows, with their extra columns and their verdicts. */

@@ -1,7 +1,6 @@
 package dev.pannier.load.strategy;
 
 import dev.pannier.config.TargetConfig;
-import dev.pannier.shape.NewColumns;
 import dev.pannier.warehouse.Sql;
 
 /** Each strategy as a short list of set-based statements, which all warehouses share. */
@@ -30,7 +29,7 @@ public final class Strategies {
         config.select().isEmpty()
             && config.exclude().isEmpty()
             && config.unnest() == null
-            && config.newColumns() != NewColumns.IGNORE;
+            && !config.ignoresNewColumns();
     if (!context.onlyNewKeys()
         && showsWholeRecord
         && context.plan().route().hasKey()

@@ -14,7 +14,6 @@ import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
-import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,23 +30,21 @@ public final class SurrogateKeys {
 
   private SurrogateKeys() {}
 
-  public static long base(Session session, Project project, LoadPlan plan) {
+  public static long base(TargetStore targets, Project project, LoadPlan plan) {
     Target target = plan.target();
     TargetModel model = plan.before().model();
     if (model != null && plan.before().hasRecordsOf(target)) {
       return model.keyBase();
     }
-    List<TargetState> predecessors = new ArrayList<>(replacedInLookups(session, project, target));
+    List<TargetState> predecessors = new ArrayList<>(replacedInLookups(targets, project, target));
     if (model != null) {
       predecessors.add(plan.before());
     } else if (predecessors.isEmpty()) {
       // A dimension that was only renamed keeps its keys.
-      new TargetStore(session)
-          .inactive(target.route()).stream()
-              .flatMap(name -> TargetState.read(session, name).stream())
-              .filter(state -> state.hasRecordsOf(target))
-              .findFirst()
-              .ifPresent(predecessors::add);
+      targets.inactive(target.route()).stream()
+          .filter(state -> state.hasRecordsOf(target))
+          .findFirst()
+          .ifPresent(predecessors::add);
     }
     List<Long> bases =
         predecessors.stream().map(state -> model(state).keyBase()).distinct().toList();
@@ -58,20 +55,18 @@ public final class SurrogateKeys {
 
   /** The targets whose keys are still in the columns that are now to look this one up. */
   private static List<TargetState> replacedInLookups(
-      Session session, Project project, Target dimension) {
+      TargetStore targets, Project project, Target dimension) {
     List<TargetState> replaced = new ArrayList<>();
     for (Target fact : project.targets()) {
       if (fact.dimensions().contains(dimension.name())) {
         Optional<TargetDefinition> loaded =
-            TargetState.read(session, fact.name())
-                .map(TargetState::model)
-                .map(TargetModel::defined);
+            targets.read(fact.name()).map(TargetState::model).map(TargetModel::defined);
         fact.config().lookups().entrySet().stream()
             .filter(lookup -> project.target(lookup.getValue().target()).equals(dimension))
             .map(lookup -> Names.column(lookup.getKey()))
             .flatMap(column -> loaded.flatMap(definition -> definition.lookup(column)).stream())
             .map(lookup -> TableName.parse(lookup.getValue().target()).toString())
-            .flatMap(name -> TargetState.read(session, name).stream())
+            .flatMap(name -> targets.read(name).stream())
             .filter(state -> state.model() != null)
             .forEach(replaced::add);
       }

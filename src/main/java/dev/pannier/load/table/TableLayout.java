@@ -15,14 +15,14 @@ import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -40,6 +40,14 @@ public record TableLayout(List<Filled> data, List<Column> system) {
    * @param fixed whether it is set when the row is made, and never updated
    */
   record Filled(Column column, String value, boolean tracked, boolean fixed) {
+    /** A column that takes the value of a staged one. */
+    static Filled from(String staged, Column column, Set<String> untracked) {
+      String value = "s." + Sql.quote(staged);
+      boolean isNative = column.type().kind() == ColumnType.Kind.NATIVE;
+      String typed = isNative ? "cast(" + value + " as " + column.type() + ")" : value;
+      return new Filled(column, typed, !untracked.contains(staged), false);
+    }
+
     String name() {
       return Sql.quote(column.name());
     }
@@ -68,93 +76,72 @@ public record TableLayout(List<Filled> data, List<Column> system) {
       LoadPlan plan, Stage.Staged rows, List<Column> judged, List<Lookup> lookups, long keyBase) {
     List<Field> fields = rows.catalog().fields();
     TargetConfig config = plan.target().config();
-    Set<String> untracked = new HashSet<>();
-    Stream.of(
-            config.ignore().stream(),
-            Stream.ofNullable(plan.route().cursorField()),
-            config.unnest() == null
-                ? plan.route().config().primaryKey().stream()
-                : Stream.<String>empty())
-        .flatMap(Function.identity())
-        .forEach(
-            written -> {
-              untracked.add(Field.columnCalled(written, fields));
-              fields.stream()
-                  .filter(field -> field.isWithin(written))
-                  .forEach(field -> untracked.add(field.column()));
-            });
+    Set<String> untracked = untracked(plan, fields);
     Map<String, Filled> data = new LinkedHashMap<>();
-    BiConsumer<Column, String> add =
-        (column, staged) -> {
-          String value = "s." + Sql.quote(staged);
-          data.put(
-              column.name(),
-              new Filled(
-                  column,
-                  column.type().kind() == ColumnType.Kind.NATIVE
-                      ? "cast(" + value + " as " + column.type() + ")"
-                      : value,
-                  !untracked.contains(staged),
-                  false));
-        };
+    Consumer<Filled> add = filled -> data.put(filled.column().name(), filled);
     if (config.surrogateKey() != null) {
       String name = Names.column(config.surrogateKey());
       String value = SurrogateKeys.value(plan.target(), keyBase);
-      data.put(name, new Filled(new Column(name, ColumnType.BIGINT), value, false, true));
+      add.accept(new Filled(new Column(name, ColumnType.BIGINT), value, false, true));
     }
-    rows.slots().stream()
-        .filter(FieldCatalog.Slot::loaded)
-        .forEach(slot -> add.accept(new Column(slot.name(), slot.type().stored()), slot.name()));
-    config
-        .derive()
-        .keySet()
-        .forEach(
-            written -> {
-              String name = Names.column(written);
-              ColumnType stated =
-                  config.columns().getOrDefault(written, plan.foreignColumns().get(name));
-              Columns.find(judged, name)
-                  .ifPresent(
-                      column ->
-                          add.accept(
-                              new Column(name, stated == null ? column.type() : stated.stored()),
-                              name));
-            });
+    for (FieldCatalog.Slot slot : rows.slots()) {
+      if (slot.loaded()) {
+        add.accept(
+            Filled.from(slot.name(), new Column(slot.name(), slot.type().stored()), untracked));
+      }
+    }
+    for (String written : config.derive().keySet()) {
+      String name = Names.column(written);
+      ColumnType stated = config.columns().getOrDefault(written, plan.foreignColumns().get(name));
+      Columns.find(judged, name)
+          .map(column -> new Column(name, stated == null ? column.type() : stated.stored()))
+          .ifPresent(column -> add.accept(Filled.from(name, column, untracked)));
+    }
+    List<String> ignored =
+        config.ignore().stream().map(written -> Field.columnCalled(written, fields)).toList();
     for (Lookup lookup : lookups) {
       // A version's own time is that of the change which opened it, not of a later, ignored one.
       boolean atOpening =
           plan.target().strategy() == Strategy.SCD2
               && lookup.at() == null
-              && Collections.disjoint(
-                  lookup.ours(),
-                  config.ignore().stream()
-                      .map(written -> Field.columnCalled(written, fields))
-                      .toList());
-      data.put(
-          lookup.column(),
-          new Filled(
-              new Column(lookup.column(), ColumnType.BIGINT),
-              (atOpening ? "opening." : "s.") + Sql.quote(lookup.column()),
-              false,
-              atOpening));
-      lookup.inputs().stream()
-          .filter(input -> !data.containsKey(input))
-          .forEach(
-              input ->
-                  add.accept(
-                      new Column(
-                          Columns.hiddenInput(input),
-                          Columns.find(judged, input).orElseThrow().type()),
-                      input));
+              && Collections.disjoint(lookup.ours(), ignored);
+      String value = (atOpening ? "opening." : "s.") + Sql.quote(lookup.column());
+      add.accept(
+          new Filled(new Column(lookup.column(), ColumnType.BIGINT), value, false, atOpening));
+      for (String input : lookup.inputs()) {
+        if (!data.containsKey(input)) {
+          ColumnType type = Columns.find(judged, input).orElseThrow().type();
+          add.accept(Filled.from(input, new Column(Columns.hiddenInput(input), type), untracked));
+        }
+      }
     }
-    addVersionColumns(plan, data);
+    addVersionColumns(plan, add);
     for (Column index : rows.outerIndexes()) {
-      data.put(index.name(), new Filled(index, "s." + Sql.quote(index.name()), false, false));
+      add.accept(new Filled(index, "s." + Sql.quote(index.name()), false, false));
     }
     return new TableLayout(List.copyOf(data.values()), systemColumns(plan));
   }
 
-  private static void addVersionColumns(LoadPlan plan, Map<String, Filled> data) {
+  /** The columns of the cursor, of the key and under `ignore`. */
+  private static Set<String> untracked(LoadPlan plan, List<Field> fields) {
+    TargetConfig config = plan.target().config();
+    List<String> names = new ArrayList<>(config.ignore());
+    Stream.ofNullable(plan.route().cursorField()).forEach(names::add);
+    if (config.unnest() == null) {
+      names.addAll(plan.route().config().primaryKey());
+    }
+    Set<String> untracked = new HashSet<>();
+    for (String written : names) {
+      untracked.add(Field.columnCalled(written, fields));
+      fields.stream()
+          .filter(field -> field.isWithin(written))
+          .map(Field::column)
+          .forEach(untracked::add);
+    }
+    return untracked;
+  }
+
+  private static void addVersionColumns(LoadPlan plan, Consumer<Filled> add) {
     boolean appends = plan.target().strategy() == Strategy.APPEND;
     Set<String> wanted = new HashSet<>();
     if (!appends || plan.route().hasKey()) {
@@ -169,13 +156,8 @@ public record TableLayout(List<Filled> data, List<Column> system) {
     boolean history = plan.target().strategy() == Strategy.SCD2;
     for (Column column : Stage.VERSION) {
       if (wanted.contains(column.name())) {
-        data.put(
-            column.name(),
-            new Filled(
-                column,
-                (history ? "opening." : "s.") + column.name(),
-                false,
-                history || column.name().equals("_key")));
+        String value = (history ? "opening." : "s.") + column.name();
+        add.accept(new Filled(column, value, false, history || column.name().equals("_key")));
       }
     }
   }

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows and columns a query reads. */
-sealed interface Selection {
+public sealed interface Selection {
   String name();
 
   RangeUse rangeUse();
