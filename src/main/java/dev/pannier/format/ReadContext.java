@@ -3,6 +3,7 @@ package dev.pannier.format;
 import dev.pannier.config.ReadOptions;
 import dev.pannier.shape.Aliases;
 import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.ColumnStyle.DecimalMark;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
@@ -42,6 +43,13 @@ public record ReadContext(
     return LocalDate.ofInstant(datedAt, zone);
   }
 
+  public DecimalMark statedMark() {
+    String mark = options.decimalMark();
+    return mark == null
+        ? DecimalMark.UNKNOWN
+        : mark.equals(",") ? DecimalMark.COMMA : DecimalMark.POINT;
+  }
+
   /** What the configuration, or else the earlier files, take a column to hold. */
   public ColumnStyle.Content expected(String header) {
     ColumnStyle.Content content = declared.apply(header);
@@ -60,9 +68,7 @@ public record ReadContext(
         columns,
         delimiter,
         options.dateFormat(),
-        ",".equals(options.decimalMark())
-            ? ColumnStyle.DecimalMark.COMMA
-            : ColumnStyle.DecimalMark.POINT,
+        statedMark() == DecimalMark.COMMA ? DecimalMark.COMMA : DecimalMark.POINT,
         fileDate(),
         Spelling.Layout.EDITION);
   }

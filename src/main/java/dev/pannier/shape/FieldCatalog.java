@@ -1,7 +1,6 @@
 package dev.pannier.shape;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.pannier.error.Failure;
 import dev.pannier.io.Limits;
@@ -56,7 +55,7 @@ public final class FieldCatalog {
       if (!afresh) {
         register(field);
       } else if (IntStream.range(1, field.path().size())
-          .noneMatch(depth -> isWhole(field.path().subList(0, depth)))) {
+          .noneMatch(depth -> rules.isWhole(field.path().subList(0, depth)))) {
         Field fresh = named(field.path(), field.seenIn(), field.plainColumn());
         register(limits.frozen().containsKey(field.path()) ? fresh.typedAs(field) : fresh);
       }
@@ -84,13 +83,13 @@ public final class FieldCatalog {
           new Slot(
               typing.field().column(),
               requireNonNullElse(typing.type(), ColumnType.TEXT),
-              isLoaded(typing.field())));
+              rules.isLoaded(typing.field())));
     }
     List<Field> fields = fields();
     Set<String> names = new HashSet<>(taken);
     for (String written :
         Stream.of(
-                byPath.isEmpty() ? keyFields() : List.<String>of(),
+                byPath.isEmpty() ? rules.keyFields() : List.<String>of(),
                 rules.declared().keySet(),
                 rules.select())
             .flatMap(Collection::stream)
@@ -134,14 +133,6 @@ public final class FieldCatalog {
     matched.add(written);
   }
 
-  /** Whether an object here is kept as one value rather than flattened. */
-  boolean isWhole(List<String> path) {
-    String renamed = renamed(path, Names.column(path));
-    return rules.declared().keySet().stream()
-            .anyMatch(written -> Names.closeness(written, path) > 0 || written.equals(renamed))
-        || ColumnType.JSON.equals(rules.existing().get(renamed));
-  }
-
   /** Whether nothing at or under this path can be needed, so that its fields need not be listed. */
   boolean isLeftOut(List<String> path) {
     String prefix = Names.column(path) + "__";
@@ -152,8 +143,8 @@ public final class FieldCatalog {
     }
     Field object = new Field(path, Names.column(path), Names.column(path), null, 0, 0, 0);
     rules.exclude().stream().filter(object::isWithin).forEach(matched::add);
-    return !isLoaded(object)
-        && Stream.concat(rules.select().stream(), keyFields().stream())
+    return !rules.isLoaded(object)
+        && Stream.concat(rules.select().stream(), rules.keyFields().stream())
             .noneMatch(name -> Names.column(name).startsWith(prefix));
   }
 
@@ -202,7 +193,7 @@ public final class FieldCatalog {
                 natural, name -> plainNames.contains(name) || (yields && name.equals(natural))));
     boolean expected =
         extract <= firstExtract
-            || !isLoaded(field)
+            || !rules.isLoaded(field)
             || Stream.concat(rules.declared().keySet().stream(), rules.select().stream())
                 .anyMatch(field::isCalled);
     if (!expected && rules.newColumns() == NewColumns.IGNORE) {
@@ -245,7 +236,7 @@ public final class FieldCatalog {
   }
 
   private Field named(List<String> path, long seenIn, String plainColumn) {
-    String wanted = renamed(path, plainColumn);
+    String wanted = rules.renamed(path, plainColumn);
     boolean isRenamed = !wanted.equals(plainColumn);
     Set<String> promised =
         rules.rename().values().stream().map(Names::column).collect(Collectors.toSet());
@@ -255,43 +246,19 @@ public final class FieldCatalog {
     return new Field(path, column, plainColumn, null, 0, seenIn, 0);
   }
 
-  private String renamed(List<String> path, String plainColumn) {
-    Field plain = new Field(path, plainColumn, plainColumn, null, 0, 0, 0);
-    for (int depth = path.size(); depth > 0; depth--) {
-      for (Map.Entry<String, String> rename : rules.rename().entrySet()) {
-        if (depth == path.size()
-            ? plain.isCalled(rename.getKey())
-            : Names.closeness(rename.getKey(), path.subList(0, depth)) > 0) {
-          String rest =
-              path.subList(depth, path.size()).stream()
-                  .map(name -> "__" + Names.snake(name))
-                  .collect(joining());
-          return Names.fit(Names.column(rename.getValue()) + rest);
-        }
-      }
-    }
-    return plainColumn;
-  }
-
   private ColumnTyping register(Field field) {
-    ColumnType stated =
-        rules.declared().entrySet().stream()
-            .filter(declared -> field.isCalled(declared.getKey()))
-            .map(Map.Entry::getValue)
-            .findFirst()
-            .orElse(rules.existing().get(field.column()));
-    boolean mayRound = rules.declared().keySet().stream().anyMatch(field::isCalled);
+    Optional<ColumnType> declared = rules.declaredType(field);
     ColumnTyping typing =
         new ColumnTyping(
             field,
-            stated,
-            isKey(field),
+            declared.orElse(rules.existing().get(field.column())),
+            rules.isKey(field),
             limits.frozen().get(field.path()),
-            mayRound ? null : limits.precisions().get(field.column()),
+            declared.isPresent() ? null : limits.precisions().get(field.column()),
             () -> revision++);
     byPath.put(field.path(), typing);
     taken.add(field.column());
-    if (isLoaded(field) || rules.mentioned().stream().anyMatch(field::isCalled)) {
+    if (rules.isLoaded(field) || rules.mentioned().stream().anyMatch(field::isCalled)) {
       typing.slot = slotted.size();
       slotted.add(typing);
       if (slotted.size() > Limits.COLUMNS) {
@@ -301,23 +268,6 @@ public final class FieldCatalog {
       }
     }
     return typing;
-  }
-
-  private List<String> keyFields() {
-    return rules.unnest() == null
-        ? rules.key()
-        : rules.key().stream().map(Names::ofParent).toList();
-  }
-
-  private boolean isKey(Field field) {
-    return keyFields().stream().anyMatch(field::isCalled);
-  }
-
-  private boolean isLoaded(Field field) {
-    return rules.exclude().stream().noneMatch(field::isWithin)
-        && (rules.select().isEmpty()
-            || isKey(field)
-            || rules.select().stream().anyMatch(field::isWithin));
   }
 
   FieldRules rules() {

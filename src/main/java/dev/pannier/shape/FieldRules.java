@@ -1,8 +1,12 @@
 package dev.pannier.shape;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,4 +27,51 @@ public record FieldRules(
     NewColumns newColumns,
     Set<String> mentioned,
     Set<String> reserved,
-    Map<String, ColumnType> existing) {}
+    Map<String, ColumnType> existing) {
+  /** Whether an object here is kept as one value rather than flattened. */
+  boolean isWhole(List<String> path) {
+    String renamed = renamed(path, Names.column(path));
+    return declared.keySet().stream()
+            .anyMatch(written -> Names.closeness(written, path) > 0 || written.equals(renamed))
+        || ColumnType.JSON.equals(existing.get(renamed));
+  }
+
+  String renamed(List<String> path, String plainColumn) {
+    Field plain = new Field(path, plainColumn, plainColumn, null, 0, 0, 0);
+    for (int depth = path.size(); depth > 0; depth--) {
+      for (Map.Entry<String, String> rename : rename.entrySet()) {
+        if (depth == path.size()
+            ? plain.isCalled(rename.getKey())
+            : Names.closeness(rename.getKey(), path.subList(0, depth)) > 0) {
+          String rest =
+              path.subList(depth, path.size()).stream()
+                  .map(name -> "__" + Names.snake(name))
+                  .collect(joining());
+          return Names.fit(Names.column(rename.getValue()) + rest);
+        }
+      }
+    }
+    return plainColumn;
+  }
+
+  List<String> keyFields() {
+    return unnest == null ? key : key.stream().map(Names::ofParent).toList();
+  }
+
+  boolean isKey(Field field) {
+    return keyFields().stream().anyMatch(field::isCalled);
+  }
+
+  boolean isLoaded(Field field) {
+    return exclude.stream().noneMatch(field::isWithin)
+        && (select.isEmpty() || isKey(field) || select.stream().anyMatch(field::isWithin));
+  }
+
+  /** The type that `columns` gives the field. */
+  Optional<ColumnType> declaredType(Field field) {
+    return declared.entrySet().stream()
+        .filter(entry -> field.isCalled(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+}

@@ -218,7 +218,7 @@ public final class Shaper {
 
   private void meetObject(Place place) {
     place.objectSeen = true;
-    place.whole = catalog.isWhole(place.path) || ColumnType.JSON.equals(place.sourceType);
+    place.whole = catalog.rules().isWhole(place.path) || ColumnType.JSON.equals(place.sourceType);
     place.leftOut = catalog.isLeftOut(place.path);
     if (!place.whole) {
       catalog.forgetIfEmpty(place.path, extract);

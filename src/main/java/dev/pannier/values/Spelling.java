@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,10 @@ public record Spelling(
       Map<String, ColumnStyle> styles = new HashMap<>(columns);
       styles.replaceAll((name, style) -> style.withFixedYears());
       return new Layout(styles, delimiter, dateFormat, textMark, fileDate, FIRST_EDITION);
+    }
+
+    public Stream<ColumnStyle> holding(ColumnStyle.Content content) {
+      return columns.values().stream().filter(style -> style.content() == content);
     }
 
     public @Nullable ColumnStyle column(String header) {

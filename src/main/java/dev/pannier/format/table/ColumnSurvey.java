@@ -1,7 +1,6 @@
 package dev.pannier.format.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.format.LongNumbers;
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.Tally;
 import dev.pannier.values.ColumnStyle.Content;
@@ -9,13 +8,10 @@ import dev.pannier.values.ColumnStyle.DateOrder;
 import dev.pannier.values.ColumnStyle.DecimalMark;
 import dev.pannier.values.DatePattern;
 import dev.pannier.values.Numbers;
-import dev.pannier.values.SerialDates;
 import dev.pannier.values.Value;
 import dev.pannier.values.ValueWords;
 import dev.pannier.values.WrittenDate;
-import dev.pannier.values.WrittenNumber;
 import dev.pannier.values.plain.PlainText;
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -25,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the values of one column show by themselves. */
 final class ColumnSurvey {
-  private static final int SERIAL_DIGITS = 5;
 
   /** The dates that show which of day and month comes first, and those that need to be told. */
   record Orders(Tally dayFirst, Tally monthFirst, Tally ambiguous) {
@@ -48,17 +43,9 @@ final class ColumnSurvey {
   final Orders slashed = new Orders();
   final Orders dotted = new Orders();
 
-  /** Numbers such as 6.718 and 6,718, which each decimal mark reads differently. */
-  final Tally ambiguousPoints = new Tally();
-
-  final Tally ambiguousCommas = new Tally();
-
-  final LongNumbers longNumbers = new LongNumbers();
+  final NumberSurvey numbers = new NumberSurvey();
   final ShortYears shortYears;
 
-  private final Tally plainNumbers = new Tally();
-  private final Tally pointNumbers = new Tally();
-  private final Tally commaNumbers = new Tally();
   private final Tally dates = new Tally();
   private final Tally digitDates = new Tally();
   private final Tally flags = new Tally();
@@ -66,20 +53,11 @@ final class ColumnSurvey {
   private final @Nullable DatePattern format;
   private final ZoneId zone;
 
-  /** The amounts that are not in the first one's unit. */
-  private final Tally otherUnits = new Tally();
-
-  private String firstUnit = "";
-  private long labels;
+  private final boolean identifies;
   private boolean hasPaddedDigits;
-  private boolean hasCodes;
-  private boolean hasSureNumbers;
-  private boolean hasFractions;
+
   private boolean hasVersions;
   private boolean markedAsText;
-
-  /** Whether every number so far could be a serial date. */
-  private boolean allSerial;
 
   /**
    * @param identifies whether the values are keys, which cannot wait for other rows to show that
@@ -89,13 +67,13 @@ final class ColumnSurvey {
     this.format = format;
     this.zone = zone;
     this.shortYears = new ShortYears(fileDate);
-    this.allSerial = !identifies;
+    this.identifies = identifies;
   }
 
   void add(JsonNode cell, long line) {
     switch (format == null ? PlainText.formOf(cell) : PlainText.Form.NONE) {
-      case WHOLE -> addWhole(((PlainText) cell).length(), line);
-      case FRACTION -> addFraction(cell, line);
+      case WHOLE -> numbers.addWhole(((PlainText) cell).length(), line);
+      case FRACTION -> numbers.addFraction(cell, line);
       case DAY, MOMENT -> dates.add(line);
       case WORDS -> texts.add(line);
       case NONE -> examine(cell, line);
@@ -108,26 +86,11 @@ final class ColumnSurvey {
     add(cell, line);
   }
 
-  private void addWhole(int digits, long line) {
-    plainNumbers.add(line);
-    longNumbers.addWhole(digits);
-    allSerial &= digits == SERIAL_DIGITS;
-  }
-
-  private void addFraction(JsonNode cell, long line) {
-    pointNumbers.add(line);
-    hasSureNumbers = true;
-    hasFractions = true;
-    allSerial = allSerial && cell.asText().indexOf('.') == SERIAL_DIGITS;
-  }
-
   private void examine(JsonNode cell, long line) {
     String written = cell.textValue();
     if (written == null) {
       if (cell.isNumber()) {
-        BigDecimal number = cell.decimalValue();
-        addWhole(number.precision() - number.scale(), line);
-        hasFractions |= number.scale() > 0;
+        numbers.add(cell.decimalValue(), line);
       } else if (!cell.isNull()) {
         flags.add(line);
       }
@@ -142,16 +105,11 @@ final class ColumnSurvey {
         shortYears.add(yearOf(formatted));
       }
     } else if (form == Numbers.Form.WHOLE) {
-      addWhole(text.length(), line);
+      numbers.addWhole(text.length(), line);
     } else if (form == Numbers.Form.FRACTION) {
-      addFraction(cell, line);
-    } else {
-      boolean shortened = longNumbers.add(text, line);
-      if (form == Numbers.Form.OTHER && addNumber(text, shortened, line)) {
-        allSerial = allSerial && SerialDates.read(cell) != null;
-      } else {
-        addOther(text, line);
-      }
+      numbers.addFraction(cell, line);
+    } else if (!numbers.add(cell, text, form, line)) {
+      addOther(text, line);
     }
   }
 
@@ -166,39 +124,6 @@ final class ColumnSurvey {
     WrittenDate date = pattern.order() == DateOrder.UNKNOWN ? null : WrittenDate.scan(text);
     if (date != null) {
       addOrder(date, line);
-    }
-  }
-
-  private boolean addNumber(String text, boolean shortened, long line) {
-    WrittenNumber byPoint = Numbers.scan(text, DecimalMark.POINT);
-    WrittenNumber byComma = Numbers.scan(text, DecimalMark.COMMA);
-    WrittenNumber number = byPoint == null ? byComma : byPoint;
-    if (number == null) {
-      return false;
-    }
-    if (byPoint == null || byComma == null) {
-      (byPoint == null ? commaNumbers : pointNumbers).add(line);
-      hasFractions |= !shortened && number.value().scale() > 0;
-    } else if (byPoint.value().compareTo(byComma.value()) == 0) {
-      plainNumbers.add(line);
-    } else {
-      (ValueWords.narrow(text).indexOf(',') < 0 ? ambiguousPoints : ambiguousCommas).add(line);
-    }
-    addUnit(number.unit(), line);
-    if (number.doubt() == WrittenNumber.Doubt.LABEL) {
-      labels++;
-    } else if (!hasSureNumbers) {
-      hasSureNumbers = number.doubt() == WrittenNumber.Doubt.NONE && !Numbers.resemblesCode(text);
-      hasCodes |= !hasSureNumbers;
-    }
-    return true;
-  }
-
-  private void addUnit(String unit, long line) {
-    if (firstUnit.isEmpty()) {
-      firstUnit = unit;
-    } else if (!unit.isEmpty() && !unit.equals(firstUnit)) {
-      otherUnits.add(line);
     }
   }
 
@@ -228,27 +153,6 @@ final class ColumnSurvey {
     }
   }
 
-  /** The mark that most of the numbers which show one have. */
-  DecimalMark shownMark() {
-    if (pointNumbers.count() == commaNumbers.count()) {
-      return DecimalMark.UNKNOWN;
-    }
-    return pointNumbers.count() > commaNumbers.count() ? DecimalMark.POINT : DecimalMark.COMMA;
-  }
-
-  boolean needsMark() {
-    return Tally.of(pointNumbers, commaNumbers, ambiguousPoints, ambiguousCommas).any();
-  }
-
-  /** The one currency of the amounts, or the percent sign; empty if there is none or several. */
-  String unit() {
-    return otherUnits.any() ? "" : firstUnit;
-  }
-
-  boolean hasFractions() {
-    return hasFractions;
-  }
-
   boolean isMarkedAsText() {
     return markedAsText;
   }
@@ -256,21 +160,18 @@ final class ColumnSurvey {
   /** What all the values are. */
   Content content(DecimalMark stated) {
     Content most = most(stated);
-    boolean doubtful = most == Content.NUMBERS ? mayBeCodes(stated) : hasVersions;
-    return doubtful || otherUnits.any() || strays(most, stated).any() ? Content.TEXT : most;
-  }
-
-  private boolean mayBeCodes(DecimalMark stated) {
-    return markedAsText || (hasCodes && !hasSureNumbers) || labels == numbers(stated).count();
+    boolean doubtful =
+        most == Content.NUMBERS ? markedAsText || numbers.mayBeCodes(stated) : hasVersions;
+    return doubtful || numbers.otherUnits.any() || strays(most, stated).any() ? Content.TEXT : most;
   }
 
   /** Says why a column that mostly holds something else is text; null for an ordinary one. */
   ReadContext.@Nullable Remark remark(String header, DecimalMark stated) {
     Content most = most(stated);
     Tally strays = strays(most, stated);
-    if (most == Content.NUMBERS && otherUnits.any()) {
+    if (most == Content.NUMBERS && numbers.otherUnits.any()) {
       return new ReadContext.Remark(
-          otherUnits.line(),
+          numbers.otherUnits.line(),
           "column '%s' is left as text: this line has another currency or unit than those above"
               .formatted(header));
     }
@@ -308,27 +209,18 @@ final class ColumnSurvey {
     return Tally.of(others.values().toArray(Tally[]::new));
   }
 
-  private boolean hasDecimalCommas(DecimalMark stated) {
-    return (stated == DecimalMark.UNKNOWN ? shownMark() : stated) == DecimalMark.COMMA;
-  }
-
-  private Tally numbers(DecimalMark stated) {
-    Tally marked = hasDecimalCommas(stated) ? commaNumbers : pointNumbers;
-    return Tally.of(plainNumbers, marked, ambiguousPoints, ambiguousCommas);
-  }
-
   private Map<Content, Tally> kinds(DecimalMark stated) {
-    Tally numbers = numbers(stated);
+    Tally valid = numbers.valid(stated);
     Map<Content, Tally> kinds = new LinkedHashMap<>();
-    if (!numbers.any() || (allSerial && numbers.count() <= dates.count())) {
-      kinds.put(Content.DATES, Tally.of(dates, digitDates, numbers));
+    if (!valid.any()
+        || (!identifies && numbers.mayBeSerialDates() && valid.count() <= dates.count())) {
+      kinds.put(Content.DATES, Tally.of(dates, digitDates, valid));
     } else {
-      kinds.put(Content.NUMBERS, Tally.of(numbers, digitDates));
+      kinds.put(Content.NUMBERS, Tally.of(valid, digitDates));
       kinds.put(Content.DATES, dates);
     }
     kinds.put(Content.FLAGS, flags);
-    kinds.put(
-        Content.TEXT, Tally.of(texts, hasDecimalCommas(stated) ? pointNumbers : commaNumbers));
+    kinds.put(Content.TEXT, Tally.of(texts, numbers.invalid(stated)));
     return kinds;
   }
 }

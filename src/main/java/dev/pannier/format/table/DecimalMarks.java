@@ -1,0 +1,81 @@
+package dev.pannier.format.table;
+
+import static dev.pannier.format.table.Evidence.firstKnown;
+
+import dev.pannier.format.MalformedInput;
+import dev.pannier.format.ReadContext;
+import dev.pannier.format.Tally;
+import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.ColumnStyle.Content;
+import dev.pannier.values.ColumnStyle.DecimalMark;
+import dev.pannier.values.WrittenNumber;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Settles for each column of a table whether a point or a comma comes before a fraction. */
+record DecimalMarks(
+    ReadContext reading,
+    String delimiter,
+    Evidence<DecimalMark> inFile,
+    Evidence<DecimalMark> inEarlierFiles) {
+  private static final Set<String> UNITS_WITH_POINT =
+      Set.of("", WrittenNumber.PERCENT, "$", "USD", "GBP");
+
+  static DecimalMarks of(List<SurveyedColumn> columns, String delimiter, ReadContext reading) {
+    Stream<DecimalMark> shown =
+        columns.stream()
+            .filter(column -> column.expected() == Content.NUMBERS)
+            .map(column -> column.values().numbers.shownMark());
+    Stream<DecimalMark> earlier = reading.earlier().holding(Content.NUMBERS).map(ColumnStyle::mark);
+    return new DecimalMarks(
+        reading,
+        delimiter,
+        Evidence.of(shown, DecimalMark.UNKNOWN),
+        Evidence.of(earlier, DecimalMark.UNKNOWN));
+  }
+
+  DecimalMark mark(SurveyedColumn column) {
+    NumberSurvey numbers = column.values().numbers;
+    DecimalMark earlier = column.earlier().mark();
+    boolean savedAlike = delimiter.equals(reading.earlier().delimiter());
+    if (!numbers.needsMark()) {
+      return savedAlike && (inFile.choices().isEmpty() || inFile.choices().contains(earlier))
+          ? earlier
+          : DecimalMark.UNKNOWN;
+    }
+    // A file saved another way may have changed its mark too, unless it still uses the old one.
+    boolean keepsMark =
+        savedAlike
+            || !(earlier == DecimalMark.POINT ? numbers.ambiguousCommas : numbers.ambiguousPoints)
+                .any();
+    DecimalMark mark =
+        firstKnown(
+            DecimalMark.UNKNOWN,
+            reading.statedMark(),
+            numbers.shownMark(),
+            savedAlike && inEarlierFiles.isMixed() ? earlier : DecimalMark.UNKNOWN,
+            inFile.agreed(),
+            savedAlike ? earlier : DecimalMark.UNKNOWN,
+            savedAlike ? inEarlierFiles.agreed() : DecimalMark.UNKNOWN,
+            delimiter.equals(",") && !mayGroupWithPoints(numbers)
+                ? DecimalMark.POINT
+                : DecimalMark.UNKNOWN,
+            keepsMark ? earlier : DecimalMark.UNKNOWN);
+    Tally ambiguous = Tally.of(numbers.ambiguousPoints, numbers.ambiguousCommas);
+    if (mark == DecimalMark.UNKNOWN && ambiguous.any() && column.expected() == Content.NUMBERS) {
+      throw new MalformedInput(
+          ambiguous.line(),
+          "the numbers in column '"
+              + column.header()
+              + "' have three digits after a mark, which could be thousands or a fraction. Set"
+              + " decimal_mark to \".\" or \",\"");
+    }
+    return mark;
+  }
+
+  /** A price of 1.200 € is more likely twelve hundred than a fraction, whatever the delimiter. */
+  private static boolean mayGroupWithPoints(NumberSurvey numbers) {
+    return numbers.ambiguousPoints.any() && !UNITS_WITH_POINT.contains(numbers.unit());
+  }
+}
