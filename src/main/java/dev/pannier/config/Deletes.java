@@ -17,7 +17,7 @@ public record Deletes(
                     + " guard off.",
             otherwise = "50%")
         Share maxShrink) {
-  public static final Deletes NONE = new Deletes(null, null, null, null, new Share(50));
+  public static final Deletes NONE = ProjectConventions.defaults(Deletes.class);
 
   /** A list of keys. With neither source it is `auto`: the keys of the route's own table. */
   public record Listing(
@@ -71,7 +71,7 @@ public record Deletes(
   }
 
   /** Whether any way of learning about deletions is set. */
-  public boolean areTracked() {
+  boolean areTracked() {
     return keys != null || feed != null || flag != null;
   }
 }

@@ -24,7 +24,7 @@ public record Incremental(
   private static final List<String> NAMED_FORMATS =
       List.of("iso", "date", "epoch_seconds", "epoch_millis");
 
-  public static final Incremental NONE = new Incremental(null, null, null, null, "iso", null);
+  public static final Incremental NONE = ProjectConventions.defaults(Incremental.class);
 
   public Incremental {
     InvalidKey.unless(

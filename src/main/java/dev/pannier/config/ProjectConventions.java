@@ -1,10 +1,13 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.Binder;
 import dev.pannier.config.bind.Conventions;
 import dev.pannier.config.bind.KeySpec;
 import dev.pannier.config.bind.Variables;
 import dev.pannier.config.bind.WrittenValue;
+import dev.pannier.config.bind.YamlFile;
 import dev.pannier.io.Proxies;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -15,6 +18,11 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 /** How a project's files use variables, and where they hold credentials. */
 record ProjectConventions(Variables variables) implements Conventions {
   private static final Set<String> NONE_IF_EMPTY = Set.of("user", "password");
+
+  /** The record of a block that is left out. */
+  static <T> T defaults(Class<T> type) {
+    return new Binder(YamlFile.EMPTY, new ProjectConventions(new Variables(Map.of()))).bind(type);
+  }
 
   @Override
   public String expand(String written, Class<?> type, String key) {

@@ -14,7 +14,7 @@ public record Retry(
             otherwise = "15m")
         Duration maxWait) {
 
-  public static final Retry USUAL = new Retry(4, Duration.ofSeconds(1), Duration.ofMinutes(15));
+  public static final Retry USUAL = ProjectConventions.defaults(Retry.class);
 
   public Retry {
     InvalidKey.unless(

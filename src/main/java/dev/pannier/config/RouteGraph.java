@@ -2,6 +2,7 @@ package dev.pannier.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.config.TargetConfig.Lookup;
 import dev.pannier.error.Suggestions;
 import dev.pannier.record.TableName;
 import java.nio.file.Path;
@@ -92,28 +93,20 @@ final class RouteGraph {
             "there is no route '" + needed + "'. " + Suggestions.nearest(needed, routes.keySet()));
       }
     }
-    route
-        .config()
-        .targets()
-        .forEach(
-            (name, target) ->
-                target
-                    .lookups()
-                    .forEach(
-                        (column, lookup) -> {
-                          try {
-                            checkLookup(lookup);
-                          } catch (IllegalArgumentException e) {
-                            throw route
-                                .file()
-                                .error(
-                                    List.of("targets", name, "lookups", column, "target"),
-                                    String.valueOf(e.getMessage()));
-                          }
-                        }));
+    for (Map.Entry<String, TargetConfig> target : route.config().targets().entrySet()) {
+      for (Map.Entry<String, Lookup> lookup : target.getValue().lookups().entrySet()) {
+        try {
+          checkLookup(lookup.getValue());
+        } catch (IllegalArgumentException e) {
+          List<String> keys =
+              List.of("targets", target.getKey(), "lookups", lookup.getKey(), "target");
+          throw route.file().error(keys, String.valueOf(e.getMessage()));
+        }
+      }
+    }
   }
 
-  private void checkLookup(TargetConfig.Lookup lookup) {
+  private void checkLookup(Lookup lookup) {
     Target dimension = targets.get(TableName.parse(lookup.target()).toString());
     if (dimension == null) {
       throw new IllegalArgumentException(

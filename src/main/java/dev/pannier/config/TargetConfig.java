@@ -40,24 +40,7 @@ public record TargetConfig(
         @Nullable Period period,
     @Key(value = "How long a record waits before it becomes a dead letter.", otherwise = "7d")
         Duration maxWait) {
-  static final TargetConfig DEFAULT =
-      new TargetConfig(
-          null,
-          Map.of(),
-          List.of(),
-          List.of(),
-          Map.of(),
-          Map.of(),
-          null,
-          null,
-          Map.of(),
-          null,
-          List.of(),
-          null,
-          NewColumns.ADD,
-          List.of(),
-          null,
-          Duration.ofDays(7));
+  static final TargetConfig DEFAULT = ProjectConventions.defaults(TargetConfig.class);
 
   public enum Period {
     RUN,

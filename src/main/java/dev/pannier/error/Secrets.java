@@ -61,11 +61,6 @@ public final class Secrets {
     }
   }
 
-  /** Whether a header, parameter or variable of this name is likely to hold a credential. */
-  public static boolean isSecretName(String name) {
-    return SecretNames.isSecret(name);
-  }
-
   /** The text, with `***` for each stretch that belongs to a credential. They may overlap. */
   public static String hide(String text) {
     BitSet covered = new BitSet();

@@ -1,6 +1,11 @@
 package dev.pannier.format;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.Names;
 import dev.pannier.values.ValueWords;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,7 +24,18 @@ public final class LongNumbers {
 
   private boolean any;
 
-  public static boolean isLong(String text) {
+  /**
+   * Notes a long number in a file of typed values, so that no later table may bring its field
+   * shortened.
+   */
+  public static void note(String field, JsonNode value, Map<String, ColumnStyle> styles) {
+    if (isLong(value.asText())) {
+      styles.computeIfPresent(
+          Names.loose(field), (name, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
+    }
+  }
+
+  private static boolean isLong(String text) {
     return text.length() >= DIGITS
         && (ValueWords.isDigit(text.charAt(0)) || text.charAt(0) == '+')
         && text.chars().skip(1).allMatch(Character::isDigit);

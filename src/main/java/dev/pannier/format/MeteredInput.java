@@ -1,12 +1,12 @@
 package dev.pannier.format;
 
 import dev.pannier.io.Limits;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
 /** Stops a reader that takes more bytes for one record than a record may have. */
-public final class MeteredInput extends FilterInputStream {
+public final class MeteredInput extends ProxyInputStream {
   /** Thrown through the parser, which would otherwise go on filling its buffer. */
   public static final class Exceeded extends IOException {}
 
@@ -25,19 +25,7 @@ public final class MeteredInput extends FilterInputStream {
   }
 
   @Override
-  public int read() throws IOException {
-    count(1);
-    return in.read();
-  }
-
-  @Override
-  public int read(byte[] buffer, int offset, int length) throws IOException {
-    int count = in.read(buffer, offset, length);
-    count(count);
-    return count;
-  }
-
-  private void count(int bytes) throws Exceeded {
+  protected void afterRead(int bytes) throws Exceeded {
     taken += bytes;
     if (taken > Limits.RECORD_BYTES + READ_AHEAD) {
       throw new Exceeded();

@@ -34,7 +34,7 @@ public record RawRecord(List<String> names, List<JsonNode> values) {
   }
 
   /** Roughly how many bytes of memory the values hold. */
-  public long size() {
+  long size() {
     return size(values);
   }
 

@@ -54,8 +54,4 @@ public record FieldPath(int position, List<String> path) {
     }
     return value;
   }
-
-  public String dotted() {
-    return String.join(".", path);
-  }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Tells from the fields beside an embedded array that it holds only some of its elements. */
-public final class PartialList {
+public record PartialList(long size) {
   private static final Pattern NOT_LETTER = Pattern.compile("[^\\p{L}\\p{N}]");
 
   // All names are in lower case, without punctuation.
@@ -34,12 +34,6 @@ public final class PartialList {
       words("data results nodes edges records value values entries content list");
   private static final Set<String> ENVELOPE_FIELDS =
       words("limit offset startat maxresults perpage pagesize next previous");
-
-  private final long size;
-
-  private PartialList(long size) {
-    this.size = size;
-  }
 
   /**
    * The name of the field that says so, if one does.

@@ -85,20 +85,15 @@ public final class Conversions {
       return number(numeric.value(), type);
     }
     ColumnType.Kind kind = type.stored().kind();
-    if (value instanceof Value.Moment moment) {
-      if (kind == ColumnType.Kind.DATE) {
-        LocalDate day = LocalDate.ofInstant(moment.value(), zone);
-        return day.atStartOfDay(zone).toInstant().equals(moment.value()) ? day : MISFIT;
-      }
-      return kind == ColumnType.Kind.TIMESTAMP ? time(moment.value()) : MISFIT;
+    if (value instanceof Value.Time time && kind == ColumnType.Kind.TIMESTAMP) {
+      return time(time.instant(zone));
     }
-    if (value instanceof Value.Day day) {
-      if (kind == ColumnType.Kind.DATE) {
-        return day.value().getYear() >= 1 && day.value().getYear() <= 9999 ? day.value() : MISFIT;
-      }
-      return kind == ColumnType.Kind.TIMESTAMP
-          ? time(day.value().atStartOfDay(zone).toInstant())
-          : MISFIT;
+    if (value instanceof Value.Moment moment && kind == ColumnType.Kind.DATE) {
+      LocalDate day = moment.day(zone);
+      return day.atStartOfDay(zone).toInstant().equals(moment.value()) ? day : MISFIT;
+    }
+    if (value instanceof Value.Day day && kind == ColumnType.Kind.DATE) {
+      return day.value().getYear() >= 1 && day.value().getYear() <= 9999 ? day.value() : MISFIT;
     }
     return value instanceof Value.Flag flag && kind == ColumnType.Kind.BOOLEAN
         ? flag.value()

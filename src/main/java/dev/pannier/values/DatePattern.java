@@ -60,13 +60,13 @@ public final class DatePattern {
   }
 
   /** The first day or moment within a text, that is not part of a longer number; or null. */
-  public @Nullable Value find(String text, ZoneId zone) {
+  public Value.@Nullable Time find(String text, ZoneId zone) {
     for (int start = 0; start < text.length(); start++) {
       ParsePosition position = new ParsePosition(start);
       if (!splitsNumber(text, start)
           && formatter.parseUnresolved(text, position) != null
           && !splitsNumber(text, position.getIndex())) {
-        Value found = read(text.substring(start, position.getIndex()), zone);
+        Value.Time found = read(text.substring(start, position.getIndex()), zone);
         if (found != null) {
           return found;
         }
@@ -83,7 +83,7 @@ public final class DatePattern {
   }
 
   /** The day or moment that the whole text is, or null. */
-  public @Nullable Value read(String text, ZoneId zone) {
+  public Value.@Nullable Time read(String text, ZoneId zone) {
     return read(text, TwoDigitYears.FIXED, zone);
   }
 
@@ -91,7 +91,7 @@ public final class DatePattern {
     return twoDigitYear;
   }
 
-  @Nullable Value read(String text, TwoDigitYears years, ZoneId zone) {
+  Value.@Nullable Time read(String text, TwoDigitYears years, ZoneId zone) {
     ParsePosition position = new ParsePosition(0);
     if (formatter.parseUnresolved(text, position) == null || position.getIndex() < text.length()) {
       return null;

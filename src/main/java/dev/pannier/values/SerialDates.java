@@ -41,8 +41,7 @@ public final class SerialDates {
 
   /** That day or moment, or else what the value was read as. */
   static Value orElse(JsonNode raw, ZoneId zone, Value read) {
-    LocalDateTime time =
-        read instanceof Value.Day || read instanceof Value.Moment ? null : read(raw);
+    LocalDateTime time = read instanceof Value.Time ? null : read(raw);
     if (time == null) {
       return read;
     }

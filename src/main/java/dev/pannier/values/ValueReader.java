@@ -124,7 +124,7 @@ public final class ValueReader {
     if (text.isEmpty() && !isFirstEdition()) {
       return Plain.NULL;
     }
-    Value dated = byPattern(text);
+    Value dated = byPattern(text, years);
     // JSON can write that number only as a string.
     return dated != null ? dated : text.equals("NaN") ? Plain.NOT_AVAILABLE : isoTime(text);
   }
@@ -152,10 +152,7 @@ public final class ValueReader {
     if (value instanceof Value.Flag flag) {
       return String.valueOf(flag.value());
     }
-    return (value instanceof Value.Day day
-            ? day.value().atStartOfDay(zone).toInstant()
-            : ((Value.Moment) value).value())
-        .toString();
+    return ((Value.Time) value).instant(zone).toString();
   }
 
   /** The number in a column declared numeric, where leading zeros and a plus sign are padding. */
@@ -233,7 +230,7 @@ public final class ValueReader {
   }
 
   private Value cell(String text) {
-    Value dated = byPattern(text);
+    Value dated = byPattern(text, years);
     if (dated != null) {
       return dated;
     }
@@ -262,10 +259,6 @@ public final class ValueReader {
   private boolean isPlain(Numbers.Form form) {
     return form == Numbers.Form.WHOLE
         || (form == Numbers.Form.FRACTION && style.mark() != DecimalMark.COMMA);
-  }
-
-  private @Nullable Value byPattern(String text) {
-    return byPattern(text, years);
   }
 
   private @Nullable Value byPattern(String text, TwoDigitYears among) {

@@ -66,7 +66,7 @@ public record WrittenDate(
     return hasOpenOrder() && first != second && first <= 12 && second <= 12;
   }
 
-  public boolean allows(DateOrder order) {
+  private boolean allows(DateOrder order) {
     return order == DateOrder.DAY_FIRST
         ? hasOpenOrder() && exists(year, second, first)
         : exists(year, first, second);

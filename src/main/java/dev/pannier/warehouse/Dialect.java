@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The little that differs between warehouses. All other SQL is shared. */
+/**
+ * The little that differs between warehouses. All other SQL is shared. By default a warehouse needs
+ * nothing done, and objects to nothing.
+ */
 public interface Dialect {
   /** Whose fault a refused statement was. */
   enum Fault {
@@ -19,11 +22,10 @@ public interface Dialect {
 
   String typeName(ColumnType type);
 
-  /** The type that the warehouse's own name for one stands for. */
-  ColumnType typeOf(String typeName);
-
   /** The names that no column may have. */
-  Set<String> forbiddenColumns();
+  default Set<String> forbiddenColumns() {
+    return Set.of();
+  }
 
   /** A temporary table's full name. It lives as long as its session. */
   TableName temporary(String name);
@@ -51,16 +53,20 @@ public interface Dialect {
   String recordType();
 
   /** Lets the warehouse work on rows that hold records of up to this size. */
-  void makeRoomFor(Session session, long recordBytes);
+  default void makeRoomFor(Session session, long recordBytes) {}
 
   /** Whether changing rows in place costs no more than deleting them and inserting them again. */
   boolean updatesCheaply();
 
   /** The statements that make sure of an index, where one would help. */
-  List<String> index(TableName table, List<Column> columns, boolean unique);
+  default List<String> index(TableName table, List<Column> columns, boolean unique) {
+    return List.of();
+  }
 
   /** The statements that tell the planner about a table that was just filled. */
-  List<String> analyze(TableName table);
+  default List<String> analyze(TableName table) {
+    return List.of();
+  }
 
   /**
    * Changes or drops columns. Views, privileges, comments and indexes stay exactly as they were.
@@ -76,16 +82,22 @@ public interface Dialect {
   List<String> define(Session session, View view);
 
   /** The statements that an existing table needs before its rows can be updated or deleted. */
-  List<String> allowChanges(Session session, TableName table);
+  default List<String> allowChanges(Session session, TableName table) {
+    return List.of();
+  }
 
   /** The statements of a format that only this warehouse needs. They precede the shared script. */
   List<String> migration(Session session, int format);
 
   /** Why the warehouse cannot hold this text, or null if it can. */
-  @Nullable String objectionTo(String text);
+  default @Nullable String objectionTo(String text) {
+    return null;
+  }
 
   /** Why the warehouse cannot hold this row, or null if it can. */
-  @Nullable String objectionTo(@Nullable Object[] row);
+  default @Nullable String objectionTo(@Nullable Object[] row) {
+    return null;
+  }
 
   Fault fault(SQLException refusal);
 

@@ -28,16 +28,8 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * Fills configuration records from YAML. It works on the parser's nodes, since they keep both the
  * line of each value and its text as written: `007` and `no` stay what they are.
  */
-public final class Binder {
+public record Binder(YamlFile file, Conventions conventions) {
   private static final Pattern JSON_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
-
-  private final YamlFile file;
-  private final Conventions conventions;
-
-  public Binder(YamlFile file, Conventions conventions) {
-    this.file = file;
-    this.conventions = conventions;
-  }
 
   public <T> T bind(Class<T> type) {
     return type.cast(value(file.root(), type, "the file"));

@@ -2,6 +2,7 @@ package dev.pannier.config.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pannier.error.SecretNames;
 import dev.pannier.error.Secrets;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ public record Variables(Map<String, String> environment) {
             reference -> {
               String name = requireNonNull(reference.group(1));
               String value = value(reference);
-              if (value != null && Secrets.isSecretName(name)) {
+              if (value != null && SecretNames.isSecret(name)) {
                 Secrets.register(environment.getOrDefault(name, ""));
               }
               return Matcher.quoteReplacement(value == null ? whenUnset.apply(name) : value);

@@ -28,6 +28,9 @@ public final class YamlFile {
   private static final LoadSettings YAML =
       LoadSettings.builder().setSchema(new CoreSchema()).build();
 
+  public static final YamlFile EMPTY =
+      new YamlFile("", Path.of(""), new byte[0], Instant.EPOCH, emptyMapping());
+
   private final String name;
   private final Path path;
   private final byte[] content;
@@ -51,12 +54,13 @@ public final class YamlFile {
       Optional<Node> root = new Compose(YAML).composeInputStream(new ByteArrayInputStream(content));
       return new YamlFile(name, file, content, now, root.orElseGet(YamlFile::emptyMapping));
     } catch (MarkedYamlEngineException e) {
+      // What follows a star may be a password that lacks its quotes.
+
       throw new UsageFailure(
           "%s:%d: this is not valid YAML: %s. A value that holds {, [, *, # or ': ' needs quotes."
               .formatted(
                   name,
-                  line(e.getProblemMark()), // What follows a star may be a password that lacks
-                  // its quotes.
+                  line(e.getProblemMark()),
                   e.getProblem().replaceFirst("(?s)(?<=undefined alias).*", "")));
     } catch (IOException | YamlEngineException e) {
       throw new UsageFailure(name + ":1: cannot be read as UTF-8 YAML: " + e.getMessage());

@@ -57,7 +57,7 @@ final class DefaultSelection {
       throw soFar().doubt("has the key, but also a long array", arrays.get(0));
     }
     JsonValues.checkNesting(object, line);
-    sink.record(object, line);
+    sink.records().accept(object, line);
     return new JsonRecords.Rest(Json.object(), 1, null);
   }
 
@@ -71,7 +71,7 @@ final class DefaultSelection {
       elements++;
       long line = json.line();
       if (streamed) {
-        sink.record(json.record(), line);
+        sink.records().accept(json.record(), line);
       } else {
         JsonNode element = json.element();
         array.add(element);
@@ -90,7 +90,7 @@ final class DefaultSelection {
     if (arrays.size() > 1) {
       throw soFar().severalArrays();
     }
-    held.forEach(element -> sink.record(element.value(), element.line()));
+    held.forEach(element -> sink.records().accept(element.value(), element.line()));
     held.clear();
     json.release(json.keptSize());
   }

@@ -29,22 +29,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** A JSON document, or JSON Lines. */
-public final class JsonFile implements JsonRecords.Sink {
-  /** What one line holds, none of which counts if the line turns out to be broken. */
-  private static final class Found implements JsonRecords.Sink {
-    final List<JsonNode> records = new ArrayList<>(1);
-    final List<JsonNode> strays = new ArrayList<>();
-
-    @Override
-    public void record(JsonNode record, long line) {
-      records.add(record);
-    }
-
-    @Override
-    public void stray(JsonNode element, long line) {
-      strays.add(element);
-    }
-  }
+public final class JsonFile {
 
   /** How many records tell what each field holds, for tables that the route is sent later. */
   private static final int SAMPLE_RECORDS = 100;
@@ -71,7 +56,7 @@ public final class JsonFile implements JsonRecords.Sink {
 
   public Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
-      select(parser, meter, this);
+      select(parser, meter, new JsonRecords.Sink(this::record, this::stray));
     }
     return reading.typedSpelling(List.of(), Map.of(), columns);
   }
@@ -102,19 +87,25 @@ public final class JsonFile implements JsonRecords.Sink {
   }
 
   private void line(String line, long number, MeteredInput meter) throws IOException {
-    Found found = new Found();
+    // None of what a line holds counts if the line turns out to be broken.
+    List<JsonNode> found = new ArrayList<>(1);
+    List<JsonNode> strays = new ArrayList<>();
     try (JsonParser parser = Json.MAPPER.createParser(line)) {
       if (selector.path() != null) {
-        select(parser, meter, found);
+        select(
+            parser,
+            meter,
+            new JsonRecords.Sink(
+                (record, at) -> found.add(record), (stray, at) -> strays.add(stray)));
       } else {
-        found.record(JsonRecords.readOne(parser), number);
+        found.add(JsonRecords.readOne(parser));
       }
     } catch (MalformedInput e) {
       entries.accept(new Entry.Unreadable(line, String.valueOf(e.getMessage()), number));
       return;
     }
-    found.records.forEach(record -> record(record, number));
-    found.strays.forEach(element -> stray(element, number));
+    found.forEach(record -> record(record, number));
+    strays.forEach(element -> stray(element, number));
   }
 
   private void select(JsonParser parser, MeteredInput meter, JsonRecords.Sink sink)
@@ -127,14 +118,12 @@ public final class JsonFile implements JsonRecords.Sink {
         sink);
   }
 
-  @Override
-  public void stray(JsonNode element, long line) {
+  private void stray(JsonNode element, long line) {
     String reason = "this element has no record at data_selector '" + selector.path() + "'";
     entries.accept(new Entry.Unreadable(element.toString(), reason, line));
   }
 
-  @Override
-  public void record(JsonNode element, long line) {
+  private void record(JsonNode element, long line) {
     if (!(element instanceof ObjectNode object)) {
       String remedy =
           element.path(0).isObject() && selector.path() == null
@@ -172,7 +161,7 @@ public final class JsonFile implements JsonRecords.Sink {
     ColumnStyle.Content content = ColumnStyle.Content.TEXT;
     if (value instanceof Value.Numeric) {
       content = ColumnStyle.Content.NUMBERS;
-    } else if (value instanceof Value.Day || value instanceof Value.Moment) {
+    } else if (value instanceof Value.Time) {
       content = ColumnStyle.Content.DATES;
     }
     if (value != Value.Plain.NULL && reading.earlier().column(field) == null) {
@@ -184,9 +173,8 @@ public final class JsonFile implements JsonRecords.Sink {
                   ? one
                   : ColumnStyle.of(ColumnStyle.Content.TEXT).with(one.traits()));
     }
-    if ((raw.isIntegralNumber() || raw.isTextual()) && LongNumbers.isLong(raw.asText())) {
-      columns.computeIfPresent(
-          Names.loose(field), (name, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
+    if (raw.isIntegralNumber() || raw.isTextual()) {
+      LongNumbers.note(field, raw, columns);
     }
   }
 }

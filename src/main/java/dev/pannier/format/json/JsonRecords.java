@@ -14,18 +14,18 @@ import dev.pannier.io.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the records out of a JSON document, holding one at a time. */
 public final class JsonRecords {
-  /** Takes what a document holds. */
-  interface Sink {
-    /** What stands in a record's place, which may also be a plain value. */
-    void record(JsonNode record, long line);
-
-    /** An element at a `*` that has nothing at the rest of the path. */
-    void stray(JsonNode element, long line);
-  }
+  /**
+   * Takes what a document holds, each with its line.
+   *
+   * @param records takes what stands in a record's place, which may also be a plain value
+   * @param strays takes an element at a `*` that has nothing at the rest of the path
+   */
+  record Sink(ObjLongConsumer<JsonNode> records, ObjLongConsumer<JsonNode> strays) {}
 
   /**
    * What is left of a document once its records are handed over.
@@ -51,20 +51,13 @@ public final class JsonRecords {
    */
   public static Rest read(InputStream input, DataSelector selector, Consumer<JsonNode> records)
       throws IOException {
+    // So wrapped, a stray passes for no record, ID or key, and becomes a dead letter.
     Sink sink =
-        new Sink() {
-          @Override
-          public void record(JsonNode record, long line) {
-            records.accept(record);
-          }
-
-          /** So wrapped, it passes for no record, ID or key, and becomes a dead letter. */
-          @Override
-          public void stray(JsonNode element, long line) {
-            records.accept(
-                Json.array().add(Json.object().set("no record at data_selector", element)));
-          }
-        };
+        new Sink(
+            (record, line) -> records.accept(record),
+            (stray, line) ->
+                records.accept(
+                    Json.array().add(Json.object().set("no record at data_selector", stray))));
     MeteredInput meter = new MeteredInput(input);
     try (JsonParser parser = Json.MAPPER.createParser(meter)) {
       return read(parser, meter, selector, new JsonOrigin.Reply(), sink);

@@ -146,7 +146,7 @@ final class PathSelection {
     }
     JsonValues.checkNesting(record, line);
     json.release(kept);
-    sink.record(record, line);
+    sink.records().accept(record, line);
     return record;
   }
 
@@ -178,7 +178,7 @@ final class PathSelection {
         if (EnvelopeFields.includes(name, rest.get(name))) {
           continue;
         }
-        sink.stray(Json.object().set(name, rest.remove(name)), json.line());
+        sink.strays().accept(Json.object().set(name, rest.remove(name)), json.line());
         json.release(kept);
         listed++;
       } else {
@@ -211,8 +211,9 @@ final class PathSelection {
     wildcards--;
     json.release(kept);
     if (matches == matchesBefore && lists == listsBefore) {
-      sink.stray(
-          names.isEmpty() ? rest : Json.object().set(names.get(names.size() - 1), rest), line);
+      sink.strays()
+          .accept(
+              names.isEmpty() ? rest : Json.object().set(names.get(names.size() - 1), rest), line);
     }
     return lists > listsBefore ? rest : null;
   }
@@ -228,7 +229,7 @@ final class PathSelection {
     if (!names.isEmpty() && value instanceof ObjectNode record) {
       addNames(record);
     }
-    sink.record(value, line);
+    sink.records().accept(value, line);
   }
 
   private void addNames(ObjectNode record) {

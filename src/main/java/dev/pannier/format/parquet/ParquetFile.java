@@ -97,20 +97,12 @@ public final class ParquetFile {
     }
   }
 
-  /** A later table of the route must not bring these numbers shortened. */
   private static void noteLongNumbers(Entry entry, Map<String, ColumnStyle> styles) {
     if (entry instanceof Entry.Received received && received.line() <= SAMPLE_RECORDS) {
       received
           .record()
           .toObject()
-          .forEachEntry(
-              (name, value) -> {
-                if (LongNumbers.isLong(value.asText())) {
-                  styles.computeIfPresent(
-                      Names.loose(name),
-                      (key, style) -> style.with(Set.of(ColumnStyle.Trait.LONG_NUMBERS)));
-                }
-              });
+          .forEachEntry((name, value) -> LongNumbers.note(name, value, styles));
     }
   }
 

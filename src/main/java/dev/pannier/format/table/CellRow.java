@@ -51,9 +51,13 @@ public record CellRow(
   /** An unquoted NULL, which is a null among data and a name in the header. */
   public static final JsonNode NULL_WORD = new TextNode("NULL");
 
-  /** A row that takes one line, as a worksheet's does. */
+  /** A worksheet's row, which takes several lines only where its cells are merged. */
+  public CellRow(long line, long lastLine, List<JsonNode> cells) {
+    this(line, cells, lastLine, charactersOf(cells), false);
+  }
+
   public CellRow(long line, List<JsonNode> cells) {
-    this(line, cells, line, charactersOf(cells), false);
+    this(line, line, cells);
   }
 
   private static long charactersOf(List<JsonNode> cells) {
@@ -95,6 +99,11 @@ public record CellRow(
 
   public int filled() {
     return (int) cells.stream().filter(cell -> !cell.isNull()).count();
+  }
+
+  /** The columns of the cells that are not empty. */
+  public IntStream filledColumns() {
+    return IntStream.range(0, size()).filter(column -> !cells.get(column).isNull());
   }
 
   /** The column of the first cell that is not empty. */

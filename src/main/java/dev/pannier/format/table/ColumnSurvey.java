@@ -98,11 +98,11 @@ final class ColumnSurvey {
     }
     String text = ValueWords.trim(written);
     Numbers.Form form = Numbers.form(text);
-    Value formatted = format == null ? null : format.read(text, zone);
+    Value.Time formatted = format == null ? null : format.read(text, zone);
     if (format != null && formatted != null) {
       addFormatted(text, form, format, line);
       if (format.hasTwoDigitYear()) {
-        shortYears.add(yearOf(formatted));
+        shortYears.add(formatted.day(zone).getYear());
       }
     } else if (form == Numbers.Form.WHOLE) {
       numbers.addWhole(text.length(), line);
@@ -111,12 +111,6 @@ final class ColumnSurvey {
     } else if (!numbers.add(cell, text, form, line)) {
       addOther(text, line);
     }
-  }
-
-  private int yearOf(Value date) {
-    return date instanceof Value.Day day
-        ? day.value().getYear()
-        : ((Value.Moment) date).value().atZone(zone).getYear();
   }
 
   private void addFormatted(String text, Numbers.Form form, DatePattern pattern, long line) {

@@ -5,8 +5,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** Whether a row holds the names of the rows below it, or is one of them. */
-final class HeaderEvidence {
+/**
+ * Whether a row holds the names of the rows below it, or is one of them.
+ *
+ * @param keyed whether the row names the route's key
+ * @param known whether its words are columns of the route's earlier files
+ */
+record HeaderEvidence(CellRow row, ColumnProfile below, boolean keyed, boolean known) {
   private static final int DECADE = 10;
   private static final int LONGEST_STEP = 30;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -15,26 +20,6 @@ final class HeaderEvidence {
   private static final Pattern DIGITS = Pattern.compile("\\d+");
   private static final Pattern IDENTIFIER =
       Pattern.compile("[^@\\s]++@[^@\\s.]++\\.\\S+|https?://\\S+|\\p{XDigit}[\\p{XDigit}-]{23,}");
-
-  private final CellRow row;
-  private final ColumnProfile below;
-  private final boolean keyed;
-  private final boolean known;
-
-  /**
-   * @param keyed whether the row names the route's key
-   * @param known whether its words are columns of the route's earlier files
-   */
-  HeaderEvidence(CellRow row, ColumnProfile below, boolean keyed, boolean known) {
-    this.row = row;
-    this.below = below;
-    this.keyed = keyed;
-    this.known = known;
-  }
-
-  ColumnProfile below() {
-    return below;
-  }
 
   /** Whether something shows the row to be the header, beyond its being the first. */
   boolean isCertain() {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tells the records at the edge of a table from the notes, totals and balances beside them. */
-final class RowClassifier {
+record RowClassifier(Header header, ColumnProfile profile) {
   enum Verdict {
     /** Also a damaged one, which becomes a dead letter. */
     RECORD,
@@ -23,14 +23,6 @@ final class RowClassifier {
 
   /** The Ctrl-Z with which old Windows programs end a file. */
   private static final List<String> END_OF_FILE = List.of("\u001a");
-
-  private final Header header;
-  private final ColumnProfile profile;
-
-  RowClassifier(Header header, ColumnProfile profile) {
-    this.header = header;
-    this.profile = profile;
-  }
 
   Verdict classify(CellRow row, Separation separation) {
     if (NoteWording.isRule(row)) {

@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A worksheet's cells as the values that its author sees. */
-final class WorkbookCells {
+record WorkbookCells(Workbook workbook) {
   private static final long DAY_MILLIS = 86_400_000;
   private static final int FIRST_SERIAL = -693_593;
   private static final int LAST_SERIAL = 2_958_465;
@@ -39,12 +39,6 @@ final class WorkbookCells {
   private static final Pattern ISO_TIME =
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)?T?(?:(\\d\\d:[\\d:]+(?:\\.\\d{1,9})?)\\d*)?(Z|[-+]\\d\\d:\\d\\d)?");
-
-  private final Workbook workbook;
-
-  WorkbookCells(Workbook workbook) {
-    this.workbook = workbook;
-  }
 
   /** The value of a cell of that type, from the text that it has stored. */
   JsonNode value(String type, String stored, WorkbookFormat format) {

@@ -51,7 +51,9 @@ public final class WorkbookFile {
 
   private static WorkbookMerges merges(WorkbookArchive archive, String part) throws IOException {
     try (WorkbookXml xml = archive.open(part)) {
-      return new WorkbookMerges(xml);
+      WorkbookMerges merges = new WorkbookMerges();
+      merges.read(xml);
+      return merges;
     }
   }
 

@@ -78,7 +78,7 @@ record WorkbookHeader(int start, int end, CellRow row) {
       }
     }
     long lastLine = rows.get(end - 1).row().lastLine();
-    return new WorkbookHeader(start, end, WorkbookMerges.spanning(first.line(), lastLine, names));
+    return new WorkbookHeader(start, end, new CellRow(first.line(), lastLine, names));
   }
 
   private static boolean isWide(List<Merge> cells) {
@@ -88,12 +88,7 @@ record WorkbookHeader(int start, int end, CellRow row) {
   /** The columns in which a cell begins. Any other only adds to the width of its neighbour. */
   static BitSet usedColumns(List<MergedRow> rows) {
     BitSet used = new BitSet();
-    for (MergedRow merged : rows) {
-      List<JsonNode> cells = merged.row().cells();
-      IntStream.range(0, cells.size())
-          .filter(column -> !cells.get(column).isNull())
-          .forEach(used::set);
-    }
+    rows.forEach(merged -> merged.row().filledColumns().forEach(used::set));
     return used;
   }
 

@@ -5,7 +5,6 @@ import dev.pannier.format.xlsx.WorkbookMerges.Merge;
 import dev.pannier.format.xlsx.WorkbookMerges.MergedRow;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
  * Neighbouring rows that merged cells tie together as the levels of one header would be.
@@ -44,7 +43,9 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
     CellRow lower = rows.get(index).row();
     // A year or a date can be a name under a group, but nowhere else.
     if (upper.merges().isEmpty()
-        || filled(lower).anyMatch(column -> lower.isTyped(column) && !upper.at(column).isWide())) {
+        || lower
+            .filledColumns()
+            .anyMatch(column -> lower.isTyped(column) && !upper.at(column).isWide())) {
       return Link.NONE;
     }
     long top = rows.get(start).row().line();
@@ -64,26 +65,25 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
       return Link.SURE;
     }
     boolean onlyUnderGroups =
-        filled(lower)
+        lower
+            .filledColumns()
             .allMatch(
                 column -> upper.at(column).value().isNull() || groups.contains(upper.at(column)));
     if (!onlyUnderGroups || lower.typed() > 0) {
       return Link.NONE;
     }
-    return index + 1 < rows.size() && filled(lower).anyMatch(rows.get(index + 1).row()::isTyped)
+    return index + 1 < rows.size()
+            && lower.filledColumns().anyMatch(rows.get(index + 1).row()::isTyped)
         ? Link.SURE
         : Link.DOUBTFUL;
   }
 
   private static boolean isTitleOrDetail(CellRow row) {
-    return row.filled() == 1 || filled(row).anyMatch(column -> row.text(column).endsWith(":"));
+    return row.filled() == 1
+        || row.filledColumns().anyMatch(column -> row.text(column).endsWith(":"));
   }
 
   private static List<String> names(CellRow lower, Merge group) {
-    return filled(lower).filter(group.range()::hasColumn).mapToObj(lower::text).toList();
-  }
-
-  private static IntStream filled(CellRow row) {
-    return IntStream.range(0, row.size()).filter(column -> !row.cells().get(column).isNull());
+    return lower.filledColumns().filter(group.range()::hasColumn).mapToObj(lower::text).toList();
   }
 }

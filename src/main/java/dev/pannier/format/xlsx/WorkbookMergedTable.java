@@ -152,7 +152,7 @@ final class WorkbookMergedTable {
         WorkbookRows.put(row.cells(), column, merge.value(), row.line());
       }
     }
-    CellRow full = WorkbookMerges.spanning(row.line(), row.lastLine(), row.cells());
+    CellRow full = new CellRow(row.line(), row.lastLine(), row.cells());
     if (full.characters() > Limits.RECORD_BYTES) {
       throw MalformedInput.tooLarge(row.line());
     }

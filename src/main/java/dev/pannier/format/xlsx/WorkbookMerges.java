@@ -47,7 +47,7 @@ final class WorkbookMerges {
   private final SortedMap<Integer, Merge> open = new TreeMap<>();
 
   /** Reads the ranges, which a sheet lists after its rows. */
-  WorkbookMerges(WorkbookXml sheet) throws IOException {
+  void read(WorkbookXml sheet) throws IOException {
     while (sheet.nextChild(1, "mergeCells")) {
       while (sheet.nextChild(2, "mergeCell")) {
         ahead.add(WorkbookRange.parse(sheet.attribute("ref", "")));
@@ -81,7 +81,7 @@ final class WorkbookMerges {
     cells.subList(row.width(), cells.size()).clear();
     return cells.isEmpty()
         ? null
-        : new MergedRow(spanning(row.line(), lastLine(row), cells), List.copyOf(open.values()));
+        : new MergedRow(new CellRow(row.line(), lastLine(row), cells), List.copyOf(open.values()));
   }
 
   /** The lines that all of a row's cells are merged over are part of it, and no gap below it. */
@@ -94,9 +94,5 @@ final class WorkbookMerges {
       }
     }
     return last;
-  }
-
-  static CellRow spanning(long line, long lastLine, List<JsonNode> cells) {
-    return new CellRow(line, cells, lastLine, new CellRow(line, cells).characters(), false);
   }
 }

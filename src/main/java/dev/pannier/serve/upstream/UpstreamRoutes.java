@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.pannier.app.Engine;
 import dev.pannier.camel.PannierComponent;
 import dev.pannier.error.Failure;
+import dev.pannier.error.SecretNames;
 import dev.pannier.error.Secrets;
 import dev.pannier.error.UsageFailure;
 import java.io.File;
@@ -148,7 +149,7 @@ public final class UpstreamRoutes implements AutoCloseable {
             .matcher(text)
             .results()
             .map(match -> match.group(1))
-            .filter(Secrets::isSecretName)
+            .filter(SecretNames::isSecret)
             .forEach(
                 variable ->
                     Secrets.register(engine.project().environment().getOrDefault(variable, "")));

@@ -16,20 +16,11 @@ import java.util.regex.Pattern;
  * Changes columns of a table. An index blocks ALTER even after the same transaction has dropped it,
  * so an indexed table is made again from its own definition, inside the transaction.
  */
-final class DuckDbAlteration {
+record DuckDbAlteration(Session session, TableName table) {
   private static final Pattern REFUSAL = Pattern.compile("(Binder|Catalog|Dependency) Error");
 
-  private final Session session;
-  private final String name;
-  private final Object[] place;
-
-  DuckDbAlteration(Session session, TableName table) {
-    this.session = session;
-    this.name = Sql.quote(table);
-    this.place = DuckDbDialect.place(table);
-  }
-
   void run(List<Alteration> alterations) {
+    String name = Sql.quote(table);
     List<String> indexes = definitions("duckdb_indexes()");
     if (indexes.isEmpty()) {
       alterations.forEach(this::alter);
@@ -55,10 +46,12 @@ final class DuckDbAlteration {
   }
 
   private List<String> definitions(String catalog) {
-    return session.list("select sql from " + catalog + OF_TABLE, row -> row.text(1), place);
+    return session.list(
+        "select sql from " + catalog + OF_TABLE, row -> row.text(1), DuckDbDialect.place(table));
   }
 
   private List<String> comments(String catalog, String kind, String part) {
+    String name = Sql.quote(table);
     return session.list(
         "select schema_name, "
             + part
@@ -75,11 +68,13 @@ final class DuckDbAlteration {
               };
           return "comment on " + kind + " " + subject + " is " + Sql.literal(row.text(3));
         },
-        place);
+        DuckDbDialect.place(table));
   }
 
   private void alter(Alteration alteration) {
-    attempt(List.of(alteration.column()), "alter table " + name + " " + alteration.clause());
+    attempt(
+        List.of(alteration.column()),
+        "alter table " + Sql.quote(table) + " " + alteration.clause());
   }
 
   private void attempt(List<String> columns, String statement) {

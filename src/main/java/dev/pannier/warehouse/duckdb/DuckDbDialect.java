@@ -19,12 +19,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** DuckDB's side of the dialect. */
+/**
+ * DuckDB's side of the dialect. It makes no index: joins hash and scan columns, so one would only
+ * slow the writes.
+ */
 final class DuckDbDialect implements Dialect {
   /** Selects a table's rows in the catalog functions. Names there keep the case they were given. */
   static final String OF_TABLE =
@@ -40,8 +42,7 @@ final class DuckDbDialect implements Dialect {
     };
   }
 
-  @Override
-  public ColumnType typeOf(String typeName) {
+  private static ColumnType typeOf(String typeName) {
     String name = typeName.toLowerCase(Locale.ROOT);
     return switch (name) {
       case "varchar" -> ColumnType.TEXT;
@@ -56,11 +57,6 @@ final class DuckDbDialect implements Dialect {
               ? ColumnType.parse(name)
               : ColumnType.passedThrough(typeName);
     };
-  }
-
-  @Override
-  public Set<String> forbiddenColumns() {
-    return Set.of();
   }
 
   @Override
@@ -151,17 +147,6 @@ final class DuckDbDialect implements Dialect {
     return false;
   }
 
-  /** Joins here hash and scan columns. An index would only slow the writes. */
-  @Override
-  public List<String> index(TableName table, List<Column> columns, boolean unique) {
-    return List.of();
-  }
-
-  @Override
-  public List<String> analyze(TableName table) {
-    return List.of();
-  }
-
   /** A view is bound when it is read, so none stands in the way. */
   @Override
   public Runnable alter(
@@ -187,23 +172,8 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public List<String> allowChanges(Session session, TableName table) {
-    return List.of();
-  }
-
-  @Override
   public List<String> migration(Session session, int format) {
     return List.of();
-  }
-
-  @Override
-  public @Nullable String objectionTo(String text) {
-    return null;
-  }
-
-  @Override
-  public @Nullable String objectionTo(@Nullable Object[] row) {
-    return null;
   }
 
   @Override

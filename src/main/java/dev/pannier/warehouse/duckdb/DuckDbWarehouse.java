@@ -22,8 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -59,18 +58,11 @@ public final class DuckDbWarehouse implements Warehouse {
   private final StateSchema schema;
   private final Path locks;
   private final DuckDbDialect dialect = new DuckDbDialect();
-  private final ScheduledExecutorService closer =
-      Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            Thread thread = new Thread(work, "warehouse-closer");
-            thread.setDaemon(true);
-            return thread;
-          });
 
   /** The open file, and this process's claim on it. */
-  private record Held(DuckDBConnection root, Lock claim, long sinceNanos) {}
+  private record OpenFile(DuckDBConnection root, Lock claim, long sinceNanos) {}
 
-  private @Nullable Held held;
+  private @Nullable OpenFile openFile;
 
   /** For each open session, the thread that opened it. */
   private final List<Thread> sessions = new ArrayList<>();
@@ -87,11 +79,11 @@ public final class DuckDbWarehouse implements Warehouse {
   public synchronized Session open() {
     try {
       giveWay();
-      if (held == null) {
-        held = acquire();
+      if (openFile == null) {
+        openFile = acquire();
       }
       Thread opener = Thread.currentThread();
-      Session session = session(held.root, () -> sessionClosed(opener));
+      Session session = session(openFile.root, () -> sessionClosed(opener));
       sessions.add(opener);
       return session;
     } catch (SQLException e) {
@@ -108,9 +100,9 @@ public final class DuckDbWarehouse implements Warehouse {
    */
   private synchronized void giveWay() {
     long start = System.nanoTime();
-    while (held != null
+    while (openFile != null
         && !sessions.contains(Thread.currentThread())
-        && Times.millisSince(held.sinceNanos) > TURN.toMillis()
+        && Times.millisSince(openFile.sinceNanos) > TURN.toMillis()
         && Times.millisSince(start) < 2 * TURN.toMillis()
         && isTaken(".next")) {
       if (sessions.isEmpty()) {
@@ -134,7 +126,7 @@ public final class DuckDbWarehouse implements Warehouse {
     return new Session(connection, dialect, StatementPolicy.NONE, onClose);
   }
 
-  private Held acquire() throws SQLException {
+  private OpenFile acquire() throws SQLException {
     Lock claim;
     // Whoever holds `.next` is first in line, so a busy process cannot take the file straight back.
     try (Lock next = lock(".next", () -> {})) {
@@ -155,7 +147,7 @@ public final class DuckDbWarehouse implements Warehouse {
           schema.migrate(session);
         }
       }
-      return new Held(root, claim, System.nanoTime());
+      return new OpenFile(root, claim, System.nanoTime());
     } catch (SQLException | RuntimeException e) {
       try (claim) {
         if (root != null) {
@@ -212,10 +204,9 @@ public final class DuckDbWarehouse implements Warehouse {
     sessions.remove(opener);
     notifyAll();
     long closed = ++closedSessions;
-    if (sessions.isEmpty() && !closer.isShutdown()) {
-      var unused =
-          closer.schedule(
-              () -> releaseIfIdleSince(closed), LINGER.toMillis(), TimeUnit.MILLISECONDS);
+    if (sessions.isEmpty()) {
+      CompletableFuture.delayedExecutor(LINGER.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(() -> releaseIfIdleSince(closed));
     }
   }
 
@@ -226,16 +217,16 @@ public final class DuckDbWarehouse implements Warehouse {
   }
 
   private void release() {
-    if (held != null) {
-      try (Lock claim = held.claim) {
-        held.root.close();
+    if (openFile != null) {
+      try (Lock claim = openFile.claim) {
+        openFile.root.close();
       } catch (SQLException e) {
         LOG.warn(
             "closing {} failed; what was committed is in its write-ahead log: {}",
             file,
             e.getMessage());
       } finally {
-        held = null;
+        openFile = null;
       }
     }
   }
@@ -278,7 +269,7 @@ public final class DuckDbWarehouse implements Warehouse {
 
   @Override
   public synchronized void close() {
-    closer.shutdownNow();
+
     release();
   }
 }

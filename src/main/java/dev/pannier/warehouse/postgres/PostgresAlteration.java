@@ -2,7 +2,6 @@ package dev.pannier.warehouse.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Alteration;
 import dev.pannier.warehouse.AlterationBlocked;
 import dev.pannier.warehouse.Session;
@@ -23,8 +22,10 @@ import org.postgresql.util.PSQLException;
 /**
  * Changes columns of a table. PostgreSQL changes none under a view, so those views are dropped and
  * made again in the same transaction. Whatever does not come back as it was blocks the change.
+ *
+ * @param table its quoted name
  */
-final class PostgresAlteration {
+record PostgresAlteration(Session session, String table, List<Alteration> alterations) {
   /** The connection, a lock or the server's resources were at fault, and not what was asked. */
   private static final Pattern TRANSIENT = Pattern.compile("(08|40|53|57|58|XX)...|55P03");
 
@@ -56,23 +57,13 @@ final class PostgresAlteration {
       """;
 
   /** A view, and those of the changing columns that it stands on. */
-  private record Over(DependentView view, long depth, List<String> columns) {}
-
-  private final Session session;
-  private final String table;
-  private final List<Alteration> alterations;
-
-  PostgresAlteration(Session session, TableName table, List<Alteration> alterations) {
-    this.session = session;
-    this.table = Sql.quote(table);
-    this.alterations = alterations;
-  }
+  private record Dependent(DependentView view, long depth, List<String> columns) {}
 
   /** Returns what fills the materialized views again. */
   Runnable run(@Nullable View own) {
     List<String> columns = alterations.stream().map(Alteration::column).toList();
     columns.forEach(this::requireNoOtherUser);
-    List<Over> views = views(columns);
+    List<Dependent> views = views(columns);
     String ownName =
         own == null
             ? ""
@@ -83,7 +74,7 @@ final class PostgresAlteration {
                     Sql.quote(own.name()))
                 .orElseThrow();
     for (int index = views.size() - 1; index >= 0; index--) {
-      onEach(List.of(views.get(index)), (over, view) -> view.drop(session));
+      onEach(List.of(views.get(index)), (dependent, view) -> view.drop(session));
     }
     attempt(
         columns,
@@ -97,18 +88,18 @@ final class PostgresAlteration {
                         .collect(joining(", ", " ", ""))));
     onEach(
         views,
-        (over, view) ->
+        (dependent, view) ->
             view.create(
                 session, own != null && view.name().equals(ownName) ? own.query() : view.query()));
     onEach(
         views,
-        (over, view) -> {
+        (dependent, view) -> {
           if (!view.restore(session)) {
             throw new AlterationBlocked(
-                over.columns, view.describe() + ", which cannot be made again as it is", null);
+                dependent.columns, view.describe() + ", which cannot be made again as it is", null);
           }
         });
-    return () -> onEach(views, (over, view) -> view.fill(session));
+    return () -> onEach(views, (dependent, view) -> view.fill(session));
   }
 
   private void requireNoOtherUser(String column) {
@@ -120,14 +111,14 @@ final class PostgresAlteration {
   }
 
   /** Each view comes after those that it stands on. */
-  private List<Over> views(List<String> columns) {
+  private List<Dependent> views(List<String> columns) {
     record Found(String name, long depth, boolean ours) {}
-    Map<String, Over> byName = new LinkedHashMap<>();
+    Map<String, Dependent> byName = new LinkedHashMap<>();
     for (String column : columns) {
       for (Found found :
           session.list(
               VIEWS, row -> new Found(row.text(1), row.number(2), row.flag(3)), table, column)) {
-        Over seen = byName.get(found.name);
+        Dependent seen = byName.get(found.name);
         DependentView view = seen == null ? read(column, found.name) : seen.view;
         if (!found.ours) {
           throw new AlterationBlocked(
@@ -139,10 +130,10 @@ final class PostgresAlteration {
         under.add(column);
         byName.put(
             found.name,
-            new Over(view, Math.max(found.depth, seen == null ? 0 : seen.depth), under));
+            new Dependent(view, Math.max(found.depth, seen == null ? 0 : seen.depth), under));
       }
     }
-    return byName.values().stream().sorted(Comparator.comparingLong(Over::depth)).toList();
+    return byName.values().stream().sorted(Comparator.comparingLong(Dependent::depth)).toList();
   }
 
   private DependentView read(String column, String name) {
@@ -153,9 +144,13 @@ final class PostgresAlteration {
     }
   }
 
-  private static void onEach(List<Over> views, BiConsumer<Over, DependentView> step) {
+  private static void onEach(List<Dependent> views, BiConsumer<Dependent, DependentView> step) {
     views.forEach(
-        over -> attempt(over.columns, over.view.describe(), () -> step.accept(over, over.view)));
+        dependent ->
+            attempt(
+                dependent.columns,
+                dependent.view.describe(),
+                () -> step.accept(dependent, dependent.view)));
   }
 
   private static void attempt(List<String> columns, String subject, Runnable step) {

@@ -56,8 +56,7 @@ final class PostgresDialect implements Dialect {
     };
   }
 
-  @Override
-  public ColumnType typeOf(String typeName) {
+  private static ColumnType typeOf(String typeName) {
     Matcher decimal = Pattern.compile("numeric(?:\\((\\d+),(\\d+)\\))?").matcher(typeName);
     if (decimal.matches()) {
       return decimal.group(1) == null
@@ -129,10 +128,6 @@ final class PostgresDialect implements Dialect {
     return "json";
   }
 
-  /** The server works a row at a time. */
-  @Override
-  public void makeRoomFor(Session session, long recordBytes) {}
-
   @Override
   public boolean updatesCheaply() {
     return true;
@@ -169,7 +164,7 @@ final class PostgresDialect implements Dialect {
   @Override
   public Runnable alter(
       Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
-    return new PostgresAlteration(session, table, alterations).run(own);
+    return new PostgresAlteration(session, Sql.quote(table), alterations).run(own);
   }
 
   /** Replacing a view resets the options that the statement does not repeat. */
