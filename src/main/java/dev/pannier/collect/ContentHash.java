@@ -11,7 +11,6 @@ import dev.pannier.values.Names;
 import dev.pannier.values.Value;
 import dev.pannier.values.ValueReader;
 import dev.pannier.values.plain.PlainText;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -102,10 +101,7 @@ final class ContentHash {
     if (value instanceof Value.Numeric number) {
       return number.value().movePointRight(3).longValue();
     }
-    if (value instanceof Value.Moment moment) {
-      return LocalDate.ofInstant(moment.value(), reader.zone()).toEpochDay();
-    }
-    return value instanceof Value.Day day ? day.value().toEpochDay() : 0;
+    return value instanceof Value.Time time ? time.day(reader.zone()).toEpochDay() : 0;
   }
 
   private void learn(List<String> newNames) {

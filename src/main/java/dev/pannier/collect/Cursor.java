@@ -35,11 +35,8 @@ public record Cursor(BigDecimal position, boolean isTime) implements Comparable<
    */
   static @Nullable Cursor of(JsonNode raw, ValueReader reader, ZoneId zone, String format) {
     Value value = reader.parse(raw);
-    if (value instanceof Value.Moment moment) {
-      return of(moment.value());
-    }
-    if (value instanceof Value.Day day) {
-      return of(day.value().atStartOfDay(zone).toInstant());
+    if (value instanceof Value.Time time) {
+      return of(time.instant(zone));
     }
     BigDecimal number =
         value instanceof Value.Numeric numeric ? numeric.value() : reader.declaredNumber(raw);

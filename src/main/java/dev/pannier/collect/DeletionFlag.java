@@ -38,8 +38,7 @@ record DeletionFlag(ConfiguredField field, @Nullable String meaningDeleted) {
       return number.value().compareTo(BigDecimal.ONE) == 0
           || number.value().compareTo(EARLIEST_EPOCH) >= 0;
     }
-    return value instanceof Value.Day
-        || value instanceof Value.Moment
+    return value instanceof Value.Time
         || YES.contains(raw.asText().strip().toLowerCase(Locale.ROOT));
   }
 }

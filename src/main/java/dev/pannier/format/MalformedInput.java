@@ -9,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 public final class MalformedInput extends Failure {
   private final long line;
 
-  /** Gives line 0 for a fault of the whole input. */
+  /** A fault of the whole input, which counts as line 0. */
+  public MalformedInput(String problem) {
+    this(0, problem);
+  }
+
   public MalformedInput(long line, String problem) {
     this(line, problem, null);
   }
@@ -21,7 +25,6 @@ public final class MalformedInput extends Failure {
 
   public static MalformedInput empty() {
     return new MalformedInput(
-        0,
         "the file is empty, as after a failed export. A table without records still has its header,"
             + " and JSON its []");
   }

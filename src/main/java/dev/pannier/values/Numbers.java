@@ -112,7 +112,7 @@ public final class Numbers {
   }
 
   /** The number that the text is under a decimal mark, in whatever unit; or null. */
-  public static @Nullable BigDecimal read(String text, DecimalMark mark) {
+  static @Nullable BigDecimal read(String text, DecimalMark mark) {
     WrittenNumber number = scan(text, mark);
     return number == null ? null : number.value();
   }
@@ -128,11 +128,6 @@ public final class Numbers {
     return scan(text, mark, false);
   }
 
-  /** As {@link #scan}, but a plus sign and leading zeros do not make the text a code. */
-  static @Nullable WrittenNumber scanPadded(String text, DecimalMark mark) {
-    return scan(text, mark, true);
-  }
-
   /** Whether the text is a number under a decimal point, with no more than a minus before it. */
   static boolean isBare(String text) {
     return digits(text.startsWith("-") ? text.substring(1) : text, '.', false) != null;
@@ -143,7 +138,10 @@ public final class Numbers {
     return CODE.matcher(text).matches();
   }
 
-  private static @Nullable WrittenNumber scan(String written, DecimalMark mark, boolean padded) {
+  /**
+   * @param padded whether a plus sign and leading zeros leave the text a number, and not a code
+   */
+  static @Nullable WrittenNumber scan(String written, DecimalMark mark, boolean padded) {
     if (written.length() > MAX_LENGTH) {
       return null;
     }

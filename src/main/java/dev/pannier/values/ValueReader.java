@@ -165,7 +165,7 @@ public final class ValueReader {
     if (isPlain(Numbers.form(cell))) {
       return Numbers.plainValue(cell);
     }
-    BigDecimal number = inUnit(Numbers.scanPadded(cell, style.mark()));
+    BigDecimal number = inUnit(Numbers.scan(cell, style.mark(), /* padded= */ true));
     return number == null ? null : Numbers.normal(number);
   }
 

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The current row of a result. Columns count from 1. */
 public final class ResultRow {
+  private interface Getter<T> {
+    @Nullable T get(ResultSet result, int column) throws SQLException;
+  }
+
   private final Session session;
   private final ResultSet result;
 
@@ -24,20 +28,12 @@ public final class ResultRow {
   }
 
   public @Nullable String textOrNull(int column) {
-    try {
-      return result.getString(column);
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    return get(ResultSet::getString, column);
   }
 
   /** A value that was selected through {@link Dialect#asUtf8}, and is not null. */
   public byte[] utf8(int column) {
-    try {
-      return result.getBytes(column);
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    return requireNonNull(get(ResultSet::getBytes, column));
   }
 
   /** A whole number, or 0 for null. */
@@ -51,19 +47,11 @@ public final class ResultRow {
 
   /** A boolean, or false for null. */
   public boolean flag(int column) {
-    try {
-      return result.getBoolean(column);
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    return Boolean.TRUE.equals(get(ResultSet::getBoolean, column));
   }
 
   public @Nullable BigDecimal decimalOrNull(int column) {
-    try {
-      return result.getBigDecimal(column);
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    return get(ResultSet::getBigDecimal, column);
   }
 
   public Instant time(int column) {
@@ -71,9 +59,13 @@ public final class ResultRow {
   }
 
   public @Nullable Instant timeOrNull(int column) {
+    OffsetDateTime time = get((row, index) -> row.getObject(index, OffsetDateTime.class), column);
+    return time == null ? null : time.toInstant();
+  }
+
+  private <T> @Nullable T get(Getter<T> getter, int column) {
     try {
-      OffsetDateTime time = result.getObject(column, OffsetDateTime.class);
-      return time == null ? null : time.toInstant();
+      return getter.get(result, column);
     } catch (SQLException e) {
       throw session.failure(e);
     }

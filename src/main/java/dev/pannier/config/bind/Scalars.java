@@ -2,6 +2,7 @@ package dev.pannier.config.bind;
 
 import dev.pannier.error.Suggestions;
 import dev.pannier.values.Durations;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
@@ -9,34 +10,37 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns the text of a single YAML value into the type that its key wants. */
 public final class Scalars {
+  private static final Map<Class<?>, Function<String, Object>> READERS =
+      Map.of(
+          String.class,
+          text -> text,
+          Duration.class,
+          Durations::parse,
+          Integer.class,
+          text -> (int) count(text, 9),
+          Long.class,
+          text -> count(text, 18),
+          Boolean.class,
+          text -> choice(text, List.of("false", "true")) == 1,
+          ZoneId.class,
+          Scalars::zone,
+          Charset.class,
+          Scalars::charset);
+
   private Scalars() {}
 
   /** Throws IllegalArgumentException with what is wrong. */
   static Object convert(String text, Class<?> type) {
-    if (type == String.class) {
-      return text;
-    }
-    if (type == Duration.class) {
-      return Durations.parse(text);
-    }
-    if (type == int.class || type == Integer.class) {
-      return (int) count(text, 9);
-    }
-    if (type == long.class || type == Long.class) {
-      return count(text, 18);
-    }
-    if (type == boolean.class || type == Boolean.class) {
-      return choice(text, List.of("false", "true")) == 1;
-    }
-    if (type == ZoneId.class) {
-      return zone(text);
-    }
-    if (type == Charset.class) {
-      return charset(text);
+    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
+    Function<String, Object> reader = READERS.get(boxed);
+    if (reader != null) {
+      return reader.apply(text);
     }
     if (type.isEnum()) {
       return type.getEnumConstants()[choice(text, choices(type))];

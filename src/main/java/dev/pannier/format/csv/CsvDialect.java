@@ -17,7 +17,7 @@ record CsvDialect(String delimiter, char quote, @Nullable Escapes escapes) {
     boolean quoted = !written.equals(ReadOptions.NO_QUOTE);
     char quote = quoted ? written.charAt(0) : NO_QUOTE;
     if (delimiter.indexOf(quote) >= 0) {
-      throw new MalformedInput(0, "quote is this file's delimiter. Set another quote or delimiter");
+      throw new MalformedInput("quote is this file's delimiter. Set another quote or delimiter");
     }
     String escape = options.escape();
     // A quote that escapes itself is the doubling that the parser knows.

@@ -113,7 +113,6 @@ public final class DataFile {
     }
     if (format == null) {
       throw new MalformedInput(
-          0,
           "its extension is none of ."
               + String.join(", .", new TreeSet<>(EXTENSIONS.keySet()))
               + ". Set format to read such files, or include to leave them alone");
@@ -161,7 +160,7 @@ public final class DataFile {
       IOUtils.copyLarge(input, output, 0, Limits.RECORD_BYTES + MAX_INFLATION * Files.size(path));
       if (input.read() >= 0) {
         throw new MalformedInput(
-            0, "it inflates past the limit of " + MAX_INFLATION + " times its size");
+            "it inflates past the limit of " + MAX_INFLATION + " times its size");
       }
     }
   }

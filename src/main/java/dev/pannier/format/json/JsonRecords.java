@@ -94,7 +94,7 @@ public final class JsonRecords {
     try {
       JsonNode record = JsonValues.TREES.readTree(new MeteredParser(parser));
       if (parser.nextToken() != null) {
-        throw new MalformedInput(0, "more follows the end of the JSON record");
+        throw new MalformedInput("more follows the end of the JSON record");
       }
       JsonValues.checkNesting(record, 0);
       return record;
@@ -136,7 +136,7 @@ public final class JsonRecords {
   private static Rest document(JsonValues json, DataSelector selector, JsonOrigin origin, Sink sink)
       throws IOException {
     if (!json.atArray() && !json.atObject()) {
-      throw new MalformedInput(0, "the JSON is a single value, not an array or an object");
+      throw new MalformedInput("the JSON is a single value, not an array or an object");
     }
     String path = selector.path();
     return path == null && json.atObject()

@@ -52,7 +52,6 @@ final class PathSelection {
     String steps = path.endsWith(".") ? path.substring(0, path.length() - 1) : path;
     if (isArray && !steps.isEmpty() && !beginsWith(steps, EACH)) {
       throw new MalformedInput(
-          0,
           "data_selector '%s' matches nothing, as the JSON is an array. Leave it out, or set data_selector: \"*.%1$s\" to look in each element"
               .formatted(path));
     }
@@ -63,7 +62,6 @@ final class PathSelection {
     }
     if (matches == 0) {
       throw new MalformedInput(
-          0,
           "data_selector '%s' matches no array or object%s"
               .formatted(
                   path,
@@ -79,7 +77,7 @@ final class PathSelection {
 
   private void refuseError(String field) {
     throw new MalformedInput(
-        0, "the JSON reports an error in its field '" + field + "', where records were expected");
+        "the JSON reports an error in its field '" + field + "', where records were expected");
   }
 
   private JsonNode value(String steps) throws IOException {

@@ -40,7 +40,6 @@ final class RecordMap {
    */
   static MalformedInput refusal(String path) {
     return new MalformedInput(
-        0,
         "the values of %s all look like records. Set data_selector: %s to load each of them, or data_selector: %s. if together they are one record"
             .formatted(
                 path.isEmpty() ? "the JSON object" : "'" + path + "'",

@@ -71,14 +71,12 @@ record TopLevelObject(
 
   MalformedInput severalArrays() {
     return new MalformedInput(
-        0,
         "the JSON holds several arrays (%s). Set data_selector to the one with the records, or %s"
             .formatted(arrays.stream().limit(20).collect(joining(", ")), AS_ONE_RECORD));
   }
 
   MalformedInput doubt(String finding, String path) {
     return new MalformedInput(
-        0,
         "the JSON object %s. Set data_selector: %s if the records are there, or %s"
             .formatted(finding, path, AS_ONE_RECORD));
   }
@@ -130,7 +128,6 @@ record TopLevelObject(
         EnvelopeFields.errorIn(object, null).or(() -> EnvelopeFields.httpErrorIn(object));
     if (field.isPresent()) {
       throw new MalformedInput(
-          0,
           "the JSON reports an error in its field '%s', as after a failed export. If it is data, set data_selector: %s"
               .formatted(field.get(), arrays.isEmpty() ? "." : array()));
     }
@@ -188,7 +185,6 @@ record TopLevelObject(
 
   private MalformedInput noRecords(String finding) {
     return new MalformedInput(
-        0,
         "the JSON %s. Set data_selector to the path of the records, or %s. The top-level fields are: %s"
             .formatted(finding, AS_ONE_RECORD, names(object).limit(20).collect(joining(", "))));
   }

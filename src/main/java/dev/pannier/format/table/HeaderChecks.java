@@ -97,8 +97,7 @@ final class HeaderChecks {
   static void checkGiven(Header header, CellRow names, List<CellRow> data, ReadContext reading) {
     String missing = new HeaderSearch(List.of(names), reading).missingKey(names);
     if (missing != null) {
-      throw new MalformedInput(
-          0, "header has no column '" + missing + "', which primary_key names");
+      throw new MalformedInput("header has no column '" + missing + "', which primary_key names");
     }
     int usual = HeaderSearch.usualSize(data);
     List<CellRow> typical = data.stream().filter(row -> row.size() == usual).toList();

@@ -11,7 +11,7 @@ public record SkippedLines(long first, long last) {
   }
 
   /** Names the rows' lines, if there are any rows. */
-  public static void report(List<CellRow> rows, String reason, ReadContext reading) {
+  static void report(List<CellRow> rows, String reason, ReadContext reading) {
     if (!rows.isEmpty()) {
       of(rows).report(reason, reading);
     }

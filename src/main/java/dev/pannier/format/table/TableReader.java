@@ -75,7 +75,7 @@ public final class TableReader {
   private TableBody begin() {
     if (sample.isEmpty()) {
       throw aboveHeaderRow != null || !footer.isEmpty()
-          ? new MalformedInput(0, "header_row and skip_footer leave no row for the header")
+          ? new MalformedInput("header_row and skip_footer leave no row for the header")
           : MalformedInput.empty();
     }
     if (aboveHeaderRow != null) {

@@ -136,7 +136,6 @@ final class WorkbookArchive implements Closeable {
 
   static MalformedInput tooLarge(String what) {
     return new MalformedInput(
-        0,
         "the workbook's "
             + what
             + " past the limit of "

@@ -68,7 +68,7 @@ public final class WorkbookFile {
           .orElseThrow(
               () ->
                   new MalformedInput(
-                      0, "it has no sheet '" + wanted + "'. Set sheet to one of: " + names));
+                      "it has no sheet '" + wanted + "'. Set sheet to one of: " + names));
     }
     List<Sheet> filled = new ArrayList<>();
     List<Sheet> keyed = new ArrayList<>();
@@ -85,7 +85,7 @@ public final class WorkbookFile {
       throw MalformedInput.empty();
     }
     if (filled.size() > 1 && keyed.size() != 1) {
-      throw new MalformedInput(0, "several sheets hold data. Set sheet to one of: " + names);
+      throw new MalformedInput("several sheets hold data. Set sheet to one of: " + names);
     }
     return filled.size() == 1 ? filled.get(0) : keyed.get(0);
   }

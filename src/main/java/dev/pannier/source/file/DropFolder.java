@@ -183,11 +183,8 @@ public final class DropFolder {
 
   /** The extract's date by `as_of`, or null. */
   @Nullable Instant dateIn(String name) {
-    Value date = config.asOf() == null ? null : DatePattern.of(config.asOf()).find(name, zone);
-    if (date instanceof Value.Day day) {
-      return day.value().atStartOfDay(zone).toInstant();
-    }
-    return date instanceof Value.Moment moment ? moment.value() : null;
+    Value.Time date = config.asOf() == null ? null : DatePattern.of(config.asOf()).find(name, zone);
+    return date == null ? null : date.instant(zone);
   }
 
   @Nullable Instant dateOf(String name, @Nullable Instant givenDate) {
