@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.app.Engine;
 import dev.pannier.config.Project;
-import dev.pannier.config.Reference;
+import dev.pannier.config.bind.Reference;
 import dev.pannier.record.Progress;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;

@@ -95,7 +95,7 @@ final class CheckCommand extends Subcommand {
             project.unset().stream()
                 .filter(variable -> route.name().equals(variable.route()))
                 .toList();
-        if (unset.stream().allMatch(UnsetVariable::hasValidStandIn)) {
+        if (unset.stream().allMatch(UnsetVariable::hasValidPlaceholder)) {
           var unused = engine.source(route);
         }
         attempt(

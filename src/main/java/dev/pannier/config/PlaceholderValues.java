@@ -61,7 +61,7 @@ final class PlaceholderValues {
         : WHOLE.getOrDefault(key, text);
   }
 
-  /** Whether any text will do at these keys, so that a stand-in cannot cause an error. */
+  /** Whether any text will do at these keys, so that a placeholder cannot cause an error. */
   static boolean isAlwaysValid(List<String> keys) {
     return keys.stream()
         .anyMatch(key -> LOGIN.contains(key) || ConfiguredSecrets.SENT.contains(key));

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * @param routes in the order that they run
  * @param targets each after the targets that it looks up
  * @param environment the process's variables, and those of `.env` that it lacks
- * @param unset the variables in place of which the configuration holds stand-ins
+ * @param unset the variables in place of which the configuration holds placeholders
  */
 public record Project(
     Path folder,

@@ -53,14 +53,14 @@ public record UnsetVariable(
     }
   }
 
-  /** An error, with those of its file's unset variables whose stand-ins may have caused it. */
+  /** An error, with those of its file's unset variables whose placeholders may have caused it. */
   public static UsageFailure explain(UsageFailure error, List<UnsetVariable> unset) {
     String message = String.valueOf(error.getMessage());
     List<String> files = message.lines().map(UnsetVariable::fileOf).toList();
     String causes =
         unset.stream()
             .filter(variable -> files.contains(fileOf(variable.message)))
-            .filter(variable -> !variable.hasValidStandIn())
+            .filter(variable -> !variable.hasValidPlaceholder())
             .map(UnsetVariable::message)
             .collect(joining("\n"));
     return causes.isEmpty()
@@ -69,7 +69,7 @@ public record UnsetVariable(
   }
 
   /** Whether what stands in for it passes every check, so that an error is not its fault. */
-  public boolean hasValidStandIn() {
+  public boolean hasValidPlaceholder() {
     return PlaceholderValues.isAlwaysValid(keys);
   }
 

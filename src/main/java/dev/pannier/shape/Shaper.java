@@ -43,12 +43,12 @@ public final class Shaper {
       @Nullable String problem,
       List<Field> misfits) {}
 
-  /** A place in the records of one extract, with what has been worked out about it. */
-  private static final class Place {
+  /** A field in the records of one extract, with what has been worked out about it. */
+  private static final class FieldNode {
     final List<String> path;
     final ValueReader reader;
     final boolean cell;
-    final Map<String, Place> children = new HashMap<>();
+    final Map<String, FieldNode> children = new HashMap<>();
     @Nullable ColumnType sourceType;
     @Nullable ColumnTyping typing;
     boolean valueSeen;
@@ -56,7 +56,7 @@ public final class Shaper {
     boolean whole;
     boolean leftOut;
 
-    Place(List<String> path, ValueReader reader, boolean cell) {
+    FieldNode(List<String> path, ValueReader reader, boolean cell) {
       this.path = path;
       this.reader = reader;
       this.cell = cell;
@@ -65,8 +65,8 @@ public final class Shaper {
 
   private final FieldCatalog catalog;
   private final Function<String, @Nullable String> objections;
-  private final @Nullable Unnester unnesting;
-  private final Map<String, Place> top = new HashMap<>();
+  private final @Nullable Unnester unnester;
+  private final Map<String, FieldNode> top = new HashMap<>();
 
   /** Under `unnest`, the top-level field that each name of an element's row comes from. */
   private final Map<String, String> origins = new HashMap<>();
@@ -74,7 +74,7 @@ public final class Shaper {
   private Spelling spelling = Spelling.json(ZoneOffset.UTC);
   private long extract;
   private List<String> names = List.of();
-  private Place[] places = {};
+  private FieldNode[] nodes = {};
   private Predicate<String> siblings = name -> false;
   private @Nullable Object[] values = {};
   private @Nullable String problem;
@@ -87,7 +87,7 @@ public final class Shaper {
     this.catalog = catalog;
     this.objections = objections;
     String unnest = catalog.rules().unnest();
-    this.unnesting = unnest == null ? null : new Unnester(unnest);
+    this.unnester = unnest == null ? null : new Unnester(unnest);
   }
 
   /** A shaped value, with text as a String. */
@@ -100,7 +100,7 @@ public final class Shaper {
     if (newExtract != extract && (newSpelling.cells() || !newSpelling.equals(spelling))) {
       top.clear();
       names = List.of();
-      places = new Place[0];
+      nodes = new FieldNode[0];
     }
     extract = newExtract;
     spelling = newSpelling;
@@ -108,7 +108,7 @@ public final class Shaper {
 
   /** A record's one row, or a row for each element of the unnested array. */
   public List<Shaped> shape(RawRecord record) {
-    return unnesting == null ? List.of(row(record, null)) : elements(record, unnesting);
+    return unnester == null ? List.of(row(record, null)) : elements(record, unnester);
   }
 
   private List<Shaped> elements(RawRecord record, Unnester path) {
@@ -154,90 +154,89 @@ public final class Shaper {
   private Shaped row(RawRecord record, Unnester.@Nullable Position position) {
     if (!record.hasNames(names)) {
       names = record.names();
-      places =
+      nodes =
           names.stream()
-              .map(name -> top.computeIfAbsent(name, this::topPlace))
-              .toArray(Place[]::new);
+              .map(name -> top.computeIfAbsent(name, this::topNode))
+              .toArray(FieldNode[]::new);
       siblings = Set.copyOf(names)::contains;
     }
     values = new Object[catalog.width()];
     problem = null;
     misfits = List.of();
-    for (int field = 0; field < places.length; field++) {
-      visit(places[field], record.values().get(field), siblings);
+    for (int field = 0; field < nodes.length; field++) {
+      visit(nodes[field], record.values().get(field), siblings);
     }
     return new Shaped(values, position, problem, misfits);
   }
 
-  private Place topPlace(String name) {
+  private FieldNode topNode(String name) {
     String origin = catalog.rules().unnest() == null ? name : origins.get(name);
     if (origin == null) {
-      return new Place(List.of(name), Spelling.json(spelling.zone()).reader(name), false);
+      return new FieldNode(List.of(name), Spelling.json(spelling.zone()).reader(name), false);
     }
-    Place place =
-        new Place(
+    FieldNode node =
+        new FieldNode(
             List.of(spelling.cells() ? catalog.knownSpelling(name, names) : name),
             spelling.reader(origin),
             spelling.cells());
-    place.sourceType = spelling.declaredType(origin);
-    return place;
+    node.sourceType = spelling.declaredType(origin);
+    return node;
   }
 
-  private void visit(Place place, JsonNode raw, Predicate<String> isSibling) {
+  private void visit(FieldNode node, JsonNode raw, Predicate<String> isSibling) {
     if (raw.isObject()) {
-      if (!place.objectSeen) {
-        meetObject(place);
+      if (!node.objectSeen) {
+        meetObject(node);
       }
-      if (!place.whole) {
-        if (!place.leftOut) {
+      if (!node.whole) {
+        if (!node.leftOut) {
           raw.properties()
               .forEach(
                   field ->
                       visit(
-                          place.children.computeIfAbsent(
-                              field.getKey(), name -> child(place, name)),
+                          node.children.computeIfAbsent(field.getKey(), name -> child(node, name)),
                           field.getValue(),
                           raw::has));
         }
         return;
       }
     }
-    if (!place.valueSeen && !meetValue(place, raw, isSibling)) {
+    if (!node.valueSeen && !meetValue(node, raw, isSibling)) {
       return;
     }
-    ColumnTyping typing = place.typing;
+    ColumnTyping typing = node.typing;
     if (typing != null && typing.slot >= 0 && !raw.isNull()) {
-      store(typing, typing.convert(raw, place.reader, place.cell, extract), raw);
+      store(typing, typing.convert(raw, node.reader, node.cell, extract), raw);
     }
   }
 
-  private static Place child(Place parent, String name) {
-    return new Place(
+  private static FieldNode child(FieldNode parent, String name) {
+    return new FieldNode(
         Stream.concat(parent.path.stream(), Stream.of(name)).toList(), parent.reader, parent.cell);
   }
 
-  private void meetObject(Place place) {
-    place.objectSeen = true;
-    place.whole = catalog.rules().isWhole(place.path) || ColumnType.JSON.equals(place.sourceType);
-    place.leftOut = catalog.isLeftOut(place.path);
-    if (!place.whole) {
-      catalog.forgetIfEmpty(place.path, extract);
-      place.valueSeen = false;
+  private void meetObject(FieldNode node) {
+    node.objectSeen = true;
+    node.whole = catalog.rules().isWhole(node.path) || ColumnType.JSON.equals(node.sourceType);
+    node.leftOut = catalog.isLeftOut(node.path);
+    if (!node.whole) {
+      catalog.forgetIfEmpty(node.path, extract);
+      node.valueSeen = false;
     }
   }
 
   /** Finds or makes the field's column. A null where an object stands at other times makes none. */
-  private boolean meetValue(Place place, JsonNode raw, Predicate<String> isSibling) {
-    ColumnTyping typing = catalog.find(place.path);
+  private boolean meetValue(FieldNode node, JsonNode raw, Predicate<String> isSibling) {
+    ColumnTyping typing = catalog.find(node.path);
     if (typing == null
         && raw.isNull()
-        && ((place.objectSeen && !place.whole) || catalog.hasFieldsUnder(place.path))) {
+        && ((node.objectSeen && !node.whole) || catalog.hasFieldsUnder(node.path))) {
       return false;
     }
-    place.valueSeen = true;
-    place.typing = typing != null ? typing : catalog.add(place.path, isSibling, extract);
-    if (place.typing != null && place.sourceType != null) {
-      place.typing.declareBySource(place.sourceType);
+    node.valueSeen = true;
+    node.typing = typing != null ? typing : catalog.add(node.path, isSibling, extract);
+    if (node.typing != null && node.sourceType != null) {
+      node.typing.declareBySource(node.sourceType);
     }
     return true;
   }

@@ -26,8 +26,8 @@ import java.util.Map;
 
 /** Reads files one after another as a route would, and shows their records as typed values. */
 public final class RouteReader {
-  final List<String> remarks = new ArrayList<>();
-  final List<Entry> entries = new ArrayList<>();
+  public final List<String> remarks = new ArrayList<>();
+  public final List<Entry> entries = new ArrayList<>();
 
   private final Path folder;
   private ReadOptions options;
@@ -40,7 +40,7 @@ public final class RouteReader {
     this.options = options("");
   }
 
-  RouteReader keyedBy(String... fields) {
+  public RouteReader keyedBy(String... fields) {
     key = List.of(fields);
     return this;
   }
@@ -52,22 +52,22 @@ public final class RouteReader {
   }
 
   /** Dates the files that follow. */
-  RouteReader on(String day) {
+  public RouteReader on(String day) {
     datedAt = Instant.parse(day + "T00:00:00Z");
     return this;
   }
 
   /** Goes on from a spelling as the warehouse stores it. */
-  RouteReader after(String storedSpelling) {
+  public RouteReader after(String storedSpelling) {
     spelling = Spelling.fromJson(storedSpelling);
     return this;
   }
 
-  Spelling spelling() {
+  public Spelling spelling() {
     return spelling;
   }
 
-  List<String> csv(String content) {
+  public List<String> csv(String content) {
     return read("t.csv", content.getBytes(UTF_8));
   }
 

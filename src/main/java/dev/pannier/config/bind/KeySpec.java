@@ -30,7 +30,7 @@ public record KeySpec(Class<?> holder, String name, Type type, Key key, boolean 
   }
 
   /** The keys that a user may write for a record, those of inline records among them. */
-  public static List<KeySpec> written(Class<?> record) {
+  static List<KeySpec> written(Class<?> record) {
     return Stream.of(record.getRecordComponents())
         .flatMap(component -> Stream.ofNullable(of(component)))
         .flatMap(
@@ -43,7 +43,7 @@ public record KeySpec(Class<?> holder, String name, Type type, Key key, boolean 
   }
 
   /** The choices of a sealed type, by name. */
-  public static Map<String, Class<?>> variants(Class<?> sealed) {
+  static Map<String, Class<?>> variants(Class<?> sealed) {
     Map<String, Class<?>> variants = new LinkedHashMap<>();
     for (Class<?> choice : sealed.getPermittedSubclasses()) {
       variants.put(requireNonNull(choice.getAnnotation(Variant.class)).value(), choice);
@@ -51,23 +51,23 @@ public record KeySpec(Class<?> holder, String name, Type type, Key key, boolean 
     return variants;
   }
 
-  public static boolean hasVariants(Class<?> type) {
+  static boolean hasVariants(Class<?> type) {
     return type.isSealed() && type.isInterface() && shorthand(type).isEmpty();
   }
 
-  public static boolean isChosenByType(Class<?> sealed) {
+  static boolean isChosenByType(Class<?> sealed) {
     return requireNonNull(sealed.getPermittedSubclasses()[0].getAnnotation(Variant.class)).byType();
   }
 
   /** The static `parse(String)` of a type that can be written as a single value. */
-  public static Optional<Method> shorthand(Class<?> type) {
+  static Optional<Method> shorthand(Class<?> type) {
     return Stream.of(type.getDeclaredMethods())
         .filter(method -> method.getName().equals("parse") && method.getReturnType() == type)
         .findFirst();
   }
 
   /** Whether a record can be written key by key. */
-  public static boolean hasKeys(Class<?> type) {
+  static boolean hasKeys(Class<?> type) {
     return type.isRecord()
         && Stream.of(type.getRecordComponents())
             .anyMatch(component -> component.isAnnotationPresent(Key.class));

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Turns the text of a single YAML value into the type that its key wants. */
-public final class Scalars {
+final class Scalars {
   private static final Map<Class<?>, Function<String, Object>> READERS =
       Map.of(
           String.class,
@@ -61,7 +61,7 @@ public final class Scalars {
     }
   }
 
-  public static List<String> choices(Class<?> enumeration) {
+  static List<String> choices(Class<?> enumeration) {
     return Stream.of(enumeration.getEnumConstants())
         .map(constant -> ((Enum<?>) constant).name().toLowerCase(Locale.ROOT))
         .toList();

@@ -37,26 +37,26 @@ public final class CsvFile {
   private CsvFile() {}
 
   public static Spelling read(
-      Reader text, MeteredInput meter, String usual, ReadContext reading, Consumer<Entry> entries)
+      Reader text, MeteredInput meter, String usual, ReadContext context, Consumer<Entry> entries)
       throws IOException {
     StringWriter start = new StringWriter();
     IOUtils.copyLarge(text, start, 0, SAMPLE_CHARACTERS);
     String sample = start.toString();
-    String delimiter = reading.options().delimiter();
+    String delimiter = context.options().delimiter();
     Matcher hint = HINT.matcher(sample);
     if (hint.lookingAt()) {
       delimiter = requireNonNullElse(delimiter, hint.group(1));
       sample = sample.substring(hint.end());
-      new SkippedLines(1, 1).report("as the name of the delimiter", reading);
+      new SkippedLines(1, 1).report("as the name of the delimiter", context);
     }
     if (delimiter == null) {
-      delimiter = DelimiterSearch.find(sample, usual, reading);
+      delimiter = DelimiterSearch.find(sample, usual, context);
     }
     CsvRows rows =
         new CsvRows(
             new SequenceReader(new StringReader(sample), text, new StringReader("\n" + END)),
-            CsvDialect.of(delimiter, reading.options()));
-    TableReader table = new TableReader(reading, delimiter, entries);
+            CsvDialect.of(delimiter, context.options()));
+    TableReader table = new TableReader(context, delimiter, entries);
     CellRow row = requireNonNull(rows.next());
     for (CellRow next = rows.next(); next != null; next = rows.next()) {
       meter.restart();

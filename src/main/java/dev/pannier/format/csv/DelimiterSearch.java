@@ -40,32 +40,32 @@ final class DelimiterSearch {
 
   private DelimiterSearch() {}
 
-  static String find(String sample, String usual, ReadContext reading) throws IOException {
+  static String find(String sample, String usual, ReadContext context) throws IOException {
     List<String> others =
         DELIMITERS.stream()
             .filter(other -> !other.equals(usual) && sample.contains(other))
-            .filter(other -> !other.equals(reading.options().quote()))
+            .filter(other -> !other.equals(context.options().quote()))
             .toList();
     if (others.isEmpty()) {
       return usual;
     }
-    Fit best = fit(sample, usual, reading);
+    Fit best = fit(sample, usual, context);
     for (String other : others) {
-      Fit fit = fit(sample, other, reading);
+      Fit fit = fit(sample, other, context);
       best = Fit.BEST_LAST.compare(fit, best) > 0 ? fit : best;
     }
     return best.delimiter();
   }
 
-  private static Fit fit(String sample, String delimiter, ReadContext reading) throws IOException {
-    List<CellRow> rows = firstRows(sample, delimiter, reading);
+  private static Fit fit(String sample, String delimiter, ReadContext context) throws IOException {
+    List<CellRow> rows = firstRows(sample, delimiter, context);
     if (rows.isEmpty()) {
       return new Fit(delimiter, false, false, false, 0, 0, 0);
     }
-    HeaderSearch search = new HeaderSearch(rows, reading);
-    boolean given = !reading.options().header().isEmpty();
-    int index = given || reading.options().headerRow() != null ? 0 : search.find();
-    CellRow header = given ? TableStart.givenHeader(reading) : rows.get(index);
+    HeaderSearch search = new HeaderSearch(rows, context);
+    boolean given = !context.options().header().isEmpty();
+    int index = given || context.options().headerRow() != null ? 0 : search.find();
+    CellRow header = given ? TableStart.givenHeader(context) : rows.get(index);
     List<CellRow> table = withoutNotes(rows.subList(index, rows.size()), header);
     List<CellRow> regular =
         table.stream()
@@ -97,13 +97,13 @@ final class DelimiterSearch {
     return table.stream().filter(row -> row.size() > 1 && !(unspaced && row.spaced())).toList();
   }
 
-  private static List<CellRow> firstRows(String sample, String delimiter, ReadContext reading)
+  private static List<CellRow> firstRows(String sample, String delimiter, ReadContext context)
       throws IOException {
     List<CellRow> rows = new ArrayList<>();
-    Integer stated = reading.options().headerRow();
+    Integer stated = context.options().headerRow();
     try {
       CsvRows parser =
-          new CsvRows(new StringReader(sample), CsvDialect.of(delimiter, reading.options()));
+          new CsvRows(new StringReader(sample), CsvDialect.of(delimiter, context.options()));
       for (CellRow row = parser.next();
           row != null && rows.size() < TableReader.SAMPLE_ROWS;
           row = parser.next()) {

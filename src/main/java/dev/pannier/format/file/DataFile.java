@@ -55,19 +55,19 @@ public final class DataFile {
           "parquet", Format.PARQUET);
 
   private final Path path;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final String lowerName;
 
   private @Nullable Boolean lineEnd;
 
-  public DataFile(Path path, ReadContext reading) {
-    this(path, path.getFileName().toString(), reading);
+  public DataFile(Path path, ReadContext context) {
+    this(path, path.getFileName().toString(), context);
   }
 
   /** A file whose format is given by another name than it has now. */
-  public DataFile(Path path, String name, ReadContext reading) {
+  public DataFile(Path path, String name, ReadContext context) {
     this.path = path;
-    this.reading = reading;
+    this.context = context;
     this.lowerName = name.toLowerCase(Locale.ROOT);
   }
 
@@ -107,7 +107,7 @@ public final class DataFile {
 
   private Format format() {
     String name = isGzipped() ? lowerName.substring(0, lowerName.length() - 3) : lowerName;
-    Format format = reading.options().format();
+    Format format = context.options().format();
     if (format == null) {
       format = EXTENSIONS.get(name.substring(name.lastIndexOf('.') + 1));
     }
@@ -125,10 +125,10 @@ public final class DataFile {
         LineEndReader text = new LineEndReader(decode(meter, true))) {
       Spelling spelling =
           switch (format) {
-            case JSON -> new JsonFile(reading, entries).readDocument(text, meter);
-            case JSONL -> new JsonFile(reading, entries).readLines(text, meter);
+            case JSON -> new JsonFile(context, entries).readDocument(text, meter);
+            case JSONL -> new JsonFile(context, entries).readLines(text, meter);
             default ->
-                CsvFile.read(text, meter, format == Format.TSV ? "\t" : ",", reading, entries);
+                CsvFile.read(text, meter, format == Format.TSV ? "\t" : ",", context, entries);
           };
       lineEnd = format == Format.JSON ? null : text.endsWithLineEnd();
       return spelling;
@@ -146,8 +146,8 @@ public final class DataFile {
         Files.createSymbolicLink(plain, path.toAbsolutePath());
       }
       return format == Format.XLSX
-          ? WorkbookFile.read(plain, reading, entries)
-          : ParquetFile.read(plain, reading, entries);
+          ? WorkbookFile.read(plain, context, entries)
+          : ParquetFile.read(plain, context, entries);
     } finally {
       Files.deleteIfExists(plain);
       Files.delete(folder);
@@ -183,7 +183,7 @@ public final class DataFile {
   }
 
   private Charset encoding() {
-    return requireNonNullElse(reading.options().encoding(), UTF_8);
+    return requireNonNullElse(context.options().encoding(), UTF_8);
   }
 
   private Reader decode(InputStream input, boolean strictly) throws IOException {

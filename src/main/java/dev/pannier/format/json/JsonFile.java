@@ -36,7 +36,7 @@ public final class JsonFile {
 
   private static final Pattern OPENS_DOCUMENT = Pattern.compile("[\\[{]|\\[\\s*\\{.*,");
 
-  private final ReadContext reading;
+  private final ReadContext context;
   private final Consumer<Entry> entries;
   private final DataSelector selector;
   private final Set<String> nullValues;
@@ -44,21 +44,21 @@ public final class JsonFile {
   private final ValueReader values;
   private long records;
 
-  public JsonFile(ReadContext reading, Consumer<Entry> entries) {
-    this.reading = reading;
+  public JsonFile(ReadContext context, Consumer<Entry> entries) {
+    this.context = context;
     this.entries = entries;
     this.selector =
-        new DataSelector(reading.options().dataSelector(), reading.keyFields(), reading.aliases());
-    this.nullValues = Set.copyOf(reading.options().nullValues());
-    this.columns = new HashMap<>(reading.earlier().columns());
-    this.values = reading.typedSpelling(List.of(), Map.of(), Map.of()).reader("");
+        new DataSelector(context.options().dataSelector(), context.keyFields(), context.aliases());
+    this.nullValues = Set.copyOf(context.options().nullValues());
+    this.columns = new HashMap<>(context.earlier().columns());
+    this.values = context.typedSpelling(List.of(), Map.of(), Map.of()).reader("");
   }
 
   public Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       select(parser, meter, new JsonRecords.Sink(this::record, this::stray));
     }
-    return reading.typedSpelling(List.of(), Map.of(), columns);
+    return context.typedSpelling(List.of(), Map.of(), columns);
   }
 
   public Spelling readLines(Reader text, MeteredInput meter) throws IOException {
@@ -83,7 +83,7 @@ public final class JsonFile {
     if (written == 0) {
       throw MalformedInput.empty();
     }
-    return reading.typedSpelling(List.of(), Map.of(), columns);
+    return context.typedSpelling(List.of(), Map.of(), columns);
   }
 
   private void line(String line, long number, MeteredInput meter) throws IOException {
@@ -114,7 +114,7 @@ public final class JsonFile {
         parser,
         meter,
         selector,
-        new JsonOrigin.File(field -> reading.earlier().column(field) != null),
+        new JsonOrigin.File(field -> context.earlier().column(field) != null),
         sink);
   }
 
@@ -164,7 +164,7 @@ public final class JsonFile {
     } else if (value instanceof Value.Time) {
       content = ColumnStyle.Content.DATES;
     }
-    if (value != Value.Plain.NULL && reading.earlier().column(field) == null) {
+    if (value != Value.Plain.NULL && context.earlier().column(field) == null) {
       columns.merge(
           Names.loose(field),
           ColumnStyle.of(content),

@@ -54,7 +54,7 @@ public final class ParquetFile {
 
   private ParquetFile() {}
 
-  public static Spelling read(Path path, ReadContext reading, Consumer<Entry> entries)
+  public static Spelling read(Path path, ReadContext context, Consumer<Entry> entries)
       throws IOException {
     Path copy = path.resolveSibling(path.getFileName() + ".exact");
     try (Connection connection = connect();
@@ -72,10 +72,10 @@ public final class ParquetFile {
       String source =
           "read_parquet(%s, hive_partitioning = false)"
               .formatted(literal(wide.isEmpty() ? path : copy));
-      Map<String, Column> columns = describe(statement, source, schema, reading.zone());
+      Map<String, Column> columns = describe(statement, source, schema, context.zone());
       List<String> names = List.copyOf(columns.keySet());
       String select = columns.values().stream().map(Column::expression).collect(joining(", "));
-      Map<String, ColumnStyle> styles = new HashMap<>(reading.earlier().columns());
+      Map<String, ColumnStyle> styles = new HashMap<>(context.earlier().columns());
       names.forEach(
           name ->
               styles.putIfAbsent(Names.loose(name), ColumnStyle.of(ColumnStyle.Content.UNKNOWN)));
@@ -84,12 +84,12 @@ public final class ParquetFile {
             rows,
             names,
             List.copyOf(columns.values()),
-            Set.copyOf(reading.options().nullValues()),
+            Set.copyOf(context.options().nullValues()),
             entries.andThen(entry -> noteLongNumbers(entry, styles)));
       }
       Map<String, ColumnType> types = new HashMap<>();
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
-      return reading.typedSpelling(names, types, styles);
+      return context.typedSpelling(names, types, styles);
     } catch (SQLException e) {
       throw damaged(e);
     } finally {

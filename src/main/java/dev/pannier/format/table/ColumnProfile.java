@@ -29,10 +29,10 @@ final class ColumnProfile {
   private final List<Column> columns;
 
   /** Takes rows below a header, of which the last may be notes. */
-  ColumnProfile(List<CellRow> rows, int size, ReadContext reading) {
+  ColumnProfile(List<CellRow> rows, int size, ReadContext context) {
     // Copies, since a row that is loaded hands its cells on.
     sample = rows.stream().map(CellRow::copy).toList();
-    nullValues = Set.copyOf(reading.options().nullValues());
+    nullValues = Set.copyOf(context.options().nullValues());
     List<CellRow> filled = sample.stream().filter(row -> size == 1 || row.filled() > 1).toList();
     List<CellRow> plain = filled.stream().filter(row -> !NoteWording.isNoteOrSummary(row)).toList();
     records = plain.isEmpty() ? filled : plain;

@@ -14,25 +14,25 @@ import java.util.List;
 
 /** Settles for each column of a table whether the day or the month comes first. */
 record DateOrders(
-    ReadContext reading,
+    ReadContext context,
     DateOrder statedOrder,
     Evidence<DateOrder> inFile,
     Evidence<DateOrder> dottedInFile,
     Evidence<DateOrder> inEarlierFiles) {
-  static DateOrders of(List<SurveyedColumn> columns, ReadContext reading) {
-    String format = reading.options().dateFormat();
+  static DateOrders of(List<SurveyedColumn> columns, ReadContext context) {
+    String format = context.options().dateFormat();
     List<ColumnSurvey> dates =
         columns.stream()
             .filter(column -> column.expected() == Content.DATES)
             .map(SurveyedColumn::values)
             .toList();
     return new DateOrders(
-        reading,
+        context,
         format == null ? DateOrder.UNKNOWN : DatePattern.of(format).order(),
         Evidence.of(dates.stream().map(values -> values.slashed.shown()), DateOrder.UNKNOWN),
         Evidence.of(dates.stream().map(values -> values.dotted.shown()), DateOrder.UNKNOWN),
         Evidence.of(
-            reading.earlier().holding(Content.DATES).map(ColumnStyle::order), DateOrder.UNKNOWN));
+            context.earlier().holding(Content.DATES).map(ColumnStyle::order), DateOrder.UNKNOWN));
   }
 
   void refuseIfYearFirst(SurveyedColumn column) {
@@ -68,7 +68,7 @@ record DateOrders(
     } else {
       Tally contrary = statedOrder == DateOrder.DAY_FIRST ? dates.monthFirst() : dates.dayFirst();
       boolean becomeDeadLetters =
-          dates.areMixed() && reading.expected(column.header()) == Content.DATES;
+          dates.areMixed() && context.expected(column.header()) == Content.DATES;
       if (contrary.any() && !becomeDeadLetters) {
         throw new MalformedInput(
             contrary.line(),
@@ -95,7 +95,7 @@ record DateOrders(
     if (column.expected() == Content.DATES) {
       refuseIfMixed(column, column.values().dotted);
     }
-    boolean stated = requireNonNullElse(reading.options().dateFormat(), "").contains("d.");
+    boolean stated = requireNonNullElse(context.options().dateFormat(), "").contains("d.");
     return firstKnown(
         DateOrder.UNKNOWN,
         stated ? statedOrder : DateOrder.UNKNOWN,

@@ -15,21 +15,21 @@ import java.util.stream.Stream;
 
 /** Settles for each column of a table whether a point or a comma comes before a fraction. */
 record DecimalMarks(
-    ReadContext reading,
+    ReadContext context,
     String delimiter,
     Evidence<DecimalMark> inFile,
     Evidence<DecimalMark> inEarlierFiles) {
   private static final Set<String> UNITS_WITH_POINT =
       Set.of("", WrittenNumber.PERCENT, "$", "USD", "GBP");
 
-  static DecimalMarks of(List<SurveyedColumn> columns, String delimiter, ReadContext reading) {
+  static DecimalMarks of(List<SurveyedColumn> columns, String delimiter, ReadContext context) {
     Stream<DecimalMark> shown =
         columns.stream()
             .filter(column -> column.expected() == Content.NUMBERS)
             .map(column -> column.values().numbers.shownMark());
-    Stream<DecimalMark> earlier = reading.earlier().holding(Content.NUMBERS).map(ColumnStyle::mark);
+    Stream<DecimalMark> earlier = context.earlier().holding(Content.NUMBERS).map(ColumnStyle::mark);
     return new DecimalMarks(
-        reading,
+        context,
         delimiter,
         Evidence.of(shown, DecimalMark.UNKNOWN),
         Evidence.of(earlier, DecimalMark.UNKNOWN));
@@ -38,7 +38,7 @@ record DecimalMarks(
   DecimalMark mark(SurveyedColumn column) {
     NumberSurvey numbers = column.values().numbers;
     DecimalMark earlier = column.earlier().mark();
-    boolean savedAlike = delimiter.equals(reading.earlier().delimiter());
+    boolean savedAlike = delimiter.equals(context.earlier().delimiter());
     if (!numbers.needsMark()) {
       return savedAlike && (inFile.choices().isEmpty() || inFile.choices().contains(earlier))
           ? earlier
@@ -52,7 +52,7 @@ record DecimalMarks(
     DecimalMark mark =
         firstKnown(
             DecimalMark.UNKNOWN,
-            reading.statedMark(),
+            context.statedMark(),
             numbers.shownMark(),
             savedAlike && inEarlierFiles.isMixed() ? earlier : DecimalMark.UNKNOWN,
             inFile.agreed(),

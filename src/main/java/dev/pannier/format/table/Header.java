@@ -135,8 +135,8 @@ public final class Header {
   }
 
   /** What those of the rows that fit hold. */
-  ColumnProfile profile(List<CellRow> sample, ReadContext reading) {
-    return new ColumnProfile(sample.stream().filter(this::fits).toList(), allNames.size(), reading);
+  ColumnProfile profile(List<CellRow> sample, ReadContext context) {
+    return new ColumnProfile(sample.stream().filter(this::fits).toList(), allNames.size(), context);
   }
 
   /** Whether the row is the header over again, as where files were joined. */

@@ -21,10 +21,10 @@ final class HeaderChecks {
   }
 
   /** Checks the row at the index, among the first rows of a file. */
-  static void check(HeaderSearch search, List<CellRow> rows, int index, ReadContext reading) {
+  static void check(HeaderSearch search, List<CellRow> rows, int index, ReadContext context) {
     CellRow header = rows.get(index);
-    if (reading.options().headerRow() != null) {
-      checkNames(search, header, reading);
+    if (context.options().headerRow() != null) {
+      checkNames(search, header, context);
       return;
     }
     HeaderEvidence evidence = search.evidence(index);
@@ -37,10 +37,10 @@ final class HeaderChecks {
               + header.line()
               + " if the row holds them");
     }
-    checkNames(search, header, reading);
+    checkNames(search, header, context);
     new Preamble(rows.subList(0, index), header, evidence).refuseRecords();
     refuseDetailsAsHeader(header, evidence.below());
-    if (index + 1 < rows.size() && reading.keyFields().isEmpty()) {
+    if (index + 1 < rows.size() && context.keyFields().isEmpty()) {
       CellRow below = rows.get(index + 1);
       int blanks = below.width() - header.filled();
       if (blanks >= 2
@@ -77,15 +77,15 @@ final class HeaderChecks {
     }
   }
 
-  private static void checkNames(HeaderSearch search, CellRow header, ReadContext reading) {
+  private static void checkNames(HeaderSearch search, CellRow header, ReadContext context) {
     String missing = search.missingKey(header);
     if (missing != null) {
       throw new MalformedInput(
           header.line(),
           "the header has no column '" + missing + "', which primary_key names." + IF_RIGHT_FILE);
     }
-    if (reading.keyFields().isEmpty()
-        && !reading.earlier().columns().isEmpty()
+    if (context.keyFields().isEmpty()
+        && !context.earlier().columns().isEmpty()
         && search.knownNames(header) == 0) {
       throw new MalformedInput(
           header.line(),
@@ -94,8 +94,8 @@ final class HeaderChecks {
   }
 
   /** Checks the route's `header` against its key, and against the first rows of data. */
-  static void checkGiven(Header header, CellRow names, List<CellRow> data, ReadContext reading) {
-    String missing = new HeaderSearch(List.of(names), reading).missingKey(names);
+  static void checkGiven(Header header, CellRow names, List<CellRow> data, ReadContext context) {
+    String missing = new HeaderSearch(List.of(names), context).missingKey(names);
     if (missing != null) {
       throw new MalformedInput("header has no column '" + missing + "', which primary_key names");
     }

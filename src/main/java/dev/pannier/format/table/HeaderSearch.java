@@ -15,14 +15,14 @@ public final class HeaderSearch {
   static final int MAX_ROWS_ABOVE = 40;
 
   private final List<CellRow> rows;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final int usualSize;
   private final int fullWidth;
 
   /** Searches the first rows of a file, of which there is at least one. */
-  public HeaderSearch(List<CellRow> rows, ReadContext reading) {
+  public HeaderSearch(List<CellRow> rows, ReadContext context) {
     this.rows = rows;
-    this.reading = reading;
+    this.context = context;
     usualSize = usualSize(rows);
     fullWidth =
         rows.stream()
@@ -66,7 +66,7 @@ public final class HeaderSearch {
     return new HeaderEvidence(
         row,
         profile(index, rows.size()),
-        !reading.keyFields().isEmpty() && missingKey(row) == null,
+        !context.keyFields().isEmpty() && missingKey(row) == null,
         known * 2 > row.filled() - row.typed() && known > 0);
   }
 
@@ -79,12 +79,12 @@ public final class HeaderSearch {
             .filter(row -> row.width() <= size && row.size() >= Math.min(usualSize, header.width()))
             .toList(),
         size,
-        reading);
+        context);
   }
 
   /** The first key field that the row does not name, or null. */
   public @Nullable String missingKey(CellRow row) {
-    return reading.keyFields().stream()
+    return context.keyFields().stream()
         .filter(
             key ->
                 IntStream.range(0, row.size())
@@ -94,7 +94,7 @@ public final class HeaderSearch {
   }
 
   private String name(CellRow row, int column) {
-    return reading.aliases().fieldOf(row.text(column));
+    return context.aliases().fieldOf(row.text(column));
   }
 
   private static boolean means(String key, String header, int column) {
@@ -108,7 +108,7 @@ public final class HeaderSearch {
             .filter(
                 column ->
                     !row.text(column).isEmpty()
-                        && reading.earlier().column(name(row, column)) != null)
+                        && context.earlier().column(name(row, column)) != null)
             .count();
   }
 
@@ -119,7 +119,7 @@ public final class HeaderSearch {
     for (int index = 0; index < Math.min(rows.size(), MAX_ROWS_ABOVE); index++) {
       CellRow row = rows.get(index);
       boolean named =
-          reading.keyFields().isEmpty()
+          context.keyFields().isEmpty()
               ? knownNames(row) * 2 > row.filled()
               : missingKey(row) == null;
       int score = named ? row.filled() - row.typed() : 0;

@@ -12,21 +12,21 @@ final class LabelRow {
 
   /** Classifies the row between the header's own row and the rest of the sample. */
   static Verdict classify(
-      CellRow row, CellRow above, Header header, List<CellRow> rest, ReadContext reading) {
+      CellRow row, CellRow above, Header header, List<CellRow> rest, ReadContext context) {
     if (NoteWording.isRule(row) && row.filled() >= above.filled() && !rest.isEmpty()) {
       return Verdict.NOTE;
     }
     if (!header.fits(row) || row.typed() > 0) {
       return Verdict.RECORD;
     }
-    ColumnProfile profile = header.profile(rest, reading);
-    List<String> labels = labels(row, header, profile, reading);
+    ColumnProfile profile = header.profile(rest, context);
+    List<String> labels = labels(row, header, profile, context);
     if (labels.isEmpty()) {
       return Verdict.RECORD;
     }
     boolean units = labels.stream().allMatch(NoteWording::isUnit);
     if (labels.size() == row.filled() && header.allNames().size() > 1) {
-      return units || reading.options().headerRow() != null ? Verdict.NOTE : Verdict.DOUBTFUL;
+      return units || context.options().headerRow() != null ? Verdict.NOTE : Verdict.DOUBTFUL;
     }
     boolean setApart = row.isApartFrom(above) && !rest.get(0).isApartFrom(row);
     return labels.size() > 1 || units || setApart ? Verdict.DOUBTFUL : Verdict.RECORD;
@@ -34,8 +34,8 @@ final class LabelRow {
 
   /** Whether the row has a label above every typed column, as a header has. */
   static boolean namesColumns(
-      CellRow row, Header header, ColumnProfile profile, ReadContext reading) {
-    int labels = labels(row, header, profile, reading).size();
+      CellRow row, Header header, ColumnProfile profile, ReadContext context) {
+    int labels = labels(row, header, profile, context).size();
     return labels > 0
         && row.filled() >= Math.min(2, header.allNames().size())
         && (labels > 1 || profile.agreeing(row) == 0);
@@ -43,11 +43,11 @@ final class LabelRow {
 
   /** The row's words in columns that hold numbers or dates, unless records have them too. */
   private static List<String> labels(
-      CellRow row, Header header, ColumnProfile profile, ReadContext reading) {
+      CellRow row, Header header, ColumnProfile profile, ReadContext context) {
     return IntStream.range(0, header.allNames().size())
         .filter(column -> profile.isUniform(column) && isLabel(row, column, profile))
         .filter(
-            column -> reading.expected(header.allNames().get(column)) != ColumnStyle.Content.TEXT)
+            column -> context.expected(header.allNames().get(column)) != ColumnStyle.Content.TEXT)
         .mapToObj(row::text)
         .toList();
   }

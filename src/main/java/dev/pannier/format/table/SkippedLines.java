@@ -11,15 +11,15 @@ public record SkippedLines(long first, long last) {
   }
 
   /** Names the rows' lines, if there are any rows. */
-  static void report(List<CellRow> rows, String reason, ReadContext reading) {
+  static void report(List<CellRow> rows, String reason, ReadContext context) {
     if (!rows.isEmpty()) {
-      of(rows).report(reason, reading);
+      of(rows).report(reason, context);
     }
   }
 
-  public void report(String reason, ReadContext reading) {
+  public void report(String reason, ReadContext context) {
     String text = this + (first == last ? " is" : " are") + " skipped " + reason;
-    reading.remarks().accept(new ReadContext.Remark(first, text));
+    context.remarks().accept(new ReadContext.Remark(first, text));
   }
 
   @Override

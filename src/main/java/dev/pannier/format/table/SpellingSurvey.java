@@ -33,7 +33,7 @@ final class SpellingSurvey {
   private final List<String> headers;
   private final List<String> fields;
   private final String delimiter;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final ColumnSurvey[] values;
 
   /** The columns that identify records and are known to hold dates. */
@@ -41,28 +41,28 @@ final class SpellingSurvey {
 
   private final @Nullable DatePattern format;
 
-  SpellingSurvey(List<String> headers, String delimiter, ReadContext reading) {
+  SpellingSurvey(List<String> headers, String delimiter, ReadContext context) {
     this.headers = headers;
     this.delimiter = delimiter;
-    this.reading = reading;
-    ReadOptions options = reading.options();
-    fields = reading.aliases().apply(headers);
+    this.context = context;
+    ReadOptions options = context.options();
+    fields = context.aliases().apply(headers);
     format = options.dateFormat() == null ? null : DatePattern.of(options.dateFormat());
     values =
         fields.stream()
             .map(
                 field ->
-                    new ColumnSurvey(format, reading.zone(), reading.fileDate(), identifies(field)))
+                    new ColumnSurvey(format, context.zone(), context.fileDate(), identifies(field)))
             .toArray(ColumnSurvey[]::new);
     dateKeys =
         IntStream.range(0, values.length)
             .filter(column -> identifies(fields.get(column)))
-            .filter(column -> reading.expected(headers.get(column)) == Content.DATES)
+            .filter(column -> context.expected(headers.get(column)) == Content.DATES)
             .toArray();
   }
 
   private boolean identifies(String field) {
-    return isAmong(reading.keyFields(), field) || isAmong(reading.partitionFields(), field);
+    return isAmong(context.keyFields(), field) || isAmong(context.partitionFields(), field);
   }
 
   private static boolean isAmong(List<String> written, String field) {
@@ -94,7 +94,7 @@ final class SpellingSurvey {
   private JsonNode withoutSerial(JsonNode cell) {
     LocalDateTime time =
         PlainText.formOf(cell) == PlainText.Form.DAY ? null : SerialDates.read(cell);
-    if (time == null || (format != null && format.read(cell.asText(), reading.zone()) != null)) {
+    if (time == null || (format != null && format.read(cell.asText(), context.zone()) != null)) {
       return cell;
     }
     boolean wholeDay = time.toLocalTime().equals(LocalTime.MIDNIGHT);
@@ -105,13 +105,13 @@ final class SpellingSurvey {
   Spelling spelling(List<String> namesInUse) {
     List<SurveyedColumn> columns =
         IntStream.range(0, values.length).mapToObj(this::column).toList();
-    DateOrders orders = DateOrders.of(columns, reading);
-    DecimalMarks marks = DecimalMarks.of(columns, delimiter, reading);
+    DateOrders orders = DateOrders.of(columns, context);
+    DecimalMarks marks = DecimalMarks.of(columns, delimiter, context);
     Map<String, Long> looseNames =
         headers.stream().collect(Collectors.groupingBy(Names::loose, Collectors.counting()));
-    Map<String, ColumnStyle> styles = new HashMap<>(reading.earlier().columns());
+    Map<String, ColumnStyle> styles = new HashMap<>(context.earlier().columns());
     for (SurveyedColumn column : columns) {
-      column.refuseIfShortened(reading);
+      column.refuseIfShortened(context);
       orders.refuseIfYearFirst(column);
       ColumnStyle style =
           new ColumnStyle(
@@ -127,26 +127,26 @@ final class SpellingSurvey {
       styles.put(looseNames.getOrDefault(loose, 0L) > 1 ? column.header() : loose, style);
     }
     for (SurveyedColumn column : columns) {
-      ReadContext.Remark remark = column.values().remark(column.header(), reading.statedMark());
-      if (remark != null && reading.expected(column.header()) == Content.UNKNOWN) {
-        reading.remarks().accept(remark);
+      ReadContext.Remark remark = column.values().remark(column.header(), context.statedMark());
+      if (remark != null && context.expected(column.header()) == Content.UNKNOWN) {
+        context.remarks().accept(remark);
       }
     }
     return new Spelling(
-        true, reading.zone(), namesInUse, Map.of(), reading.layout(styles, delimiter), null);
+        true, context.zone(), namesInUse, Map.of(), context.layout(styles, delimiter), null);
   }
 
   private SurveyedColumn column(int index) {
     String header = headers.get(index);
     ColumnStyle earlier =
-        requireNonNullElse(reading.earlier().column(header), ColumnStyle.of(Content.UNKNOWN));
-    Content declared = reading.declared().apply(header);
+        requireNonNullElse(context.earlier().column(header), ColumnStyle.of(Content.UNKNOWN));
+    Content declared = context.declared().apply(header);
     Content content =
         firstKnown(
             Content.UNKNOWN,
             earlier.content(),
             declared,
-            values[index].content(reading.statedMark()));
+            values[index].content(context.statedMark()));
     return new SurveyedColumn(
         header,
         fields.get(index),

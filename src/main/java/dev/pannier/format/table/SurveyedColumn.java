@@ -38,14 +38,14 @@ record SurveyedColumn(
     return traits;
   }
 
-  void refuseIfShortened(ReadContext reading) {
+  void refuseIfShortened(ReadContext context) {
     Tally shortened = values.numbers.longNumbers.shortened(key);
     if (!shortened.any()) {
       return;
     }
     boolean needsDigits =
-        (traits().contains(ColumnStyle.Trait.LONG_NUMBERS) || mayHaveHadLongNumbers(reading))
-            && !reading.approximate().test(field);
+        (traits().contains(ColumnStyle.Trait.LONG_NUMBERS) || mayHaveHadLongNumbers(context))
+            && !context.approximate().test(field);
     if (key || needsDigits) {
       throw new MalformedInput(
           shortened.line(),
@@ -58,8 +58,8 @@ record SurveyedColumn(
   }
 
   /** The first edition did not note lengths, but a column without a mark had only whole numbers. */
-  private boolean mayHaveHadLongNumbers(ReadContext reading) {
-    return reading.earlier().edition() == Spelling.Layout.FIRST_EDITION
+  private boolean mayHaveHadLongNumbers(ReadContext context) {
+    return context.earlier().edition() == Spelling.Layout.FIRST_EDITION
         && earlier.content() == Content.NUMBERS
         && earlier.mark() == DecimalMark.UNKNOWN;
   }

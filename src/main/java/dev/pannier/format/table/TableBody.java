@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class TableBody {
   private final Header header;
   private final String delimiter;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final Consumer<Entry> entries;
   private final Set<String> nullValues;
   private final SpellingSurvey survey;
@@ -25,26 +25,26 @@ final class TableBody {
   private final @Nullable QuoteChecks quotes;
 
   private TableBody(
-      TableStart start, String delimiter, ReadContext reading, Consumer<Entry> entries) {
+      TableStart start, String delimiter, ReadContext context, Consumer<Entry> entries) {
     this.delimiter = delimiter;
-    this.reading = reading;
+    this.context = context;
     this.entries = entries;
     header = start.header();
-    nullValues = Set.copyOf(reading.options().nullValues());
-    survey = new SpellingSurvey(header.allNames(), delimiter, reading);
-    totals = new TotalRowDetector(header.allNames().size(), !reading.keyFields().isEmpty());
-    ColumnProfile profile = header.profile(start.data(), reading);
+    nullValues = Set.copyOf(context.options().nullValues());
+    survey = new SpellingSurvey(header.allNames(), delimiter, context);
+    totals = new TotalRowDetector(header.allNames().size(), !context.keyFields().isEmpty());
+    ColumnProfile profile = header.profile(start.data(), context);
     classifier = new RowClassifier(header, profile);
     footer = new Footer(classifier, totals, this::emit);
     quotes =
-        reading.options().quote() == null && !delimiter.equals(TableReader.GRID)
+        context.options().quote() == null && !delimiter.equals(TableReader.GRID)
             ? new QuoteChecks(header, profile, delimiter)
             : null;
   }
 
   static TableBody begin(
-      TableStart start, String delimiter, ReadContext reading, Consumer<Entry> entries) {
-    TableBody body = new TableBody(start, delimiter, reading, entries);
+      TableStart start, String delimiter, ReadContext context, Consumer<Entry> entries) {
+    TableBody body = new TableBody(start, delimiter, context, entries);
     for (CellRow labels : start.labels()) {
       body.setAside(
           labels,
@@ -64,9 +64,9 @@ final class TableBody {
 
   Spelling finish() {
     SkippedLines.report(
-        footer.finish(reading.options().skipFooter()),
+        footer.finish(context.options().skipFooter()),
         "as notes below the data; skip_footer: 0 reads such rows as data",
-        reading);
+        context);
     refuseLeadingTotal();
     return survey.spelling(header.names());
   }
@@ -74,8 +74,8 @@ final class TableBody {
   private void refuseLeadingTotal() {
     CellRow total = totals.leading();
     if (total != null
-        && reading.options().headerRow() == null
-        && reading.options().header().isEmpty()) {
+        && context.options().headerRow() == null
+        && context.options().header().isEmpty()) {
       throw new MalformedInput(
           total.line(),
           "this row is the total of the rows below it. To skip it, set header_row: "
@@ -107,7 +107,7 @@ final class TableBody {
     header.pad(row);
     if (!readsAllAsData() && totals.endsGroup(row)) {
       SkippedLines.report(
-          List.of(row), "as a subtotal; skip_footer: 0 reads such rows as data", reading);
+          List.of(row), "as a subtotal; skip_footer: 0 reads such rows as data", context);
       return;
     }
     List<JsonNode> cells = row.cells();
@@ -131,7 +131,7 @@ final class TableBody {
   }
 
   private boolean readsAllAsData() {
-    return Integer.valueOf(0).equals(reading.options().skipFooter());
+    return Integer.valueOf(0).equals(context.options().skipFooter());
   }
 
   private void setAside(CellRow row, String reason) {

@@ -24,7 +24,7 @@ public final class TableReader {
   /** Stands for the delimiter of a worksheet. */
   public static final String GRID = "";
 
-  private final ReadContext reading;
+  private final ReadContext context;
   private final String delimiter;
   private final Consumer<Entry> entries;
   private final int footerRows;
@@ -34,11 +34,11 @@ public final class TableReader {
   private @Nullable SkippedLines aboveHeaderRow;
   private @Nullable TableBody body;
 
-  public TableReader(ReadContext reading, String delimiter, Consumer<Entry> entries) {
-    this.reading = reading;
+  public TableReader(ReadContext context, String delimiter, Consumer<Entry> entries) {
+    this.context = context;
     this.delimiter = delimiter;
     this.entries = entries;
-    this.footerRows = requireNonNullElse(reading.options().skipFooter(), 0);
+    this.footerRows = requireNonNullElse(context.options().skipFooter(), 0);
   }
 
   /** Takes over the next row that is not blank. */
@@ -53,7 +53,7 @@ public final class TableReader {
     }
     if (body != null) {
       body.add(row);
-    } else if (row.line() < requireNonNullElse(reading.options().headerRow(), 0)) {
+    } else if (row.line() < requireNonNullElse(context.options().headerRow(), 0)) {
       aboveHeaderRow =
           new SkippedLines(
               aboveHeaderRow == null ? row.line() : aboveHeaderRow.first(), row.lastLine());
@@ -68,7 +68,7 @@ public final class TableReader {
 
   public Spelling finish() {
     Spelling spelling = (body != null ? body : begin()).finish();
-    SkippedLines.report(List.copyOf(footer), "as skip_footer says", reading);
+    SkippedLines.report(List.copyOf(footer), "as skip_footer says", context);
     return spelling;
   }
 
@@ -79,10 +79,10 @@ public final class TableReader {
           : MalformedInput.empty();
     }
     if (aboveHeaderRow != null) {
-      aboveHeaderRow.report("as header_row says", reading);
+      aboveHeaderRow.report("as header_row says", context);
     }
-    TableStart start = TableStart.of(List.copyOf(sample), delimiter.equals(GRID), reading);
+    TableStart start = TableStart.of(List.copyOf(sample), delimiter.equals(GRID), context);
     sample.clear();
-    return TableBody.begin(start, delimiter, reading, entries);
+    return TableBody.begin(start, delimiter, context, entries);
   }
 }

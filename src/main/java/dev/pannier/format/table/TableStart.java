@@ -17,54 +17,54 @@ import java.util.stream.IntStream;
  */
 public record TableStart(Header header, List<CellRow> labels, List<CellRow> data) {
   /** Takes the first rows, from `header_row` on if that is set. There is at least one. */
-  static TableStart of(List<CellRow> rows, boolean grid, ReadContext reading) {
-    Integer stated = reading.options().headerRow();
+  static TableStart of(List<CellRow> rows, boolean grid, ReadContext context) {
+    Integer stated = context.options().headerRow();
     if (stated != null && rows.get(0).line() != stated) {
       throw new MalformedInput(
           stated, "header_row points here, but no row with names begins on this line");
     }
     HeaderChecks.refuseNulBytes(rows.get(0));
-    return reading.options().header().isEmpty()
-        ? withOwnHeader(rows, grid, reading)
-        : withGivenHeader(rows, grid, reading);
+    return context.options().header().isEmpty()
+        ? withOwnHeader(rows, grid, context)
+        : withGivenHeader(rows, grid, context);
   }
 
   /** The route's `header` as a row. */
-  public static CellRow givenHeader(ReadContext reading) {
+  public static CellRow givenHeader(ReadContext context) {
     return new CellRow(
-        0, reading.options().header().stream().<JsonNode>map(TextNode::new).toList());
+        0, context.options().header().stream().<JsonNode>map(TextNode::new).toList());
   }
 
-  private static TableStart withOwnHeader(List<CellRow> rows, boolean grid, ReadContext reading) {
-    HeaderSearch search = new HeaderSearch(rows, reading);
-    int index = reading.options().headerRow() == null ? search.find() : 0;
+  private static TableStart withOwnHeader(List<CellRow> rows, boolean grid, ReadContext context) {
+    HeaderSearch search = new HeaderSearch(rows, context);
+    int index = context.options().headerRow() == null ? search.find() : 0;
     CellRow names = rows.get(index);
-    if (!grid && reading.options().quote() == null) {
+    if (!grid && context.options().quote() == null) {
       QuoteChecks.refuseSingleQuotes(names);
     }
-    HeaderChecks.check(search, rows, index, reading);
+    HeaderChecks.check(search, rows, index, context);
     SkippedLines.report(
         rows.subList(0, index),
         "as titles above the header on line " + names.line() + "; header_row sets the header",
-        reading);
+        context);
     List<CellRow> data = rows.subList(index + 1, rows.size());
-    return belowHeader(new Header(names, data, grid, reading.aliases()), names, data, reading);
+    return belowHeader(new Header(names, data, grid, context.aliases()), names, data, context);
   }
 
-  private static TableStart withGivenHeader(List<CellRow> rows, boolean grid, ReadContext reading) {
-    CellRow names = givenHeader(reading);
-    boolean replaced = reading.options().headerRow() != null;
+  private static TableStart withGivenHeader(List<CellRow> rows, boolean grid, ReadContext context) {
+    CellRow names = givenHeader(context);
+    boolean replaced = context.options().headerRow() != null;
     int index = replaced ? 0 : indexOf(names, rows);
     List<CellRow> data = rows.subList(index + 1, rows.size());
-    Header header = new Header(names, data, grid, reading.aliases());
-    HeaderChecks.checkGiven(header, names, data, reading);
+    Header header = new Header(names, data, grid, context.aliases());
+    HeaderChecks.checkGiven(header, names, data, context);
     if (index < 0) {
-      return withoutTitles(header, rows, reading);
+      return withoutTitles(header, rows, context);
     }
-    HeaderEvidence evidence = new HeaderSearch(rows, reading).evidence(index);
+    HeaderEvidence evidence = new HeaderSearch(rows, context).evidence(index);
     new Preamble(rows.subList(0, index), rows.get(index), evidence).refuseRecords();
-    SkippedLines.report(rows.subList(0, index + 1), "since header names the columns", reading);
-    return belowHeader(header, rows.get(index), data, reading);
+    SkippedLines.report(rows.subList(0, index + 1), "since header names the columns", context);
+    return belowHeader(header, rows.get(index), data, context);
   }
 
   /** Where a file has the very header that the route gives it, or -1. */
@@ -81,9 +81,9 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
   }
 
   /** Without a header to end them, titles are told from records as notes below the data are. */
-  private static TableStart withoutTitles(Header header, List<CellRow> rows, ReadContext reading) {
+  private static TableStart withoutTitles(Header header, List<CellRow> rows, ReadContext context) {
     ColumnProfile profile =
-        header.profile(rows.size() > 1 ? rows.subList(1, rows.size()) : rows, reading);
+        header.profile(rows.size() > 1 ? rows.subList(1, rows.size()) : rows, context);
     RowClassifier classifier = new RowClassifier(header, profile);
     int first = 0;
     boolean doubtful = false;
@@ -96,7 +96,7 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
       Verdict verdict =
           header.fits(row)
                   && !NoteWording.isNoteOrSummary(row)
-                  && LabelRow.namesColumns(row, header, profile, reading)
+                  && LabelRow.namesColumns(row, header, profile, context)
               ? Verdict.DOUBTFUL
               : classifier.classify(row, apart ? Separation.GAP : Separation.NONE);
       if (verdict == Verdict.RECORD && !isUnlikeRecords(row, header, profile)) {
@@ -113,7 +113,7 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
               + " to read header in place of it. If it is data, give the file a first line with"
               + " header's names");
     }
-    SkippedLines.report(rows.subList(0, first), "as titles above the data", reading);
+    SkippedLines.report(rows.subList(0, first), "as titles above the data", context);
     return new TableStart(header, List.of(), rows.subList(first, rows.size()));
   }
 
@@ -127,20 +127,20 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
   }
 
   private static TableStart belowHeader(
-      Header header, CellRow names, List<CellRow> data, ReadContext reading) {
+      Header header, CellRow names, List<CellRow> data, ReadContext context) {
     if (data.isEmpty()) {
       return new TableStart(header, List.of(), data);
     }
     CellRow first = data.get(0);
     List<CellRow> rest = data.subList(1, data.size());
-    return switch (LabelRow.classify(first, names, header, rest, reading)) {
+    return switch (LabelRow.classify(first, names, header, rest, context)) {
       case RECORD -> new TableStart(header, List.of(), data);
       case NOTE -> {
-        SkippedLines.report(List.of(first), "as units or labels below the header", reading);
-        yield belowHeader(header, first, rest, reading);
+        SkippedLines.report(List.of(first), "as units or labels below the header", context);
+        yield belowHeader(header, first, rest, context);
       }
       case DOUBTFUL -> {
-        if (reading.options().headerRow() == null) {
+        if (context.options().headerRow() == null) {
           throw HeaderChecks.secondHeaderRow(names, first);
         }
         yield new TableStart(header, List.of(first), rest);

@@ -24,19 +24,19 @@ public final class WorkbookFile {
 
   private WorkbookFile() {}
 
-  public static Spelling read(Path path, ReadContext reading, Consumer<Entry> entries)
+  public static Spelling read(Path path, ReadContext context, Consumer<Entry> entries)
       throws IOException {
-    TableReader table = new TableReader(reading, TableReader.GRID, entries);
+    TableReader table = new TableReader(context, TableReader.GRID, entries);
     try (WorkbookArchive archive = new WorkbookArchive(path)) {
       Workbook workbook = Workbook.read(archive);
-      String part = sheet(archive, workbook, reading).part();
+      String part = sheet(archive, workbook, context).part();
       Consumer<CellRow> sink =
-          workbook.from1904() ? new WorkbookSerials1904(workbook, reading, table::add) : table::add;
+          workbook.from1904() ? new WorkbookSerials1904(workbook, context, table::add) : table::add;
       boolean merged = archive.verify(part, Long.MAX_VALUE);
       try (WorkbookXml xml = archive.open(part)) {
         WorkbookRows rows = new WorkbookRows(xml, workbook);
         if (merged) {
-          new WorkbookMergedTable(rows, merges(archive, part), reading, sink).read();
+          new WorkbookMergedTable(rows, merges(archive, part), context, sink).read();
         } else {
           for (CellRow row = rows.next(); row != null; row = rows.next()) {
             sink.accept(row);
@@ -57,9 +57,9 @@ public final class WorkbookFile {
     }
   }
 
-  private static Sheet sheet(WorkbookArchive archive, Workbook workbook, ReadContext reading)
+  private static Sheet sheet(WorkbookArchive archive, Workbook workbook, ReadContext context)
       throws IOException {
-    String wanted = reading.options().sheet();
+    String wanted = context.options().sheet();
     String names = workbook.sheets().stream().map(Sheet::name).collect(joining(", "));
     if (wanted != null) {
       return workbook.sheets().stream()
@@ -76,7 +76,7 @@ public final class WorkbookFile {
       List<CellRow> first = sheet.visible() ? firstRows(archive, workbook, sheet) : List.of();
       if (!first.isEmpty()) {
         filled.add(sheet);
-        if (mayHoldRecords(first, reading)) {
+        if (mayHoldRecords(first, context)) {
           keyed.add(sheet);
         }
       }
@@ -98,11 +98,11 @@ public final class WorkbookFile {
   }
 
   /** A sheet of notes has no key column, or for a route without a key, only one column. */
-  private static boolean mayHoldRecords(List<CellRow> rows, ReadContext reading) {
-    HeaderSearch search = new HeaderSearch(rows, reading);
+  private static boolean mayHoldRecords(List<CellRow> rows, ReadContext context) {
+    HeaderSearch search = new HeaderSearch(rows, context);
     return rows.stream()
         .anyMatch(
             row ->
-                reading.keyFields().isEmpty() ? row.filled() > 1 : search.missingKey(row) == null);
+                context.keyFields().isEmpty() ? row.filled() > 1 : search.missingKey(row) == null);
   }
 }

@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 record WorkbookHeader(int start, int end, CellRow row) {
   /** Null if `header_row` points at none of the rows. */
-  static @Nullable WorkbookHeader find(List<MergedRow> rows, ReadContext reading) {
-    Integer stated = reading.options().headerRow();
+  static @Nullable WorkbookHeader find(List<MergedRow> rows, ReadContext context) {
+    Integer stated = context.options().headerRow();
     List<CellRow> written = rows.stream().map(MergedRow::row).toList();
     int single =
         stated == null
-            ? new HeaderSearch(written, reading).find()
+            ? new HeaderSearch(written, context).find()
             : written.stream().map(CellRow::line).toList().indexOf((long) stated);
     if (single < 0) {
       return null;
@@ -38,8 +38,8 @@ record WorkbookHeader(int start, int end, CellRow row) {
     for (int start = stated == null ? 0 : single; start < rows.size(); start++) {
       WorkbookHeaderRows levels = WorkbookHeaderRows.from(rows, start);
       if (levels.end() > start + 1) {
-        WorkbookHeader joined = of(rows, start, levels.end(), reading);
-        if (joined.isTheHeader(written, reading) && joined.isPreferred(levels, written, reading)) {
+        WorkbookHeader joined = of(rows, start, levels.end(), context);
+        if (joined.isTheHeader(written, context) && joined.isPreferred(levels, written, context)) {
           return joined;
         }
       }
@@ -47,11 +47,11 @@ record WorkbookHeader(int start, int end, CellRow row) {
         break;
       }
     }
-    return of(rows, single, single + 1, reading);
+    return of(rows, single, single + 1, context);
   }
 
   /** Names each column by the cells that lie on it, from top to bottom. */
-  private static WorkbookHeader of(List<MergedRow> rows, int start, int end, ReadContext reading) {
+  private static WorkbookHeader of(List<MergedRow> rows, int start, int end, ReadContext context) {
     List<MergedRow> levels = rows.subList(start, end);
     CellRow first = levels.get(0).row();
     BitSet used = usedColumns(rows.subList(start, rows.size()));
@@ -67,7 +67,7 @@ record WorkbookHeader(int start, int end, CellRow row) {
       boolean staysUnnamed =
           levels.size() == 1
               && first.text(column).isEmpty()
-              && (isKnown(first, column, reading) || (first.filled() == 1 && isWide(cells)));
+              && (isKnown(first, column, context) || (first.filled() == 1 && isWide(cells)));
       if (!cells.isEmpty() && !staysUnnamed) {
         JsonNode name =
             cells.size() == 1
@@ -93,28 +93,28 @@ record WorkbookHeader(int start, int end, CellRow row) {
   }
 
   /** Whether the table would take this row for its header, and not for a title or a record. */
-  private boolean isTheHeader(List<CellRow> written, ReadContext reading) {
+  private boolean isTheHeader(List<CellRow> written, ReadContext context) {
     List<CellRow> rows = new ArrayList<>(written);
     rows.subList(start, end).clear();
     rows.add(start, row);
-    HeaderSearch search = new HeaderSearch(rows, reading);
-    return (search.missingKey(row) == null || !reading.options().header().isEmpty())
-        && (reading.options().headerRow() != null || search.find() == start);
+    HeaderSearch search = new HeaderSearch(rows, context);
+    return (search.missingKey(row) == null || !context.options().header().isEmpty())
+        && (context.options().headerRow() != null || search.find() == start);
   }
 
   /** A route whose earlier files were named by one of the rows alone keeps those names. */
   private boolean isPreferred(
-      WorkbookHeaderRows levels, List<CellRow> written, ReadContext reading) {
-    long joined = knownNames(row, reading);
+      WorkbookHeaderRows levels, List<CellRow> written, ReadContext context) {
+    long joined = knownNames(row, context);
     long single =
         written.subList(start, end).stream()
-            .mapToLong(level -> knownNames(level, reading))
+            .mapToLong(level -> knownNames(level, context))
             .max()
             .orElseThrow();
     if (joined != single || levels.sure()) {
       return joined >= single;
     }
-    if (single > 0 || reading.options().headerRow() != null) {
+    if (single > 0 || context.options().headerRow() != null) {
       return false;
     }
     throw new MalformedInput(
@@ -123,12 +123,12 @@ record WorkbookHeader(int start, int end, CellRow row) {
             .formatted(written.get(end - 1).line(), row.line()));
   }
 
-  private static long knownNames(CellRow row, ReadContext reading) {
-    return IntStream.range(0, row.size()).filter(column -> isKnown(row, column, reading)).count();
+  private static long knownNames(CellRow row, ReadContext context) {
+    return IntStream.range(0, row.size()).filter(column -> isKnown(row, column, context)).count();
   }
 
-  private static boolean isKnown(CellRow row, int column, ReadContext reading) {
+  private static boolean isKnown(CellRow row, int column, ReadContext context) {
     String name = row.text(column).isEmpty() ? Header.unnamed(column) : row.text(column);
-    return reading.earlier().column(reading.aliases().fieldOf(name)) != null;
+    return context.earlier().column(context.aliases().fieldOf(name)) != null;
   }
 }

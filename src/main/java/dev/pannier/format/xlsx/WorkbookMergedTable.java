@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class WorkbookMergedTable {
   private final WorkbookRows rows;
   private final WorkbookMerges merges;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final Consumer<CellRow> table;
 
   /**
@@ -36,10 +36,10 @@ final class WorkbookMergedTable {
   private long headerEnd;
 
   WorkbookMergedTable(
-      WorkbookRows rows, WorkbookMerges merges, ReadContext reading, Consumer<CellRow> table) {
+      WorkbookRows rows, WorkbookMerges merges, ReadContext context, Consumer<CellRow> table) {
     this.rows = rows;
     this.merges = merges;
-    this.reading = reading;
+    this.context = context;
     this.table = table;
   }
 
@@ -60,7 +60,7 @@ final class WorkbookMergedTable {
 
   /** The first rows, of which those above `header_row` are passed on at once. */
   private List<MergedRow> sample() throws IOException {
-    Integer stated = reading.options().headerRow();
+    Integer stated = context.options().headerRow();
     List<MergedRow> sample = new ArrayList<>();
     long characters = 0;
     while (sample.size() < TableReader.SAMPLE_ROWS && characters < Limits.RECORD_BYTES) {
@@ -80,17 +80,17 @@ final class WorkbookMergedTable {
 
   /** Passes on the titles and the header, and returns how many of the rows they were. */
   private int passHeader(List<MergedRow> sample) {
-    List<String> given = reading.options().header();
+    List<String> given = context.options().header();
     columns.set(0, given.size());
-    boolean headless = !given.isEmpty() && reading.options().headerRow() == null;
-    WorkbookHeader header = headless ? null : WorkbookHeader.find(sample, reading);
+    boolean headless = !given.isEmpty() && context.options().headerRow() == null;
+    WorkbookHeader header = headless ? null : WorkbookHeader.find(sample, context);
     if (header == null) {
       return 0;
     }
     headerEnd = sample.get(header.end() - 1).row().line();
     columns.or(WorkbookHeader.usedColumns(sample.subList(header.start(), header.end())));
     if (header.end() > header.start() + 1) {
-      reading
+      context
           .remarks()
           .accept(
               new ReadContext.Remark(
@@ -119,7 +119,7 @@ final class WorkbookMergedTable {
     }
     closing.forEach(earlier -> table.accept(filled(earlier)));
     closing.clear();
-    if (reading.options().skipFooter() == null && beginsWithTotals(row.row())) {
+    if (context.options().skipFooter() == null && beginsWithTotals(row.row())) {
       closing.add(row);
     } else {
       table.accept(filled(row));

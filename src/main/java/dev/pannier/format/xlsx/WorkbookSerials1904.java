@@ -19,14 +19,14 @@ final class WorkbookSerials1904 implements Consumer<CellRow> {
   private static final WorkbookFormat DATE = new WorkbookFormat(WorkbookFormat.Kind.DATE, 0);
 
   private final WorkbookCells cells;
-  private final ReadContext reading;
+  private final ReadContext context;
   private final Consumer<CellRow> table;
   private final BitSet dateColumns = new BitSet();
   private int mostNames;
 
-  WorkbookSerials1904(Workbook workbook, ReadContext reading, Consumer<CellRow> table) {
+  WorkbookSerials1904(Workbook workbook, ReadContext context, Consumer<CellRow> table) {
     this.cells = new WorkbookCells(workbook);
-    this.reading = reading;
+    this.context = context;
     this.table = table;
   }
 
@@ -40,8 +40,8 @@ final class WorkbookSerials1904 implements Consumer<CellRow> {
       mostNames = row.filled();
       dateColumns.clear();
       for (int column = 0; column < row.size(); column++) {
-        String name = reading.aliases().fieldOf(row.text(column));
-        dateColumns.set(column, reading.expected(name) == ColumnStyle.Content.DATES);
+        String name = context.aliases().fieldOf(row.text(column));
+        dateColumns.set(column, context.expected(name) == ColumnStyle.Content.DATES);
       }
     }
     for (int column = 0; column < row.size(); column++) {

@@ -112,7 +112,7 @@ record PostgresAlteration(Session session, String table, List<Alteration> altera
 
   /** Each view comes after those that it stands on. */
   private List<Dependent> views(List<String> columns) {
-    record Found(String name, long depth, boolean ours) {}
+    record Found(String name, long depth, boolean owned) {}
     Map<String, Dependent> byName = new LinkedHashMap<>();
     for (String column : columns) {
       for (Found found :
@@ -120,7 +120,7 @@ record PostgresAlteration(Session session, String table, List<Alteration> altera
               VIEWS, row -> new Found(row.text(1), row.number(2), row.flag(3)), table, column)) {
         Dependent seen = byName.get(found.name);
         DependentView view = seen == null ? read(column, found.name) : seen.view;
-        if (!found.ours) {
+        if (!found.owned) {
           throw new AlterationBlocked(
               List.of(column),
               view.describe() + ", which belongs to the role " + view.owner(),

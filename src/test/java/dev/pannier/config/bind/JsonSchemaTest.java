@@ -1,11 +1,12 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.pannier.config.bind.JsonSchema;
+import dev.pannier.config.RouteConfig;
+import dev.pannier.config.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,9 @@
-package dev.pannier.format;
+package dev.pannier.format.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.format.RouteReader;
 import dev.pannier.record.Entry;
 import dev.pannier.values.Keys;
 import java.nio.file.Path;

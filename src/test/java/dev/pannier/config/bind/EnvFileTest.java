@@ -1,10 +1,10 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pannier.config.bind.EnvFile;
+import dev.pannier.config.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,10 @@
-package dev.pannier.format;
+package dev.pannier.format.table;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.error.Failure;
+import dev.pannier.format.RouteReader;
 import dev.pannier.record.Entry;
 import java.io.IOException;
 import java.nio.file.Files;

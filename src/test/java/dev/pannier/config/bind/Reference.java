@@ -1,10 +1,10 @@
-package dev.pannier.config;
+package dev.pannier.config.bind;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.pannier.config.bind.KeySpec;
-import dev.pannier.config.bind.Scalars;
+import dev.pannier.config.RouteConfig;
+import dev.pannier.config.Settings;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.pannier.format;
+package dev.pannier.format.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
+import dev.pannier.format.ReadContext;
+import dev.pannier.format.RouteReader;
 import dev.pannier.format.file.DataFile;
 import dev.pannier.record.Entry;
 import dev.pannier.shape.Aliases;

@@ -1,13 +1,14 @@
-package dev.pannier.format;
+package dev.pannier.format.xlsx;
 
-import static dev.pannier.format.TestWorkbook.BOOK;
-import static dev.pannier.format.TestWorkbook.SHEET;
-import static dev.pannier.format.TestWorkbook.STYLES;
+import static dev.pannier.format.xlsx.TestWorkbook.BOOK;
+import static dev.pannier.format.xlsx.TestWorkbook.SHEET;
+import static dev.pannier.format.xlsx.TestWorkbook.STYLES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pannier.error.Failure;
+import dev.pannier.format.RouteReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,11 @@
-package dev.pannier.format;
+package dev.pannier.format.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.format.RouteReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;

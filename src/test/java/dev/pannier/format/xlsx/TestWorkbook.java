@@ -1,4 +1,4 @@
-package dev.pannier.format;
+package dev.pannier.format.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;

@@ -1,8 +1,9 @@
-package dev.pannier.format;
+package dev.pannier.format.xlsx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.format.RouteReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
