@@ -2,6 +2,7 @@ package dev.pannier.shape;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.record.Field;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import java.util.List;
@@ -36,18 +37,19 @@ public record FieldRules(
         || ColumnType.JSON.equals(existing.get(renamed));
   }
 
+  /** The column's name under `rename`, which may name the field or an object around it. */
   String renamed(List<String> path, String plainColumn) {
     Field plain = new Field(path, plainColumn, plainColumn, null, 0, 0, 0);
     for (int depth = path.size(); depth > 0; depth--) {
-      for (Map.Entry<String, String> rename : rename.entrySet()) {
+      for (Map.Entry<String, String> entry : rename.entrySet()) {
         if (depth == path.size()
-            ? plain.isCalled(rename.getKey())
-            : Names.closeness(rename.getKey(), path.subList(0, depth)) > 0) {
+            ? plain.isCalled(entry.getKey())
+            : Names.closeness(entry.getKey(), path.subList(0, depth)) > 0) {
           String rest =
               path.subList(depth, path.size()).stream()
                   .map(name -> "__" + Names.snake(name))
                   .collect(joining());
-          return Names.fit(Names.column(rename.getValue()) + rest);
+          return Names.fit(Names.column(entry.getValue()) + rest);
         }
       }
     }

@@ -3,6 +3,7 @@ package dev.pannier.warehouse.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.record.TableName;
+import dev.pannier.state.Migrations;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
@@ -65,7 +66,7 @@ class BatchWriterTest {
   void everyValueAndNullArrivesInItsRow(int count) throws SQLException {
     List<List<@Nullable Object>> rows =
         LongStream.range(0, count).mapToObj(BatchWriterTest::row).toList();
-    try (Warehouse warehouse = new DuckDbWarehouse(folder.resolve("w.duckdb"));
+    try (Warehouse warehouse = new DuckDbWarehouse(folder.resolve("w.duckdb"), Migrations.DUCKDB);
         Session session = warehouse.open()) {
       TableName table =
           session.createTemporary(
