@@ -20,9 +20,9 @@ public interface DetailFetcher {
   Spelling spelling();
 
   /**
-   * Fetches for each of the subjects, which hold the {@link #fields}.
+   * Fetches for each of the keys, which hold the {@link #fields}.
    *
    * @throws FatalFailure if no other fetch can succeed either; any other failure is this call's own
    */
-  void fetch(List<ObjectNode> subjects, FetchResult into);
+  void fetch(List<ObjectNode> fetchKeys, FetchResult into);
 }

@@ -59,17 +59,17 @@ record IdRequests(
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, FetchResult into) {
+  public void fetch(List<ObjectNode> fetchKeys, FetchResult into) {
     if (config.batch() == null) {
-      fetchOne(subjects.get(0), into);
+      fetchOne(fetchKeys.get(0), into);
     } else {
-      fetchBatch(subjects, 0, subjects.size(), into);
+      fetchBatch(fetchKeys, 0, fetchKeys.size(), into);
     }
   }
 
-  private void fetchOne(ObjectNode subject, FetchResult into) {
+  private void fetchOne(ObjectNode fetchKey, FetchResult into) {
     Map<String, JsonNode> values = new HashMap<>();
-    subject.forEachEntry(values::put);
+    fetchKey.forEachEntry(values::put);
     AtomicLong count = new AtomicLong();
     Consumer<JsonNode> records =
         element -> {
@@ -136,11 +136,11 @@ record IdRequests(
     }
   }
 
-  private void fetchBatch(List<ObjectNode> subjects, int from, int to, FetchResult into) {
+  private void fetchBatch(List<ObjectNode> fetchKeys, int from, int to, FetchResult into) {
     ArrayNode ids = Json.array();
     Map<@Nullable String, Integer> positions = new HashMap<>();
     for (int position = from; position < to; position++) {
-      JsonNode id = subjects.get(position).path(ID);
+      JsonNode id = fetchKeys.get(position).path(ID);
       ids.add(id);
       positions.put(FieldLookup.canonical(id, spelling), position);
     }
@@ -169,8 +169,8 @@ record IdRequests(
         into.gone(from);
       } else {
         // The answer may be about only one of them.
-        fetchBatch(subjects, from, (from + to) / 2, into);
-        fetchBatch(subjects, (from + to) / 2, to, into);
+        fetchBatch(fetchKeys, from, (from + to) / 2, into);
+        fetchBatch(fetchKeys, (from + to) / 2, to, into);
       }
     }
   }

@@ -41,10 +41,10 @@ record ParentRequests(
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, FetchResult into) {
+  public void fetch(List<ObjectNode> fetchKeys, FetchResult into) {
     Map<String, JsonNode> values = new HashMap<>();
     for (String field : fields) {
-      JsonNode value = subjects.get(0).path(field);
+      JsonNode value = fetchKeys.get(0).path(field);
       if (value.isMissingNode()) {
         throw new Failure(
             "%s: the parent has no field '%s', which {parent.%2$s} names".formatted(name(), field));
@@ -56,8 +56,9 @@ record ParentRequests(
       values.put(Placeholders.PARENT + field, value);
     }
     try {
-      PageReader walk = new PageReader(api, name(), config, key);
-      into.paged(walk.read(template.fill(values), into::nextPage, element -> into.add(0, element)));
+      PageReader pages = new PageReader(api, name(), config, key);
+      into.paged(
+          pages.read(template.fill(values), into::nextPage, element -> into.add(0, element)));
     } catch (NotFoundFailure e) {
       into.gone(0);
     }

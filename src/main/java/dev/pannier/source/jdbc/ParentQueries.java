@@ -75,11 +75,11 @@ final class ParentQueries implements DetailFetcher {
   }
 
   @Override
-  public void fetch(List<ObjectNode> subjects, FetchResult into) {
-    database.read(name(), source -> fetch(source, subjects, into));
+  public void fetch(List<ObjectNode> fetchKeys, FetchResult into) {
+    database.read(name(), source -> fetch(source, fetchKeys, into));
   }
 
-  private PassStability fetch(SourceConnection source, List<ObjectNode> subjects, FetchResult into)
+  private PassStability fetch(SourceConnection source, List<ObjectNode> fetchKeys, FetchResult into)
       throws SQLException {
     String from = selection.from(source);
     List<SourceColumn> all = source.columns(from);
@@ -90,9 +90,9 @@ final class ParentQueries implements DetailFetcher {
             .toList();
     // Parents may share a value, where it is not their key.
     Map<List<Object>, List<Integer>> parentsByValues = new LinkedHashMap<>();
-    for (int position = 0; position < subjects.size(); position++) {
+    for (int position = 0; position < fetchKeys.size(); position++) {
       try {
-        List<Object> values = values(subjects.get(position), columns, source);
+        List<Object> values = values(fetchKeys.get(position), columns, source);
         if (!values.isEmpty()) {
           parentsByValues.computeIfAbsent(values, key -> new ArrayList<>()).add(position);
         }
