@@ -1,5 +1,7 @@
 package dev.pannier.camel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.source.CamelRoutes.Template;
 import dev.pannier.source.fanout.FanOut;
 import dev.pannier.source.fanout.FetchBatch;
@@ -36,7 +38,8 @@ final class FanOutRoutes extends TemplatedRoutes {
   }
 
   /** A part that has gone to the dead letter route has no result. */
-  private static Exchange addToExtract(@Nullable Exchange earlier, Exchange part) {
+  private static Exchange addToExtract(@Nullable Exchange earlier, @Nullable Exchange done) {
+    Exchange part = requireNonNull(done);
     fanOut(part)
         .finish(
             part.getIn().getBody() instanceof FetchResult result ? result : null,
@@ -49,6 +52,6 @@ final class FanOutRoutes extends TemplatedRoutes {
   }
 
   private static FetchBatch batch(Exchange exchange) {
-    return (FetchBatch) exchange.getIn().getBody();
+    return requireNonNull(exchange.getIn().getBody(FetchBatch.class));
   }
 }

@@ -84,7 +84,7 @@ public final class TemplateInstances implements CamelRoutes {
       }
       ProducerTemplate producer = context.createProducerTemplate(1);
       context.addService(producer);
-      return new Instance(producer, context.getRoute(id).getEndpoint());
+      return new Instance(producer, requireNonNull(context.getRoute(id)).getEndpoint());
     } catch (Exception e) {
       throw new IllegalStateException("cannot start the Camel route " + id, e);
     }

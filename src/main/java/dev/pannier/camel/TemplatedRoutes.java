@@ -39,7 +39,7 @@ abstract class TemplatedRoutes extends RouteBuilder {
 
   /** The body that the exchange began with, which the parts of a split still know. */
   static <T> T work(Exchange exchange, Class<T> type) {
-    return type.cast(exchange.getProperty(WORK));
+    return type.cast(requireNonNull(exchange.getProperty(WORK)));
   }
 
   /** What brought the exchange to a dead letter route. */
