@@ -19,6 +19,8 @@ public final class TargetFields {
   private TargetFields() {}
 
   /**
+   * The rules by which a target's fields become columns.
+   *
    * @param existing the types of the columns that a user's own table came with
    * @param forbidden the names that the warehouse allows no column
    */

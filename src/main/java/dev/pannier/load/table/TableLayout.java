@@ -70,6 +70,8 @@ public record TableLayout(List<Filled> data, List<Column> system) {
   }
 
   /**
+   * The layout that the staged rows need.
+   *
    * @param judged the columns of the staged rows once the rules have added theirs
    */
   public static TableLayout of(
