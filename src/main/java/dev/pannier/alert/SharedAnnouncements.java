@@ -12,9 +12,7 @@ import java.util.function.UnaryOperator;
 /** What any machine has announced of each route, kept in a warehouse that they share. */
 record SharedAnnouncements(Warehouse warehouse) {
   Map<String, Announcements> read() {
-    try (Session session = warehouse.open()) {
-      return read(session);
-    }
+    return warehouse.ask(session -> read(session));
   }
 
   private static Map<String, Announcements> read(Session session) {

@@ -5,7 +5,6 @@ import dev.pannier.record.RunReport;
 import dev.pannier.state.FileStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +27,12 @@ public record Collector(
 
   /** Begins an extract. Close it, committed or not. */
   public Extract begin(ExtractPlan plan) {
-    try (Session session = warehouse.open()) {
-      return new Extract(this, plan, ExpectedFields.read(session, route));
-    }
+    return warehouse.ask(session -> new Extract(this, plan, ExpectedFields.read(session, route)));
   }
 
   /** What an earlier extract committed through {@link ExtractMarks#put}. */
   public @Nullable String recall(Mark mark) {
-    try (Session session = warehouse.open()) {
-      return new MarkStore(session, route.name()).get(mark);
-    }
+    return warehouse.ask(session -> new MarkStore(session, route.name()).get(mark));
   }
 
   public @Nullable Cursor watermark() {
@@ -46,9 +41,8 @@ public record Collector(
 
   /** A watermark beside the route's own, which {@link ExtractMarks#setWatermark} has stored. */
   public @Nullable Cursor watermark(Mark mark) {
-    try (Session session = warehouse.open()) {
-      return new Watermark(new MarkStore(session, route.name()), mark).current();
-    }
+    return warehouse.ask(
+        session -> new Watermark(new MarkStore(session, route.name()), mark).current());
   }
 
   /** Why deltas will not do until all of the source has been read, or null if they will. */

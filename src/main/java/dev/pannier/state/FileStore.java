@@ -241,8 +241,7 @@ public record FileStore(Warehouse warehouse, String route) {
     Object[] all = new Object[parameters.length + 1];
     all[0] = route;
     System.arraycopy(parameters, 0, all, 1, parameters.length);
-    try (Session session = warehouse.open()) {
-      return session.list("select " + columns + OF_ROUTE + " and " + condition, reader, all);
-    }
+    return warehouse.ask(
+        session -> session.list("select " + columns + OF_ROUTE + " and " + condition, reader, all));
   }
 }

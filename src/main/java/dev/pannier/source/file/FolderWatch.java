@@ -7,7 +7,6 @@ import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.FileStore;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -148,10 +147,10 @@ final class FolderWatch implements Arrivals {
     if (!waiting().isEmpty()) {
       return true;
     }
-    try (Session session = warehouse.open()) {
-      return !FailedFileScan.withoutEntry(
-              folder.failedFiles(), new FailedFileEntries(session, route).list())
-          .isEmpty();
-    }
+    return warehouse.ask(
+        session ->
+            !FailedFileScan.withoutEntry(
+                    folder.failedFiles(), new FailedFileEntries(session, route).list())
+                .isEmpty());
   }
 }

@@ -14,7 +14,6 @@ import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
-import dev.pannier.warehouse.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -101,11 +100,13 @@ final class TopicRun {
     if (marked != null) {
       return Instant.parse(marked);
     }
-    try (Session session = collector.warehouse().open()) {
-      return new ExtractStore(session, route.name())
-          .lastStartOf(ExtractKind.STREAM)
-          .orElse(Instant.EPOCH);
-    }
+    return collector
+        .warehouse()
+        .ask(
+            session ->
+                new ExtractStore(session, route.name())
+                    .lastStartOf(ExtractKind.STREAM)
+                    .orElse(Instant.EPOCH));
   }
 
   private boolean isUnstored(Offsets position) {
