@@ -1,5 +1,6 @@
 package dev.pannier.warehouse;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.io.Times;
@@ -15,8 +16,10 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -151,6 +154,13 @@ public final class Session implements AutoCloseable {
    */
   public void transaction(Runnable work) {
     policy.transaction(() -> attempt(work));
+  }
+
+  /** The same, for work that has a result, which is that of the attempt that was committed. */
+  public <T> T transactionResult(Supplier<T> work) {
+    AtomicReference<T> result = new AtomicReference<>();
+    transaction(() -> result.set(work.get()));
+    return requireNonNull(result.get());
   }
 
   private void attempt(Runnable work) {

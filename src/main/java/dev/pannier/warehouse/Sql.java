@@ -31,6 +31,11 @@ public final class Sql {
     return "timestamptz '" + time + "'";
   }
 
+  /** The texts, for the brackets of an {@code in}. */
+  public static String literals(Collection<String> texts) {
+    return texts.stream().map(Sql::literal).collect(joining(", "));
+  }
+
   /** A user's expression, closed off so that a trailing comment cannot swallow what follows. */
   public static String expression(String written) {
     return "(" + written + (written.contains("--") ? "\n)" : ")");
