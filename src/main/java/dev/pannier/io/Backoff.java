@@ -1,8 +1,6 @@
 package dev.pannier.io;
 
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /** A pause that doubles with each failure in a row. */
 public final class Backoff {
@@ -18,7 +16,7 @@ public final class Backoff {
 
   /** Returns the pause that begins now. */
   public synchronized Duration failed() {
-    pause = pause.isZero() ? FIRST : Collections.min(List.of(pause.multipliedBy(2), longest));
+    pause = pause.isZero() ? FIRST : Times.min(pause.multipliedBy(2), longest);
     failedNanos = System.nanoTime();
     return pause;
   }

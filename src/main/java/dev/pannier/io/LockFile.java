@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -71,12 +72,7 @@ public final class LockFile implements AutoCloseable {
 
   /** Waits between two tries at a file that another process holds. */
   public static void pause() throws InterruptedIOException {
-    try {
-      Thread.sleep(20);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    }
+    Threads.sleep(Duration.ofMillis(20), stopped -> new InterruptedIOException());
   }
 
   @Override

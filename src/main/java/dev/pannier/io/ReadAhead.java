@@ -49,9 +49,7 @@ public final class ReadAhead<T> implements Iterator<List<T>>, AutoCloseable {
    */
   public ReadAhead(String name, ToLongFunction<T> size, Producer<T> producer) {
     this.size = size;
-    thread = new Thread(() -> produce(producer), name);
-    thread.setDaemon(true);
-    thread.start();
+    thread = Threads.startDaemon(name, () -> produce(producer));
   }
 
   private void produce(Producer<T> producer) {
@@ -109,15 +107,8 @@ public final class ReadAhead<T> implements Iterator<List<T>>, AutoCloseable {
 
   /** Once the batches have ended, throws whatever cut them short. */
   public void finish() throws IOException {
-    Throwable thrown = failure;
-    if (thrown instanceof IOException unreadable) {
-      throw unreadable;
-    }
-    if (thrown instanceof Error error) {
-      throw error;
-    }
-    if (thrown != null) {
-      throw (RuntimeException) thrown;
+    if (failure != null) {
+      throw Threads.rethrow(failure, IOException.class);
     }
   }
 

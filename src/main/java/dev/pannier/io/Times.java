@@ -24,4 +24,13 @@ public final class Times {
   public static long millisSince(long startNanos) {
     return (System.nanoTime() - startNanos) / 1_000_000;
   }
+
+  /** The earlier of two times, or the shorter of two durations. */
+  public static <T extends Comparable<? super T>> T min(T one, T other) {
+    return one.compareTo(other) <= 0 ? one : other;
+  }
+
+  public static <T extends Comparable<? super T>> T max(T one, T other) {
+    return one.compareTo(other) >= 0 ? one : other;
+  }
 }
