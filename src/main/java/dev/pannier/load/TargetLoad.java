@@ -130,7 +130,12 @@ final class TargetLoad {
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;
     if (plan.refill()) {
-      emptied = load.run("empty", "delete from %s", plan.table());
+      emptied =
+          load.run(
+              "empty",
+              "delete from %s%s",
+              plan.table(),
+              plan.keepsForeignRows() ? " where _run_id is not null" : "");
     } else {
       OuterIndexes.fillNew(load, staged.outerIndexes());
       refreshes.update(lookups, layout.columns(), now);
@@ -201,7 +206,14 @@ final class TargetLoad {
                     .endsEmpty(plan.upTo().lastExtract()));
     RouteStore.Position end = plan.upTo();
     TargetState after =
-        new TargetState(target.route(), end.lastSeq(), end.lastExtract(), now, model);
+        new TargetState(
+            target.route(),
+            end.lastSeq(),
+            end.lastExtract(),
+            now,
+            model,
+            false,
+            plan.mending() ? now : plan.before().mendedAt());
     new TargetStore(session).replace(target.name(), plan.before(), after);
   }
 

@@ -15,7 +15,8 @@ import java.util.Set;
 /** How far each target has loaded: `pannier.targets`, and the view `pannier.load_status`. */
 public record TargetStore(Session session) {
   private static final String SELECT =
-      "select route, last_seq, last_extract, loaded_at, model from pannier.targets where ";
+      "select route, last_seq, last_extract, loaded_at, model, stale, mended_at from"
+          + " pannier.targets where ";
 
   public Optional<TargetState> read(String target) {
     return session.first(SELECT + "target = ?", TargetStore::state, target);
@@ -24,7 +25,14 @@ public record TargetStore(Session session) {
   private static TargetState state(ResultRow row) {
     String json = row.textOrNull(5);
     TargetModel model = json == null ? null : StoredJson.read(json, TargetModel.class);
-    return new TargetState(row.text(1), row.number(2), row.number(3), row.timeOrNull(4), model);
+    return new TargetState(
+        row.text(1),
+        row.number(2),
+        row.number(3),
+        row.timeOrNull(4),
+        model,
+        row.flag(6),
+        row.timeOrNull(7));
   }
 
   /** Replaces the state that was read, and fails if another load has got there first. */
@@ -32,13 +40,15 @@ public record TargetStore(Session session) {
     long updated =
         session.execute(
             "update pannier.targets set route = ?, last_seq = ?, last_extract = ?, loaded_at = ?,"
-                + " model = ? where target = ? and coalesce(loaded_at, timestamptz"
-                + " '1970-01-01T00:00:00Z') = ?",
+                + " model = ?, stale = ?, mended_at = cast(? as timestamptz) where target = ? and"
+                + " coalesce(loaded_at, timestamptz '1970-01-01T00:00:00Z') = ?",
             next.route(),
             next.lastSeq(),
             next.lastExtract(),
             next.loadedAt(),
             StoredJson.write(requireNonNull(next.model())),
+            next.stale(),
+            next.mendedAt(),
             target,
             requireNonNullElse(before.loadedAt(), Instant.EPOCH));
     if (updated != 1) {
@@ -83,5 +93,21 @@ public record TargetStore(Session session) {
   public long pending(String route) {
     return session.number(
         "select cast(sum(pending) as bigint) from pannier.load_status where route = ?", route);
+  }
+
+  /**
+   * Has the next load of each of a route's targets refill it from the PSA, keeping no lookup's
+   * value from before. Call it under the route's lock, in the transaction that changes the PSA. The
+   * targets that look them up, directly or not, do the same at their first load after that one.
+   */
+  public void markStale(String route) {
+    session.execute(
+        "update pannier.targets set stale = true where route = ? and model is not null", route);
+  }
+
+  /** The same for one target. */
+  public void markTargetStale(String target) {
+    session.execute(
+        "update pannier.targets set stale = true where target = ? and model is not null", target);
   }
 }

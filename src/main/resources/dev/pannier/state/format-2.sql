@@ -20,6 +20,11 @@ alter table pannier.files add column arrived_at timestamptz;
 alter table pannier.files add column archived_as text;
 alter table pannier.files add column line_end boolean;
 
+-- A stale target has loaded PSA rows that were changed afterwards, and its next load refills it.
+-- The time of that load tells the targets that look it up to do the same.
+alter table pannier.targets add column stale boolean;
+alter table pannier.targets add column mended_at timestamptz;
+
 -- Each warehouse's own script adds keys. Format 1 could enter a row twice if it lost a lock. What
 -- goes here is entered again when needed: an alert's condition, a schedule, a target not yet loaded.
 delete from pannier.marks where (route, name) in

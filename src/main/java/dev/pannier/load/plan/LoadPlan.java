@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param existing the table's columns now; none if there is no table
  * @param refill whether the table is emptied and loaded from the PSA's beginning
+ * @param mending whether that is because its PSA or a looked-up target's has been changed, so that
+ *     no value in the table can be trusted
+ * @param keepsForeignRows whether the refill leaves the rows that Pannier never wrote
  * @param retried a subquery for the held PSA rows to try again, if there are any
  * @param deadLetters those that are tried again, or null for none
  * @param keptPeriods in a snapshot's refill, those of its old periods that it is to have; null for
@@ -42,6 +45,8 @@ public record LoadPlan(
     RouteStore.Position upTo,
     List<Column> existing,
     boolean refill,
+    boolean mending,
+    boolean keepsForeignRows,
     @Nullable String retried,
     List<TypeChange> typeChanges,
     QueueStore.@Nullable Selection deadLetters,
@@ -71,8 +76,10 @@ public record LoadPlan(
     boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
     List<TypeChange> typeChanges =
         redefined || model == null ? List.of() : TypeChange.of(target, model);
+    boolean mending = model != null && (before.stale() || looksUpMended(session, model));
     boolean refill =
         redefined
+            || mending
             || (model != null
                 && !model.adopted()
                 && (typeChanges.stream().anyMatch(TypeChange::needsOriginals)
@@ -86,7 +93,7 @@ public record LoadPlan(
             && model != null
             && model.strategy() == Strategy.SNAPSHOT
             && model.defined().period() == target.period();
-    QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
+    QueueStore.Selection chosen = rebuild || mending ? QueueStore.Selection.ALL : deadLetters;
     String held = new HeldVersions(session, target.name()).toRetry(chosen);
     boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;
     return new LoadPlan(
@@ -96,6 +103,8 @@ public record LoadPlan(
         upTo,
         existing,
         refill,
+        mending,
+        model != null && mending && !redefined && model.adopted(),
         anyHeld ? held : null,
         typeChanges,
         chosen,
@@ -109,14 +118,27 @@ public record LoadPlan(
         target,
         new TargetStore(session)
             .read(target.name())
-            .orElse(new TargetState(route.name(), 0, 0, null, null)),
+            .orElse(new TargetState(route.name(), 0, 0, null, null, false, null)),
         new RouteStore(session, route).position(),
         session.columns(target.table()),
+        false,
+        false,
         false,
         null,
         List.of(),
         null,
         null);
+  }
+
+  private static boolean looksUpMended(Session session, TargetModel model) {
+    return model.dimensions().entrySet().stream()
+        .anyMatch(
+            seen ->
+                new TargetStore(session)
+                    .read(seen.getKey())
+                    .map(TargetState::mendedAt)
+                    .filter(seen.getValue()::isBefore)
+                    .isPresent());
   }
 
   /** Each period of a snapshot starts as a copy of the last. */

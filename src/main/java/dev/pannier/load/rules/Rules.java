@@ -201,7 +201,8 @@ public final class Rules {
           "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end");
     }
     String value = lookup.value(input, time(lookup));
-    Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
+    Optional<String> loaded =
+        plan.refill() && !plan.mending() ? lookup.loadedValue(plan, input) : Optional.empty();
     addColumn(
         rule,
         lookup.column(),
