@@ -7,6 +7,7 @@ import dev.pannier.config.Target;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,6 +65,17 @@ public record Dependents(Project project) {
       }
     }
     return order.subList(ran.size(), order.size());
+  }
+
+  /** These routes, and those that look up their targets, directly or not. */
+  List<String> withThoseLookingUp(List<String> routes) {
+    Set<String> all = new LinkedHashSet<>(routes);
+    for (Target target : project.targets()) {
+      if (looksUp(target, other -> all.contains(other.route()))) {
+        all.add(target.route());
+      }
+    }
+    return List.copyOf(all);
   }
 
   private boolean looksUp(Target target, Predicate<Target> changed) {

@@ -10,6 +10,7 @@ import dev.pannier.config.Target;
 import dev.pannier.io.Times;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
 import dev.pannier.state.Half;
 import dev.pannier.state.RouteStore;
 import dev.pannier.status.Freshness;
@@ -65,9 +66,13 @@ final class RouteRun implements Run, Collector.Observer {
   }
 
   static Warehouse.Lock lock(Warehouse warehouse, Route route) {
+    return lock(warehouse, route.name());
+  }
+
+  static Warehouse.Lock lock(Warehouse warehouse, String route) {
     return warehouse.lock(
-        route.psa().table(),
-        () -> LOG.info("waiting for another run of the route {} to finish", route.name()));
+        TableName.identifier(route),
+        () -> LOG.info("waiting for another run of the route {} to finish", route));
   }
 
   RunReport report() {

@@ -16,21 +16,7 @@ final class RunPrinter {
   /** Returns the exit code. */
   static int print(PrintWriter out, List<RunResult> results, boolean json) {
     if (json) {
-      ArrayNode all = Json.array();
-      for (RunResult result : results) {
-        ObjectNode one =
-            all.addObject()
-                .put("route", result.route())
-                .put("run_id", result.runId() == 0 ? null : result.runId())
-                .put("status", result.status().written());
-        LoggedRun.COUNTS.forEach(name -> one.put(name, result.logged().count(name)));
-        one.put("waiting", result.waiting())
-            .put("dead", result.dead())
-            .put("millis", result.logged().took().toMillis());
-        result.warnings().forEach(one.putArray("warnings")::add);
-        result.errors().forEach(one.putArray("errors")::add);
-      }
-      out.println(all.toPrettyString());
+      out.println(asJson(results).toPrettyString());
     } else {
       TextTable table =
           new TextTable(
@@ -61,5 +47,23 @@ final class RunPrinter {
     }
     out.flush();
     return ExitCode.of(results);
+  }
+
+  static ArrayNode asJson(List<RunResult> results) {
+    ArrayNode all = Json.array();
+    for (RunResult result : results) {
+      ObjectNode one =
+          all.addObject()
+              .put("route", result.route())
+              .put("run_id", result.runId() == 0 ? null : result.runId())
+              .put("status", result.status().written());
+      LoggedRun.COUNTS.forEach(name -> one.put(name, result.logged().count(name)));
+      one.put("waiting", result.waiting())
+          .put("dead", result.dead())
+          .put("millis", result.logged().took().toMillis());
+      result.warnings().forEach(one.putArray("warnings")::add);
+      result.errors().forEach(one.putArray("errors")::add);
+    }
+    return all;
   }
 }

@@ -4,6 +4,7 @@ import dev.pannier.error.Failure;
 import dev.pannier.error.Secrets;
 import dev.pannier.io.Times;
 import dev.pannier.record.Progress;
+import java.io.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
@@ -104,6 +105,12 @@ final class Terminal extends Handler implements Progress, AutoCloseable {
       progressShown = true;
       drawnNanos = System.nanoTime();
     }
+  }
+
+  /** Where a person can be asked, if anywhere. */
+  @Nullable Console console() {
+    clearProgress();
+    return interactive ? System.console() : null;
   }
 
   synchronized void clearProgress() {

@@ -1,0 +1,62 @@
+package dev.pannier.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.app.Engine;
+import dev.pannier.app.Mender;
+import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
+import dev.pannier.mend.Operation;
+import dev.pannier.mend.Summary;
+import dev.pannier.status.RunResult;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that plans an operation, asks if it removes something, and applies it. */
+abstract class MendCommand extends Subcommand {
+  @Mixin private Confirmation confirmation = new Confirmation();
+
+  @Option(names = "--json", description = "Print the result as JSON.")
+  private boolean json;
+
+  /**
+   * Adds what this command needs, such as the targets that it loads, to the warehouse and alerts.
+   */
+  abstract RequiredVariables required(RequiredVariables common, Project project);
+
+  abstract Operation operation(Engine engine);
+
+  @Override
+  public Integer call() {
+    Project project = project();
+    try (Engine engine =
+        engine(required(new RequiredVariables(project).warehouse().alerts(), project))) {
+      Operation operation = operation(engine);
+      Mender mender = new Mender(engine);
+      Summary plan = mender.plan(operation);
+      if (operation.removes()) {
+        confirmation.require(pannier(), plan, json);
+      }
+      Mender.Result result = mender.apply(operation);
+      print(result, operation.routes().size());
+      return ExitCode.of(result.runs());
+    }
+  }
+
+  private void print(Mender.Result result, int ownRuns) {
+    Summary summary = requireNonNullElse(result.summary(), Summary.of());
+    if (json) {
+      ObjectNode all = Confirmation.asJson(summary, result.summary() != null);
+      out().println(all.set("runs", RunPrinter.asJson(result.runs())).toPrettyString());
+      return;
+    }
+    summary.lines().forEach(out()::println);
+    List<RunResult> loads = result.runs().subList(ownRuns, result.runs().size());
+    if (!loads.isEmpty()) {
+      out().println();
+      RunPrinter.print(out(), loads, false);
+    }
+  }
+}
