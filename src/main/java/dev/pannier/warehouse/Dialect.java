@@ -33,6 +33,9 @@ public interface Dialect {
   /** A table's columns in order, or none if there is no such table. */
   List<Column> columns(Session session, TableName table);
 
+  /** See {@link Session#tables}. */
+  List<TableName> tables(Session session);
+
   BulkWriter bulk(Session session, TableName table);
 
   /**

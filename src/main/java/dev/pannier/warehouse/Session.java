@@ -237,6 +237,11 @@ public final class Session implements AutoCloseable {
     return dialect.columns(this, table);
   }
 
+  /** The tables of the database that this user can see, each with its schema. */
+  public List<TableName> tables() {
+    return dialect.tables(this);
+  }
+
   public BulkWriter bulk(TableName table) {
     return dialect.bulk(this, table);
   }

@@ -93,6 +93,15 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public List<TableName> tables(Session session) {
+    return session.list(
+        "select lower(schema_name), lower(table_name) from duckdb_tables() where database_name = ?"
+            + " order by 1, 2",
+        row -> new TableName(row.text(1), row.text(2)),
+        DuckDbWarehouse.CATALOG);
+  }
+
+  @Override
   public BulkWriter bulk(Session session, TableName table) {
     return new BatchWriter(session, table, describe(session, table));
   }

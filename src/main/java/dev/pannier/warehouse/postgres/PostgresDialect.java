@@ -95,6 +95,17 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public List<TableName> tables(Session session) {
+    return session.list(
+        """
+        select nspname, relname from pg_class join pg_namespace n on n.oid = relnamespace
+        where relkind in ('r', 'p') and not relispartition and nspname !~ '^(pg_|information_schema$)'
+        order by 1, 2
+        """,
+        row -> new TableName(row.text(1), row.text(2)));
+  }
+
+  @Override
   public BulkWriter bulk(Session session, TableName table) {
     return new CopyWriter(session, table);
   }
