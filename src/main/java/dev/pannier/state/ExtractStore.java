@@ -51,7 +51,7 @@ public record ExtractStore(Session session, String route) {
         row.dated.datedAt,
         row.dated.runStartedAt,
         row.runId,
-        row.kind.stored(),
+        row.kind.written(),
         row.name,
         row.startedAt,
         row.counts.received,
@@ -74,7 +74,7 @@ public record ExtractStore(Session session, String route) {
         """,
         route,
         Math.max(1, next.dated.end.lastExtract() - POLLS_LOOKED_AT),
-        next.kind.stored(),
+        next.kind.written(),
         datedSince,
         next.dated.datedAt,
         runsSince,
@@ -92,35 +92,28 @@ public record ExtractStore(Session session, String route) {
 
   /** In order, the extracts from one of this number or with this PSA row, whichever is earlier. */
   public void eachFrom(long extractId, long seq, long lastExtract, Consumer<Dated> action) {
+    String range = "(extract_id >= ? or last_seq >= ?) and extract_id <= ? order by extract_id";
     session.stream(
-        selectDated("(extract_id >= ? or last_seq >= ?) and extract_id <= ? order by extract_id"),
-        row -> action.accept(dated(row)),
-        extractId,
-        seq,
-        lastExtract);
+        selectDated(range), row -> action.accept(dated(row)), extractId, seq, lastExtract);
   }
 
   public Optional<Instant> lastStartOf(ExtractKind kind) {
-    return session.first("select started_at" + last("kind = ?"), row -> row.time(1), kind.stored());
+    return session.first(
+        "select started_at" + last("kind = ?"), row -> row.time(1), kind.written());
   }
 
   /** The spellings of a range of extracts, as JSON, by their numbers. */
   public Map<Long, String> spellingsBetween(long first, long last) {
     Map<Long, String> spellings = new HashMap<>();
-    session.stream(
-        "select extract_id, spelling" + where("extract_id between ? and ?"),
-        row -> spellings.put(row.number(1), row.text(2)),
-        first,
-        last);
+    String query = "select extract_id, spelling" + where("extract_id between ? and ?");
+    session.stream(query, row -> spellings.put(row.number(1), row.text(2)), first, last);
     return spellings;
   }
 
   /** The spelling of the last extract of records up to this one. */
   public Optional<Spelling> lastSpellingUpTo(long extractId) {
-    return session.first(
-        "select spelling" + last("extract_id <= ? and kind <> 'keys'"),
-        row -> Spelling.fromJson(row.text(1)),
-        extractId);
+    String query = "select spelling" + last("extract_id <= ? and kind <> 'keys'");
+    return session.first(query, row -> Spelling.fromJson(row.text(1)), extractId);
   }
 
   /** The last PSA row that format 1 stored, or 0. Its spellings name no edition. */

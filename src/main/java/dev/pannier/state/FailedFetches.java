@@ -11,10 +11,8 @@ public record FailedFetches(Session session, String route) {
 
   /** Whether some of the selected dead letters can be tried again only by collecting. */
   public boolean anyIn(QueueStore.Selection selection) {
-    return session.number(
-            "select count(*) from %s and state = 'dead' and %s"
-                .formatted(entries(), selection.condition()))
-        > 0;
+    return session.exists(
+        "select 1 from %s and state = 'dead' and %s".formatted(entries(), selection.condition()));
   }
 
   /** A subquery of the `scope`, `record` and `attempts` of those that have not been dropped. */

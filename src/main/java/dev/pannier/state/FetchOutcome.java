@@ -1,15 +1,11 @@
 package dev.pannier.state;
 
-import java.util.Locale;
+import dev.pannier.values.Written;
 
 /** What became of an ID or a parent, as the `outcome` in a table of an extract's fetches. */
-public enum FetchOutcome {
+public enum FetchOutcome implements Written {
   UNCHANGED,
   FETCHED,
   NOT_FOUND,
-  FAILED;
-
-  public String written() {
-    return name().toLowerCase(Locale.ROOT);
-  }
+  FAILED
 }

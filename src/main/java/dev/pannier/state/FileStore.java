@@ -1,5 +1,7 @@
 package dev.pannier.state;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pannier.record.TableName;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.ResultRow;
@@ -11,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,12 +119,9 @@ public record FileStore(Warehouse warehouse, String route) {
 
   /** The same for files that their dates order: arrival decides only between equal dates. */
   public List<Loaded> datedAfter(Instant date, Instant arrival) {
-    return files(
-        "%s and %s and (f.dated_at > ? or (f.dated_at = ? and %s > ?)) order by f.extract_id"
-            .formatted(HAD_EFFECT, PLAUSIBLE_DATE, ARRIVAL),
-        date,
-        date,
-        arrival);
+    String later =
+        "%s and %s and (f.dated_at > ? or (f.dated_at = ? and %s > ?)) order by f.extract_id";
+    return files(later.formatted(HAD_EFFECT, PLAUSIBLE_DATE, ARRIVAL), date, date, arrival);
   }
 
   /**
@@ -172,12 +171,8 @@ public record FileStore(Warehouse warehouse, String route) {
 
   /** The same for a version from one of these files. */
   public boolean lastOverlaps(Session session, TableName psa, List<Loaded> files) {
-    return lastOverlaps(
-        session,
-        psa,
-        files.stream()
-            .map(file -> String.valueOf(file.extractId()))
-            .collect(Collectors.joining(", ", "f.extract_id in (", ")")));
+    Stream<String> ids = files.stream().map(file -> String.valueOf(file.extractId()));
+    return lastOverlaps(session, psa, ids.collect(joining(", ", "f.extract_id in (", ")")));
   }
 
   public boolean lastOverlapsAny(Session session, TableName psa) {
@@ -185,21 +180,15 @@ public record FileStore(Warehouse warehouse, String route) {
   }
 
   private boolean lastOverlaps(Session session, TableName psa, String condition) {
-    return session
-        .first(
-            """
-            select 1 from %1$s other
-            cross join (select max(extract_id) as id from pannier.files where route = ?) latest
-            where other._extract <> latest.id and other._extract in (select f.extract_id %2$s and %3$s)
-              and (other._scope in (select _scope from %1$s where _extract = latest.id)
-                or other._seq in (select _previous_seq from %1$s where _extract = latest.id))
-            limit 1\
-            """
-                .formatted(Sql.quote(psa), OF_ROUTE, condition),
-            row -> true,
-            route,
-            route)
-        .isPresent();
+    String query =
+        """
+        select 1 from %1$s other
+        cross join (select max(extract_id) as id from pannier.files where route = ?) latest
+        where other._extract <> latest.id and other._extract in (select f.extract_id %2$s and %3$s)
+          and (other._scope in (select _scope from %1$s where _extract = latest.id)
+            or other._seq in (select _previous_seq from %1$s where _extract = latest.id))\
+        """;
+    return session.exists(query.formatted(Sql.quote(psa), OF_ROUTE, condition), route, route);
   }
 
   private Optional<Loaded> last(String condition, Object... parameters) {
@@ -238,9 +227,7 @@ public record FileStore(Warehouse warehouse, String route) {
 
   private <T> List<T> select(
       String columns, String condition, Function<ResultRow, T> reader, Object... parameters) {
-    Object[] all = new Object[parameters.length + 1];
-    all[0] = route;
-    System.arraycopy(parameters, 0, all, 1, parameters.length);
+    Object[] all = Stream.concat(Stream.of(route), Stream.of(parameters)).toArray();
     return warehouse.ask(
         session -> session.list("select " + columns + OF_ROUTE + " and " + condition, reader, all));
   }

@@ -1,13 +1,9 @@
 package dev.pannier.state;
 
-import java.util.Locale;
+import dev.pannier.values.Written;
 
 /** The two parts of a route's work, which are scheduled apart and fail apart. */
-public enum Half {
+public enum Half implements Written {
   COLLECT,
-  LOAD;
-
-  public String written() {
-    return name().toLowerCase(Locale.ROOT);
-  }
+  LOAD
 }

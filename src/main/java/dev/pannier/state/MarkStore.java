@@ -5,44 +5,30 @@ import dev.pannier.warehouse.Sql;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** `pannier.marks`: what a route remembers from one extract or run to the next. */
 public record MarkStore(Session session, String route) {
   /** A mark's value for each route that has it. */
   public static Map<String, String> ofAllRoutes(Session session, Mark mark) {
-    return session
-        .list(
-            "select route, value from pannier.marks where name = ?",
-            row -> Map.entry(row.text(1), row.text(2)),
-            mark.name())
-        .stream()
-        .collect(
-            Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> second));
+    Map<String, String> values = new HashMap<>();
+    String query = "select route, value from pannier.marks where name = ?";
+    session.each(query, row -> values.put(row.text(1), row.text(2)), mark.name());
+    return values;
   }
 
   public @Nullable String get(Mark mark) {
-    return session
-        .first(
-            "select value from pannier.marks where route = ? and name = ?",
-            row -> row.text(1),
-            route,
-            mark.name())
-        .orElse(null);
+    String query = "select value from pannier.marks where route = ? and name = ?";
+    return session.first(query, row -> row.text(1), route, mark.name()).orElse(null);
   }
 
   /** Those of the marks that the route has. */
   public Map<Mark, String> getAll(Collection<Mark> marks) {
     Map<Mark, String> values = new HashMap<>();
-    String names =
-        marks.stream().map(mark -> Sql.literal(mark.name())).collect(Collectors.joining(", "));
-    session
-        .list(
-            "select name, value from pannier.marks where route = ? and name in (" + names + ")",
-            row -> Map.entry(new Mark(row.text(1)), row.text(2)),
-            route)
-        .forEach(entry -> values.put(entry.getKey(), entry.getValue()));
+    String names = Sql.literals(marks.stream().map(Mark::name).toList());
+    String query =
+        "select name, value from pannier.marks where route = ? and name in (" + names + ")";
+    session.each(query, row -> values.put(new Mark(row.text(1)), row.text(2)), route);
     return values;
   }
 
@@ -55,11 +41,8 @@ public record MarkStore(Session session, String route) {
 
   /** Sets a mark that the route is known not to have. */
   public void add(Mark mark, String value) {
-    session.execute(
-        "insert into pannier.marks (route, name, value) values (?, ?, ?)",
-        route,
-        mark.name(),
-        value);
+    String insert = "insert into pannier.marks (route, name, value) values (?, ?, ?)";
+    session.execute(insert, route, mark.name(), value);
   }
 
   public void remove(Mark mark) {

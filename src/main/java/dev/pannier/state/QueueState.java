@@ -1,21 +1,17 @@
 package dev.pannier.state;
 
+import dev.pannier.values.Written;
 import dev.pannier.warehouse.Sql;
 import java.util.Locale;
 
 /** Where an entry of the queue stands. */
-public enum QueueState {
+public enum QueueState implements Written {
   /** Each load tries it again. */
   WAITING,
   /** A dead letter. */
   DEAD,
   /** Off the queue, and kept so that it is not entered again. */
   DROPPED;
-
-  /** As it is stored and shown. */
-  public String written() {
-    return name().toLowerCase(Locale.ROOT);
-  }
 
   public String literal() {
     return Sql.literal(written());

@@ -21,12 +21,9 @@ public record QueueStore(Session session) {
     public static final Selection ALL = new Selection(List.of(), List.of());
 
     String condition() {
-      return (routes.isEmpty()
-              ? "true"
-              : routes.stream().map(Sql::literal).collect(joining(", ", "route in (", ")")))
-          + (ids.isEmpty()
-              ? ""
-              : ids.stream().map(String::valueOf).collect(joining(", ", " and id in (", ")")));
+      String ofIds = ids.stream().map(String::valueOf).collect(joining(", ", " and id in (", ")"));
+      return (routes.isEmpty() ? "true" : "route in (" + Sql.literals(routes) + ")")
+          + (ids.isEmpty() ? "" : ofIds);
     }
   }
 
@@ -79,25 +76,23 @@ public record QueueStore(Session session) {
   }
 
   public Summary summary(String route) {
+    String query =
+        """
+        select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead'),
+          min(held_at) filter (where state = 'waiting')
+        from pannier.held where route = ?\
+        """;
     return session
-        .first(
-            """
-            select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead'),
-              min(held_at) filter (where state = 'waiting') from pannier.held where route = ?\
-            """,
-            row -> new Summary(row.number(1), row.number(2), row.timeOrNull(3)),
-            route)
-        .orElseThrow();
+        .list(query, row -> new Summary(row.number(1), row.number(2), row.timeOrNull(3)), route)
+        .get(0);
   }
 
   /** Drops a route's dead letters, under its lock. A waiting record goes only if it is named. */
   public long drop(String route, Selection selection) {
+    String state = selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'";
     return session.execute(
         "update pannier.held set state = 'dropped' where state %s and route = %s and %s"
-            .formatted(
-                selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'",
-                Sql.literal(route),
-                selection.condition()));
+            .formatted(state, Sql.literal(route), selection.condition()));
   }
 
   /**

@@ -26,32 +26,26 @@ public record RouteStore(Session session, Route route) {
     if (session.number("select count(*) from pannier.routes where route = ?", route.name()) > 0) {
       return;
     }
+    String insert =
+        "insert into pannier.routes (route, identity, last_seq, last_extract) values (?, ?, 0, 0)";
     session.transaction(
         () -> {
           RouteTables.create(session, route);
-          session.execute(
-              "insert into pannier.routes (route, identity, last_seq, last_extract) values (?, ?,"
-                  + " 0, 0)",
-              route.name(),
-              StoredJson.write(identity()));
+          session.execute(insert, route.name(), StoredJson.write(identity()));
         });
   }
 
   /** Refuses a configuration under which stored keys would mean something else. */
   public void checkIdentity() {
-    session
-        .first(
-            "select identity from pannier.routes where route = ? and last_seq > 0",
-            row -> StoredJson.read(row.text(1), Identity.class),
-            route.name())
-        .ifPresent(
-            stored -> {
-              Identity configured = identity();
-              requireSame("primary_key", stored.primaryKey, configured.primaryKey);
-              requireSame("incremental.cursor_field", stored.cursorField, configured.cursorField);
-              requireSame("partition_by", stored.partitionBy, configured.partitionBy);
-              requireSame("parent", stored.parent, configured.parent);
-            });
+    String query = "select identity from pannier.routes where route = ? and last_seq > 0";
+    for (String json : session.list(query, row -> row.text(1), route.name())) {
+      Identity stored = StoredJson.read(json, Identity.class);
+      Identity configured = identity();
+      requireSame("primary_key", stored.primaryKey, configured.primaryKey);
+      requireSame("incremental.cursor_field", stored.cursorField, configured.cursorField);
+      requireSame("partition_by", stored.partitionBy, configured.partitionBy);
+      requireSame("parent", stored.parent, configured.parent);
+    }
   }
 
   private void requireSame(String key, List<String> stored, List<String> configured) {
@@ -77,11 +71,9 @@ public record RouteStore(Session session, Route route) {
   }
 
   public Position position() {
+    String query = "select last_seq, last_extract from pannier.routes where route = ?";
     return session
-        .first(
-            "select last_seq, last_extract from pannier.routes where route = ?",
-            row -> new Position(row.number(1), row.number(2)),
-            route.name())
+        .first(query, row -> new Position(row.number(1), row.number(2)), route.name())
         .orElse(new Position(0, 0));
   }
 
@@ -90,14 +82,11 @@ public record RouteStore(Session session, Route route) {
    * connection; this makes sure that two extracts still never build on the same state.
    */
   public void claim(Position expected) {
-    long claimed =
-        session.execute(
-            "update pannier.routes set last_extract = last_extract + 1, identity = ? where route ="
-                + " ? and last_extract = ?",
-            StoredJson.write(identity()),
-            route.name(),
-            expected.lastExtract());
-    if (claimed != 1) {
+    String update =
+        "update pannier.routes set last_extract = last_extract + 1, identity = ? where route = ?"
+            + " and last_extract = ?";
+    String identity = StoredJson.write(identity());
+    if (session.execute(update, identity, route.name(), expected.lastExtract()) != 1) {
       throw new WarehouseFailure(
           "another process collected this route meanwhile. Run again.", null);
     }

@@ -27,11 +27,9 @@ public final class RouteTables {
 
   /** The highest cursor in the PSA up to a row, as a number. */
   public static Optional<String> highestCursor(Session session, Route route, long lastSeq) {
-    return session.first(
-        "select _cursor from %s where _seq <= ? and _cursor is not null order by 1 desc limit 1"
-            .formatted(Sql.quote(route.psa())),
-        row -> row.text(1),
-        lastSeq);
+    String query =
+        "select _cursor from %s where _seq <= ? and _cursor is not null order by 1 desc limit 1";
+    return session.first(query.formatted(Sql.quote(route.psa())), row -> row.text(1), lastSeq);
   }
 
   static void create(Session session, Route route) {

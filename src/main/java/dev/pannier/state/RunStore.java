@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** `pannier.runs`: the run log, with a row for each run of a route. */
@@ -72,17 +71,13 @@ public record RunStore(Session session) {
    */
   public List<LoggedRun> latest(String route, int limit) {
     String newest = "(" + SELECT + "route = ? and %s order by run_id desc limit %d)";
-    return session.list(
+    String query =
         String.join(
-                " union ",
-                newest.formatted("true", limit),
-                newest.formatted("collect_failed is not null", 1),
-                newest.formatted("load_failed is not null", 1))
-            + " order by run_id desc",
-        RunStore::run,
-        route,
-        route,
-        route);
+            " union ",
+            newest.formatted("true", limit),
+            newest.formatted("collect_failed is not null", 1),
+            newest.formatted("load_failed is not null", 1));
+    return session.list(query + " order by run_id desc", RunStore::run, route, route, route);
   }
 
   public Optional<LoggedRun> withId(long id) {
@@ -91,13 +86,12 @@ public record RunStore(Session session) {
 
   private static LoggedRun run(ResultRow row) {
     Map<Half, Boolean> failedByHalf = new EnumMap<>(Half.class);
-    Map.of(Half.COLLECT, 11, Half.LOAD, 12)
-        .forEach(
-            (half, column) -> {
-              if (row.textOrNull(column) != null) {
-                failedByHalf.put(half, row.flag(column));
-              }
-            });
+    for (Half half : Half.values()) {
+      int column = half == Half.COLLECT ? 11 : 12;
+      if (row.textOrNull(column) != null) {
+        failedByHalf.put(half, row.flag(column));
+      }
+    }
     return new LoggedRun(
         row.number(1),
         row.text(2),
@@ -127,16 +121,16 @@ public record RunStore(Session session) {
         """;
     String name = Sql.literal(route);
     String now = Sql.literal(Times.now());
+    String query =
+        "select least(%s, (select started_at from pannier.runs where route = %s order by run_id limit 1)), %s, %s"
+            .formatted(
+                Sql.literal(watchedSince),
+                name,
+                time.formatted(currentRun, now, extracts.lastArrival(), name),
+                time.formatted(currentRun, now, extracts.lastChange(), name));
     return session
-        .first(
-            "select least(%s, (select started_at from pannier.runs where route = %s order by run_id limit 1)), %s, %s"
-                .formatted(
-                    Sql.literal(watchedSince),
-                    name,
-                    time.formatted(currentRun, now, extracts.lastArrival(), name),
-                    time.formatted(currentRun, now, extracts.lastChange(), name)),
-            row -> new LastNews(row.time(1), row.timeOrNull(2), row.timeOrNull(3)))
-        .orElseThrow();
+        .list(query, row -> new LastNews(row.time(1), row.timeOrNull(2), row.timeOrNull(3)))
+        .get(0);
   }
 
   public boolean hasEndedBefore(Instant time) {
@@ -145,13 +139,11 @@ public record RunStore(Session session) {
 
   /** Deletes the runs that ended before a time, with their steps, and returns how many. */
   public long deleteEndedBefore(Instant time) {
-    AtomicLong deleted = new AtomicLong();
-    session.transaction(
+    return session.transactionResult(
         () -> {
           new StepStore(session).deleteOf("select run_id " + endedBefore(time));
-          deleted.set(session.execute("delete " + endedBefore(time)));
+          return session.execute("delete " + endedBefore(time));
         });
-    return deleted.get();
   }
 
   private static String endedBefore(Instant time) {

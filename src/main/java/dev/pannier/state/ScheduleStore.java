@@ -13,6 +13,7 @@ import java.util.Optional;
 /** `pannier.schedules`: when each scheduled half of a route is next due. */
 public record ScheduleStore(Session session) {
   private static final String SELECT = "select route, half, timing, due_at from pannier.schedules";
+  private static final String OF_KEY = " where route = ? and half = ?";
 
   public record Key(String route, Half half) {}
 
@@ -36,30 +37,21 @@ public record ScheduleStore(Session session) {
   }
 
   public Optional<Entry> find(Key key) {
-    return session.first(
-        SELECT + " where route = ? and half = ?",
-        ScheduleStore::entry,
-        key.route(),
-        key.half().written());
+    return session.first(SELECT + OF_KEY, ScheduleStore::entry, key.route, key.half.written());
   }
 
   /** Passes over a schedule that the route no longer has, which is kept for other processes. */
   public Optional<Instant> nextDue(Route route) {
     Schedule schedule = route.config().schedule();
-    return session
-        .list(SELECT + " where route = ? order by due_at", ScheduleStore::entry, route.name())
-        .stream()
-        .filter(
-            entry ->
-                entry
-                    .timing()
-                    .equals(
-                        String.valueOf(
-                            entry.key().half() == Half.COLLECT
-                                ? schedule.collect()
-                                : schedule.load())))
-        .map(Entry::dueAt)
-        .findFirst();
+    for (Entry entry :
+        session.list(
+            SELECT + " where route = ? order by due_at", ScheduleStore::entry, route.name())) {
+      Object timing = entry.key.half == Half.COLLECT ? schedule.collect() : schedule.load();
+      if (entry.timing.equals(String.valueOf(timing))) {
+        return Optional.of(entry.dueAt);
+      }
+    }
+    return Optional.empty();
   }
 
   private static Entry entry(ResultRow row) {
@@ -74,28 +66,20 @@ public record ScheduleStore(Session session) {
 
   public void replace(Entry entry) {
     remove(entry.key());
-    session.execute(
-        "insert into pannier.schedules (route, half, timing, due_at) values (?, ?, ?, ?)",
-        entry.key().route(),
-        entry.key().half().written(),
-        entry.timingAndZone(),
-        entry.dueAt());
+    write("insert into pannier.schedules (due_at, route, half, timing) values (?, ?, ?, ?)", entry);
   }
 
   /** Stores when the entry is due, unless its timing has been replaced meanwhile. */
   public void updateDueAt(Entry entry) {
+    write("update pannier.schedules set due_at = ?" + OF_KEY + " and timing = ?", entry);
+  }
+
+  private void write(String sql, Entry entry) {
     session.execute(
-        "update pannier.schedules set due_at = ? where route = ? and half = ? and timing = ?",
-        entry.dueAt(),
-        entry.key().route(),
-        entry.key().half().written(),
-        entry.timingAndZone());
+        sql, entry.dueAt, entry.key.route, entry.key.half.written(), entry.timingAndZone());
   }
 
   public void remove(Key key) {
-    session.execute(
-        "delete from pannier.schedules where route = ? and half = ?",
-        key.route(),
-        key.half().written());
+    session.execute("delete from pannier.schedules" + OF_KEY, key.route, key.half.written());
   }
 }

@@ -13,8 +13,8 @@ import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.pannier.values.ColumnType;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Records to and from the JSON in state tables. Names are in snake case, and times in ISO 8601. A
@@ -38,11 +38,7 @@ public final class StoredJson {
   private StoredJson() {}
 
   public static <T> T read(String json, Class<T> type) {
-    try {
-      return MAPPER.readValue(json, type);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Uncheck.get(() -> MAPPER.readValue(json, type));
   }
 
   public static String write(Object record) {

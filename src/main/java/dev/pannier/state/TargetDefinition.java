@@ -29,26 +29,21 @@ public record TargetDefinition(
     @Nullable String unnest,
     TargetConfig.Period period,
     boolean ignoresNewColumns) {
-  public record Lookup(String target, @Nullable String at, Map<String, String> match) {}
+  public record Lookup(String target, @Nullable String at, Map<String, String> match) {
+    static Lookup of(TargetConfig.Lookup lookup) {
+      return new Lookup(lookup.target(), lookup.at(), new TreeMap<>(lookup.match()));
+    }
+  }
 
   public static TargetDefinition of(Target target) {
     TargetConfig config = target.config();
     Map<String, List<@Nullable String>> derive = new TreeMap<>();
-    config
-        .derive()
-        .forEach(
-            (column, sql) ->
-                derive.put(
-                    column,
-                    Arrays.asList(sql, Objects.toString(config.columns().get(column), null))));
+    for (Map.Entry<String, String> column : config.derive().entrySet()) {
+      String type = Objects.toString(config.columns().get(column.getKey()), null);
+      derive.put(column.getKey(), Arrays.asList(column.getValue(), type));
+    }
     Map<String, Lookup> lookups = new TreeMap<>();
-    config
-        .lookups()
-        .forEach(
-            (column, lookup) ->
-                lookups.put(
-                    column,
-                    new Lookup(lookup.target(), lookup.at(), new TreeMap<>(lookup.match()))));
+    config.lookups().forEach((column, lookup) -> lookups.put(column, Lookup.of(lookup)));
     return new TargetDefinition(
         config.select().stream().sorted().toList(),
         config.exclude().stream().sorted().toList(),

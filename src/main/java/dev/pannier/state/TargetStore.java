@@ -59,16 +59,15 @@ public record TargetStore(Session session) {
     active.stream()
         .filter(name -> !routes.containsKey(name))
         .forEach(name -> session.execute(update, false, name));
-    routes.forEach(
-        (name, route) -> {
-          if (!active.contains(name) && session.execute(update, true, name) == 0) {
-            session.execute(
-                "insert into pannier.targets (target, route, active, last_seq, last_extract) values"
-                    + " (?, ?, true, 0, 0)",
-                name,
-                route);
-          }
-        });
+    String insert =
+        "insert into pannier.targets (target, route, active, last_seq, last_extract) values (?, ?,"
+            + " true, 0, 0)";
+    for (Map.Entry<String, String> target : routes.entrySet()) {
+      if (!active.contains(target.getKey())
+          && session.execute(update, true, target.getKey()) == 0) {
+        session.execute(insert, target.getKey(), target.getValue());
+      }
+    }
   }
 
   /** The loaded targets that a route no longer has, the latest first. */

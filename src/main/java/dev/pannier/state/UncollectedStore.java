@@ -20,9 +20,8 @@ public record UncollectedStore(Session session, String route, TableName listed) 
    * Notes that all of the source is read for the stored keys, and says whether it was not for some.
    */
   public boolean markSought() {
-    return session.execute(
-            "update pannier.uncollected set sought = true where not sought and route = ?", route)
-        > 0;
+    String update = "update pannier.uncollected set sought = true where not sought and route = ?";
+    return session.execute(update, route) > 0;
   }
 
   public void addListed() {

@@ -84,8 +84,13 @@ public final class Session implements AutoCloseable {
   public <T> List<T> list(
       String sql, Function<ResultRow, T> reader, @Nullable Object... parameters) {
     List<T> all = new ArrayList<>();
-    read(sql, parameters, 0, row -> all.add(reader.apply(row)));
+    each(sql, row -> all.add(reader.apply(row)), parameters);
     return all;
+  }
+
+  /** Reads a result that fits in memory. */
+  public void each(String sql, Consumer<ResultRow> reader, @Nullable Object... parameters) {
+    read(sql, parameters, 0, reader);
   }
 
   public <T> Optional<T> first(
@@ -96,6 +101,11 @@ public final class Session implements AutoCloseable {
   /** The first value of the first row, or 0 if there is none. */
   public long number(String sql, @Nullable Object... parameters) {
     return first(sql, row -> row.number(1), parameters).orElse(0L);
+  }
+
+  /** Whether a query gives any row. */
+  public boolean exists(String sql, @Nullable Object... parameters) {
+    return first(sql + " limit 1", row -> true, parameters).isPresent();
   }
 
   /** Streams a result of any size. Meanwhile, use another session for anything else. */
@@ -207,12 +217,17 @@ public final class Session implements AutoCloseable {
   /** The same, with the rows that are written to it, of which the planner is told. */
   public TableName createTemporary(String name, List<Column> columns, Consumer<BulkWriter> rows) {
     TableName table = createTemporary(name, columns);
+    write(table, rows);
+    analyze(table);
+    return table;
+  }
+
+  /** Adds all of the rows that are written to a table. */
+  public void write(TableName table, Consumer<BulkWriter> rows) {
     try (BulkWriter writer = bulk(table)) {
       rows.accept(writer);
       writer.finish();
     }
-    analyze(table);
-    return table;
   }
 
   public TableName dropTemporary(String name) {
@@ -223,14 +238,12 @@ public final class Session implements AutoCloseable {
 
   public String definitions(List<Column> columns) {
     return columns.stream()
-        .map(
-            column ->
-                Sql.quote(column.name())
-                    + " "
-                    + (column.name().equals("_key")
-                        ? dialect.keyType()
-                        : dialect.typeName(column.type())))
+        .map(column -> Sql.quote(column.name()) + " " + typeName(column))
         .collect(joining(", "));
+  }
+
+  private String typeName(Column column) {
+    return column.name().equals("_key") ? dialect.keyType() : dialect.typeName(column.type());
   }
 
   public List<Column> columns(TableName table) {
