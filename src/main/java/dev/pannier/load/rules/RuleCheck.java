@@ -16,10 +16,8 @@ import dev.pannier.shape.Shaper;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Spelling;
-import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,15 +35,11 @@ public record RuleCheck(Project project, Session session, Target target) {
     if (fields.isEmpty()) {
       return;
     }
-    List<Column> columns = new ArrayList<>(Stage.ownColumns(target));
-    catalog.slots().forEach(slot -> columns.add(new Column(slot.name(), slot.type().stored())));
-    session.createTemporary(TABLE, columns);
+    List<FieldCatalog.Slot> slots = catalog.slots();
+    session.createTemporary(TABLE, Stage.columns(target, slots));
+    Stage.Staged staged = new Stage.Staged(TABLE, catalog, slots, 0, true, false, List.of());
     try {
-      new Rules(
-              plan,
-              new Stage.Staged(TABLE, catalog, catalog.slots(), 0, true, false, List.of()),
-              session)
-          .compile(Lookup.all(session, project, target, fields));
+      new Rules(plan, staged, session).compile(Lookup.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
       if (!mayCompileLater(e.rule(), fields)) {
         throw e;

@@ -107,9 +107,8 @@ public final class Rules {
   }
 
   private CteChain firstQuery() {
-    List<String> columns =
-        new ArrayList<>(Stage.ownColumns(plan.target()).stream().map(Column::name).toList());
-    staged.slots().forEach(slot -> columns.add(slot.name()));
+    List<String> columns = new ArrayList<>();
+    Stage.columns(plan.target(), staged.slots()).forEach(column -> columns.add(column.name()));
     columns.addAll(List.of("_live", "_unmet", Verdict.WAITING.column()));
     String select =
         "select s.*, s.%s is null and not s._deleted as _live, cast(null as integer) as _unmet, cast(null as text) as %s"

@@ -33,7 +33,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types a target's pending versions, and writes them to a temporary table. */
@@ -105,9 +104,15 @@ public final class Stage {
             plan.route().config().aliases(), plan.knownFields().stream().map(Field::path).toList());
   }
 
-  /** The columns of a staged row that come before its fields. */
-  public static List<Column> ownColumns(Target target) {
-    return Stream.concat(VERSION.stream(), new OuterIndexes(target).staged().stream()).toList();
+  /** The columns of a staged row. A type that Pannier only passes through is staged as text. */
+  public static List<Column> columns(Target target, List<FieldCatalog.Slot> slots) {
+    List<Column> columns = new ArrayList<>(VERSION);
+    columns.addAll(new OuterIndexes(target).staged());
+    for (FieldCatalog.Slot slot : slots) {
+      boolean isNative = slot.type().kind() == ColumnType.Kind.NATIVE;
+      columns.add(new Column(slot.name(), isNative ? ColumnType.TEXT : slot.type().stored()));
+    }
+    return columns;
   }
 
   public Staged fill() {
@@ -176,8 +181,8 @@ public final class Stage {
     private final RecordParser parser = new RecordParser();
     private final Shaper shaper = new Shaper(catalog, writer.dialect()::objectionTo);
     private final OuterIndexes indexes = new OuterIndexes(plan.target());
-    private final @Nullable Object[] staged =
-        new Object[ownColumns(plan.target()).size() + slots.size()];
+    private final List<Column> columns = columns(plan.target(), slots);
+    private final @Nullable Object[] staged = new Object[columns.size()];
     private long extract;
     private long rows;
     private boolean onlyNewKeys = true;
@@ -188,15 +193,7 @@ public final class Stage {
     }
 
     void over(PendingVersions versions, long lastSeq) {
-      List<Column> columns = new ArrayList<>(ownColumns(plan.target()));
-      slots.forEach(
-          slot ->
-              columns.add(
-                  new Column(
-                      slot.name(),
-                      slot.type().kind() == ColumnType.Kind.NATIVE
-                          ? ColumnType.TEXT
-                          : slot.type().stored())));
+
       try (BulkWriter bulk = writer.bulk(writer.createTemporary(load.stageTable(), columns));
           ReadAhead<PendingVersions.Version> batches =
               new ReadAhead<>(

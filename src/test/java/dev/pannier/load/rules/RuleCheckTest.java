@@ -1,5 +1,6 @@
 package dev.pannier.load.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.app.Engine;
@@ -37,6 +38,29 @@ class RuleCheckTest {
     check(project, "t: {rename: {n: m}, check: [m * 2 > id]}", false);
     assertThatThrownBy(() -> check(project, "t: {check: [n > 0, sqr(n) > 0]}", false))
         .hasMessageContaining("check: sqr(n) > 0");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void agreesWithTheLoadOnAColumnThatIsPassedThrough(
+      TestWarehouse warehouse, @TempDir Path folder) {
+    TestProject project = new TestProject(folder, warehouse);
+    project.drop("t", "1.csv", "id,span\n1,2 days\n");
+    project.fileRoute("t", "primary_key: id");
+    try (Engine engine = new Engine(Project.read(project.folder(), Map.of()), Progress.SILENT)) {
+      engine
+          .warehouse()
+          .ask(session -> session.execute("create table t (id bigint, span interval)"));
+    }
+
+    assertThatThrownBy(() -> check(project, "t: {derive: {twice: span * 2}}", true))
+        .hasMessageContaining("derive: twice");
+    assertThat(project.expect(1, "run")).contains("derive: twice");
+
+    check(project, "t: {derive: {letters: length(span)}}", false);
+    project.run();
+    project.assertRows("select letters from t", "6");
+    check(project, "t: {derive: {letters: length(span)}}", false);
   }
 
   private static void check(TestProject project, String targets, boolean sampled) {
