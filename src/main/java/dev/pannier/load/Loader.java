@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -75,10 +74,8 @@ public final class Loader {
   public void register() {
     Map<String, String> wanted =
         project.targets().stream().collect(Collectors.toMap(Target::name, Target::route));
-    try (Session session = warehouse.open()) {
-      if (new TargetStore(session).active().equals(wanted.keySet())) {
-        return;
-      }
+    if (warehouse.ask(session -> new TargetStore(session).active()).equals(wanted.keySet())) {
+      return;
     }
     try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {});
         Session session = warehouse.open()) {
@@ -95,12 +92,7 @@ public final class Loader {
       List<TargetLoad> loads = new ArrayList<>();
       for (Target target : targets) {
         RunReport report = reports.apply(target.route());
-        String stageTable = "pannier_stage_" + loads.size();
-        naming(
-            target,
-            () ->
-                prepare(session, target, rebuild, deadLetters, report, stageTable)
-                    .ifPresent(loads::add));
+        naming(target, () -> prepare(session, target, rebuild, deadLetters, report, loads));
       }
       if (!loads.isEmpty()) {
         commit(session, loads);
@@ -109,14 +101,14 @@ public final class Loader {
     }
   }
 
-  /** Stages a target's load, if it has anything to do. */
-  private Optional<TargetLoad> prepare(
+  /** Stages a target's load and adds it to the others, if it has anything to do. */
+  private void prepare(
       Session session,
       Target target,
       boolean rebuild,
       QueueStore.@Nullable Selection deadLetters,
       RunReport report,
-      String stageTable) {
+      List<TargetLoad> loads) {
     Route route = project.route(target.route());
     TargetStore targets = new TargetStore(session);
     TargetState before = targets.read(target.name()).orElseThrow();
@@ -131,13 +123,12 @@ public final class Loader {
     }
     if (plan.hasWork() || dimensionsMoved(targets, plan)) {
       createSchema(session, plan);
+      String stageTable = "pannier_stage_" + loads.size();
       LoadContext load = new LoadContext(project, warehouse, session, report, plan, stageTable);
-      return Optional.of(TargetLoad.stage(load, provenance));
-    }
-    if (model != null && !provenance.equals(model.provenance())) {
+      loads.add(TargetLoad.stage(load, provenance));
+    } else if (model != null && !provenance.equals(model.provenance())) {
       targets.replace(target.name(), before, before.with(model.confirmedBy(target, provenance)));
     }
-    return Optional.empty();
   }
 
   private static void commit(Session session, List<TargetLoad> loads) {
@@ -184,11 +175,10 @@ public final class Loader {
     if (schema != null && plan.existing().isEmpty()) {
       try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {})) {
         // Even IF NOT EXISTS needs the right to create schemas.
-        if (session.number(
-                "select count(*) from information_schema.schemata where catalog_name ="
-                    + " current_database() and schema_name = ?",
-                schema)
-            == 0) {
+        String query =
+            "select count(*) from information_schema.schemata where catalog_name ="
+                + " current_database() and schema_name = ?";
+        if (session.number(query, schema) == 0) {
           session.execute("create schema if not exists " + Sql.quote(schema));
         }
       }

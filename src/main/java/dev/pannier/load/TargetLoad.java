@@ -117,10 +117,11 @@ final class TargetLoad {
     Instant now =
         last == null || last.isBefore(Times.now()) ? Times.now() : last.plus(1, ChronoUnit.MICROS);
     List<Lookup> lookups = rules.lookups();
-    lookups.stream()
-        .filter(
-            lookup -> !lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null)
-        .forEach(lookup -> load.index(lookup.dimension().table(), lookup.theirs()));
+    for (Lookup lookup : lookups) {
+      if (!lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null) {
+        load.index(lookup.dimension().table(), lookup.theirs());
+      }
+    }
     String changes = rules.apply(lookups);
     List<Column> judged =
         rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
@@ -139,9 +140,8 @@ final class TargetLoad {
     loaded = session.number("select count(*) from " + changes + " where not _deleted");
     if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT || plan.lacksEmptiedMarks()) {
       boolean matchedForeignRows = TableAdoption.matchRows(load, changes, layout, keyColumns());
-      Strategies.apply(
-          new StrategyContext(
-              load, layout, changes, staged.onlyNewKeys() && !matchedForeignRows, now));
+      boolean onlyNewKeys = staged.onlyNewKeys() && !matchedForeignRows;
+      new Strategies(new StrategyContext(load, layout, changes, onlyNewKeys, now)).apply();
     }
     requireNothingLost(emptied);
     newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(), now);

@@ -7,6 +7,7 @@ import dev.pannier.warehouse.Column;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds a target's columns by name. */
@@ -36,15 +37,12 @@ public final class Columns {
         Stream.of(config.columns().keySet(), config.select(), config.rename().keySet())
             .flatMap(Collection::stream)
             .toList();
-    return Stream.concat(
-            fields.stream()
-                .filter(
-                    field ->
-                        (config.unnest() == null && field.path().size() == 1)
-                            || written.stream().anyMatch(field::isCalled))
-                .map(Field::column),
-            config.derive().keySet().stream().map(Names::column))
-        .distinct()
-        .toList();
+    Predicate<Field> isTopLevel = field -> config.unnest() == null && field.path().size() == 1;
+    Stream<String> ofFields =
+        fields.stream()
+            .filter(isTopLevel.or(field -> written.stream().anyMatch(field::isCalled)))
+            .map(Field::column);
+    Stream<String> derived = config.derive().keySet().stream().map(Names::column);
+    return Stream.concat(ofFields, derived).distinct().toList();
   }
 }

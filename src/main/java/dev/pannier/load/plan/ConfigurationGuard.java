@@ -64,7 +64,7 @@ public record ConfigurationGuard(Session session, Path folder, Target target, Ya
                   stored.appliedAt().truncatedTo(ChronoUnit.SECONDS), file.name(), target.name()));
     }
     return new ConfigurationVersion(
-        fingerprint, savedAt.isAfter(theirs) ? savedAt : theirs, now, nodes, stored.withItself());
+        fingerprint, Times.max(savedAt, theirs), now, nodes, stored.withItself());
   }
 
   /** Fails if the file on this machine's disk is not the one that this process read. */
@@ -92,9 +92,8 @@ public record ConfigurationGuard(Session session, Path folder, Target target, Ya
 
   private Instant savedAt(Instant warehouseNow) {
     Duration skew = Duration.between(Times.now(), warehouseNow);
-    Instant saved =
-        file.savedAt().plus(skew.abs().compareTo(LEAST_SKEW) < 0 ? Duration.ZERO : skew);
-    return saved.isAfter(warehouseNow) ? warehouseNow : saved;
+    Duration correction = skew.abs().compareTo(LEAST_SKEW) < 0 ? Duration.ZERO : skew;
+    return Times.min(file.savedAt().plus(correction), warehouseNow);
   }
 
   /** A time that a clock has not reached was written while it was wrong, and orders nothing. */

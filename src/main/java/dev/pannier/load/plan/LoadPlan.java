@@ -61,12 +61,8 @@ public record LoadPlan(
         && !existing.isEmpty()
         && session.number("select count(*) from " + Sql.quote(target.table())) > 0) {
       throw new Failure(
-          "the route "
-              + route.name()
-              + " has collected nothing yet, so a rebuild would only empty the table. Run pannier"
-              + " collect "
-              + route.name()
-              + " first.");
+          "the route %s has collected nothing yet, so a rebuild would only empty the table. Run pannier collect %1$s first."
+              .formatted(route.name()));
     }
     boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
     List<TypeChange> typeChanges =
@@ -89,34 +85,19 @@ public record LoadPlan(
     QueueStore.Selection chosen = rebuild ? QueueStore.Selection.ALL : deadLetters;
     String held = new HeldVersions(session, target.name()).toRetry(chosen);
     boolean anyHeld = !refill && session.number("select count(*) from " + held + " h") > 0;
+    String retried = anyHeld ? held : null;
+    Set<Instant> kept = keepsPeriods ? new SnapshotPeriods(session, route, target).loaded() : null;
     return new LoadPlan(
-        route,
-        target,
-        before,
-        upTo,
-        existing,
-        refill,
-        anyHeld ? held : null,
-        typeChanges,
-        chosen,
-        keepsPeriods ? new SnapshotPeriods(session, route, target).loaded() : null);
+        route, target, before, upTo, existing, refill, retried, typeChanges, chosen, kept);
   }
 
   /** A plan that takes no rows, for trying a target's rules. */
   public static LoadPlan idle(Session session, Route route, Target target) {
-    return new LoadPlan(
-        route,
-        target,
-        new TargetStore(session)
-            .read(target.name())
-            .orElse(new TargetState(route.name(), 0, 0, null, null)),
-        new RouteStore(session, route).position(),
-        session.columns(target.table()),
-        false,
-        null,
-        List.of(),
-        null,
-        null);
+    TargetState unloaded = new TargetState(route.name(), 0, 0, null, null);
+    TargetState before = new TargetStore(session).read(target.name()).orElse(unloaded);
+    RouteStore.Position upTo = new RouteStore(session, route).position();
+    List<Column> existing = session.columns(target.table());
+    return new LoadPlan(route, target, before, upTo, existing, false, null, List.of(), null, null);
   }
 
   /** Each period of a snapshot starts as a copy of the last. */
@@ -152,12 +133,8 @@ public record LoadPlan(
     if (model.strategy() != target.strategy()
         && !(alike.contains(model.strategy()) && alike.contains(target.strategy()))) {
       throw new Failure(
-          "it was loaded as "
-              + model.strategy().written()
-              + ", and is now "
-              + target.strategy().written()
-              + "."
-              + remedy);
+          "it was loaded as %s, and is now %s.%s"
+              .formatted(model.strategy().written(), target.strategy().written(), remedy));
     }
     boolean redefined = !model.definition().equals(TargetModel.definitionOf(target));
     if (redefined && model.adopted()) {

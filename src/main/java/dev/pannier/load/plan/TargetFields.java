@@ -30,14 +30,12 @@ public final class TargetFields {
 
     Set<String> reserved = new HashSet<>(forbidden);
     // A derived column that uses its own name takes that field's place.
-    config
-        .derive()
-        .forEach(
-            (name, sql) -> {
-              if (!SqlIdentifiers.in(sql).contains(Names.column(name))) {
-                reserved.add(Names.column(name));
-              }
-            });
+    for (Map.Entry<String, String> derive : config.derive().entrySet()) {
+      String column = Names.column(derive.getKey());
+      if (!SqlIdentifiers.in(derive.getValue()).contains(column)) {
+        reserved.add(column);
+      }
+    }
     Stream.concat(config.lookups().keySet().stream(), Stream.ofNullable(config.surrogateKey()))
         .map(Names::column)
         .forEach(reserved::add);

@@ -48,15 +48,12 @@ final class FailingRowFinder implements Rules.Trial {
         staged.slots().stream()
             .map(slot -> ", " + Sql.quote(slot.name()) + " = null")
             .collect(joining());
+    String reason = Sql.literal(rule.failsOnRecord());
+    String remedy =
+        Sql.literal(". Mend the record at its source, or the rule and run pannier queue retry");
     session.execute(
         "update %s as s set %s = coalesce(%2$s, %s || coalesce(': ' || e.detail, '') || %s), _filterable = false%s from %s e where e._seq = s._seq"
             .formatted(
-                staged.table(),
-                Verdict.DEAD.column(),
-                Sql.literal(rule.failsOnRecord()),
-                Sql.literal(
-                    ". Mend the record at its source, or the rule and run pannier queue retry"),
-                emptied,
-                RowErrors.TABLE));
+                staged.table(), Verdict.DEAD.column(), reason, remedy, emptied, RowErrors.TABLE));
   }
 }

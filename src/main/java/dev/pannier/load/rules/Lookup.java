@@ -78,21 +78,14 @@ public record Lookup(
     List<Column> theirs = new ArrayList<>();
     for (String written : columns.isEmpty() ? List.<String>of() : config.match().values()) {
       String wanted = Field.columnCalled(written, theirFields);
-      theirs.add(
-          columns.stream()
-              .filter(column -> column.name().equals(wanted))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new Failure(
-                          "the lookup %s matches on %s, which %s does not have. %s"
-                              .formatted(
-                                  name,
-                                  wanted,
-                                  dimension.name(),
-                                  Suggestions.nearest(
-                                      wanted,
-                                      Columns.fitForLogs(dimension.config(), theirFields))))));
+      Optional<Column> found = Columns.find(columns, wanted);
+      if (found.isEmpty()) {
+        List<String> known = Columns.fitForLogs(dimension.config(), theirFields);
+        throw new Failure(
+            "the lookup %s matches on %s, which %s does not have. %s"
+                .formatted(name, wanted, dimension.name(), Suggestions.nearest(wanted, known)));
+      }
+      theirs.add(found.get());
     }
     List<String> key =
         project.keyFields(project.route(dimension.route())).stream()
@@ -306,9 +299,9 @@ public record Lookup(
       return TypeChange.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
     }
     String text = "nullif(trim(" + value + "), '')";
+    String local =
+        TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone);
     return "case when %1$s ~ '^.*:[0-9.]+ ?([A-Za-z].*|[+-][0-9:]+)$' then cast(%1$s as timestamptz) else %2$s end"
-        .formatted(
-            text,
-            TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
+        .formatted(text, local);
   }
 }

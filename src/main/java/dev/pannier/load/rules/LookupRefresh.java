@@ -57,22 +57,22 @@ record LookupRefresh(
 
   /** Brings the rows up to date with the other target. */
   void update(Instant now) {
-    rowsInQuestion()
-        .ifPresent(
-            rows ->
-                load.run(
-                    "resolve again",
-                    """
-                    update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
-                    where (%6$s) and s.%2$s is distinct from %3$s and %7$s is null\
-                    """,
-                    load.plan().table(),
-                    Sql.quote(lookup.column()),
-                    lookup.value(this::input, time()),
-                    Sql.literal(now),
-                    load.report().runId(),
-                    rows,
-                    obstacle().orElse("null")));
+    Optional<String> rows = rowsInQuestion();
+    if (rows.isPresent()) {
+      load.run(
+          "resolve again",
+          """
+          update %1$s as s set %2$s = %3$s, _loaded_at = %4$s, _run_id = %5$d
+          where (%6$s) and s.%2$s is distinct from %3$s and %7$s is null\
+          """,
+          load.plan().table(),
+          Sql.quote(lookup.column()),
+          lookup.value(this::input, time()),
+          Sql.literal(now),
+          load.report().runId(),
+          rows.get(),
+          obstacle().orElse("null"));
+    }
   }
 
   /** Once the load's own rows are in the table. Returns how many dead letters are new. */
@@ -139,15 +139,12 @@ record LookupRefresh(
   }
 
   private String time() {
-    return isUnreadable()
-        .map(
-            unreadable ->
-                "coalesce(%s, s._version_at)"
-                    .formatted(
-                        lookup.asTime(
-                            "case when %s then null else %s end".formatted(unreadable, givenTime()),
-                            ColumnType.TEXT)))
-        .orElseGet(() -> lookup.time(this::input));
+    Optional<String> unreadable = isUnreadable();
+    if (unreadable.isEmpty()) {
+      return lookup.time(this::input);
+    }
+    String readable = "case when %s then null else %s end".formatted(unreadable.get(), givenTime());
+    return "coalesce(%s, s._version_at)".formatted(lookup.asTime(readable, ColumnType.TEXT));
   }
 
   private String givenTime() {
@@ -156,14 +153,14 @@ record LookupRefresh(
 
   /** What the queue shows of a row: its key, and what the lookup reads. */
   private String asJson(List<String> keyColumns) {
+    String member = "%s || coalesce(cast(to_json(s.%s) as text), 'null')";
     return Stream.concat(keyColumns.stream(), lookup.inputs().stream())
         .distinct()
         .filter(name -> Columns.lookupInput(columns, name).isPresent())
         .map(
             name ->
-                "%s || coalesce(cast(to_json(s.%s) as text), 'null')"
-                    .formatted(
-                        Sql.literal(TextNode.valueOf(name) + ":"), Sql.quote(input(name).name())))
+                member.formatted(
+                    Sql.literal(TextNode.valueOf(name) + ":"), Sql.quote(input(name).name())))
         .collect(joining(" || ',' || ", "'{' || ", " || '}'"));
   }
 

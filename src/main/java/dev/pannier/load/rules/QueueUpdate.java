@@ -20,19 +20,16 @@ public record QueueUpdate(LoadContext load, String changes, Instant now) {
   /** Returns how many dead letters are new. */
   public long settle(RuleEvaluation rules) {
     LoadPlan plan = load.plan();
-    HeldVersions held = new HeldVersions(load.session(), plan.target().name());
     Session session = load.session();
+    HeldVersions held = new HeldVersions(session, plan.target().name());
     if (!plan.before().route().equals(plan.route().name())) {
       held.clear();
     }
     if (plan.refill()) {
       // These are about loaded rows, which a refill judges afresh.
       UnresolvedRows.clear(session, plan.target());
-      load.run(
-          "keep dead letters out",
-          "delete from %s where _seq in %s",
-          changes,
-          held.keptOut(plan.deadLetters()));
+      String keptOut = held.keptOut(plan.deadLetters());
+      load.run("keep dead letters out", "delete from %s where _seq in %s", changes, keptOut);
     }
     if (!rules.staged().anyProblem() && !rules.hasRules() && !held.anyQueued()) {
       return 0;
@@ -57,9 +54,8 @@ public record QueueUpdate(LoadContext load, String changes, Instant now) {
     // A rebuild meets versions again that gave up waiting long ago; their clock does not restart.
     String since =
         plan.refill()
-            ? "coalesce(h.held_at, case when v.seq <= "
-                + plan.before().lastSeq()
-                + " then p._collected_at end)"
+            ? "coalesce(h.held_at, case when v.seq <= %d then p._collected_at end)"
+                .formatted(plan.before().lastSeq())
             : "h.held_at";
     load.create(
         "judge",

@@ -95,13 +95,10 @@ record Rule(String name, String sql) {
     }
 
     private static String describe(Rule rule, String refusal) {
+      boolean unknown = UNKNOWN_COLUMN.matcher(refusal).find();
+      String hint = unknown ? ", or if the field is yet to come, declare it under columns" : "";
       return "the rule '%s' cannot run: %s Mend the rule%s."
-          .formatted(
-              rule.name,
-              refusal.replaceFirst("[.!]?$", "."),
-              UNKNOWN_COLUMN.matcher(refusal).find()
-                  ? ", or if the field is yet to come, declare it under columns"
-                  : "");
+          .formatted(rule.name, refusal.replaceFirst("[.!]?$", "."), hint);
     }
 
     Rule rule() {

@@ -21,6 +21,7 @@ import dev.pannier.warehouse.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Compiles a target's rules ahead of a load, on temporary tables only. */
@@ -77,20 +78,16 @@ public record RuleCheck(Project project, Session session, Target target) {
   /** Whether the rule uses a field that has no type yet, or a target that has no rows yet. */
   private boolean mayCompileLater(Rule rule, List<Field> fields) {
     Set<String> names = SqlIdentifiers.in(rule.sql());
-    return fields.stream()
-            .anyMatch(field -> field.type() == null && names.stream().anyMatch(field::isCalled))
+    Predicate<Field> isUntyped =
+        field -> field.type() == null && names.stream().anyMatch(field::isCalled);
+    return fields.stream().anyMatch(isUntyped)
         || (names.contains("select")
-            && project.targets().stream()
-                .filter(
-                    other ->
-                        names.contains(other.table().table())
-                            || names.contains(other.table().table() + "_latest"))
-                .anyMatch(
-                    other ->
-                        new TargetStore(session)
-                                .read(other.name())
-                                .map(TargetState::lastSeq)
-                                .orElse(0L)
-                            == 0));
+            && project.targets().stream().anyMatch(other -> readsEmpty(names, other)));
+  }
+
+  private boolean readsEmpty(Set<String> names, Target other) {
+    String table = other.table().table();
+    return (names.contains(table) || names.contains(table + "_latest"))
+        && new TargetStore(session).read(other.name()).map(TargetState::lastSeq).orElse(0L) == 0;
   }
 }

@@ -88,11 +88,9 @@ public final class Rules {
     lookups.forEach(lookup -> judge(lookup, input));
     require();
     chain.set("_deleted", "_deleted or (" + DEAD + " is null and not _live)");
+    String reason = "coalesce(%s, case _unmet%s end)";
     reasons.forEach(
-        (verdict, cases) ->
-            chain.set(
-                verdict.column(),
-                "coalesce(%s, case _unmet%s end)".formatted(verdict.column(), cases)));
+        (verdict, cases) -> chain.set(verdict.column(), reason.formatted(verdict.column(), cases)));
     return chain.sql();
   }
 
@@ -133,10 +131,8 @@ public final class Rules {
           && type.precision() > 0
           && chain.has(field.column())
           && mentioned.stream().anyMatch(field::isCalled)) {
-        chain.set(
-            field.column(),
-            "cast(%s as decimal(%d,%d))"
-                .formatted(Sql.quote(field.column()), ColumnType.MAX_PRECISION, type.scale()));
+        ColumnType widest = ColumnType.decimal(ColumnType.MAX_PRECISION, type.scale());
+        chain.set(field.column(), "cast(%s as %s)".formatted(Sql.quote(field.column()), widest));
       }
     }
   }
@@ -148,22 +144,19 @@ public final class Rules {
             SqlIdentifiers.in(where),
             config.derive().keySet().stream().map(Names::column).toList());
     if (where != null && filterFirst) {
-      add(
-          Rule.where(where),
-          DEAD,
-          "case when _filterable then case when %s is true then %s end else %2$s end"
-              .formatted(expression(where), DEAD));
+      String unlessUnwanted =
+          "case when _filterable then case when %s is true then %s end else %2$s end";
+      add(Rule.where(where), DEAD, unlessUnwanted.formatted(expression(where), DEAD));
       filter(where);
     }
     for (Map.Entry<String, String> derive : config.derive().entrySet()) {
       ColumnType declared = config.columns().get(derive.getKey());
       String value = expression(derive.getValue());
+      if (declared != null) {
+        value = "cast(" + value + " as " + session.dialect().typeName(declared) + ")";
+      }
       addColumn(
-          Rule.derive(derive.getKey(), derive.getValue()),
-          Names.column(derive.getKey()),
-          declared == null
-              ? value
-              : "cast(" + value + " as " + session.dialect().typeName(declared) + ")");
+          Rule.derive(derive.getKey(), derive.getValue()), Names.column(derive.getKey()), value);
     }
     if (where != null && !filterFirst) {
       filter(where);
@@ -171,22 +164,16 @@ public final class Rules {
   }
 
   private void filter(String where) {
-    add(
-        Rule.where(where),
-        "_live",
-        "case when _live then " + expression(where) + " is true else false end");
+    String live = "case when _live then " + expression(where) + " is true else false end";
+    add(Rule.where(where), "_live", live);
   }
 
   private void check() {
     for (String check : config.check()) {
-      addVerdict(
-          Rule.check(check),
-          expression(check) + " is false",
-          Verdict.DEAD,
-          "the check "
-              + check
-              + " is false. Mend the record at its source, or change the check and run pannier"
-              + " queue retry");
+      String reason =
+          "the check %s is false. Mend the record at its source, or change the check and run pannier queue retry"
+              .formatted(check);
+      addVerdict(Rule.check(check), expression(check) + " is false", Verdict.DEAD, reason);
     }
   }
 
@@ -194,20 +181,18 @@ public final class Rules {
   private void lookUp(Lookup lookup, Function<String, Column> input) {
     Rule rule = Rule.lookup(lookup.column());
     if (lookup.at() != null) {
-      addColumn(
-          rule,
-          timeColumn(lookup),
-          "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end");
+      String time =
+          "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end";
+      addColumn(rule, timeColumn(lookup), time);
     }
     String value = lookup.value(input, time(lookup));
     Optional<String> loaded = plan.refill() ? lookup.loadedValue(plan, input) : Optional.empty();
-    addColumn(
-        rule,
-        lookup.column(),
-        loaded.isEmpty()
-            ? value
-            : "coalesce(%s, case when s._seq <= %d then %s end)"
-                .formatted(value, plan.before().lastSeq(), loaded.get()));
+    if (loaded.isPresent()) {
+      value =
+          "coalesce(%s, case when s._seq <= %d then %s end)"
+              .formatted(value, plan.before().lastSeq(), loaded.get());
+    }
+    addColumn(rule, lookup.column(), value);
   }
 
   private static String timeColumn(Lookup lookup) {
@@ -224,11 +209,10 @@ public final class Rules {
         .isAmbiguous(input, time(lookup))
         .ifPresent(condition -> addVerdict(rule, condition, Verdict.DEAD, lookup.ambiguity()));
     if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
-      addVerdict(
-          rule,
-          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
-          Verdict.WAITING,
-          lookup.column() + ": there is no row yet in " + lookup.reference());
+      String unknown =
+          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input);
+      String reason = lookup.column() + ": there is no row yet in " + lookup.reference();
+      addVerdict(rule, unknown, Verdict.WAITING, reason);
     }
   }
 
@@ -241,13 +225,9 @@ public final class Rules {
   }
 
   private Failure unknownInput(String name) {
-    String nearest = Suggestions.nearest(name, Columns.fitForLogs(config, fields));
     return new Failure(
-        "a lookup reads the column "
-            + name
-            + ", which no record has. "
-            + nearest
-            + " If it is yet to come, declare it under columns.");
+        "a lookup reads the column %s, which no record has. %s If it is yet to come, declare it under columns."
+            .formatted(name, Suggestions.nearest(name, Columns.fitForLogs(config, fields))));
   }
 
   private void require() {
@@ -259,10 +239,10 @@ public final class Rules {
     TargetModel model = plan.before().model();
     // A refill does not make a record wait for what was true when it first loaded.
     if (plan.refill() && model != null && model.require().equals(require)) {
+      String held = new HeldVersions(session, plan.target().name()).all();
       unmet +=
           " and (s._seq > %d or s._seq in (select seq from %s h))"
-              .formatted(
-                  plan.before().lastSeq(), new HeldVersions(session, plan.target().name()).all());
+              .formatted(plan.before().lastSeq(), held);
     }
     addVerdict(
         Rule.require(require), unmet, Verdict.WAITING, "require: " + require + " is not true yet");
@@ -294,11 +274,8 @@ public final class Rules {
   private void addVerdict(Rule rule, String condition, Verdict verdict, String reason) {
     int number = ++conditions;
     reasons.merge(verdict, " when " + number + " then " + Sql.literal(reason), String::concat);
-    add(
-        rule,
-        "_unmet",
-        "coalesce(_unmet, case when _live then case when %s then %d end end)"
-            .formatted(condition, number));
+    String unmet = "coalesce(_unmet, case when _live then case when %s then %d end end)";
+    add(rule, "_unmet", unmet.formatted(condition, number));
   }
 
   private void add(Rule rule, String column, String value) {

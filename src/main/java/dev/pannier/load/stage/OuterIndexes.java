@@ -72,11 +72,8 @@ public final class OuterIndexes {
     LoadPlan plan = load.plan();
     for (Column column : needed) {
       if (plan.afterSeq() > 0 && plan.column(column.name()).isEmpty()) {
-        load.run(
-            "fill index",
-            "update %s set %s = 0 where _index is not null",
-            plan.table(),
-            Sql.quote(column.name()));
+        String fill = "update %s set %s = 0 where _index is not null";
+        load.run("fill index", fill, plan.table(), Sql.quote(column.name()));
       }
     }
   }

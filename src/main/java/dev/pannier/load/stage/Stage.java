@@ -12,12 +12,14 @@ import dev.pannier.io.ReadAhead;
 import dev.pannier.load.plan.LoadContext;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.TargetFields;
+import dev.pannier.load.stage.PendingVersions.Version;
 import dev.pannier.record.Field;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
 import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnLimits;
 import dev.pannier.shape.FieldCatalog;
+import dev.pannier.shape.FieldRules;
 import dev.pannier.shape.Shaper;
 import dev.pannier.shape.Unnester;
 import dev.pannier.state.ExtractStore;
@@ -93,12 +95,8 @@ public final class Stage {
     this.load = load;
     this.plan = load.plan();
     this.writer = load.session();
-    this.catalog =
-        new FieldCatalog(
-            TargetFields.of(load.project(), plan, writer),
-            plan.knownFields(),
-            plan.refill(),
-            limits);
+    FieldRules rules = TargetFields.of(load.project(), plan, writer);
+    this.catalog = new FieldCatalog(rules, plan.knownFields(), plan.refill(), limits);
     this.aliases =
         new Aliases(
             plan.route().config().aliases(), plan.knownFields().stream().map(Field::path).toList());
@@ -133,41 +131,32 @@ public final class Stage {
       } while (pass.isStale());
       writer.analyze(writer.dialect().temporary(table));
       load.log("type values", pass.rows, start, null);
+      List<Column> indexes = pass.indexes.needed(plan);
       return new Staged(
-          table,
-          catalog,
-          pass.slots,
-          pass.rows,
-          pass.onlyNewKeys,
-          pass.anyProblem,
-          pass.indexes.needed(plan));
+          table, catalog, pass.slots, pass.rows, pass.onlyNewKeys, pass.anyProblem, indexes);
     }
   }
 
   /** Those that a source has named without giving a record, as an empty table does. */
   private void learnAnnouncedColumns() {
     long extract = plan.upTo().lastExtract();
-    new ExtractStore(writer, plan.route().name())
-        .lastSpellingUpTo(extract)
-        .ifPresent(
-            spelling -> {
-              List<JsonNode> nulls =
-                  Collections.nCopies(spelling.fields().size(), NullNode.instance);
-              Shaper shaper = new Shaper(catalog, text -> null);
-              shaper.enter(extract, spelling);
-              shaper.shape(
-                  new DroppedFields(plan.route().config().drop())
-                      .from(new RawRecord(spelling.fields(), nulls)));
-            });
+    Spelling spelling =
+        new ExtractStore(writer, plan.route().name()).lastSpellingUpTo(extract).orElse(null);
+    if (spelling != null) {
+      List<JsonNode> nulls = Collections.nCopies(spelling.fields().size(), NullNode.instance);
+      RawRecord record = new RawRecord(spelling.fields(), nulls);
+      Shaper shaper = new Shaper(catalog, text -> null);
+      shaper.enter(extract, spelling);
+      shaper.shape(new DroppedFields(plan.route().config().drop()).from(record));
+    }
   }
 
   private Spelling spelling(long extract) {
     if (!spellings.containsKey(extract)) {
 
       try (Session session = load.warehouse().open()) {
-        spellings =
-            new ExtractStore(session, plan.route().name())
-                .spellingsBetween(extract, extract + SPELLINGS_AT_ONCE);
+        ExtractStore extracts = new ExtractStore(session, plan.route().name());
+        spellings = extracts.spellingsBetween(extract, extract + SPELLINGS_AT_ONCE);
       }
     }
     return aliases.apply(Spelling.fromJson(requireNonNull(spellings.get(extract))));
@@ -195,11 +184,8 @@ public final class Stage {
     void over(PendingVersions versions, long lastSeq) {
 
       try (BulkWriter bulk = writer.bulk(writer.createTemporary(load.stageTable(), columns));
-          ReadAhead<PendingVersions.Version> batches =
-              new ReadAhead<>(
-                  "psa-reader",
-                  PendingVersions.Version::size,
-                  sink -> versions.read(lastSeq, sink))) {
+          ReadAhead<Version> batches =
+              new ReadAhead<>("psa-reader", Version::size, sink -> versions.read(lastSeq, sink))) {
         while (batches.hasNext()) {
           batches.next().forEach(version -> take(version, bulk));
           load.report().progress("loading " + plan.target().name(), rows);
@@ -211,7 +197,7 @@ public final class Stage {
       }
     }
 
-    private void take(PendingVersions.Version version, BulkWriter bulk) {
+    private void take(Version version, BulkWriter bulk) {
       rows++;
       onlyNewKeys &= version.change() == ChangeKind.NEW;
       if (version.extract() != extract) {
@@ -235,11 +221,7 @@ public final class Stage {
     }
 
     private void write(
-        PendingVersions.Version version,
-        byte[] key,
-        Shaper.Shaped shaped,
-        boolean deleted,
-        BulkWriter bulk) {
+        Version version, byte[] key, Shaper.Shaped shaped, boolean deleted, BulkWriter bulk) {
       @Nullable Object[] values = shaped.values();
       String unstorable = writer.dialect().objectionTo(values);
       String problem =

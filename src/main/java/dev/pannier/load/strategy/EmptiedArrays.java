@@ -8,32 +8,24 @@ import dev.pannier.warehouse.Sql;
  * Under `unnest` into `append`, a version without elements adds no row to take the place of the
  * earlier ones in `_latest`. So it marks them.
  */
-final class EmptiedArrays {
-
-  private EmptiedArrays() {}
-
-  static void mark(StrategyContext context) {
+record EmptiedArrays(StrategyContext context) {
+  void mark() {
     LoadPlan plan = context.plan();
     String versions = "select _key, _seq, _version_at, _change from ";
     if (plan.lacksEmptiedMarks() && plan.afterSeq() > 0) {
-      mark(
-          context,
-          versions
-              + "%s p where _seq <= %d and not exists (select 1 from %s t where t._seq = p._seq) and not exists (select 1 from %s h where h.seq = p._seq)"
-                  .formatted(
-                      Sql.quote(plan.route().psa()),
-                      plan.afterSeq(),
-                      plan.table(),
-                      new HeldVersions(context.load().session(), plan.target().name()).all()));
+      String held = new HeldVersions(context.load().session(), plan.target().name()).all();
+      String rowless =
+          "%s p where _seq <= %d and not exists (select 1 from %s t where t._seq = p._seq) and not exists (select 1 from %s h where h.seq = p._seq)"
+              .formatted(Sql.quote(plan.route().psa()), plan.afterSeq(), plan.table(), held);
+      mark(versions + rowless);
     }
     if (!context.onlyNewKeys()) {
-      mark(
-          context, versions + context.changes() + " group by 1, 2, 3, 4 having bool_and(_deleted)");
+      mark(versions + context.changes() + " group by 1, 2, 3, 4 having bool_and(_deleted)");
     }
   }
 
   /** A deleted record stays in `append`, and so do its elements. */
-  private static void mark(StrategyContext context, String emptyVersions) {
+  private void mark(String emptyVersions) {
     context.run(
         "mark emptied arrays",
         """

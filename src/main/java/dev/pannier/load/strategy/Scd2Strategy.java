@@ -6,10 +6,8 @@ import dev.pannier.load.table.TableLayout;
  * The `scd2` strategy. Each key's current row and its staged versions are laid end to end and cut
  * into spans in which nothing tracked changes. A live span is a row of the table.
  */
-final class Scd2Strategy {
-  private Scd2Strategy() {}
-
-  static void apply(StrategyContext context) {
+record Scd2Strategy(StrategyContext context) {
+  void apply() {
     TableLayout layout = context.layout();
     // A key's current row, or the end of its last, takes the place 0, before any staged version.
     context
@@ -45,7 +43,7 @@ final class Scd2Strategy {
                     layout.tracked(false),
                     layout.trackedAsNull()));
     if (!context.onlyNewKeys() && context.plan().route().cursorField() != null) {
-      dateByCursors(context);
+      dateByCursors();
     }
     if (!context.onlyNewKeys()) {
       context.run(
@@ -82,7 +80,7 @@ final class Scd2Strategy {
         context.stamp(),
         context.changes());
     if (context.plan().route().cursorField() != null) {
-      endFutureVersions(context);
+      endFutureVersions();
     }
   }
 
@@ -90,7 +88,7 @@ final class Scd2Strategy {
    * A version that is dated in the future ends before it begins when it is corrected. It was never
    * valid, and the one before it lasted until the correction.
    */
-  private static void endFutureVersions(StrategyContext context) {
+  private void endFutureVersions() {
     context.run(
         "end future versions",
         """
@@ -106,7 +104,7 @@ final class Scd2Strategy {
    * The PSA dates a version by its extract where its cursor is no later than the key's last change.
    * If that change opened no version here, the cursor counts after all, and then so may the next.
    */
-  private static void dateByCursors(StrategyContext context) {
+  private void dateByCursors() {
     String neighbours =
         "(select _key, first_seq, lag(valid_from) over w as previous, lead(valid_from) over w as"
             + " following from pannier_spans window w as (partition by _key order by first_seq)) n"

@@ -2,11 +2,9 @@ package dev.pannier.load.strategy;
 
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.SnapshotPeriods;
-import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.values.ColumnType;
-import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -16,17 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The `snapshot` strategy. A period holds what was live after its last extract: it starts as a copy
  * of the period loaded before it, and the staged versions are then laid over it.
  */
-final class SnapshotStrategy {
-  private SnapshotStrategy() {}
-
-  static void apply(StrategyContext context) {
-    Instant base = stagePeriods(context);
+record SnapshotStrategy(StrategyContext context) {
+  void apply() {
+    Instant base = stagePeriods();
     String names = context.layout().names();
     String fresh =
         "select period from pannier_periods where last_extract > " + context.plan().afterExtract();
@@ -74,7 +71,7 @@ final class SnapshotStrategy {
    * Lists the periods that this load can touch: those of new extracts, and any since the extract of
    * a record that has waited. Returns the period of the last extract loaded before.
    */
-  private static @Nullable Instant stagePeriods(StrategyContext context) {
+  private @Nullable Instant stagePeriods() {
     Session session = context.load().session();
     LoadPlan plan = context.plan();
     long firstSeq =
@@ -82,40 +79,34 @@ final class SnapshotStrategy {
             "select coalesce(min(_seq), " + Long.MAX_VALUE + ") from " + context.changes());
     Map<Instant, RouteStore.Position> periods = new HashMap<>();
     AtomicReference<@Nullable Instant> base = new AtomicReference<>();
+    SnapshotPeriods calendar = new SnapshotPeriods(session, plan.route(), plan.target());
+    Consumer<ExtractStore.Dated> note =
+        extract -> {
+          Instant period = calendar.of(extract);
+          periods.put(period, extract.end());
+          if (extract.end().lastExtract() == plan.afterExtract()) {
+            base.set(period);
+          }
+        };
     new ExtractStore(session, plan.route().name())
-        .eachFrom(
-            plan.afterExtract(),
-            firstSeq,
-            plan.upTo().lastExtract(),
-            extract -> {
-              Instant period =
-                  new SnapshotPeriods(session, plan.route(), plan.target()).of(extract);
-              periods.put(period, extract.end());
-              if (extract.end().lastExtract() == plan.afterExtract()) {
-                base.set(period);
-              }
-            });
+        .eachFrom(plan.afterExtract(), firstSeq, plan.upTo().lastExtract(), note);
     Set<Instant> kept = plan.keptPeriods();
     if (kept != null) {
+      long loaded = plan.before().lastExtract();
       periods
           .entrySet()
           .removeIf(
               period ->
-                  period.getValue().lastExtract() < plan.before().lastExtract()
-                      && !kept.contains(period.getKey()));
+                  period.getValue().lastExtract() < loaded && !kept.contains(period.getKey()));
     }
-    TableName table =
-        session.createTemporary(
-            "pannier_periods",
-            List.of(
-                new Column("period", ColumnType.TIMESTAMP),
-                new Column("last_seq", ColumnType.BIGINT),
-                new Column("last_extract", ColumnType.BIGINT)));
-    try (BulkWriter writer = session.bulk(table)) {
-      periods.forEach((period, end) -> writer.row(period, end.lastSeq(), end.lastExtract()));
-      writer.finish();
-    }
-    session.analyze(table);
+    session.createTemporary(
+        "pannier_periods",
+        List.of(
+            new Column("period", ColumnType.TIMESTAMP),
+            new Column("last_seq", ColumnType.BIGINT),
+            new Column("last_extract", ColumnType.BIGINT)),
+        writer ->
+            periods.forEach((period, end) -> writer.row(period, end.lastSeq(), end.lastExtract())));
     return base.get();
   }
 }

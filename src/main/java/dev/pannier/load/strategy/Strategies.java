@@ -4,26 +4,24 @@ import dev.pannier.config.TargetConfig;
 import dev.pannier.warehouse.Sql;
 
 /** Each strategy as a short list of set-based statements, which all warehouses share. */
-public final class Strategies {
-  private Strategies() {}
-
-  public static void apply(StrategyContext context) {
+public record Strategies(StrategyContext context) {
+  public void apply() {
     switch (context.plan().target().strategy()) {
-      case APPEND -> append(context);
+      case APPEND -> append();
       case APPEND_NEW -> {
         context.keepOnly("min", "not _deleted");
         context.insertMissingKeys();
       }
-      case UPSERT -> upsert(context);
-      case MIRROR -> mirror(context);
-      case REPLACE -> replace(context, "delete from");
-      case TRUNCATE -> replace(context, "truncate table");
-      case SNAPSHOT -> SnapshotStrategy.apply(context);
-      case SCD2 -> Scd2Strategy.apply(context);
+      case UPSERT -> upsert();
+      case MIRROR -> mirror();
+      case REPLACE -> replace("delete from");
+      case TRUNCATE -> replace("truncate table");
+      case SNAPSHOT -> new SnapshotStrategy(context).apply();
+      case SCD2 -> new Scd2Strategy(context).apply();
     }
   }
 
-  private static void append(StrategyContext context) {
+  private void append() {
     TargetConfig config = context.plan().target().config();
     boolean showsWholeRecord =
         config.select().isEmpty()
@@ -34,16 +32,16 @@ public final class Strategies {
         && showsWholeRecord
         && context.plan().route().hasKey()
         && context.plan().route().config().source().mayRespell()) {
-      skipRespelled(context);
+      skipRespelled();
     }
     context.insert("true");
     if (context.plan().marksEmptiedArrays()) {
-      EmptiedArrays.mark(context);
+      new EmptiedArrays(context).mark();
     }
   }
 
   /** A file saved another way has other text, and so other hashes, but no new version. */
-  private static void skipRespelled(StrategyContext context) {
+  private void skipRespelled() {
 
     context.run(
         "skip respelled versions",
@@ -66,13 +64,13 @@ public final class Strategies {
         Sql.quote(context.plan().route().psa()));
   }
 
-  private static void upsert(StrategyContext context) {
+  private void upsert() {
     context.keepOnly("max", "not _deleted");
     if (context.updatesInPlace()) {
-      update(context, "_deleted_at = null, ");
+      update("_deleted_at = null, ");
       context.insertMissingKeys();
     } else {
-      delete(context, "not _deleted");
+      delete("not _deleted");
       context.insert("true");
     }
     context.runUnlessAllNew(
@@ -89,55 +87,39 @@ public final class Strategies {
         context.changes());
   }
 
-  private static void mirror(StrategyContext context) {
+  private void mirror() {
     context.keepOnly("max", "true");
     if (context.updatesInPlace()) {
-      delete(context, "_deleted");
-      update(context, "");
+      delete("_deleted");
+      update("");
       context.insertMissingKeys();
     } else {
-      delete(context, "true");
+      delete("true");
       context.insert("true");
     }
   }
 
-  private static void delete(StrategyContext context, String condition) {
-    context.runUnlessAllNew(
-        "delete",
-        "delete from %s where _key in (select _key from %s where %s)",
-        context.table(),
-        context.changes(),
-        condition);
+  private void delete(String condition) {
+    String delete = "delete from %s where _key in (select _key from %s where %s)";
+    context.runUnlessAllNew("delete", delete, context.table(), context.changes(), condition);
   }
 
-  private static void update(StrategyContext context, String more) {
-    context.runUnlessAllNew(
-        "update",
-        "update %s as t set %s%s%s\nfrom %s s where t._key = s._key and not s._deleted",
-        context.table(),
-        context.layout().assignments(),
-        more,
-        context.restamp(),
-        context.changes());
+  private void update(String more) {
+    String assignments = context.layout().assignments() + more + context.restamp();
+    String update = "update %s as t set %s\nfrom %s s where t._key = s._key and not s._deleted";
+    context.runUnlessAllNew("update", update, context.table(), assignments, context.changes());
   }
 
-  private static void replace(StrategyContext context, String emptying) {
+  private void replace(String emptying) {
     context.keepOnly("max", "true");
     String names = context.layout().names();
-    context
-        .load()
-        .create(
-            "keep unchanged rows",
-            "pannier_kept",
-            "select %s from %s t where _key is not null and not exists (select 1 from %s s where s._key = t._key)"
-                .formatted(names, context.table(), context.changes()));
+    String unchanged =
+        "select %s from %s t where _key is not null and not exists (select 1 from %s s where s._key = t._key)"
+            .formatted(names, context.table(), context.changes());
+    context.load().create("keep unchanged rows", "pannier_kept", unchanged);
     context.run("empty", "%s %s", emptying, context.table());
-    context.run(
-        "insert unchanged rows",
-        "insert into %s (%s, _loaded_at, _run_id) select *, %s from pannier_kept",
-        context.table(),
-        names,
-        context.stamp());
+    String insert = "insert into %s (%s, _loaded_at, _run_id) select *, %s from pannier_kept";
+    context.run("insert unchanged rows", insert, context.table(), names, context.stamp());
     context.insert("true");
   }
 }

@@ -53,16 +53,10 @@ public record StrategyContext(
 
   /** Inserts the live staged rows that meet a condition. */
   void insert(String condition) {
-    run(
-        "insert",
+    String insert =
         "insert into %s (%s, _loaded_at, _run_id)\n"
-            + "select %s, %s from %s s where not s._deleted and %s",
-        table(),
-        layout.names(),
-        layout.values(),
-        stamp(),
-        changes,
-        condition);
+            + "select %s, %s from %s s where not s._deleted and %s";
+    run("insert", insert, table(), layout.names(), layout.values(), stamp(), changes, condition);
   }
 
   void insertMissingKeys() {

@@ -24,10 +24,8 @@ public final class TableAdoption {
         && plan.target().config().surrogateKey() != null
         && session.number("select count(*) from " + plan.table()) > 0) {
       throw new Failure(
-          "the table already has rows, whose keys would clash with those of surrogate_key. Load"
-              + " into another table, or run pannier rebuild "
-              + plan.target().name()
-              + " to replace them.");
+          "the table already has rows, whose keys would clash with those of surrogate_key. Load into another table, or run pannier rebuild %s to replace them."
+              .formatted(plan.target().name()));
     }
   }
 
@@ -51,12 +49,7 @@ public final class TableAdoption {
         key.stream()
             .map(filled -> "t." + filled.name() + " = " + filled.value())
             .collect(joining(" and "));
-    return load.run(
-            "match existing rows",
-            "update %s as t set _key = s._key from %s s where t._key is null and %s",
-            plan.table(),
-            changes,
-            equal)
-        > 0;
+    String match = "update %s as t set _key = s._key from %s s where t._key is null and %s";
+    return load.run("match existing rows", match, plan.table(), changes, equal) > 0;
   }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -181,12 +182,9 @@ public record TableLayout(List<Filled> data, List<Column> system) {
                   new Column("_version", ColumnType.BIGINT));
           default -> List.of();
         };
-    return Stream.concat(
-            own.stream(),
-            Stream.of(
-                new Column("_loaded_at", ColumnType.TIMESTAMP),
-                new Column("_run_id", ColumnType.BIGINT)))
-        .toList();
+    Column loadedAt = new Column("_loaded_at", ColumnType.TIMESTAMP);
+    Column runId = new Column("_run_id", ColumnType.BIGINT);
+    return Stream.concat(own.stream(), Stream.of(loadedAt, runId)).toList();
   }
 
   public List<Column> columns() {
@@ -221,14 +219,10 @@ public record TableLayout(List<Filled> data, List<Column> system) {
 
   /** The tracked columns for {@link #sameAsPrevious}, from staged rows or from the table `t`. */
   public String tracked(boolean staged) {
+    Function<Filled, String> value = filled -> staged ? filled.value() : "t." + filled.name();
     return data.stream()
         .filter(Filled::tracked)
-        .map(
-            filled ->
-                ", "
-                    + filled.comparable(staged ? filled.value() : "t." + filled.name())
-                    + " as "
-                    + filled.name())
+        .map(filled -> ", " + filled.comparable(value.apply(filled)) + " as " + filled.name())
         .collect(joining());
   }
 

@@ -20,7 +20,6 @@ import dev.pannier.warehouse.View;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -54,13 +53,8 @@ public final class TargetTable {
       return wanted.stream().map(Column::name).toList();
     }
     load.runAll("alter table", session.dialect().allowChanges(session, name));
-    Map<String, ColumnType> foreign = plan.foreignColumns();
-    List<String> own =
-        new ArrayList<>(
-            plan.existing().stream()
-                .map(Column::name)
-                .filter(column -> !foreign.containsKey(column))
-                .toList());
+    List<String> own = new ArrayList<>(plan.existing().stream().map(Column::name).toList());
+    own.removeIf(plan.foreignColumns()::containsKey);
     List<Column> added =
         wanted.stream().filter(column -> plan.column(column.name()).isEmpty()).toList();
     List<Alteration> alterations = new ArrayList<>();
@@ -73,11 +67,8 @@ public final class TargetTable {
       }
     }
     for (Column column : added) {
-      load.run(
-          "add column",
-          "alter table %s add column %s",
-          plan.table(),
-          session.definitions(List.of(column)));
+      String definition = session.definitions(List.of(column));
+      load.run("add column", "alter table %s add column %s", plan.table(), definition);
       own.add(column.name());
     }
     if (!alterations.isEmpty()) {
@@ -157,13 +148,13 @@ public final class TargetTable {
   }
 
   private @Nullable View latestView() {
-    return plan.target().strategy() == Strategy.APPEND && plan.route().hasKey()
-        ? new View(
-            name.withSuffix("_latest"),
-            "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
-                .formatted(
-                    plan.table(), plan.marksEmptiedArrays() ? "_emptied_at is null and " : ""))
-        : null;
+    if (plan.target().strategy() != Strategy.APPEND || !plan.route().hasKey()) {
+      return null;
+    }
+    String query =
+        "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
+            .formatted(plan.table(), plan.marksEmptiedArrays() ? "_emptied_at is null and " : "");
+    return new View(name.withSuffix("_latest"), query);
   }
 
   /** Indexes what loads and lookups search by, and the key that users will. */
