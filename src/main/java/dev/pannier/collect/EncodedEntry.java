@@ -41,6 +41,12 @@ record EncodedEntry(
 
   static final long NO_TEXT = -1;
 
+  /** The same entry, with the hash and the scope that it is stored under. */
+  EncodedEntry storedAs(long storedHash, @Nullable String storedScope) {
+    String inScope = storedScope == null ? "" : storedScope;
+    return new EncodedEntry(kind, key, inScope, storedHash, cursor, pass, page, line, text);
+  }
+
   boolean hasKey() {
     return kind != Kind.REJECTED && !key.isEmpty();
   }

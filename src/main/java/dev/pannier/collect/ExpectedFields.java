@@ -44,10 +44,8 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
     if (lastSeq == 0) {
       return NONE;
     }
-    long records =
-        Math.min(
-            STORED_RECORDS,
-            1 + STORED_BYTES / (1 + new ExtractStore(session, route.name()).largestRecordAfter(0)));
+    long largest = new ExtractStore(session, route.name()).largestRecordAfter(0);
+    long records = Math.min(STORED_RECORDS, 1 + STORED_BYTES / (1 + largest));
     FieldCounts counts = new FieldCounts(route, NONE);
     session.stream(
         "select _record from %s where not _deleted and _seq > %d order by _seq desc limit %d"

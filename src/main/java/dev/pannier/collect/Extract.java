@@ -79,6 +79,10 @@ public final class Extract implements AutoCloseable {
     return line > 0 ? plan.name() + ":" + line : plan.name();
   }
 
+  public Collector collector() {
+    return collector;
+  }
+
   public Instant startedAt() {
     return startedAt;
   }
@@ -201,9 +205,7 @@ public final class Extract implements AutoCloseable {
       checkFields(summary, guard);
       collector.observer().beforeCommit(plan, heldInFullestPass());
     }
-    report.step(
-        new RunReport.Step(
-            "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
+    report.step("read " + plan.name(), summary.received(), startNanos);
     UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, file.facts, lastEntry);
     new ExtractCommit(collector, summary, spool, file, lastLine)
         .run(

@@ -1,11 +1,8 @@
 package dev.pannier.collect;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig;
-import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
@@ -21,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +40,7 @@ record ExtractCommit(
 
   void run(ExtractGuard guard, Consumer<Session> alongside) {
     Route route = collector.route();
-    AtomicReference<Stored> stored = new AtomicReference<>();
+    Stored stored;
     try (Session reader = collector.warehouse().open();
         Session writer = collector.warehouse().open();
         RejectedEntries rejects = new RejectedEntries(collector, extract.plan(), spool)) {
@@ -56,33 +52,35 @@ record ExtractCommit(
       comparison.prepare();
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
-      writer.transaction(
-          () -> {
-            routes.claim(position);
-            VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
-            if (versions.lastSeq() > position.lastSeq()) {
-              updateKeys(writer, position.lastSeq(), versions);
-              routes.advanceTo(versions.lastSeq());
-            }
-            stored.set(new Stored(versions, rejects.store(writer)));
-            if (extract.isFeed()) {
-              new FeedEntryStore(writer, route.name())
-                  .replaceWith(spool::writeDeletionsWithoutCursor);
-            } else if (extract.plan().kind() == ExtractKind.KEYS
-                && route.config().source().isPolled()) {
-              UncollectedKeys.store(writer, route, comparison);
-            }
-            log(
-                writer,
-                new RouteStore.Position(versions.lastSeq(), position.lastExtract() + 1),
-                versions.counts());
-            if (file.later != null) {
-              file.later.judgePartitions(writer);
-            }
-            alongside.accept(writer);
-          });
+      stored =
+          writer.transactionResult(
+              () -> {
+                routes.claim(position);
+                VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
+                if (versions.lastSeq() > position.lastSeq()) {
+                  updateKeys(writer, position.lastSeq(), versions);
+                  routes.advanceTo(versions.lastSeq());
+                }
+                long deadLetters = rejects.store(writer);
+                storeKeyList(writer, comparison);
+                log(writer, position.lastExtract() + 1, versions);
+                if (file.later != null) {
+                  file.later.judgePartitions(writer);
+                }
+                alongside.accept(writer);
+                return new Stored(versions, deadLetters);
+              });
     }
-    tell(requireNonNull(stored.get()));
+    tell(stored);
+  }
+
+  private void storeKeyList(Session writer, KeyComparison comparison) {
+    Route route = collector.route();
+    if (extract.isFeed()) {
+      new FeedEntryStore(writer, route.name()).replaceWith(spool::writeDeletionsWithoutCursor);
+    } else if (extract.plan().kind() == ExtractKind.KEYS && route.config().source().isPolled()) {
+      UncollectedKeys.store(writer, route, comparison);
+    }
   }
 
   private VersionWriter storeVersions(
@@ -106,9 +104,7 @@ record ExtractCommit(
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
-    collector
-        .report()
-        .step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
+    collector.report().step("store versions", stored, start);
     long deleted = versions.count(ChangeKind.DELETED);
     if (lastLine != null) {
       guard.judgeUnterminatedLine(deleted - stated, lastLine.shortensStoredValue(writer, spool));
@@ -194,7 +190,8 @@ record ExtractCommit(
     }
   }
 
-  private void log(Session writer, RouteStore.Position end, ExtractStore.Counts counts) {
+  private void log(Session writer, long extractId, VersionWriter versions) {
+    RouteStore.Position end = new RouteStore.Position(versions.lastSeq(), extractId);
     ExtractPlan plan = extract.plan();
     ExtractStore extracts = new ExtractStore(writer, collector.route().name());
     ExtractStore.Row row =
@@ -204,7 +201,7 @@ record ExtractCommit(
             plan.kind(),
             plan.name(),
             extract.startedAt(),
-            counts,
+            versions.counts(),
             extract.spelling(),
             spool.largestText(),
             extract.whole());

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * Stops an extract that would take away more than a healthy source does: records, by any way of
@@ -149,13 +150,11 @@ final class ExtractGuard {
         aliases.put(field, other);
       }
     }
-    return aliases.isEmpty()
-        ? ""
-        : aliases.entrySet().stream()
-            .map(alias -> inYaml(alias.getKey()) + ": [" + inYaml(alias.getValue()) + "]")
-            .collect(
-                joining(
-                    ", ", "If they were renamed, say so on the route, as in aliases: {", "}. "));
+    StringJoiner hint =
+        new StringJoiner(
+            ", ", "If they were renamed, say so on the route, as in aliases: {", "}. ");
+    aliases.forEach((field, other) -> hint.add(inYaml(field) + ": [" + inYaml(other) + "]"));
+    return aliases.isEmpty() ? "" : hint.toString();
   }
 
   private static String inYaml(String name) {

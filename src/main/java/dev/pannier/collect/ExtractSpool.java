@@ -8,6 +8,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Where an extract's entries wait for its commit. Their JSON is kept apart from the rest, since it
@@ -69,14 +71,8 @@ final class ExtractSpool implements AutoCloseable {
         .putInt(entry.page())
         .putLong(entry.line())
         .putLong(entry.text());
-    entries.append(
-        out.putInt(key.length)
-            .put(key)
-            .putInt(scope.length)
-            .put(scope)
-            .putInt(cursor.length)
-            .put(cursor)
-            .flip());
+    out.putInt(key.length).put(key).putInt(scope.length).put(scope);
+    entries.append(out.putInt(cursor.length).put(cursor).flip());
   }
 
   /** False where the order of the keys shows that none came twice. */
@@ -94,17 +90,18 @@ final class ExtractSpool implements AutoCloseable {
     }
   }
 
+  Stream<EncodedEntry> stream() {
+    return LongStream.iterate(0, place -> place < entries.size(), entries::next).mapToObj(this::at);
+  }
+
   boolean isEmpty() {
     return entries.size() == 0;
   }
 
   void writeDeletionsWithoutCursor(BulkWriter writer) {
-    each(
-        (place, entry) -> {
-          if (entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null) {
-            writer.row(entry.hash(), (long) entry.pass());
-          }
-        });
+    stream()
+        .filter(entry -> entry.kind() == EncodedEntry.Kind.DELETION && entry.cursor() == null)
+        .forEach(entry -> writer.row(entry.hash(), (long) entry.pass()));
   }
 
   private static EncodedEntry decode(ByteBuffer in) {
@@ -117,12 +114,11 @@ final class ExtractSpool implements AutoCloseable {
     String key = string(in);
     String scope = string(in);
     int length = in.getInt();
+    int start = in.arrayOffset() + in.position();
     BigDecimal cursor =
         length == 0
             ? null
-            : new BigDecimal(
-                new BigInteger(in.array(), in.arrayOffset() + in.position(), length),
-                Cursor.TYPE.scale());
+            : new BigDecimal(new BigInteger(in.array(), start, length), Cursor.TYPE.scale());
     return new EncodedEntry(kind, key, scope, hash, cursor, pass, page, line, text);
   }
 

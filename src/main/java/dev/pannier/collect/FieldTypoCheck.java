@@ -42,11 +42,8 @@ final class FieldTypoCheck {
         guard.judgeSlip(name, meant.get());
         settled.add(name.written());
       } else if (stored == null) {
-        collector
-            .report()
-            .note(
-                "no record has the field '%s' so far, which %s names."
-                    .formatted(name.written(), name.option()));
+        String note = "no record has the field '%s' so far, which %s names.";
+        collector.report().note(note.formatted(name.written(), name.option()));
       }
     }
     if (stored == null || !settled.equals(earlier)) {

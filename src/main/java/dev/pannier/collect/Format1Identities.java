@@ -19,6 +19,7 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,11 @@ final class Format1Identities {
 
   private record Identity(String key, long hash, String scope) {}
 
-  private record Difference(long seq, Identity today, Identity stored) {}
+  private record Difference(long seq, Identity today, Identity stored) {
+    void writeTo(BulkWriter writer) {
+      writer.row(seq, today.key, today.hash, today.scope, stored.key, stored.hash, stored.scope);
+    }
+  }
 
   /** Reads the records that were stored under one spelling. */
   private record Reader(
@@ -113,28 +118,12 @@ final class Format1Identities {
     long atOnce = RespelledRows.rowsAtOnce(session, route);
     for (long first = 1; first <= lastSeq; first += atOnce) {
       long last = Math.min(lastSeq, first + atOnce - 1);
-      store(found, session.list(query, this::difference, first, last, "\"=\\\""));
+      List<Difference> some = new ArrayList<>();
+      session.each(query, row -> difference(row).ifPresent(some::add), first, last, "\"=\\\"");
+      session.write(found, writer -> some.forEach(difference -> difference.writeTo(writer)));
     }
     session.analyze(found);
-    return session.number("select count(*) from pannier_former") > 0;
-  }
-
-  private void store(TableName found, List<Optional<Difference>> differences) {
-    try (BulkWriter writer = session.bulk(found)) {
-      differences.stream()
-          .flatMap(Optional::stream)
-          .forEach(
-              row ->
-                  writer.row(
-                      row.seq(),
-                      row.today().key(),
-                      row.today().hash(),
-                      row.today().scope(),
-                      row.stored().key(),
-                      row.stored().hash(),
-                      row.stored().scope()));
-      writer.finish();
-    }
+    return session.exists("select 1 from pannier_former");
   }
 
   private Optional<Difference> difference(ResultRow row) {
@@ -177,9 +166,8 @@ final class Format1Identities {
       ExtractPlan then =
           new ExtractPlan(plan.name(), plan.kind(), plan.mode(), null, () -> spelling);
       RouteFields fields = new RouteFields(route, then, Aliases.NONE);
-      reader =
-          new Reader(
-              storedSpelling, spelling.cells(), fields, new RecordIdentities(route, then, fields));
+      RecordIdentities identities = new RecordIdentities(route, then, fields);
+      reader = new Reader(storedSpelling, spelling.cells(), fields, identities);
     }
     return reader;
   }

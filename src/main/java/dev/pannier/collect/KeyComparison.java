@@ -60,13 +60,8 @@ record KeyComparison(StagedKeys staged, RunReport report) {
       staged.eachSpooled(
           (place, entry) -> {
             if (entry.kind() == EncodedEntry.Kind.RECORD) {
-              action.accept(
-                  new Candidate(
-                      (staged.stored().lastExtract() + 1) + "#" + rows.incrementAndGet(),
-                      entry,
-                      null,
-                      false,
-                      true));
+              String key = (staged.stored().lastExtract() + 1) + "#" + rows.incrementAndGet();
+              action.accept(new Candidate(key, entry, null, false, true));
             }
           });
       return;
@@ -99,8 +94,7 @@ record KeyComparison(StagedKeys staged, RunReport report) {
                 is(EncodedEntry.Kind.FLAGGED),
                 is(EncodedEntry.Kind.DELETION),
                 is(EncodedEntry.Kind.LISTED)));
-    boolean anyOlder =
-        session.number("select count(*) from pannier_candidates where may_be_older") > 0;
+    boolean anyOlder = session.exists("select 1 from pannier_candidates where may_be_older");
     String known =
         "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
             .formatted(Sql.quote(staged.route().psa()));
@@ -118,24 +112,11 @@ record KeyComparison(StagedKeys staged, RunReport report) {
           action.accept(
               new Candidate(
                   keyIsSpooled ? entry.key() : row.text(2),
-                  staged.translated() ? asStaged(entry, row.number(5), row.textOrNull(6)) : entry,
+                  staged.translated() ? entry.storedAs(row.number(5), row.textOrNull(6)) : entry,
                   LatestVersion.read(row, 7),
                   row.flag(3),
                   row.flag(4)));
         });
-  }
-
-  private static EncodedEntry asStaged(EncodedEntry entry, long hash, @Nullable String scope) {
-    return new EncodedEntry(
-        entry.kind(),
-        entry.key(),
-        scope == null ? "" : scope,
-        hash,
-        entry.cursor(),
-        entry.pass(),
-        entry.page(),
-        entry.line(),
-        entry.text());
   }
 
   /** Every listed key of which nothing is stored. */

@@ -66,15 +66,14 @@ public record ListedIds(Session session, Route route) {
   }
 
   public boolean hasIdOnTwoPages() {
-    return session.number(
-            "select 1 from pannier_listed group by scope having min(page) < max(page) limit 1")
-        > 0;
+    return session.exists(
+        "select 1 from pannier_listed group by scope having min(page) < max(page)");
   }
 
   public boolean lacksLiveRecord() {
     String absent =
         "select 1 from %s h where not h._deleted and not exists (select 1 from pannier_listed l"
-            + " where l.scope = coalesce(h._scope, h._key)) limit 1";
-    return session.number(absent.formatted(Sql.quote(RouteTables.keys(route)))) > 0;
+            + " where l.scope = coalesce(h._scope, h._key))";
+    return session.exists(absent.formatted(Sql.quote(RouteTables.keys(route))));
   }
 }

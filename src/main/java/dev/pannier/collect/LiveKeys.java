@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.ExtractMode;
 import dev.pannier.state.RouteTables;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -17,18 +16,16 @@ record LiveKeys(StagedKeys staged) {
 
   /** Every live key that is missing from a scope which this extract holds completely. */
   void eachAbsent(BiConsumer<String, LatestVersion> action) {
-    absences()
-        .ifPresent(
-            from ->
-                session().stream(
-                    "select h._key, " + LatestVersion.COLUMNS + from + " order by h._seq",
-                    row -> action.accept(row.text(1), requireNonNull(LatestVersion.read(row, 2)))));
+    Optional<String> from = absences();
+    if (from.isPresent()) {
+      staged.session().stream(
+          "select h._key, " + LatestVersion.COLUMNS + from.get() + " order by h._seq",
+          row -> action.accept(row.text(1), requireNonNull(LatestVersion.read(row, 2))));
+    }
   }
 
   boolean anyAbsent() {
-    return absences()
-        .filter(from -> session().number("select 1" + from + " limit 1") > 0)
-        .isPresent();
+    return absences().filter(from -> staged.session().exists("select 1" + from)).isPresent();
   }
 
   /** What is live in the scopes that have an entry of this kind. */
@@ -36,34 +33,29 @@ record LiveKeys(StagedKeys staged) {
     if (staged.stored().lastSeq() == 0 || !staged.extract().kinds().contains(kind)) {
       return new Count(0, 0);
     }
-    return session()
-        .first(
-            "select count(*), count(distinct _scope) from %s where not _deleted and _scope in (select _scope from %s where %s)"
-                .formatted(keys(), staged.table(), is(kind)),
-            row -> new Count(row.number(1), row.number(2)))
-        .orElseThrow();
+    String query =
+        "select count(*), count(distinct _scope) from %s where not _deleted and _scope in (select _scope from %s where %s)"
+            .formatted(keys(), staged.table(), is(kind));
+    return staged.session().list(query, row -> new Count(row.number(1), row.number(2))).get(0);
   }
 
   /** How many records come to life in scopes that had none. */
   long addedToNewScopes() {
-    return staged.stored().lastSeq() == 0
-        ? 0
-        : session()
-            .number(
-                """
-                select count(distinct _key) from %1$s i where %3$s
-                  and not exists (select 1 from %2$s h where h._scope = i._scope and not h._deleted)
-                  and not exists (select 1 from %2$s h where h._key = i._key and not h._deleted)\
-                """
-                    .formatted(staged.table(), keys(), is(EncodedEntry.Kind.RECORD)));
+    String query =
+        """
+        select count(distinct _key) from %1$s i where %3$s
+          and not exists (select 1 from %2$s h where h._scope = i._scope and not h._deleted)
+          and not exists (select 1 from %2$s h where h._key = i._key and not h._deleted)\
+        """
+            .formatted(staged.table(), keys(), is(EncodedEntry.Kind.RECORD));
+    return staged.stored().lastSeq() == 0 ? 0 : staged.session().number(query);
   }
 
   /** Counts the route's live records, but no further than this, so that a delta stays cheap. */
   long countUpTo(long most) {
-    return session()
-        .number(
-            "select count(*) from (select 1 from %s where not _deleted%s) live"
-                .formatted(keys(), most < staged.stored().lastSeq() ? " limit " + most : ""));
+    String limit = most < staged.stored().lastSeq() ? " limit " + most : "";
+    String query = "select count(*) from (select 1 from %s where not _deleted%s) live";
+    return staged.session().number(query.formatted(keys(), limit));
   }
 
   /** The `from` clause of the absent keys, as `h`, if absence says anything in this extract. */
@@ -74,12 +66,11 @@ record LiveKeys(StagedKeys staged) {
     if (!extract.whole() || extract.repeated() || staged.stored().lastSeq() == 0) {
       return Optional.empty();
     } else if (extract.isFull()) {
+      Cursor from = extract.coversFrom();
       scope =
-          extract.coversFrom() == null
+          from == null
               ? "true"
-              : "(h._cursor is null or h._cursor >= "
-                  + extract.coversFrom().position().toPlainString()
-                  + ")";
+              : "(h._cursor is null or h._cursor >= " + from.position().toPlainString() + ")";
     } else if (extract.plan().mode() == ExtractMode.PARTITION) {
       scope = inScope + ")";
     } else if (extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE)) {
@@ -100,9 +91,5 @@ record LiveKeys(StagedKeys staged) {
 
   private String keys() {
     return Sql.quote(RouteTables.keys(staged.route()));
-  }
-
-  private Session session() {
-    return staged.session();
   }
 }

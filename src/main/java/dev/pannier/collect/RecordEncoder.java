@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.pannier.collect.EncodedEntry.Kind;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Limits;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.function.UnaryOperator;
 
@@ -46,47 +48,38 @@ final class RecordEncoder {
     }
     if (entry instanceof Entry.Unreadable unreadable) {
       // What cannot be split into fields cannot have the dropped ones taken out.
-      String kept =
-          route.config().drop().isEmpty()
-              ? unreadable.text()
-              : "(not kept, since the route drops fields)";
+      boolean drops = !route.config().drop().isEmpty();
+      long kept =
+          spool.addText(
+              quoted(drops ? "(not kept, since the route drops fields)" : unreadable.text()));
+      long hash = hash(unreadable.text());
       return new EncodedEntry(
-          EncodedEntry.Kind.REJECTED,
+          Kind.REJECTED,
           unreadable.reason(),
           scope,
-          hash(unreadable.text()),
+          hash,
           null,
           pass,
           page,
           unreadable.line(),
-          spool.addText(quoted(kept)));
+          kept);
     }
-    RawRecord named =
-        fields
-            .aliases()
-            .apply(
-                entry instanceof Entry.Listed listed
-                    ? listed.key()
-                    : ((Entry.Deleted) entry).key());
+    RawRecord given =
+        entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();
+    RawRecord named = fields.aliases().apply(given);
     String key = fields.key(identities.comparable(named), scope);
     if (key == null) {
       return withoutKey(fields.withoutDropped(named), scope, 0);
     }
     if (entry instanceof Entry.Listed) {
       return new EncodedEntry(
-          EncodedEntry.Kind.LISTED, key, scope, 0, null, pass, page, 0, EncodedEntry.NO_TEXT);
+          Kind.LISTED, key, scope, 0, null, pass, page, 0, EncodedEntry.NO_TEXT);
     }
     Cursor cursor = fields.cursor() == null ? null : fields.cursor().in(named);
+    BigDecimal position = cursor == null ? null : cursor.position();
+    long hash = identities.fingerprint(named);
     return new EncodedEntry(
-        EncodedEntry.Kind.DELETION,
-        key,
-        scope,
-        identities.fingerprint(named),
-        cursor == null ? null : cursor.position(),
-        pass,
-        page,
-        0,
-        EncodedEntry.NO_TEXT);
+        Kind.DELETION, key, scope, hash, position, pass, page, 0, EncodedEntry.NO_TEXT);
   }
 
   private EncodedEntry record(Entry.Received received, String givenScope, int pass, int page) {
@@ -107,36 +100,26 @@ final class RecordEncoder {
     }
     ByteBuffer text = json(record, received.line());
     if (json.hasHalfCharacter()) {
-      return rejected(
-          record,
-          text,
+      String reason =
           "a text holds half of a Unicode character, which no warehouse can store. Mend the record"
-              + " at its source",
-          scope,
-          received.line());
+              + " at its source";
+      return rejected(record, text, reason, scope, received.line());
     }
     // A deleted record is often a stub, which says nothing about the fields of the others.
     boolean flagged = fields.isFlagged(named);
     if (!flagged) {
       counts.add(record);
     }
+    Kind kind = flagged ? Kind.FLAGGED : Kind.RECORD;
+    BigDecimal position = cursor == null ? null : cursor.position();
     return new EncodedEntry(
-        flagged ? EncodedEntry.Kind.FLAGGED : EncodedEntry.Kind.RECORD,
-        key,
-        scope,
-        hash,
-        cursor == null ? null : cursor.position(),
-        pass,
-        page,
-        received.line(),
-        spool.addText(text));
+        kind, key, scope, hash, position, pass, page, received.line(), spool.addText(text));
   }
 
   private EncodedEntry withoutKey(RawRecord record, String scope, long line) {
     String reason =
-        "the key field "
-            + fields.emptyKeyFields(record)
-            + " is empty. Mend the record at its source";
+        "the key field %s is empty. Mend the record at its source"
+            .formatted(fields.emptyKeyFields(record));
     return rejected(record, json(record, line), reason, scope, line);
   }
 
@@ -144,16 +127,9 @@ final class RecordEncoder {
       RawRecord record, ByteBuffer text, String reason, String scope, long line) {
     // Half a character has no UTF-8, so only its escape tells such records apart.
     String escaped = json.hasHalfCharacter() ? UTF_8.decode(text).toString() : null;
-    return new EncodedEntry(
-        EncodedEntry.Kind.REJECTED,
-        reason,
-        scope,
-        escaped == null ? identities.fingerprint(record) : hash(escaped),
-        null,
-        0,
-        0,
-        line,
-        spool.addText(escaped == null ? text : quoted(escaped)));
+    long hash = escaped == null ? identities.fingerprint(record) : hash(escaped);
+    long kept = spool.addText(escaped == null ? text : quoted(escaped));
+    return new EncodedEntry(Kind.REJECTED, reason, scope, hash, null, 0, 0, line, kept);
   }
 
   private static long hash(String text) {
@@ -168,9 +144,8 @@ final class RecordEncoder {
     ByteBuffer text = json.of(record);
     if (text.remaining() > Limits.RECORD_BYTES) {
       throw new Failure(
-          Extract.place(plan, line)
-              + ": a record is larger than the limit of 16 MB. Leave its large fields out with"
-              + " drop.");
+          "%s: a record is larger than the limit of 16 MB. Leave its large fields out with drop."
+              .formatted(Extract.place(plan, line)));
     }
     return text;
   }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Writes record after record as JSON. */
@@ -21,7 +22,10 @@ final class RecordJson {
   /** Empty after a record that the template wrote, which has no escapes. */
   private final Buffer generated = new Buffer();
 
-  private final JsonGenerator generator;
+  private final JsonGenerator generator =
+      Uncheck.get(() -> Json.FACTORY.createGenerator(generated))
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
+          .setRootValueSeparator(null);
   private final SerializerProvider serializers = Json.MAPPER.getSerializerProviderInstance();
   private List<String> names = List.of();
   private SerializedString[] encodedNames = {};
@@ -41,18 +45,6 @@ final class RecordJson {
         }
       }
       return false;
-    }
-  }
-
-  RecordJson() {
-    try {
-      generator =
-          Json.FACTORY
-              .createGenerator(generated)
-              .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature())
-              .setRootValueSeparator(null);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

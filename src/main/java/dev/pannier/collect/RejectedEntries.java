@@ -49,12 +49,10 @@ final class RejectedEntries implements AutoCloseable {
     }
     try (BulkWriter writer = session.bulk(session.createTemporary(TABLE, COLUMNS))) {
       rejected.each(
-          (place, entry) ->
-              writer.row(
-                  place,
-                  Long.toHexString(entry.hash()),
-                  entry.key().replace('\0', ' '),
-                  extract.text(entry)));
+          (place, entry) -> {
+            String reason = entry.key().replace('\0', ' ');
+            writer.row(place, Long.toHexString(entry.hash()), reason, extract.text(entry));
+          });
       writer.finish();
     }
     return new QueueStore(session).addRejected(collector.route().name(), TABLE, collector.report());

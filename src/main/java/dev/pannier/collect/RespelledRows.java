@@ -1,5 +1,6 @@
 package dev.pannier.collect;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
@@ -12,7 +13,6 @@ import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.values.ValueReader;
-import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
@@ -30,6 +30,7 @@ import java.util.function.ToLongFunction;
 record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling spelling) {
   private static final int ROWS_AT_ONCE = 50_000;
   private static final int BYTES_AT_ONCE = 16 << 20;
+  private static final Hasher64 HASHER = Hashing.komihash5_0();
   private static final List<Column> MEANINGS =
       List.of(new Column("n", ColumnType.BIGINT), new Column("meaning", ColumnType.BIGINT));
 
@@ -51,25 +52,18 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
       RawRecord record = parser.parse(json).record();
       long sum = 0;
       for (int position = 0; position < record.names().size(); position++) {
-        Field field =
-            fields.computeIfAbsent(
-                record.names().get(position),
-                name ->
-                    new Field(
-                        Hashing.komihash5_0().hashCharsToLong(Names.loose(name)),
-                        spelling.reader(name)));
+        Field field = fields.computeIfAbsent(record.names().get(position), this::field);
         JsonNode value = record.values().get(position);
         String meaning = value.isContainerNode() ? value.toString() : field.values.meaning(value);
-        sum +=
-            meaning == null
-                ? 0
-                : Hashing.komihash5_0()
-                    .hashStream()
-                    .putLong(field.name)
-                    .putString(meaning)
-                    .getAsLong();
+        if (meaning != null) {
+          sum += HASHER.hashStream().putLong(field.name).putString(meaning).getAsLong();
+        }
       }
       return sum;
+    }
+
+    private Field field(String name) {
+      return new Field(HASHER.hashCharsToLong(Names.loose(name)), spelling.reader(name));
     }
   }
 
@@ -80,14 +74,10 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
    */
   void match(String staged, String absences) {
     long absent = number("pannier_absent", "h._seq", "h._seq, h._key, h._hash" + absences);
-    long added =
-        absent == 0
-            ? 0
-            : number(
-                "pannier_added",
-                "place",
-                "place from %s i where not exists (select 1 from %s h where h._key = i._key and not h._deleted)"
-                    .formatted(staged, Sql.quote(RouteTables.keys(route))));
+    String lacking =
+        "place from %s i where not exists (select 1 from %s h where h._key = i._key and not h._deleted)"
+            .formatted(staged, Sql.quote(RouteTables.keys(route)));
+    long added = absent == 0 ? 0 : number("pannier_added", "place", lacking);
     if (added == 0) {
       return;
     }
@@ -135,9 +125,8 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
 
   /** How many of the route's stored records can be held in memory together. */
   static long rowsAtOnce(Session session, Route route) {
-    return Math.min(
-        ROWS_AT_ONCE,
-        1 + BYTES_AT_ONCE / (1 + new ExtractStore(session, route.name()).largestRecordAfter(0)));
+    long largest = new ExtractStore(session, route.name()).largestRecordAfter(0);
+    return Math.min(ROWS_AT_ONCE, 1 + BYTES_AT_ONCE / (1 + largest));
   }
 
   private void storeMeanings(
@@ -149,10 +138,7 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
           session.list(
               "%s where n between %d and %d".formatted(query, first, first + atOnce - 1),
               row -> new Meaning(row.number(1), meaning.applyAsLong(row)));
-      try (BulkWriter writer = session.bulk(meanings)) {
-        some.forEach(each -> writer.row(each.number(), each.hash()));
-        writer.finish();
-      }
+      session.write(meanings, writer -> some.forEach(each -> writer.row(each.number, each.hash)));
     }
     session.analyze(meanings);
   }

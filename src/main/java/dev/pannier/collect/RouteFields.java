@@ -9,7 +9,6 @@ import dev.pannier.shape.Aliases;
 import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a route's configuration names, as the records of one extract have them. */
@@ -104,14 +103,14 @@ final class RouteFields {
   /** The fields that sources may leave out while they are not set. */
   List<FieldTypoCheck.Name> optional() {
     List<String> unseen = dropped.unseen();
-    return Stream.concat(
-            route.config().drop().stream()
-                .map(name -> new FieldTypoCheck.Name("drop", name, !unseen.contains(name))),
-            Stream.ofNullable(flag)
-                .map(DeletionFlag::field)
-                .map(
-                    field ->
-                        new FieldTypoCheck.Name("deletes.flag", field.written(), field.wasSeen())))
-        .toList();
+    List<FieldTypoCheck.Name> names = new ArrayList<>();
+    for (String name : route.config().drop()) {
+      names.add(new FieldTypoCheck.Name("drop", name, !unseen.contains(name)));
+    }
+    if (flag != null) {
+      ConfiguredField field = flag.field();
+      names.add(new FieldTypoCheck.Name("deletes.flag", field.written(), field.wasSeen()));
+    }
+    return names;
   }
 }

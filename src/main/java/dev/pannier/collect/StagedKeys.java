@@ -2,7 +2,6 @@ package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
@@ -56,8 +55,7 @@ record StagedKeys(
     boolean changed =
         stored.lastSeq() > 0
             && new Format1Identities(session, route, extract.plan()).translate(rows.table());
-    report.step(
-        new RunReport.Step("stage keys", null, extract.received(), Times.millisSince(start), null));
+    report.step("stage keys", extract.received(), start);
     String keyed = route.hasKey() ? rows.table() : numberIdenticalRows(report);
     return new StagedKeys(session, route, extract, spool, stored, keyed, changed);
   }
@@ -114,12 +112,8 @@ record StagedKeys(
 
   /** Whether some key came several times, and its entries together meet a condition. */
   private boolean anyRepeatedKeyHas(String condition) {
-    return spool.mayRepeatKey()
-        && session.number(
-                "select 1 from pannier_incoming where _key is not null group by _key having "
-                    + condition
-                    + " limit 1")
-            > 0;
+    String keys = "select 1 from pannier_incoming where _key is not null group by _key having ";
+    return spool.mayRepeatKey() && session.exists(keys + condition);
   }
 
   void eachSpooled(ExtractSpool.Reader reader) {
@@ -135,12 +129,7 @@ record StagedKeys(
 
   void eachRejected(Consumer<EncodedEntry> action) {
     if (extract.kinds().contains(EncodedEntry.Kind.REJECTED)) {
-      spool.each(
-          (place, entry) -> {
-            if (entry.kind() == EncodedEntry.Kind.REJECTED) {
-              action.accept(entry);
-            }
-          });
+      spool.stream().filter(entry -> entry.kind() == EncodedEntry.Kind.REJECTED).forEach(action);
     }
   }
 }

@@ -6,7 +6,6 @@ import dev.pannier.state.RouteTables;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The last version that a delta file stored before it grew, from a line that had not ended. If the
@@ -15,37 +14,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
 record TruncatedRecord(Collector collector, String name, long seq) {
   /** Deletes the record if it never existed. Call it once the whole file has been compared. */
   void takeBack(Session session, ExtractSpool whole, VersionWriter versions) {
+    String query =
+        "select h._key, %s from %s h where h._seq = ? and not h._deleted"
+            .formatted(LatestVersion.COLUMNS, Sql.quote(RouteTables.keys(collector.route())));
     session
         .first(
-            "select h._key, %s from %s h where h._seq = ? and not h._deleted"
-                .formatted(LatestVersion.COLUMNS, Sql.quote(RouteTables.keys(collector.route()))),
-            row -> Map.entry(row.text(1), requireNonNull(LatestVersion.read(row, 2))),
-            seq)
-        .filter(stored -> !hasKey(whole, stored.getKey()))
-        .ifPresent(
-            stored -> {
-              boolean invented = stored.getValue().firstSeq() == seq;
-              if (invented) {
-                versions.absent(stored.getKey(), stored.getValue());
-              }
-              collector
-                  .report()
-                  .warn(
-                      "%s was first loaded with its last key cut short, as _seq %d in %s. %s"
-                          .formatted(
-                              name,
-                              seq,
-                              collector.route().psa(),
-                              invented
-                                  ? "That record is deleted; remove it from any target that keeps"
-                                      + " deleted records."
-                                  : "That overwrote another record; deliver that one again."));
-            });
+            query, row -> Map.entry(row.text(1), requireNonNull(LatestVersion.read(row, 2))), seq)
+        .filter(stored -> whole.stream().noneMatch(entry -> entry.key().equals(stored.getKey())))
+        .ifPresent(stored -> takeBack(stored.getKey(), stored.getValue(), versions));
   }
 
-  private static boolean hasKey(ExtractSpool spool, String key) {
-    AtomicBoolean found = new AtomicBoolean();
-    spool.each((place, entry) -> found.compareAndSet(false, entry.key().equals(key)));
-    return found.get();
+  private void takeBack(String key, LatestVersion stored, VersionWriter versions) {
+    String outcome = "That overwrote another record; deliver that one again.";
+    if (stored.firstSeq() == seq) {
+      versions.absent(key, stored);
+      outcome = "That record is deleted; remove it from any target that keeps deleted records.";
+    }
+    String warning = "%s was first loaded with its last key cut short, as _seq %d in %s. %s";
+    collector.report().warn(warning.formatted(name, seq, collector.route().psa(), outcome));
   }
 }

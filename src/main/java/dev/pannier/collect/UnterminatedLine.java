@@ -48,30 +48,21 @@ final class UnterminatedLine {
     if (!tabular || last == null || replaced == null) {
       return false;
     }
+    String query =
+        "select cast(_record as text) from %s where _seq = ? and _record is not null"
+            .formatted(Sql.quote(route.psa()));
     JsonNode stored =
-        session
-            .first(
-                "select cast(_record as text) from %s where _seq = ? and _record is not null"
-                    .formatted(Sql.quote(route.psa())),
-                row -> Json.parse(row.text(1)),
-                replaced.seq())
-            .orElse(Json.object());
+        session.first(query, row -> Json.parse(row.text(1)), replaced.seq()).orElse(Json.object());
     return Json.parse(new String(spool.text(last), UTF_8))
         .propertyStream()
         .reduce((earlier, later) -> later)
-        .filter(
-            cell -> {
-              String whole = stored.path(cell.getKey()).asText("");
-              String part = cell.getValue().asText("");
-              return whole.startsWith(part)
-                  && !whole.substring(part.length()).isBlank()
-                  && !isSameNumber(whole, part);
-            })
+        .filter(cell -> shortens(stored.path(cell.getKey()).asText(""), cell.getValue().asText("")))
         .isPresent();
   }
 
-  /** A spreadsheet drops the zeros that end a fraction. */
-  private static boolean isSameNumber(String whole, String part) {
-    return whole.substring(part.length()).matches(part.matches(".*[.,]\\d*") ? "0+" : "[.,]0+");
+  private static boolean shortens(String whole, String part) {
+    String rest = whole.startsWith(part) ? whole.substring(part.length()) : "";
+    // A spreadsheet drops the zeros that end a fraction.
+    return !rest.isBlank() && !rest.matches(part.matches(".*[.,]\\d*") ? "0+" : "[.,]0+");
   }
 }

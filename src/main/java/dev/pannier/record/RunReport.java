@@ -2,6 +2,7 @@ package dev.pannier.record;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.Secrets;
+import dev.pannier.io.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +66,11 @@ public final class RunReport {
 
   public synchronized long count(Count count) {
     return counts[count.ordinal()];
+  }
+
+  /** Adds a step of collecting that is no statement, and has just ended. */
+  public void step(String name, long affected, long startNanos) {
+    step(new Step(name, null, affected, Times.millisSince(startNanos), null));
   }
 
   public synchronized void step(Step step) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Extract;
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
-import dev.pannier.record.RunReport;
 import dev.pannier.source.CamelRoutes;
 import java.util.Iterator;
 import java.util.Map;
@@ -19,7 +18,7 @@ import org.slf4j.MDC;
  */
 public final class FanOut {
   private final Fetcher fetcher;
-  private final RunReport report;
+
   private final Extract extract;
   private final FetchOutcomes outcomes;
   private final Admission admission;
@@ -27,14 +26,9 @@ public final class FanOut {
       requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
   private long done;
 
-  FanOut(
-      Fetcher fetcher,
-      RunReport report,
-      Extract extract,
-      FetchOutcomes outcomes,
-      Iterator<JsonNode> keys) {
+  FanOut(Fetcher fetcher, Extract extract, FetchOutcomes outcomes, Iterator<JsonNode> keys) {
     this.fetcher = fetcher;
-    this.report = report;
+
     this.extract = extract;
     this.outcomes = outcomes;
     this.admission =
@@ -100,7 +94,7 @@ public final class FanOut {
             } else if (result != null) {
               add(result);
             }
-            report.progress("fetching " + fetcher.details().name(), done);
+            extract.collector().report().progress("fetching " + fetcher.details().name(), done);
           }
         });
     admission.release();

@@ -1,11 +1,16 @@
 package dev.pannier.source.fanout;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
+import dev.pannier.source.polled.ExtractReader;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
+import dev.pannier.source.polled.RangeUse;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,26 +25,32 @@ public final class FanOutSources {
       Query list,
       DetailFetcher each,
       @Nullable String changedField) {
-    refusePartitions(route, "each");
-    return new PolledSource(
-        route, new IdListReader(route, list, changedField, new Fetcher(route, context, each)));
+    Fetcher fetcher = fetcher(route, "each", context, each);
+    ExtractReader reader = new IdListReader(route, list, changedField, fetcher);
+    return new PolledSource(route, list::name, list.rangeUse(), each::spelling, reader);
   }
 
   /** A route that fetches the details of another route's records. */
   public static Source ofParent(
       Route route, SourceContext context, DetailFetcher details, Function<Route, Source> sources) {
-    refusePartitions(route, "parent");
-    return new PolledSource(
-        route,
-        new ParentDetailsReader(
-            route, context.project(), new Fetcher(route, context, details), sources));
+    Fetcher fetcher = fetcher(route, "parent", context, details);
+    Route parent = context.project().route(requireNonNull(route.config().parent()).route());
+    if (!parent.hasKey()) {
+      throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
+    }
+    ExtractReader reader =
+        new ParentDetailsReader(parent, context.project().keyFields(parent), fetcher, sources);
+    return new PolledSource(route, details::name, RangeUse.NONE, details::spelling, reader);
   }
 
-  private static void refusePartitions(Route route, String option) {
+  private static Fetcher fetcher(
+      Route route, String option, SourceContext context, DetailFetcher details) {
     if (route.extract() == ExtractMode.PARTITION) {
       throw route.error(
           "extract",
           "with " + option + ", each fetch is complete in itself; remove extract: partition");
     }
+    CamelRoutes.Sender fanOutRoute = context.camel().sender(CamelRoutes.Template.FAN_OUT, route);
+    return new Fetcher(route, details, context.project().dataFolder(), fanOutRoute);
   }
 }

@@ -15,6 +15,7 @@ import dev.pannier.state.FetchOutcome;
 import dev.pannier.state.MarkerStore;
 import dev.pannier.state.NotFoundStore;
 import dev.pannier.values.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import java.util.List;
@@ -101,15 +102,7 @@ final class FetchOutcomes implements AutoCloseable {
   }
 
   void store(Session session) {
-    String fetches =
-        session
-            .createTemporary(
-                "pannier_fetches",
-                COLUMNS,
-                writer ->
-                    outcomes.forEach(
-                        row -> writer.row(row.valueStream().map(JsonNode::textValue).toArray())))
-            .table();
+    String fetches = session.createTemporary("pannier_fetches", COLUMNS, this::writeTo).table();
     String route = collector.route().name();
     newDeadLetters =
         new FailedFetches(session, route)
@@ -123,6 +116,10 @@ final class FetchOutcomes implements AutoCloseable {
         notFound.confirm(fetches, collector.options().allowDeletes());
       }
     }
+  }
+
+  private void writeTo(BulkWriter writer) {
+    outcomes.forEach(row -> writer.row(row.valueStream().map(JsonNode::textValue).toArray()));
   }
 
   /** Reports what was stored, once it has committed. */

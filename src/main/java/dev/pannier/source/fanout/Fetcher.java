@@ -1,6 +1,5 @@
 package dev.pannier.source.fanout;
 
-import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
@@ -10,7 +9,6 @@ import dev.pannier.error.UsageFailure;
 import dev.pannier.io.JsonSpool;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.CamelRoutes;
-import dev.pannier.source.SourceContext;
 import dev.pannier.source.polled.KeySequence;
 import dev.pannier.source.polled.PassConfirmation;
 import dev.pannier.source.polled.PassStability;
@@ -25,28 +23,12 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Makes the fetches of one route, for a run or for a sample. */
-final class Fetcher {
-  private final Route route;
-  private final DetailFetcher details;
-  private final Path scratch;
-  private final CamelRoutes.Sender fanOutRoute;
-
-  Fetcher(Route route, SourceContext context, DetailFetcher details) {
-    this.route = route;
-    this.details = details;
-    this.scratch = context.project().dataFolder();
-    this.fanOutRoute = context.camel().sender(CamelRoutes.Template.FAN_OUT, route);
-  }
-
-  DetailFetcher details() {
-    return details;
-  }
+record Fetcher(Route route, DetailFetcher details, Path scratch, CamelRoutes.Sender fanOutRoute) {
 
   /** Fetches for every key of the spool, and commits the extract together with the outcomes. */
-  void fetchAndCommit(
-      Collector collector, Extract extract, JsonSpool keys, FetchOutcomes outcomes) {
+  void fetchAndCommit(Extract extract, JsonSpool keys, FetchOutcomes outcomes) {
     if (!keys.isEmpty()) {
-      new FanOut(this, collector.report(), extract, outcomes, keys.iterator()).sendTo(fanOutRoute);
+      new FanOut(this, extract, outcomes, keys.iterator()).sendTo(fanOutRoute);
     }
     outcomes.requireAnySuccess();
     extract.alongside(outcomes::store);

@@ -16,9 +16,7 @@ import dev.pannier.source.polled.FieldLookup;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.QuerySample;
 import dev.pannier.source.polled.Range;
-import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
-import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,26 +31,12 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   private static final int FEWEST_SAMPLED = 3;
 
   @Override
-  public String name() {
-    return list.name();
-  }
-
-  @Override
-  public RangeUse rangeUse() {
-    return list.rangeUse();
-  }
-
-  @Override
-  public Spelling spelling() {
-    return fetcher.details().spelling();
-  }
-
-  @Override
-  public void collect(Collector collector, Extract extract, ReadPlan plan) {
+  public void collect(Extract extract, ReadPlan plan) {
+    Collector collector = extract.collector();
     try (IdList ids = new IdList(collector.scratch(), extract, this::fetchKey);
         JsonSpool wanted = new JsonSpool(collector.scratch());
         FetchOutcomes outcomes = new FetchOutcomes(collector, plan.isFull())) {
-      plan.read(collector, extract, list, ids, () -> mayHaveMissedIds(collector, ids, plan));
+      plan.read(extract, list, ids, () -> mayHaveMissedIds(collector, ids, plan));
       requireFields(ids.lacksIds(), ids.lacksMarkers());
       try (Session session = collector.warehouse().open()) {
         ListedIds listed = ListedIds.stage(session, route, ids::writeTo);
@@ -74,7 +58,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
                           .toJson()));
         }
       }
-      fetcher.fetchAndCommit(collector, extract, wanted, outcomes);
+      fetcher.fetchAndCommit(extract, wanted, outcomes);
     }
   }
 
@@ -89,12 +73,12 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
     if (lacksIds) {
       throw new Failure(
           "%s: nothing in the list has the field(s) %s, which each needs. Check data_selector and primary_key."
-              .formatted(name(), String.join(", ", fetcher.details().fields())));
+              .formatted(list.name(), String.join(", ", fetcher.details().fields())));
     }
     if (lacksMarkers && changedField != null) {
       throw new Failure(
           "%s: nothing in the list has the field '%s', which each.changed_field names"
-              .formatted(name(), changedField));
+              .formatted(list.name(), changedField));
     }
   }
 

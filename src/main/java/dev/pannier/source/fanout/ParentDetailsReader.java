@@ -1,7 +1,5 @@
 package dev.pannier.source.fanout;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,7 +7,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ParentChange;
-import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
@@ -19,7 +16,6 @@ import dev.pannier.source.Source;
 import dev.pannier.source.polled.ExtractReader;
 import dev.pannier.source.polled.FieldLookup;
 import dev.pannier.source.polled.Range;
-import dev.pannier.source.polled.RangeUse;
 import dev.pannier.source.polled.ReadPlan;
 import dev.pannier.state.Mark;
 import dev.pannier.state.RouteStore;
@@ -28,50 +24,21 @@ import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Fetches details for the parent route's records that changed since the last good extract. */
-final class ParentDetailsReader implements ExtractReader {
+record ParentDetailsReader(
+    Route parent, List<String> parentKey, Fetcher fetcher, Function<Route, Source> sources)
+    implements ExtractReader {
 
   /** Some parents have no details, so a sample looks at more of them than it needs records. */
   private static final int FEWEST_SAMPLED = 5;
 
-  private final Route route;
-  private final Route parent;
-  private final List<String> parentKey;
-  private final Fetcher fetcher;
-  private final Function<Route, Source> sources;
-
-  ParentDetailsReader(
-      Route route, Project project, Fetcher fetcher, Function<Route, Source> sources) {
-    this.route = route;
-    this.parent = project.route(requireNonNull(route.config().parent()).route());
-    this.fetcher = fetcher;
-    this.sources = sources;
-    if (!parent.hasKey()) {
-      throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
-    }
-    this.parentKey = project.keyFields(parent);
-  }
-
   @Override
-  public String name() {
-    return fetcher.details().name();
-  }
-
-  @Override
-  public RangeUse rangeUse() {
-    return RangeUse.NONE;
-  }
-
-  @Override
-  public Spelling spelling() {
-    return fetcher.details().spelling();
-  }
-
-  @Override
-  public void collect(Collector collector, Extract extract, ReadPlan plan) {
+  public void collect(Extract extract, ReadPlan plan) {
+    Collector collector = extract.collector();
     String stored = collector.recall(Mark.PARENT_SEQ);
     long checkpoint = stored == null || plan.again() || plan.isFull() ? 0 : Long.parseLong(stored);
     try (JsonSpool wanted = new JsonSpool(collector.scratch());
@@ -79,26 +46,21 @@ final class ParentDetailsReader implements ExtractReader {
       try (Session session = collector.warehouse().open()) {
         long lastSeq = new RouteStore(session, parent).position().lastSeq();
         extract.marks().put(Mark.PARENT_SEQ, Long.toString(lastSeq));
+        Consumer<ParentChange> take =
+            change -> {
+              if (change.record() == null) {
+                extract.scopes().complete(change.key(), Extract.Evidence.PARENT_DELETED);
+                outcomes.deleted(change.key());
+              } else {
+                FetchKey key = fetchKey(change.key(), change.record(), change.spelling());
+                wanted.add(key.withFailures(change.failures()).toJson());
+              }
+            };
         if (lastSeq > 0) {
-          ParentChange.each(
-              session,
-              route,
-              parent,
-              checkpoint,
-              change -> {
-                if (change.record() == null) {
-                  extract.scopes().complete(change.key(), Extract.Evidence.PARENT_DELETED);
-                  outcomes.deleted(change.key());
-                } else {
-                  wanted.add(
-                      fetchKey(change.key(), change.record(), change.spelling())
-                          .withFailures(change.failures())
-                          .toJson());
-                }
-              });
+          ParentChange.each(session, collector.route(), parent, checkpoint, take);
         }
       }
-      fetcher.fetchAndCommit(collector, extract, wanted, outcomes);
+      fetcher.fetchAndCommit(extract, wanted, outcomes);
     }
   }
 

@@ -143,12 +143,8 @@ final class Topic {
           "Kafka at " + brokers + " has no topic '" + name() + "'. Create it, or check topic.",
           thrown);
     }
-    return new Failure(
-        "cannot read the topic %s from Kafka at %s: %s. Check brokers and properties."
-            .formatted(
-                name(),
-                brokers,
-                cause instanceof TimeoutException ? "no answer in time" : cause.getMessage()),
-        thrown);
+    String reason = cause instanceof TimeoutException ? "no answer in time" : cause.getMessage();
+    String message = "cannot read the topic %s from Kafka at %s: %s. Check brokers and properties.";
+    return new Failure(message.formatted(name(), brokers, reason), thrown);
   }
 }

@@ -3,12 +3,10 @@ package dev.pannier.source.kafka;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
-import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
-import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,31 +50,26 @@ final class TopicCollector {
           List<RawRecord> records = new ArrayList<>();
           reader.open();
           reader.seek(Offsets.NONE);
+          List<String> key = route.config().primaryKey();
           reader.read(
               limit,
-              message -> {
-                for (Entry entry : TopicEntries.of(message, route.config().primaryKey())) {
-                  if (entry instanceof Entry.Received received && records.size() < limit) {
-                    records.add(received.record());
-                  }
-                }
-              });
+              message ->
+                  TopicEntries.records(message, key)
+                      .limit(limit - records.size())
+                      .forEach(records::add));
           return records;
         });
   }
 
   Arrivals watch(Warehouse warehouse) {
     watched = true;
-    return new TopicWatch(
-        topic,
-        () -> known,
-        () -> {
-          try (Session session = warehouse.open()) {
+    Mark mark = Mark.offsets(topic.name());
+    Runnable recall =
+        () ->
             known =
-                Offsets.parse(new MarkStore(session, route.name()).get(Mark.offsets(topic.name())));
-          }
-        },
-        caughtUp -> watchedUntil = caughtUp);
+                warehouse.ask(
+                    session -> Offsets.parse(new MarkStore(session, route.name()).get(mark)));
+    return new TopicWatch(topic, () -> known, recall, caughtUp -> watchedUntil = caughtUp);
   }
 
   private <T> T withReader(Function<TopicReader, T> work) {

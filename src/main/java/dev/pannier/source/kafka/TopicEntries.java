@@ -11,6 +11,7 @@ import dev.pannier.source.Messages;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,13 @@ final class TopicEntries {
                 + " primary_key, or the one field's value as text";
     String written = message.key() == null ? "no key" : new String(message.key(), UTF_8);
     return List.of(new Entry.Unreadable(place + written, place + reason, 0));
+  }
+
+  static Stream<RawRecord> records(
+      ConsumerRecord<byte[], byte[]> message, List<String> primaryKey) {
+    return of(message, primaryKey).stream()
+        .filter(Entry.Received.class::isInstance)
+        .map(entry -> ((Entry.Received) entry).record());
   }
 
   static @Nullable RawRecord key(byte[] key, List<String> primaryKey) {

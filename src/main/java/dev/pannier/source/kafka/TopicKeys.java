@@ -58,12 +58,7 @@ final class TopicKeys {
   private static List<RawRecord> keys(
       ConsumerRecord<byte[], byte[]> message, List<String> primaryKey) {
     List<RawRecord> records =
-        TopicEntries.of(message, primaryKey).stream()
-            .flatMap(
-                entry ->
-                    entry instanceof Entry.Received received
-                        ? Stream.of(received.record())
-                        : Stream.empty())
+        TopicEntries.records(message, primaryKey)
             .filter(record -> hasKey(record, primaryKey))
             .toList();
     return !records.isEmpty() || message.key() == null

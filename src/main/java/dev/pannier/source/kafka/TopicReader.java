@@ -84,9 +84,8 @@ final class TopicReader implements AutoCloseable {
         movedNanos = System.nanoTime();
       } else if (Times.millisSince(movedNanos) > topic.patience().toMillis()) {
         throw new Failure(
-            "Kafka stopped sending the topic "
-                + topic.name()
-                + ". Check the brokers; the next run carries on.");
+            "Kafka stopped sending the topic %s. Check the brokers; the next run carries on."
+                .formatted(topic.name()));
       }
     }
   }

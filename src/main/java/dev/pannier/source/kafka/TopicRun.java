@@ -14,6 +14,7 @@ import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
+import dev.pannier.warehouse.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -100,13 +101,11 @@ final class TopicRun {
     if (marked != null) {
       return Instant.parse(marked);
     }
-    return collector
-        .warehouse()
-        .ask(
-            session ->
-                new ExtractStore(session, route.name())
-                    .lastStartOf(ExtractKind.STREAM)
-                    .orElse(Instant.EPOCH));
+    try (Session session = collector.warehouse().open()) {
+      return new ExtractStore(session, route.name())
+          .lastStartOf(ExtractKind.STREAM)
+          .orElse(Instant.EPOCH);
+    }
   }
 
   private boolean isUnstored(Offsets position) {

@@ -21,7 +21,6 @@ import dev.pannier.state.ExtractKind;
 import dev.pannier.state.Mark;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +92,7 @@ public final class DeletionLists implements Source {
     if (keys != null && keys.task.isDue(collector)) {
       String reason = collector.reasonToReadEverything();
       try (Extract extract = begin(collector, keys, ExtractMode.FULL)) {
-        read(collector, extract, keys, ExtractMode.FULL, Range.ALL, Entry.Listed::new);
+        read(extract, keys, ExtractMode.FULL, Range.ALL);
       }
       if (reason == null && collector.reasonToReadEverything() != null) {
         records.collect(collector);
@@ -115,7 +114,7 @@ public final class DeletionLists implements Source {
           extract.marks().setWatermark(Mark.FEED_WATERMARK, watermark);
         }
       }
-      read(collector, extract, list, ExtractMode.DELTA, range, Entry.Deleted::new);
+      read(extract, list, ExtractMode.DELTA, range);
     }
   }
 
@@ -128,13 +127,7 @@ public final class DeletionLists implements Source {
     return list.option + " (" + list.query.name() + ")";
   }
 
-  private void read(
-      Collector collector,
-      Extract extract,
-      KeyQuery list,
-      ExtractMode mode,
-      Range range,
-      Function<RawRecord, Entry> entry) {
+  private void read(Extract extract, KeyQuery list, ExtractMode mode, Range range) {
     var receiver =
         new EntryReceiver(extract) {
           boolean anyElement;
@@ -144,7 +137,7 @@ public final class DeletionLists implements Source {
           public void record(RawRecord fields) {
             anyElement = true;
             anyKey = anyKey || hasKey(extract.aliases().apply(fields));
-            add(entry.apply(fields));
+            add(mode == ExtractMode.FULL ? new Entry.Listed(fields) : new Entry.Deleted(fields));
           }
 
           @Override
@@ -153,7 +146,7 @@ public final class DeletionLists implements Source {
           }
         };
     new ReadPlan(mode, false, false, mode == ExtractMode.DELTA, now -> Stream.of(range))
-        .readInto(collector, extract, list.query, receiver);
+        .readInto(extract, list.query, receiver);
     if (receiver.anyElement && !receiver.anyKey) {
       throw withoutKeys(list);
     }

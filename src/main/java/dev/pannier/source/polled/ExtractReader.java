@@ -1,22 +1,15 @@
 package dev.pannier.source.polled;
 
-import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.record.RawRecord;
-import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One of the ways to fill a route's extracts: a plain query, an ID list, or a parent's details. */
 public interface ExtractReader {
-  String name();
-
-  RangeUse rangeUse();
-
-  Spelling spelling();
 
   /** Fills the extract and commits it. */
-  void collect(Collector collector, Extract extract, ReadPlan plan);
+  void collect(Extract extract, ReadPlan plan);
 
   /** The first records in the ranges, without touching the warehouse's state. */
   List<RawRecord> sample(Stream<Range> ranges, int limit);

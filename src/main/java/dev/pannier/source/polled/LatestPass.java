@@ -2,7 +2,6 @@ package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
@@ -12,7 +11,6 @@ final class LatestPass implements Receiver, AutoCloseable {
   private static final JsonNode PAGE = TextNode.valueOf("page");
   private static final JsonNode WINDOW = TextNode.valueOf("window");
 
-  private final Collector collector;
   private final Extract extract;
   private final String name;
 
@@ -21,17 +19,17 @@ final class LatestPass implements Receiver, AutoCloseable {
 
   private long elements;
 
-  LatestPass(Collector collector, Extract extract, String name) {
-    this.collector = collector;
+  LatestPass(Extract extract, String name) {
+
     this.extract = extract;
     this.name = name;
-    this.held = new JsonSpool(collector.scratch());
+    this.held = new JsonSpool(extract.collector().scratch());
   }
 
   @Override
   public void nextPage() {
     held.add(PAGE);
-    collector.report().progress("reading " + name, elements);
+    extract.collector().report().progress("reading " + name, elements);
   }
 
   @Override
@@ -42,7 +40,7 @@ final class LatestPass implements Receiver, AutoCloseable {
   @Override
   public void nextPass() {
     held.close();
-    held = new JsonSpool(collector.scratch());
+    held = new JsonSpool(extract.collector().scratch());
     elements = 0;
   }
 

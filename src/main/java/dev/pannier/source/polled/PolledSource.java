@@ -18,9 +18,11 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.source.Source;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.Mark;
+import dev.pannier.values.Spelling;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +31,23 @@ public final class PolledSource implements Source {
   private static final int CHECKED_RECORDS = 1;
 
   private final Route route;
+  private final Supplier<String> name;
+  private final RangeUse use;
+  private final Supplier<Spelling> spelling;
   private final ExtractReader reader;
   private final Ranges ranges;
   private final @Nullable PeriodicTask fullPass;
 
-  public PolledSource(Route route, ExtractReader reader) {
+  public PolledSource(
+      Route route,
+      Supplier<String> name,
+      RangeUse use,
+      Supplier<Spelling> spelling,
+      ExtractReader reader) {
     this.route = route;
+    this.name = name;
+    this.use = use;
+    this.spelling = spelling;
     this.reader = reader;
     this.ranges = new Ranges(route);
     Incremental settings = requireNonNullElse(route.config().incremental(), Incremental.NONE);
@@ -42,7 +55,6 @@ public final class PolledSource implements Source {
         settings.fullEvery() == null
             ? null
             : new PeriodicTask(Mark.LAST_FULL_PASS, settings.fullEvery());
-    RangeUse use = reader.rangeUse();
     ranges.checkUse(use, "source");
     if (use.since() && route.extract() == ExtractMode.FULL) {
       throw route.error(
@@ -57,7 +69,8 @@ public final class PolledSource implements Source {
   }
 
   public static Source of(Route route, Query query) {
-    return new PolledSource(route, new RecordListReader(query));
+    return new PolledSource(
+        route, query::name, query.rangeUse(), query::spelling, new RecordListReader(query));
   }
 
   @Override
@@ -68,11 +81,10 @@ public final class PolledSource implements Source {
     } else if (options.full() || isFullPassDue(collector)) {
       everything(collector, ExtractMode.FULL);
     } else {
-      windows(
-          collector, reader.rangeUse().any() ? ranges.after(collector.watermark()) : null, null);
+      windows(collector, use.any() ? ranges.after(collector.watermark()) : null, null);
       String reason = readsOnlyChanges() ? collector.reasonToReadEverything() : null;
       if (reason != null) {
-        collector.report().note("all of " + reader.name() + " is read, since " + reason + ".");
+        collector.report().note("all of " + name.get() + " is read, since " + reason + ".");
         everything(collector, route.extract());
       }
     }
@@ -80,7 +92,7 @@ public final class PolledSource implements Source {
 
   /** Without a key, a record that has gained a column would be another record. */
   private boolean readsOnlyChanges() {
-    return route.hasKey() && (reader.rangeUse().since() || route.config().parent() != null);
+    return route.hasKey() && (use.since() || route.config().parent() != null);
   }
 
   /** Details and summaries have no range of their own, and take in what a backfill has brought. */
@@ -88,7 +100,7 @@ public final class PolledSource implements Source {
     return route.config().parent() != null
         || (route.config().source() instanceof JdbcConfig jdbc
             && jdbc.readsWarehouse()
-            && !reader.rangeUse().any());
+            && !use.any());
   }
 
   /** A route's first load reads everything anyway, and in windows that can resume. */
@@ -99,7 +111,6 @@ public final class PolledSource implements Source {
   }
 
   private void backfill(Collector collector, CollectOptions options) {
-    RangeUse use = reader.rangeUse();
     if (options.full()) {
       throw new UsageFailure("--full reads everything, so it cannot go with --from or --to");
     }
@@ -116,7 +127,7 @@ public final class PolledSource implements Source {
       throw new UsageFailure("--from is later than --to");
     }
     if (to != null && !use.until()) {
-      collector.report().note(reader.name() + " does not use until, so it is read past --to");
+      collector.report().note(name.get() + " does not use until, so it is read past --to");
     }
     windows(collector, from != null ? from : ranges.initial(), to);
   }
@@ -125,16 +136,13 @@ public final class PolledSource implements Source {
     try (Extract extract = begin(collector, mode)) {
       extract.marks().readEverything();
       Cursor initial = ranges.initial();
-      if (initial != null && reader.rangeUse().since()) {
+      if (initial != null && use.since()) {
         extract.scopes().coverFrom(initial);
       }
       if (fullPass != null && mode == ExtractMode.FULL) {
         fullPass.done(extract);
       }
-      reader.collect(
-          collector,
-          extract,
-          new ReadPlan(mode, true, true, reader.rangeUse().any(), ranges::everything));
+      reader.collect(extract, new ReadPlan(mode, true, true, use.any(), ranges::everything));
     }
   }
 
@@ -194,31 +202,29 @@ public final class PolledSource implements Source {
         fullPass.done(extract);
       }
       reader.collect(
-          collector,
           extract,
-          new ReadPlan(
-              route.extract(), false, first, reader.rangeUse().any(), later -> Stream.of(window)));
+          new ReadPlan(route.extract(), false, first, use.any(), later -> Stream.of(window)));
       return window;
     }
   }
 
   private Extract begin(Collector collector, ExtractMode mode) {
-    return collector.begin(
-        new ExtractPlan(reader.name(), ExtractKind.PASS, mode, null, reader::spelling));
+    return collector.begin(new ExtractPlan(name.get(), ExtractKind.PASS, mode, null, spelling));
   }
 
   @Override
   public String check() {
     List<RawRecord> first = reader.sample(ranges.everything(Times.now()).limit(1), CHECKED_RECORDS);
-    return reader.name()
-        + (first.isEmpty()
-            ? " gives no record yet"
-            : " gives records of " + first.get(0).names().size() + " field(s)");
+    String found =
+        first.isEmpty()
+            ? "no record yet"
+            : "records of " + first.get(0).names().size() + " field(s)";
+    return name.get() + " gives " + found;
   }
 
   @Override
   public Sample sample(int limit) {
     List<RawRecord> records = reader.sample(ranges.everything(Times.now()), limit);
-    return new Sample(records, reader.spelling()).withAliasesOf(route);
+    return new Sample(records, spelling.get()).withAliasesOf(route);
   }
 }

@@ -105,14 +105,10 @@ final class Ranges {
     }
     Cursor cursor = read(written);
     if (cursor == null || (known != null && known.isTime() != cursor.isTime())) {
-      throw new UsageFailure(
-          "%s takes %s for the route %s"
-              .formatted(
-                  name,
-                  known != null && !known.isTime()
-                      ? "a number"
-                      : "a date or a time, such as 2026-01-15 or 2026-01-15T10:00:00Z,",
-                  route.name()));
+      boolean number = known != null && !known.isTime();
+      String kind =
+          number ? "a number" : "a date or a time, such as 2026-01-15 or 2026-01-15T10:00:00Z,";
+      throw new UsageFailure("%s takes %s for the route %s".formatted(name, kind, route.name()));
     }
     return cursor;
   }

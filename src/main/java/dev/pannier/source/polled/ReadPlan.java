@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -65,39 +66,30 @@ public record ReadPlan(
    *
    * @param suspicious whether what has been received shows a key twice, or would delete
    */
-  public void read(
-      Collector collector,
-      Extract extract,
-      Query query,
-      Receiver receiver,
-      BooleanSupplier suspicious) {
-    if (!readUntilConfirmed(collector, extract, query, receiver, suspicious)) {
+  public void read(Extract extract, Query query, Receiver receiver, BooleanSupplier suspicious) {
+    if (!readUntilConfirmed(extract, query, receiver, suspicious)) {
       extract.marks().doubt();
-      collector
-          .report()
-          .note(
-              "%s: records moved between pages in each of %d passes, so the next run reads this range again."
-                  .formatted(query.name(), PassConfirmation.MOST));
+      String note =
+          "%s: records moved between pages in each of %d passes, so the next run reads this range"
+              + " again.";
+      extract.collector().report().note(note.formatted(query.name(), PassConfirmation.MOST));
     }
   }
 
-  void readInto(Collector collector, Extract extract, Query query, EntryReceiver receiver) {
-    read(
-        collector,
-        extract,
-        query,
-        receiver,
+  void readInto(Extract extract, Query query, EntryReceiver receiver) {
+    BooleanSupplier suspicious =
         () -> {
           receiver.flush();
           return extract.mayHaveMissedRecords();
-        });
+        };
+    read(extract, query, receiver, suspicious);
     receiver.flush();
   }
 
   /** For records without a key, whose passes cannot be merged: only a confirmed one counts. */
-  void readOnePassInto(Collector collector, Extract extract, Query query, EntryReceiver receiver) {
-    try (LatestPass latest = new LatestPass(collector, extract, query.name())) {
-      if (!readUntilConfirmed(collector, extract, query, latest, () -> true)) {
+  void readOnePassInto(Extract extract, Query query, EntryReceiver receiver) {
+    try (LatestPass latest = new LatestPass(extract, query.name())) {
+      if (!readUntilConfirmed(extract, query, latest, () -> true)) {
         throw new Failure(
             "%s: records moved or changed in each of %d passes over the pages, and without a key some would be lost or doubled. Use a paginator that goes by key, set primary_key, or drop the fields that differ in every reply."
                 .formatted(query.name(), PassConfirmation.MOST));
@@ -108,11 +100,8 @@ public record ReadPlan(
   }
 
   private boolean readUntilConfirmed(
-      Collector collector,
-      Extract extract,
-      Query query,
-      Receiver receiver,
-      BooleanSupplier suspicious) {
+      Extract extract, Query query, Receiver receiver, BooleanSupplier suspicious) {
+    Collector collector = extract.collector();
     AtomicBoolean first = new AtomicBoolean(true);
     Function<KeySequence, PassStability> pass =
         keys -> {
@@ -123,11 +112,9 @@ public record ReadPlan(
           return readOnce(
               query, isFirst ? extract.startedAt() : Times.now(), new Noting(keys, receiver));
         };
-    return PassConfirmation.read(
-        () -> new KeySequence(query.name(), collector.route(), collector.scratch()),
-        pass,
-        skipIsFinal,
-        suspicious);
+    Supplier<KeySequence> sequence =
+        () -> new KeySequence(query.name(), collector.route(), collector.scratch());
+    return PassConfirmation.read(sequence, pass, skipIsFinal, suspicious);
   }
 
   private PassStability readOnce(Query query, Instant now, Receiver receiver) {

@@ -2,35 +2,21 @@ package dev.pannier.source.polled;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.config.HttpConfig;
+import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
-import dev.pannier.values.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** A query that gives the records themselves. */
 record RecordListReader(Query query) implements ExtractReader {
-  @Override
-  public String name() {
-    return query.name();
-  }
 
   @Override
-  public RangeUse rangeUse() {
-    return query.rangeUse();
-  }
-
-  @Override
-  public Spelling spelling() {
-    return query.spelling();
-  }
-
-  @Override
-  public void collect(Collector collector, Extract extract, ReadPlan plan) {
+  public void collect(Extract extract, ReadPlan plan) {
+    Route route = extract.collector().route();
     var receiver =
         new EntryReceiver(extract) {
           long records;
@@ -45,7 +31,7 @@ record RecordListReader(Query query) implements ExtractReader {
           @Override
           public void nextWindow() {
             // Without a key, only a new window tells a repeated row from a second, identical one.
-            if (!collector.route().hasKey()) {
+            if (!route.hasKey()) {
               flush();
               extract.nextWindow();
             }
@@ -57,10 +43,10 @@ record RecordListReader(Query query) implements ExtractReader {
             add(notARecord(value));
           }
         };
-    if (!collector.route().hasKey() && collector.route().config().source() instanceof HttpConfig) {
-      plan.readOnePassInto(collector, extract, query, receiver);
+    if (!route.hasKey() && route.config().source() instanceof HttpConfig) {
+      plan.readOnePassInto(extract, query, receiver);
     } else {
-      plan.readInto(collector, extract, query, receiver);
+      plan.readInto(extract, query, receiver);
     }
     if (receiver.records == 0 && receiver.others > 0) {
       throw onlyValues();
@@ -84,7 +70,7 @@ record RecordListReader(Query query) implements ExtractReader {
 
   private Failure onlyValues() {
     return new Failure(
-        name()
+        query.name()
             + ": the list holds values, not objects. Check data_selector; if they are IDs, fetch"
             + " their records with each.");
   }
