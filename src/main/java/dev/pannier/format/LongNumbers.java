@@ -24,10 +24,7 @@ public final class LongNumbers {
 
   private boolean any;
 
-  /**
-   * Notes a long number in a file of typed values, so that no later table may bring its field
-   * shortened.
-   */
+  /** Notes a long number among typed values, so that no later table may bring it shortened. */
   public static void note(String field, JsonNode value, Map<String, ColumnStyle> styles) {
     if (isLong(value.asText())) {
       styles.computeIfPresent(

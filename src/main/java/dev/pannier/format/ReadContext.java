@@ -39,6 +39,10 @@ public record ReadContext(
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}
 
+  public void remark(long line, String text) {
+    remarks.accept(new Remark(line, text));
+  }
+
   public LocalDate fileDate() {
     return LocalDate.ofInstant(datedAt, zone);
   }

@@ -3,6 +3,7 @@ package dev.pannier.values;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.pannier.io.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -44,10 +45,8 @@ public final class Conversions {
       return raw;
     }
     try {
-      return Json.MAPPER
-          .reader()
-          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .readTree(raw.textValue());
+      ObjectReader whole = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      return whole.readTree(raw.textValue());
     } catch (JsonProcessingException | NumberFormatException notJson) {
       return raw;
     }

@@ -1,9 +1,13 @@
 package dev.pannier.values;
 
 import dev.pannier.values.WrittenDate.Form;
+import java.time.DayOfWeek;
 import java.time.LocalTime;
+import java.time.Month;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,22 +18,8 @@ public final class DateScanner {
   private static final int SHORTEST = 6;
   private static final int LONGEST = 60;
   private static final int MAX_OFFSET_MINUTES = 18 * 60;
-  public static final List<String> MONTHS =
-      List.of(
-          "january",
-          "february",
-          "march",
-          "april",
-          "may",
-          "june",
-          "july",
-          "august",
-          "september",
-          "october",
-          "november",
-          "december");
-  public static final List<String> WEEKDAYS =
-      List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
+  public static final List<String> MONTHS = names(Month.values());
+  public static final List<String> WEEKDAYS = names(DayOfWeek.values());
 
   private final String text;
   private int position;
@@ -41,6 +31,10 @@ public final class DateScanner {
 
   private DateScanner(String text) {
     this.text = text;
+  }
+
+  private static List<String> names(Enum<?>[] constants) {
+    return Arrays.stream(constants).map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
   }
 
   static @Nullable WrittenDate scan(String text) {
@@ -115,8 +109,7 @@ public final class DateScanner {
     if (name(WEEKDAYS) > 0) {
       skipPunctuation();
       if (ValueWords.isDigit(peek())) {
-        int day = number();
-        return afterDay(day);
+        return afterDay(number());
       }
     }
     int month = name(MONTHS);
@@ -184,15 +177,8 @@ public final class DateScanner {
       return null;
     }
     Form form = date == Form.ISO && !iso ? Form.EVIDENT : date;
-    return new WrittenDate(
-        form,
-        year,
-        shortYear,
-        first,
-        second,
-        LocalTime.of(hour, minute, seconds, nanos),
-        offset,
-        false);
+    LocalTime time = LocalTime.of(hour, minute, seconds, nanos);
+    return new WrittenDate(form, year, shortYear, first, second, time, offset, false);
   }
 
   private @Nullable ZoneOffset offset() {

@@ -86,11 +86,8 @@ public final class Keys {
         || (date.offset() == null && date.time().equals(LocalTime.MIDNIGHT))) {
       return text.substring(0, 10);
     } else {
-      value =
-          date.value(
-              ISO,
-              TwoDigitYears.FIXED,
-              date.offset() != null ? date.offset() : reader.get().zone());
+      ZoneId zone = date.offset() != null ? date.offset() : reader.get().zone();
+      value = date.value(ISO, TwoDigitYears.FIXED, zone);
     }
     if (value instanceof Value.Moment moment) {
       return moment(moment.value(), reader);

@@ -96,10 +96,7 @@ public final class Names {
       return name;
     }
     String ending = "_" + HexFormat.of().toHexDigits(Hashing.murmur3_32().hashCharsToInt(name));
-    String start =
-        name.substring(
-            0,
-            name.offsetByCodePoints(0, Math.min(MAX_BYTES, name.codePointCount(0, name.length()))));
+    String start = name.substring(0, Math.min(MAX_BYTES, name.length()));
     while (start.getBytes(UTF_8).length + ending.length() > MAX_BYTES) {
       start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
     }

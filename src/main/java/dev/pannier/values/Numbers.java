@@ -138,9 +138,7 @@ public final class Numbers {
     return CODE.matcher(text).matches();
   }
 
-  /**
-   * @param padded whether a plus sign and leading zeros leave the text a number, and not a code
-   */
+  /** If padded, a plus sign and leading zeros leave the text a number, and not a code. */
   static @Nullable WrittenNumber scan(String written, DecimalMark mark, boolean padded) {
     if (written.length() > MAX_LENGTH) {
       return null;
@@ -187,9 +185,8 @@ public final class Numbers {
           currency.length() > 1
               && currency.chars().allMatch(letter -> letter < 0x80 && Character.isLetter(letter))
               && text.chars().noneMatch(character -> ValueWords.isSpace((char) character));
-      return (joinedCode || Currencies.isWord(currency)) && size.scale() != 2
-          ? Doubt.CODE
-          : Doubt.NONE;
+      boolean code = (joinedCode || Currencies.isWord(currency)) && size.scale() != 2;
+      return code ? Doubt.CODE : Doubt.NONE;
     }
     if (affixes.sign() == Affixes.Sign.PLUS && PHONE.matcher(digits).matches()) {
       return Doubt.CODE;

@@ -124,11 +124,8 @@ public record Spelling(
   public ValueReader reader(String topLevelField) {
     ColumnStyle known = cells ? layout.column(topLevelField) : null;
     DatePattern format = layout.dateFormat() == null ? null : DatePattern.of(layout.dateFormat());
-    ColumnStyle style =
-        known != null
-            ? known
-            : ColumnStyle.of(
-                format == null ? DateOrder.UNKNOWN : format.order(), layout.textMark());
+    DateOrder order = format == null ? DateOrder.UNKNOWN : format.order();
+    ColumnStyle style = known != null ? known : ColumnStyle.of(order, layout.textMark());
     TwoDigitYears years =
         layout.fileDate() == null ? TwoDigitYears.FIXED : TwoDigitYears.around(layout.fileDate());
     return new ValueReader(

@@ -16,12 +16,12 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A spelling as the warehouse stores it. Old extracts are read for good, so its records may gain
@@ -66,13 +66,9 @@ final class SpellingJson {
   }
 
   static Spelling read(String json) {
-    try {
-      Spelling stored = MAPPER.readValue(json, Spelling.class);
-      return stored.layout().edition() > Spelling.Layout.FIRST_EDITION
-          ? stored
-          : stored.withLayout(stored.layout().asFirstEdition());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Spelling stored = Uncheck.get(() -> MAPPER.readValue(json, Spelling.class));
+    return stored.layout().edition() > Spelling.Layout.FIRST_EDITION
+        ? stored
+        : stored.withLayout(stored.layout().asFirstEdition());
   }
 }

@@ -63,10 +63,8 @@ public final class ValueReader {
           && cell.charAt(start) != '0'
           && Numbers.isBare(cell);
     }
-    WrittenDate date =
-        cell.charAt(mark + 2) == separator || cell.charAt(mark + 3) == separator
-            ? WrittenDate.scan(cell)
-            : null;
+    boolean repeated = cell.charAt(mark + 2) == separator || cell.charAt(mark + 3) == separator;
+    WrittenDate date = repeated ? WrittenDate.scan(cell) : null;
     return date != null && date.isAmbiguous();
   }
 

@@ -54,9 +54,7 @@ public final class ValueWords {
     };
   }
 
-  /**
-   * The text with the full-width digits, letters and signs of East Asian fonts as ordinary ones.
-   */
+  /** The text with East Asian full-width digits, letters and signs as ordinary ones. */
   public static String narrow(String text) {
     for (int index = 0; index < text.length(); index++) {
       if (isFullWidth(text.charAt(index))) {

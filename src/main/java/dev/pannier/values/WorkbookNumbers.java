@@ -16,17 +16,12 @@ public final class WorkbookNumbers {
 
   private WorkbookNumbers() {}
 
-  /**
-   * A number in a format that does not fix its decimals. No ordinary amounts leave less than 1e-20.
-   */
+  /** A number in a format without fixed decimals. No ordinary amounts leave less than 1e-20. */
   public static BigDecimal general(BigDecimal written) {
     return shown(written, size -> size < 1e-8 && size > 1e-20 && hasFewBits(size));
   }
 
-  /**
-   * A number shown with so many decimals. Amounts in the millions leave up to 1e-8, and billions
-   * 1e-6.
-   */
+  /** A number with fixed decimals. Amounts in the millions leave up to 1e-8, and billions 1e-6. */
   public static BigDecimal fixed(BigDecimal written, int decimals) {
     return shown(
         written,

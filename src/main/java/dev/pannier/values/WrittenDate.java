@@ -97,10 +97,8 @@ public record WrittenDate(
     if (hasOpenOrder() && !allows(order)) {
       return Value.Plain.TEXT;
     }
-    LocalDate written =
-        order == DateOrder.DAY_FIRST
-            ? LocalDate.of(year, second, first)
-            : LocalDate.of(year, first, second);
+    boolean dayFirst = order == DateOrder.DAY_FIRST;
+    LocalDate written = LocalDate.of(year, dayFirst ? second : first, dayFirst ? first : second);
     LocalDate day = shortYear ? years.place(written) : written;
     if (time == null) {
       return new Value.Day(day);

@@ -52,10 +52,8 @@ public final class CsvFile {
     if (delimiter == null) {
       delimiter = DelimiterSearch.find(sample, usual, context);
     }
-    CsvRows rows =
-        new CsvRows(
-            new SequenceReader(new StringReader(sample), text, new StringReader("\n" + END)),
-            CsvDialect.of(delimiter, context.options()));
+    Reader whole = new SequenceReader(new StringReader(sample), text, new StringReader("\n" + END));
+    CsvRows rows = new CsvRows(whole, CsvDialect.of(delimiter, context.options()));
     TableReader table = new TableReader(context, delimiter, entries);
     CellRow row = requireNonNull(rows.next());
     for (CellRow next = rows.next(); next != null; next = rows.next()) {

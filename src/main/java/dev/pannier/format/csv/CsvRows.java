@@ -84,11 +84,8 @@ final class CsvRows extends CsvCallbackHandler<CellRow> {
   }
 
   private MalformedInput tooLarge() {
-    return new MalformedInput(
-        line,
-        MalformedInput.tooLarge(line).getMessage()
-            + ". If a quote is not closed, "
-            + QuoteChecks.WITHOUT_QUOTES);
+    String remedy = ". If a quote is not closed, " + QuoteChecks.WITHOUT_QUOTES;
+    return new MalformedInput(line, MalformedInput.tooLarge(line).getMessage() + remedy);
   }
 
   @Override

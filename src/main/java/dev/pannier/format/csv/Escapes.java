@@ -46,15 +46,13 @@ final class Escapes {
 
   String restore(String field) {
     StringBuilder text = new StringBuilder(field.length());
-    field
-        .codePoints()
-        .forEach(
-            character -> {
-              int index = character - FIRST_PLACEHOLDER;
-              text.appendCodePoint(
-                  index >= 0 && index < meant.length() ? meant.charAt(index) : character);
-            });
+    field.codePoints().map(this::restore).forEach(text::appendCodePoint);
     return text.toString();
+  }
+
+  private int restore(int character) {
+    int index = character - FIRST_PLACEHOLDER;
+    return index >= 0 && index < meant.length() ? meant.charAt(index) : character;
   }
 
   private final class Hiding extends Reader {

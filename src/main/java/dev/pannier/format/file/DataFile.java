@@ -91,9 +91,8 @@ public final class DataFile {
     } catch (CharacterCodingException e) {
       throw new MalformedInput(
           firstUndecodableLine(),
-          "this is not "
-              + encoding()
-              + " text. Set encoding to what the file is written in, such as windows-1252",
+          "this is not %s text. Set encoding to what the file is written in, such as windows-1252"
+              .formatted(encoding()),
           e);
     } catch (ZipException | EOFException e) {
       throw new MalformedInput(0, "the compressed data is damaged or cut off", e);
@@ -113,9 +112,8 @@ public final class DataFile {
     }
     if (format == null) {
       throw new MalformedInput(
-          "its extension is none of ."
-              + String.join(", .", new TreeSet<>(EXTENSIONS.keySet()))
-              + ". Set format to read such files, or include to leave them alone");
+          "its extension is none of .%s. Set format to read such files, or include to leave them alone"
+              .formatted(String.join(", .", new TreeSet<>(EXTENSIONS.keySet()))));
     }
     return format;
   }

@@ -84,11 +84,8 @@ public final class EnvelopeFields {
 
   /** The field in which a document reports an error, other than the one that has the records. */
   public static Optional<String> errorIn(JsonNode document, @Nullable String selector) {
-    return document
-        .propertyStream()
-        .filter(field -> reportsError(document, field.getKey(), selector))
-        .map(Map.Entry::getKey)
-        .findFirst();
+    Stream<String> names = document.propertyStream().map(Map.Entry::getKey);
+    return names.filter(name -> reportsError(document, name, selector)).findFirst();
   }
 
   /** The field that has a status such as 404 beside a message, as a saved error reply does. */

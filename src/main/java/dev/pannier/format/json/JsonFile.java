@@ -8,11 +8,13 @@ import dev.pannier.format.LongNumbers;
 import dev.pannier.format.MalformedInput;
 import dev.pannier.format.MeteredInput;
 import dev.pannier.format.ReadContext;
+import dev.pannier.format.json.JsonRecords.Sink;
 import dev.pannier.io.Json;
 import dev.pannier.io.Limits;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.values.ColumnStyle;
+import dev.pannier.values.ColumnStyle.Content;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.values.Value;
@@ -56,7 +58,7 @@ public final class JsonFile {
 
   public Spelling readDocument(Reader text, MeteredInput meter) throws IOException {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
-      select(parser, meter, new JsonRecords.Sink(this::record, this::stray));
+      select(parser, meter, new Sink(this::record, this::stray));
     }
     return context.typedSpelling(List.of(), Map.of(), columns);
   }
@@ -92,11 +94,8 @@ public final class JsonFile {
     List<JsonNode> strays = new ArrayList<>();
     try (JsonParser parser = Json.MAPPER.createParser(line)) {
       if (selector.path() != null) {
-        select(
-            parser,
-            meter,
-            new JsonRecords.Sink(
-                (record, at) -> found.add(record), (stray, at) -> strays.add(stray)));
+        Sink sink = new Sink((record, at) -> found.add(record), (stray, at) -> strays.add(stray));
+        select(parser, meter, sink);
       } else {
         found.add(JsonRecords.readOne(parser));
       }
@@ -108,14 +107,9 @@ public final class JsonFile {
     strays.forEach(element -> stray(element, number));
   }
 
-  private void select(JsonParser parser, MeteredInput meter, JsonRecords.Sink sink)
-      throws IOException {
-    JsonRecords.read(
-        parser,
-        meter,
-        selector,
-        new JsonOrigin.File(field -> context.earlier().column(field) != null),
-        sink);
+  private void select(JsonParser parser, MeteredInput meter, Sink sink) throws IOException {
+    JsonOrigin origin = new JsonOrigin.File(field -> context.earlier().column(field) != null);
+    JsonRecords.read(parser, meter, selector, origin, sink);
   }
 
   private void stray(JsonNode element, long line) {
@@ -125,13 +119,10 @@ public final class JsonFile {
 
   private void record(JsonNode element, long line) {
     if (!(element instanceof ObjectNode object)) {
-      String remedy =
-          element.path(0).isObject() && selector.path() == null
-              ? ". For arrays of records, set data_selector: \"*\""
-              : "";
-      entries.accept(
-          new Entry.Unreadable(
-              element.toString(), "a record must be a JSON object" + remedy, line));
+      boolean nested = element.path(0).isObject() && selector.path() == null;
+      String remedy = nested ? ". For arrays of records, set data_selector: \"*\"" : "";
+      String reason = "a record must be a JSON object" + remedy;
+      entries.accept(new Entry.Unreadable(element.toString(), reason, line));
       return;
     }
     if (object.size() > Limits.COLUMNS) {
@@ -158,12 +149,10 @@ public final class JsonFile {
 
   private void learn(String field, JsonNode raw) {
     Value value = values.infer(raw);
-    ColumnStyle.Content content = ColumnStyle.Content.TEXT;
-    if (value instanceof Value.Numeric) {
-      content = ColumnStyle.Content.NUMBERS;
-    } else if (value instanceof Value.Time) {
-      content = ColumnStyle.Content.DATES;
-    }
+    Content content =
+        value instanceof Value.Numeric
+            ? Content.NUMBERS
+            : value instanceof Value.Time ? Content.DATES : Content.TEXT;
     if (value != Value.Plain.NULL && context.earlier().column(field) == null) {
       columns.merge(
           Names.loose(field),
@@ -171,7 +160,7 @@ public final class JsonFile {
           (one, other) ->
               one.content() == other.content()
                   ? one
-                  : ColumnStyle.of(ColumnStyle.Content.TEXT).with(one.traits()));
+                  : ColumnStyle.of(Content.TEXT).with(one.traits()));
     }
     if (raw.isIntegralNumber() || raw.isTextual()) {
       LongNumbers.note(field, raw, columns);

@@ -70,12 +70,16 @@ public final class JsonRecords {
     try {
       JsonValues json = new JsonValues(parser, meter);
       if (json.next() == null) {
-        throw new MalformedInput(
-            0,
-            "it is empty, where JSON was expected",
-            new JsonEOFException(parser, null, "no content"));
+        JsonEOFException cause = new JsonEOFException(parser, null, "no content");
+        throw new MalformedInput(0, "it is empty, where JSON was expected", cause);
       }
-      return document(json, selector, origin, sink);
+      if (!json.atArray() && !json.atObject()) {
+        throw new MalformedInput("the JSON is a single value, not an array or an object");
+      }
+      String path = selector.path();
+      return path == null && json.atObject()
+          ? new DefaultSelection(json, selector, origin, sink).read()
+          : new PathSelection(json, selector, requireNonNullElse(path, "."), sink).read();
     } catch (MeteredInput.Exceeded e) {
       throw MalformedInput.tooLarge(parser.currentLocation().getLineNr());
     } catch (JsonProcessingException e) {
@@ -131,16 +135,5 @@ public final class JsonRecords {
             || message.startsWith("Unexpected character (']'")
         ? ": a value is missing, or a comma before it is one too many"
         : "";
-  }
-
-  private static Rest document(JsonValues json, DataSelector selector, JsonOrigin origin, Sink sink)
-      throws IOException {
-    if (!json.atArray() && !json.atObject()) {
-      throw new MalformedInput("the JSON is a single value, not an array or an object");
-    }
-    String path = selector.path();
-    return path == null && json.atObject()
-        ? new DefaultSelection(json, selector, origin, sink).read()
-        : new PathSelection(json, selector, requireNonNullElse(path, "."), sink).read();
   }
 }

@@ -41,9 +41,8 @@ final class MeteredParser extends JsonParserDelegate {
     JsonToken token = delegate.nextToken();
     treeBytes += token != null && token.isStructStart() ? CONTAINER_BYTES : TOKEN_BYTES;
     if (treeBytes > MAX_TREE_BYTES) {
-      long line = currentLocation().getLineNr();
       throw new MalformedInput(
-          line,
+          currentLocation().getLineNr(),
           "a record has more values than fit in a third of the heap, or is larger than the limit of"
               + " 16 MB. Give Java more, as in JAVA_OPTS=-Xmx2g");
     }
@@ -61,9 +60,7 @@ final class MeteredParser extends JsonParserDelegate {
     return token == null ? JsonTokenId.ID_NO_TOKEN : token.id();
   }
 
-  /**
-   * Python writes NaN for a missing number. An infinity is a value, which JSON has only as text.
-   */
+  /** Python writes NaN for a missing number. An infinity is a value, which in JSON is text. */
   private @Nullable JsonToken standard(@Nullable JsonToken token) {
     try {
       if (token != JsonToken.VALUE_NUMBER_FLOAT || !delegate.isNaN()) {

@@ -1,7 +1,5 @@
 package dev.pannier.format.json;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,7 +10,6 @@ import dev.pannier.values.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,16 +58,8 @@ final class PathSelection {
       EnvelopeFields.errorIn(rest, path).ifPresent(this::refuseError);
     }
     if (matches == 0) {
-      throw new MalformedInput(
-          "data_selector '%s' matches no array or object%s"
-              .formatted(
-                  path,
-                  rest.isEmpty()
-                      ? ""
-                      : rest.propertyStream()
-                          .limit(20)
-                          .map(Map.Entry::getKey)
-                          .collect(joining(", ", ". The top-level fields are: ", ""))));
+      String fields = rest.isEmpty() ? "" : TopLevelObject.fieldsHint(rest);
+      throw new MalformedInput("data_selector '" + path + "' matches no array or object" + fields);
     }
     return new JsonRecords.Rest(rest, listed, cutShort);
   }
@@ -195,9 +184,7 @@ final class PathSelection {
     return rest;
   }
 
-  /**
-   * Reads one element or value. If it had a list, returns the rest, which may tell of its pages.
-   */
+  /** Reads one element or value. If it had a list, returns the rest, which may tell of pages. */
   private @Nullable JsonNode member(String steps) throws IOException {
     long line = json.line();
     long kept = json.keptSize();
@@ -209,9 +196,9 @@ final class PathSelection {
     wildcards--;
     json.release(kept);
     if (matches == matchesBefore && lists == listsBefore) {
-      sink.strays()
-          .accept(
-              names.isEmpty() ? rest : Json.object().set(names.get(names.size() - 1), rest), line);
+      JsonNode stray =
+          names.isEmpty() ? rest : Json.object().set(names.get(names.size() - 1), rest);
+      sink.strays().accept(stray, line);
     }
     return lists > listsBefore ? rest : null;
   }

@@ -35,16 +35,12 @@ final class RecordMap {
             && fields.stream().allMatch(field -> areAlike(first, field.getValue())));
   }
 
-  /**
-   * @param path of the object; empty for the document
-   */
+  /** Refuses the object at the path, which is empty for the document. */
   static MalformedInput refusal(String path) {
+    String object = path.isEmpty() ? "the JSON object" : "'" + path + "'";
     return new MalformedInput(
         "the values of %s all look like records. Set data_selector: %s to load each of them, or data_selector: %s. if together they are one record"
-            .formatted(
-                path.isEmpty() ? "the JSON object" : "'" + path + "'",
-                path.isEmpty() ? "\"*\"" : path + ".*",
-                path));
+            .formatted(object, path.isEmpty() ? "\"*\"" : path + ".*", path));
   }
 
   private static boolean isId(String name, JsonNode record) {

@@ -21,9 +21,7 @@ import java.util.stream.Stream;
  */
 record TopLevelObject(
     ObjectNode object, List<String> arrays, long elements, DataSelector selector) {
-  /**
-   * So many elements that have the route's key may well be the records, whatever is beside them.
-   */
+  /** So many elements with the route's key may well be the records, whatever is beside them. */
   private static final int MANY_ELEMENTS = 100;
 
   private static final String AS_ONE_RECORD = "data_selector: . if the object is one record";
@@ -86,7 +84,7 @@ record TopLevelObject(
     if (arrays.size() != 1 || known.test(array())) {
       return true;
     }
-    boolean bare = ownFields().allMatch(field -> selector.isKeyField(field.getKey()));
+    boolean bare = ownFields().allMatch(selector::isKeyField);
     boolean paged = names(object).anyMatch(EnvelopeFields::marksList);
     boolean content = EnvelopeFields.namesContent(array());
     if (elements > 0 && !selector.findsKeyIn(firstElement())) {
@@ -109,12 +107,9 @@ record TopLevelObject(
   }
 
   private boolean isCounted() {
-    return object
-        .propertyStream()
-        .anyMatch(
-            field ->
-                EnvelopeFields.isCount(field.getKey(), field.getValue())
-                    && field.getValue().asLong() == elements);
+    return names(object)
+        .filter(name -> EnvelopeFields.isCount(name, object.get(name)))
+        .anyMatch(name -> object.get(name).asLong() == elements);
   }
 
   private void requireOneArray() {
@@ -140,13 +135,10 @@ record TopLevelObject(
     }
     // A time and a count or a status may be all that a measurement has.
     if (!object.has("timestamp")
-        && ownFields().allMatch(field -> isEmptyContent(field.getKey(), field.getValue()))) {
+        && ownFields()
+            .allMatch(name -> EnvelopeFields.namesContent(name) && object.get(name).isNull())) {
       throw noRecords("holds nothing but paging or status");
     }
-  }
-
-  private static boolean isEmptyContent(String name, JsonNode value) {
-    return EnvelopeFields.namesContent(name) && value.isNull();
   }
 
   /** Records that lie deeper must not pass for the fields of one. */
@@ -155,9 +147,8 @@ record TopLevelObject(
       throw RecordMap.refusal("");
     }
     boolean wraps = ownFields().count() == 1;
-    for (Map.Entry<String, JsonNode> field : ownFields().toList()) {
-      String name = field.getKey();
-      JsonNode value = field.getValue();
+    for (String name : ownFields().toList()) {
+      JsonNode value = object.get(name);
       boolean content = EnvelopeFields.namesContent(name);
       Optional<String> path = listIn(name, value, wraps);
       if ((wraps || content) && RecordMap.is(value, selector)) {
@@ -185,16 +176,19 @@ record TopLevelObject(
 
   private MalformedInput noRecords(String finding) {
     return new MalformedInput(
-        "the JSON %s. Set data_selector to the path of the records, or %s. The top-level fields are: %s"
-            .formatted(finding, AS_ONE_RECORD, names(object).limit(20).collect(joining(", "))));
+        "the JSON %s. Set data_selector to the path of the records, or %s%s"
+            .formatted(finding, AS_ONE_RECORD, fieldsHint(object)));
+  }
+
+  static String fieldsHint(JsonNode object) {
+    return ". The top-level fields are: " + names(object).limit(20).collect(joining(", "));
   }
 
   /** The fields that are neither an array nor about paging or status. */
-  private Stream<Map.Entry<String, JsonNode>> ownFields() {
-    return object
-        .propertyStream()
-        .filter(field -> !field.getValue().isArray())
-        .filter(field -> !EnvelopeFields.includes(field.getKey(), field.getValue()));
+  private Stream<String> ownFields() {
+    return names(object)
+        .filter(name -> !object.get(name).isArray())
+        .filter(name -> !EnvelopeFields.includes(name, object.get(name)));
   }
 
   private static Stream<String> names(JsonNode object) {

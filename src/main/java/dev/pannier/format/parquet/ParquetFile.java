@@ -69,27 +69,20 @@ public final class ParquetFile {
         }
         ParquetDecimals.declareAsBytes(copy, wide);
       }
-      String source =
-          "read_parquet(%s, hive_partitioning = false)"
-              .formatted(literal(wide.isEmpty() ? path : copy));
+      String file = literal(wide.isEmpty() ? path : copy);
+      String source = "read_parquet(" + file + ", hive_partitioning = false)";
       Map<String, Column> columns = describe(statement, source, schema, context.zone());
-      List<String> names = List.copyOf(columns.keySet());
+
       String select = columns.values().stream().map(Column::expression).collect(joining(", "));
       Map<String, ColumnStyle> styles = new HashMap<>(context.earlier().columns());
-      names.forEach(
-          name ->
-              styles.putIfAbsent(Names.loose(name), ColumnStyle.of(ColumnStyle.Content.UNKNOWN)));
+      ColumnStyle unknown = ColumnStyle.of(ColumnStyle.Content.UNKNOWN);
+      columns.keySet().forEach(name -> styles.putIfAbsent(Names.loose(name), unknown));
       try (ResultSet rows = statement.executeQuery("SELECT " + select + " FROM " + source)) {
-        stream(
-            rows,
-            names,
-            List.copyOf(columns.values()),
-            Set.copyOf(context.options().nullValues()),
-            entries.andThen(entry -> noteLongNumbers(entry, styles)));
+        stream(rows, columns, context, entries.andThen(entry -> noteLongNumbers(entry, styles)));
       }
       Map<String, ColumnType> types = new HashMap<>();
       columns.forEach((name, column) -> types.compute(name, (key, absent) -> column.type()));
-      return context.typedSpelling(names, types, styles);
+      return context.typedSpelling(List.copyOf(columns.keySet()), types, styles);
     } catch (SQLException e) {
       throw damaged(e);
     } finally {
@@ -99,10 +92,8 @@ public final class ParquetFile {
 
   private static void noteLongNumbers(Entry entry, Map<String, ColumnStyle> styles) {
     if (entry instanceof Entry.Received received && received.line() <= SAMPLE_RECORDS) {
-      received
-          .record()
-          .toObject()
-          .forEachEntry((name, value) -> LongNumbers.note(name, value, styles));
+      JsonNode record = received.record().toObject();
+      record.forEachEntry((name, value) -> LongNumbers.note(name, value, styles));
     }
   }
 
@@ -131,10 +122,10 @@ public final class ParquetFile {
   }
 
   private static ParquetSchema schema(Statement statement, Path path) throws SQLException {
-    try (ResultSet elements =
-        statement.executeQuery(
-            "SELECT %s FROM parquet_schema(%s) ORDER BY 1"
-                .formatted(ParquetSchema.COLUMNS, literal(path)))) {
+    String query =
+        "SELECT %s FROM parquet_schema(%s) ORDER BY 1"
+            .formatted(ParquetSchema.COLUMNS, literal(path));
+    try (ResultSet elements = statement.executeQuery(query)) {
       return ParquetSchema.read(elements, 0);
     }
   }
@@ -192,10 +183,8 @@ public final class ParquetFile {
       return new Column(ColumnType.parse(type), text, ParquetFile::number);
     }
     if (type.startsWith("TIMESTAMP")) {
-      return new Column(
-          ColumnType.TIMESTAMP,
-          text,
-          time -> new TextNode(time.replace(' ', 'T').replace("+00", "Z")));
+      Function<String, String> iso = time -> time.replace(' ', 'T').replace("+00", "Z");
+      return new Column(ColumnType.TIMESTAMP, text, iso.andThen(TextNode::new));
     }
     return switch (type) {
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER" ->
@@ -222,12 +211,11 @@ public final class ParquetFile {
   }
 
   private static void stream(
-      ResultSet rows,
-      List<String> names,
-      List<Column> columns,
-      Set<String> nullValues,
-      Consumer<Entry> entries)
+      ResultSet rows, Map<String, Column> byName, ReadContext context, Consumer<Entry> entries)
       throws SQLException {
+    List<String> names = List.copyOf(byName.keySet());
+    List<Column> columns = List.copyOf(byName.values());
+    Set<String> nullValues = Set.copyOf(context.options().nullValues());
     for (long number = 1; rows.next(); number++) {
       List<JsonNode> values = new ArrayList<>(columns.size());
       long size = 0;
@@ -249,17 +237,14 @@ public final class ParquetFile {
         }
       }
       RawRecord record = new RawRecord(names, values);
-      entries.accept(
-          unreadable == null
-              ? new Entry.Received(record, number)
-              : new Entry.Unreadable(
-                  record.toObject().toString(),
-                  "'"
-                      + unreadable
-                      + "' holds NaN, an infinity or nesting past the limit of "
-                      + Limits.NESTING
-                      + " levels",
-                  number));
+      if (unreadable == null) {
+        entries.accept(new Entry.Received(record, number));
+      } else {
+        String reason =
+            "'%s' holds NaN, an infinity or nesting past the limit of %s levels"
+                .formatted(unreadable, Limits.NESTING);
+        entries.accept(new Entry.Unreadable(record.toObject().toString(), reason, number));
+      }
     }
   }
 }

@@ -93,11 +93,9 @@ record ParquetSchema(
     ObjectNode object = Json.object();
     int index = 0;
     for (Map.Entry<String, JsonNode> field : value.properties()) {
-      object.set(
-          map
-              ? children.get(0).mapLeaves(new TextNode(field.getKey()), mapping).asText()
-              : field.getKey(),
-          children.get(map ? 1 : index++).mapLeaves(field.getValue(), mapping));
+      String key = field.getKey();
+      String name = map ? children.get(0).mapLeaves(new TextNode(key), mapping).asText() : key;
+      object.set(name, children.get(map ? 1 : index++).mapLeaves(field.getValue(), mapping));
     }
     return object;
   }

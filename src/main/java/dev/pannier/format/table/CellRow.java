@@ -8,6 +8,7 @@ import dev.pannier.values.Numbers;
 import dev.pannier.values.ValueWords;
 import dev.pannier.values.WrittenDate;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -138,13 +139,11 @@ public record CellRow(
 
   /** The row written out again, for the queue. */
   String written(String delimiter) {
+    Predicate<String> needsQuotes =
+        text -> text.contains(delimiter) || text.contains("\"") || text.contains("\n");
     return cells.stream()
         .map(cell -> cell.isNull() ? "" : cell.asText())
-        .map(
-            text ->
-                text.contains(delimiter) || text.contains("\"") || text.contains("\n")
-                    ? '"' + text.replace("\"", "\"\"") + '"'
-                    : text)
+        .map(text -> needsQuotes.test(text) ? '"' + text.replace("\"", "\"\"") + '"' : text)
         .collect(joining(delimiter));
   }
 }

@@ -1,12 +1,9 @@
 package dev.pannier.format.table;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.table.CellRow.Kind;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -40,20 +37,16 @@ final class ColumnProfile {
   }
 
   private Column measure(int column) {
-    Map<Kind, Long> kinds =
-        records.stream()
-            .map(row -> kindOf(row, column))
-            .filter(kind -> kind != Kind.MISSING)
-            .collect(groupingBy(kind -> kind, counting()));
-    long values = kinds.values().stream().mapToLong(Long::longValue).sum();
+    List<Kind> kinds = records.stream().map(row -> kindOf(row, column)).toList();
+    int values = kinds.size() - Collections.frequency(kinds, Kind.MISSING);
     Kind kind =
         Stream.of(Kind.DATE, Kind.NUMBER, Kind.FLAG, Kind.TEXT)
-            .filter(each -> kinds.getOrDefault(each, 0L) * 2 >= values)
+            .filter(each -> Collections.frequency(kinds, each) * 2 >= values)
             .findFirst()
             .orElse(Kind.TEXT);
     return new Column(
         values == 0 ? Kind.MISSING : kind,
-        values > 0 && kinds.getOrDefault(Kind.TEXT, 0L) * 10 <= values,
+        values > 0 && Collections.frequency(kinds, Kind.TEXT) * 10 <= values,
         !records.isEmpty() && texts(column).size() * 5 >= records.size() * 4);
   }
 

@@ -12,8 +12,8 @@ import dev.pannier.values.Value;
 import dev.pannier.values.ValueWords;
 import dev.pannier.values.WrittenDate;
 import dev.pannier.values.plain.PlainText;
-import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -63,10 +63,10 @@ final class ColumnSurvey {
    * @param identifies whether the values are keys, which cannot wait for other rows to show that
    *     numbers are dates
    */
-  ColumnSurvey(@Nullable DatePattern format, ZoneId zone, LocalDate fileDate, boolean identifies) {
+  ColumnSurvey(@Nullable DatePattern format, ReadContext context, boolean identifies) {
     this.format = format;
-    this.zone = zone;
-    this.shortYears = new ShortYears(fileDate);
+    this.zone = context.zone();
+    this.shortYears = new ShortYears(context.fileDate());
     this.identifies = identifies;
   }
 
@@ -100,7 +100,11 @@ final class ColumnSurvey {
     Numbers.Form form = Numbers.form(text);
     Value.Time formatted = format == null ? null : format.read(text, zone);
     if (format != null && formatted != null) {
-      addFormatted(text, form, format, line);
+      (form == Numbers.Form.WHOLE ? digitDates : dates).add(line);
+      WrittenDate date = format.order() == DateOrder.UNKNOWN ? null : WrittenDate.scan(text);
+      if (date != null) {
+        addOrder(date, line);
+      }
       if (format.hasTwoDigitYear()) {
         shortYears.add(formatted.day(zone).getYear());
       }
@@ -110,14 +114,6 @@ final class ColumnSurvey {
       numbers.addFraction(cell, line);
     } else if (!numbers.add(cell, text, form, line)) {
       addOther(text, line);
-    }
-  }
-
-  private void addFormatted(String text, Numbers.Form form, DatePattern pattern, long line) {
-    (form == Numbers.Form.WHOLE ? digitDates : dates).add(line);
-    WrittenDate date = pattern.order() == DateOrder.UNKNOWN ? null : WrittenDate.scan(text);
-    if (date != null) {
-      addOrder(date, line);
     }
   }
 
@@ -140,10 +136,8 @@ final class ColumnSurvey {
   private void addOrder(WrittenDate date, long line) {
     if (date.hasOpenOrder() && date.first() != date.second()) {
       Orders orders = date.form() == WrittenDate.Form.DOTTED ? dotted : slashed;
-      (date.isAmbiguous()
-              ? orders.ambiguous()
-              : date.first() > 12 ? orders.dayFirst() : orders.monthFirst())
-          .add(line);
+      Tally shown = date.first() > 12 ? orders.dayFirst() : orders.monthFirst();
+      (date.isAmbiguous() ? orders.ambiguous() : shown).add(line);
     }
   }
 
@@ -159,42 +153,31 @@ final class ColumnSurvey {
     return doubtful || numbers.otherUnits.any() || strays(most, stated).any() ? Content.TEXT : most;
   }
 
-  /** Says why a column that mostly holds something else is text; null for an ordinary one. */
-  ReadContext.@Nullable Remark remark(String header, DecimalMark stated) {
-    Content most = most(stated);
-    Tally strays = strays(most, stated);
+  /** Says why a column that mostly holds something else is text, and nothing of an ordinary one. */
+  void remark(String header, ReadContext context) {
+    Content most = most(context.statedMark());
+    Tally strays = strays(most, context.statedMark());
     if (most == Content.NUMBERS && numbers.otherUnits.any()) {
-      return new ReadContext.Remark(
+      context.remark(
           numbers.otherUnits.line(),
           "column '%s' is left as text: this line has another currency or unit than those above"
               .formatted(header));
+    } else if (most != Content.TEXT && strays.any() && !hasPaddedDigits && !markedAsText) {
+      String kind = most == Content.FLAGS ? "booleans" : most.name().toLowerCase(Locale.ROOT);
+      String others = strays.count() == 1 ? "the value" : strays.count() + " values, the first";
+      context.remark(
+          strays.line(),
+          "column '%s' is left as text: it holds %s but for %s on this line. Declare its type under columns, or list such values in null_values"
+              .formatted(header, kind, others));
     }
-    if (most == Content.TEXT || !strays.any() || hasPaddedDigits || markedAsText) {
-      return null;
-    }
-    return new ReadContext.Remark(
-        strays.line(),
-        "column '"
-            + header
-            + "' is left as text: it holds "
-            + (most == Content.FLAGS ? "booleans" : most.name().toLowerCase(Locale.ROOT))
-            + (strays.count() == 1
-                ? " but for the value on this line"
-                : " but for " + strays.count() + " values, the first on this line")
-            + ". Declare its type under columns, or list such values in null_values");
   }
 
   private Content most(DecimalMark stated) {
-    Map<Content, Tally> kinds = kinds(stated);
-    Content most = Content.UNKNOWN;
-    long count = 0;
-    for (Map.Entry<Content, Tally> kind : kinds.entrySet()) {
-      if (kind.getValue().count() > count) {
-        most = kind.getKey();
-        count = kind.getValue().count();
-      }
-    }
-    return most;
+    return kinds(stated).entrySet().stream()
+        .filter(kind -> kind.getValue().any())
+        .max(Comparator.comparingLong(kind -> kind.getValue().count()))
+        .map(Map.Entry::getKey)
+        .orElse(Content.UNKNOWN);
   }
 
   private Tally strays(Content most, DecimalMark stated) {

@@ -72,25 +72,20 @@ record DateOrders(
       if (contrary.any() && !becomeDeadLetters) {
         throw new MalformedInput(
             contrary.line(),
-            "column '"
-                + column.header()
-                + "' has day and month the other way round from date_format");
+            "column '%s' has day and month the other way round from date_format"
+                .formatted(column.header()));
       }
     }
     if (order == DateOrder.UNKNOWN && dates.ambiguous().any()) {
       throw new MalformedInput(
           dates.ambiguous().line(),
-          "the dates in column '"
-              + column.header()
-              + "' could be day first or month first. Set date_format, such as dd/MM/yyyy or"
-              + " MM/dd/yyyy");
+          "the dates in column '%s' could be day first or month first. Set date_format, such as dd/MM/yyyy or MM/dd/yyyy"
+              .formatted(column.header()));
     }
     return order;
   }
 
-  /**
-   * Dates with dots are day first unless something says otherwise, as they are nearly everywhere.
-   */
+  /** Dates with dots are day first, as nearly everywhere, unless something says otherwise. */
   DateOrder dottedOrder(SurveyedColumn column) {
     if (column.expected() == Content.DATES) {
       refuseIfMixed(column, column.values().dotted);
@@ -108,13 +103,8 @@ record DateOrders(
     if (dates.areMixed()) {
       throw new MalformedInput(
           Math.max(dates.dayFirst().line(), dates.monthFirst().line()),
-          "column '"
-              + column.header()
-              + "' has a day-first date on line "
-              + dates.dayFirst().line()
-              + " and a month-first date on line "
-              + dates.monthFirst().line()
-              + ". Mend the file, or set date_format and declare the column's type");
+          "column '%s' has a day-first date on line %s and a month-first date on line %s. Mend the file, or set date_format and declare the column's type"
+              .formatted(column.header(), dates.dayFirst().line(), dates.monthFirst().line()));
     }
   }
 }

@@ -45,10 +45,9 @@ record DecimalMarks(
           : DecimalMark.UNKNOWN;
     }
     // A file saved another way may have changed its mark too, unless it still uses the old one.
-    boolean keepsMark =
-        savedAlike
-            || !(earlier == DecimalMark.POINT ? numbers.ambiguousCommas : numbers.ambiguousPoints)
-                .any();
+    Tally otherMark =
+        earlier == DecimalMark.POINT ? numbers.ambiguousCommas : numbers.ambiguousPoints;
+    boolean keepsMark = savedAlike || !otherMark.any();
     DecimalMark mark =
         firstKnown(
             DecimalMark.UNKNOWN,
@@ -66,10 +65,8 @@ record DecimalMarks(
     if (mark == DecimalMark.UNKNOWN && ambiguous.any() && column.expected() == Content.NUMBERS) {
       throw new MalformedInput(
           ambiguous.line(),
-          "the numbers in column '"
-              + column.header()
-              + "' have three digits after a mark, which could be thousands or a fraction. Set"
-              + " decimal_mark to \".\" or \",\"");
+          "the numbers in column '%s' have three digits after a mark, which could be thousands or a fraction. Set decimal_mark to \".\" or \",\""
+              .formatted(column.header()));
     }
     return mark;
   }

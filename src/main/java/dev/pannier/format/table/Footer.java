@@ -60,10 +60,8 @@ final class Footer {
     Separation separation = Separation.NONE;
     for (int index = 0; index < rows.size(); index++) {
       CellRow row = rows.get(index);
-      if (separation == Separation.NONE
-          && gapsMatter
-          && index > 0
-          && row.isApartFrom(rows.get(index - 1))) {
+      boolean gap = gapsMatter && index > 0 && row.isApartFrom(rows.get(index - 1));
+      if (separation == Separation.NONE && gap) {
         separation = Separation.GAP;
       }
       anotherTable |=
@@ -71,10 +69,8 @@ final class Footer {
               && index + 1 < rows.size()
               && rows.get(index + 1).typed() > 0
               && classifier.beginsAnotherTable(row);
-      Verdict verdict =
-          anotherTable || totals.addsUp(row)
-              ? Verdict.DOUBTFUL
-              : classifier.classify(row, separation);
+      boolean suspect = anotherTable || totals.addsUp(row);
+      Verdict verdict = suspect ? Verdict.DOUBTFUL : classifier.classify(row, separation);
       notes.add(row);
       // A table's only row is no total of others.
       boolean settled = skipFooter != null || (index == 0 && !overflowed && row.filled() > 1);
@@ -88,10 +84,8 @@ final class Footer {
       if (verdict == Verdict.DOUBTFUL) {
         doubtful.add(row);
       }
-      separation =
-          separation == Separation.RULE || NoteWording.isRule(row)
-              ? Separation.RULE
-              : Separation.GAP;
+      boolean ruled = separation == Separation.RULE || NoteWording.isRule(row);
+      separation = ruled ? Separation.RULE : Separation.GAP;
     }
     refuseIfInDoubt(notes, doubtful);
     return notes;
@@ -116,14 +110,11 @@ final class Footer {
       long lastLine = doubtful.get(doubtful.size() - 1).line();
       throw new MalformedInput(
           doubtful.get(0).line(),
-          "this looks like a totals row, a balance or a note, but could be a record. Set"
-              + " skip_footer: "
-              + notes.size()
-              + " to skip "
-              + SkippedLines.of(notes)
-              + ", or skip_footer: "
-              + notes.stream().filter(row -> row.line() > lastLine).count()
-              + " if it is data");
+          "this looks like a totals row, a balance or a note, but could be a record. Set skip_footer: %s to skip %s, or skip_footer: %s if it is data"
+              .formatted(
+                  notes.size(),
+                  SkippedLines.of(notes),
+                  notes.stream().filter(row -> row.line() > lastLine).count()));
     }
   }
 }

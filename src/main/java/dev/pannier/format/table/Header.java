@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.format.MalformedInput;
 import dev.pannier.format.ReadContext;
+import dev.pannier.format.table.CellRow.Kind;
 import dev.pannier.io.Limits;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
@@ -35,19 +36,16 @@ public final class Header {
    */
   Header(CellRow row, List<CellRow> sample, boolean grid, Aliases aliases) {
     this.row = row;
-    int size =
-        grid
-            ? Math.max(row.size(), sample.stream().mapToInt(CellRow::size).max().orElse(0))
-            : row.size();
+    int longest = sample.stream().mapToInt(CellRow::size).max().orElse(0);
+    int size = grid ? Math.max(row.size(), longest) : row.size();
     fewestCells = grid ? 0 : fewestCells(row, sample);
     mostCells = mostCells(size, sample);
     allNames = aliases.apply(distinctNames(row, size));
+    List<CellRow> fitting = sample.stream().filter(this::fits).toList();
     unused =
         IntStream.range(0, size)
             .filter(column -> row.text(column).isEmpty())
-            .filter(
-                column ->
-                    sample.stream().allMatch(data -> !fits(data) || data.text(column).isEmpty()))
+            .filter(column -> fitting.stream().allMatch(data -> data.text(column).isEmpty()))
             .toArray();
     names = List.copyOf(withoutUnused(new ArrayList<>(allNames)));
     if (names.size() > Limits.COLUMNS) {
@@ -78,13 +76,12 @@ public final class Header {
             .filter(data -> !NoteWording.isNoteOrSummary(data))
             .toList();
     boolean lastIsFilled = exact.stream().allMatch(data -> data.width() == size);
-    boolean lastIsTyped =
-        Stream.concat(exact.stream(), longer.stream()).allMatch(data -> data.isTyped(size - 1));
+    List<CellRow> both = Stream.concat(exact.stream(), longer.stream()).toList();
+    boolean lastIsTyped = both.stream().allMatch(data -> data.isTyped(size - 1));
     boolean endsInPlace =
         size > 1
-            && Stream.concat(exact.stream(), longer.stream())
-                .allMatch(
-                    data -> data.isTyped(size - 2) && data.kind(size - 1) == CellRow.Kind.TEXT);
+            && both.stream()
+                .allMatch(data -> data.isTyped(size - 2) && data.kind(size - 1) == Kind.TEXT);
     if (lastIsTyped || endsInPlace || (lastIsFilled && longer.size() > 1)) {
       return longer.stream().mapToInt(CellRow::size).max().orElse(size);
     }
@@ -105,10 +102,8 @@ public final class Header {
     for (int column = 0; column < size; column++) {
       String text = row.text(column);
       if (text.isEmpty() || !names.add(text)) {
-        names.add(
-            Names.distinct(
-                text.isEmpty() ? unnamed(column) : text,
-                name -> written.contains(name) || names.contains(name)));
+        String wanted = text.isEmpty() ? unnamed(column) : text;
+        names.add(Names.distinct(wanted, name -> written.contains(name) || names.contains(name)));
       }
     }
     return List.copyOf(names);
@@ -141,10 +136,9 @@ public final class Header {
 
   /** Whether the row is the header over again, as where files were joined. */
   boolean isRepeatedBy(CellRow data) {
-    if (row.size() < 2 || !data.cells().get(0).equals(row.cells().get(0))) {
-      return false;
-    }
-    return data.cells().equals(row.cells());
+    return row.size() > 1
+        && data.cells().get(0).equals(row.cells().get(0))
+        && data.cells().equals(row.cells());
   }
 
   /** Gives a row that fits exactly one cell for each position. */

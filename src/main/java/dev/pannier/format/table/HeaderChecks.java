@@ -3,6 +3,7 @@ package dev.pannier.format.table;
 import dev.pannier.format.MalformedInput;
 import dev.pannier.format.ReadContext;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Refuses a table whose header is not one row of the expected names. */
 final class HeaderChecks {
@@ -31,11 +32,8 @@ final class HeaderChecks {
     if (evidence.looksLikeData()) {
       throw new MalformedInput(
           header.line(),
-          "this row looks like data, not like column names. Set header to a list of the "
-              + header.width()
-              + " columns' names, or header_row: "
-              + header.line()
-              + " if the row holds them");
+          "this row looks like data, not like column names. Set header to a list of the %s columns' names, or header_row: %s if the row holds them"
+              .formatted(header.width(), header.line()));
     }
     checkNames(search, header, context);
     new Preamble(rows.subList(0, index), header, evidence).refuseRecords();
@@ -57,23 +55,16 @@ final class HeaderChecks {
     List<CellRow> details =
         below.sample().stream().takeWhile(row -> !row.isTyped(0) && !below.agrees(row, 1)).toList();
     List<CellRow> figures = below.sample().subList(details.size(), below.sample().size());
+    Stream<CellRow> unlike = details.stream().filter(row -> below.differs(row, 1));
     if (header.width() == 2
-        && details.stream()
-                .filter(row -> below.differs(row, 1))
-                .map(row -> row.text(1))
-                .distinct()
-                .count()
-            > 1
+        && unlike.map(row -> row.text(1)).distinct().count() > 1
         && figures.size() > 2
         && figures.get(0).isTyped(0)
         && figures.stream().noneMatch(row -> below.differs(row, 1))) {
       throw new MalformedInput(
           details.get(0).line(),
-          "this looks like a detail above the table, not like data. Set header_row: "
-              + details.get(details.size() - 1).line()
-              + " and header to the columns' names, or header_row: "
-              + header.line()
-              + " if it is data");
+          "this looks like a detail above the table, not like data. Set header_row: %s and header to the columns' names, or header_row: %s if it is data"
+              .formatted(details.get(details.size() - 1).line(), header.line()));
     }
   }
 
@@ -102,31 +93,20 @@ final class HeaderChecks {
     int usual = HeaderSearch.usualSize(data);
     List<CellRow> typical = data.stream().filter(row -> row.size() == usual).toList();
     boolean onlyNotes = typical.stream().allMatch(row -> row.filled() == 1);
-    if (!typical.isEmpty()
-        && data.stream()
-            .noneMatch(
-                row ->
-                    header.fits(row)
-                        && row.width() <= names.size()
-                        && (onlyNotes || row.filled() > 1))) {
+    Stream<CellRow> fitting =
+        data.stream().filter(row -> header.fits(row) && row.width() <= names.size());
+    if (!typical.isEmpty() && fitting.noneMatch(row -> onlyNotes || row.filled() > 1)) {
       throw new MalformedInput(
           typical.get(0).line(),
-          "the rows have "
-              + usual
-              + " fields where header names "
-              + names.size()
-              + ". Give header a name for each field, or check delimiter");
+          "the rows have %s fields where header names %s. Give header a name for each field, or check delimiter"
+              .formatted(usual, names.size()));
     }
   }
 
   static MalformedInput secondHeaderRow(CellRow header, CellRow row) {
     return new MalformedInput(
         row.line(),
-        "this looks like a row of units or a second header row, not like data. Set header_row: "
-            + header.line()
-            + " if that line has the column names, or header_row: "
-            + row.line()
-            + " if this one has; header then gives the columns other names. If it is data, declare"
-            + " those columns as text");
+        "this looks like a row of units or a second header row, not like data. Set header_row: %s if that line has the column names, or header_row: %s if this one has; header then gives the columns other names. If it is data, declare those columns as text"
+            .formatted(header.line(), row.line()));
   }
 }

@@ -71,11 +71,7 @@ record HeaderEvidence(CellRow row, ColumnProfile below, boolean keyed, boolean k
             .filter(other -> other.text(column).equals(row.text(column)))
             .filter(other -> !other.texts().equals(row.texts()))
             .count();
-    return repeats > 1 && names(column) == 0;
-  }
-
-  private int names(int except) {
-    return below.count(column -> column != except && below.differs(row, column));
+    return repeats > 1 && below.count(other -> other != column && below.differs(row, other)) == 0;
   }
 
   /** Years or numbers in a row, as a table with a column for each period has. */

@@ -1,13 +1,17 @@
 package dev.pannier.format.table;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summarizingLong;
+
 import dev.pannier.format.ReadContext;
 import dev.pannier.values.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a table's header from the titles and export details above it. */
@@ -24,12 +28,8 @@ public final class HeaderSearch {
     this.rows = rows;
     this.context = context;
     usualSize = usualSize(rows);
-    fullWidth =
-        rows.stream()
-            .filter(row -> row.size() == usualSize)
-            .mapToInt(CellRow::width)
-            .max()
-            .orElse(0);
+    Stream<CellRow> usual = rows.stream().filter(row -> row.size() == usualSize);
+    fullWidth = usual.mapToInt(CellRow::width).max().orElse(0);
   }
 
   /**
@@ -37,18 +37,13 @@ public final class HeaderSearch {
    * more, since a short table may have more titles and notes than records. One row is no table.
    */
   static int usualSize(List<CellRow> rows) {
-    return rows.stream()
-        .collect(
-            Collectors.groupingBy(
-                CellRow::size,
-                Collectors.summarizingLong(row -> (long) row.filled() * row.filled())))
-        .entrySet()
-        .stream()
-        .max(
-            Comparator.comparingLong(
-                    (Map.Entry<Integer, LongSummaryStatistics> size) ->
-                        size.getValue().getSum() - size.getValue().getMax())
-                .thenComparing(Map.Entry::getKey))
+    ToLongFunction<CellRow> weight = row -> (long) row.filled() * row.filled();
+    Map<Integer, LongSummaryStatistics> weights =
+        rows.stream().collect(groupingBy(CellRow::size, summarizingLong(weight)));
+    Comparator<Map.Entry<Integer, LongSummaryStatistics>> byWeight =
+        Map.Entry.comparingByValue(Comparator.comparingLong(all -> all.getSum() - all.getMax()));
+    return weights.entrySet().stream()
+        .max(byWeight.thenComparing(Map.Entry::getKey))
         .map(Map.Entry::getKey)
         .orElse(0);
   }
@@ -74,42 +69,30 @@ public final class HeaderSearch {
   private ColumnProfile profile(int index, int end) {
     CellRow header = rows.get(index);
     int size = Math.max(header.size(), fullWidth);
-    return new ColumnProfile(
-        rows.subList(index + 1, end).stream()
-            .filter(row -> row.width() <= size && row.size() >= Math.min(usualSize, header.width()))
-            .toList(),
-        size,
-        context);
+    int fewest = Math.min(usualSize, header.width());
+    Stream<CellRow> below = rows.subList(index + 1, end).stream();
+    List<CellRow> fitting =
+        below.filter(row -> row.width() <= size && row.size() >= fewest).toList();
+    return new ColumnProfile(fitting, size, context);
   }
 
   /** The first key field that the row does not name, or null. */
   public @Nullable String missingKey(CellRow row) {
     return context.keyFields().stream()
-        .filter(
-            key ->
-                IntStream.range(0, row.size())
-                    .noneMatch(column -> means(key, name(row, column), column)))
+        .filter(key -> IntStream.range(0, row.size()).noneMatch(column -> names(row, column, key)))
         .findFirst()
         .orElse(null);
   }
 
-  private String name(CellRow row, int column) {
-    return context.aliases().fieldOf(row.text(column));
-  }
-
-  private static boolean means(String key, String header, int column) {
+  private boolean names(CellRow row, int column, String key) {
+    String header = context.aliases().fieldOf(row.text(column));
     return Names.closeness(key, List.of(header.isEmpty() ? Header.unnamed(column) : header)) > 0;
   }
 
   /** How many of the row's cells name columns of the route's earlier files. */
   int knownNames(CellRow row) {
-    return (int)
-        IntStream.range(0, row.size())
-            .filter(
-                column ->
-                    !row.text(column).isEmpty()
-                        && context.earlier().column(name(row, column)) != null)
-            .count();
+    Stream<String> names = row.texts().stream().map(context.aliases()::fieldOf);
+    return (int) names.filter(name -> context.earlier().column(name) != null).count();
   }
 
   /** The fullest row that names the key, or without a key, mostly known columns. */
@@ -118,10 +101,8 @@ public final class HeaderSearch {
     int bestScore = 0;
     for (int index = 0; index < Math.min(rows.size(), MAX_ROWS_ABOVE); index++) {
       CellRow row = rows.get(index);
-      boolean named =
-          context.keyFields().isEmpty()
-              ? knownNames(row) * 2 > row.filled()
-              : missingKey(row) == null;
+      boolean keyed = !context.keyFields().isEmpty();
+      boolean named = keyed ? missingKey(row) == null : knownNames(row) * 2 > row.filled();
       int score = named ? row.filled() - row.typed() : 0;
       if (score > bestScore) {
         best = index;
@@ -169,9 +150,7 @@ public final class HeaderSearch {
     return -1;
   }
 
-  /**
-   * Goes up from a row of data, to a header that was passed over for its blank or missing names.
-   */
+  /** Goes up from a row of data, to a header passed over for its blank or missing names. */
   private int topOfTable(int data) {
     int index = data;
     while (index > 0

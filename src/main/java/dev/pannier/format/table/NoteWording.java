@@ -105,9 +105,7 @@ public final class NoteWording {
     return words(text) > LONGEST_NAME && text.endsWith(".");
   }
 
-  /**
-   * Whether the text is written as a remark is, such as "Prices exclude tax", and not as a name.
-   */
+  /** Whether the text is written as a remark, such as "Prices exclude tax", and not as a name. */
   static boolean readsAsRemark(String text) {
     return CAVEAT.matcher(text).lookingAt() || SENTENCE_CASE.matcher(text).lookingAt();
   }

@@ -33,12 +33,8 @@ final class Preamble {
     if (record.isPresent()) {
       throw new MalformedInput(
           header.line(),
-          "the header has what looks like data above it, on line "
-              + record.get().line()
-              + ". Set header_row: "
-              + header.line()
-              + " to skip those rows. If the table begins higher up, set header_row to that line,"
-              + " or header to its columns' names");
+          "the header has what looks like data above it, on line %s. Set header_row: %s to skip those rows. If the table begins higher up, set header_row to that line, or header to its columns' names"
+              .formatted(record.get().line(), header.line()));
     }
   }
 
@@ -84,14 +80,12 @@ final class Preamble {
 
   /** A table of one column, in which some values hold the delimiter. */
   private Optional<CellRow> listOfValues() {
+    boolean values =
+        rows.stream().allMatch(row -> row.size() == 1 && NoteWording.words(row.text(0)) <= 2);
     return rows.stream()
         .findFirst()
-        .filter(first -> !evidence.isCertain() && !isSetApart(first))
-        .filter(first -> rows.size() > 1 || header.spaced())
-        .filter(
-            first ->
-                rows.stream()
-                    .allMatch(row -> row.size() == 1 && NoteWording.words(row.text(0)) <= 2));
+        .filter(first -> values && !evidence.isCertain() && !isSetApart(first))
+        .filter(first -> rows.size() > 1 || header.spaced());
   }
 
   private boolean isSetApart(CellRow row) {

@@ -47,11 +47,8 @@ public final class QuoteChecks {
       if (holdsRows(row, column)) {
         throw new MalformedInput(
             row.line(),
-            "a quoted field runs on to line "
-                + row.lastLine()
-                + ", over lines that would be whole rows. If they are, "
-                + WITHOUT_QUOTES
-                + "; if they are one text, set quote: '\"'");
+            "a quoted field runs on to line %s, over lines that would be whole rows. If they are, %s; if they are one text, set quote: '\"'"
+                .formatted(row.lastLine(), WITHOUT_QUOTES));
       }
     }
   }

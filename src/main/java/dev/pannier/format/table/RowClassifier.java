@@ -82,17 +82,15 @@ record RowClassifier(Header header, ColumnProfile profile) {
 
   private Verdict ofOneCell(CellRow row, boolean apart) {
     if (isStrayPhrase(row)) {
-      return hasOneColumn() && !apart && !NoteWording.isNote(row.text(0))
-          ? Verdict.RECORD
-          : Verdict.NOTE;
+      boolean value = hasOneColumn() && !apart && !NoteWording.isNote(row.text(0));
+      return value ? Verdict.RECORD : Verdict.NOTE;
     }
     int column = row.start();
     String text = row.text(column);
     boolean fits = header.fits(row);
     if (profile.kindOf(row, column) != CellRow.Kind.TEXT) {
-      return apart && !(fits && column == 0 && profile.differing(row) == 0)
-          ? Verdict.DOUBTFUL
-          : Verdict.RECORD;
+      boolean inPlace = fits && column == 0 && profile.differing(row) == 0;
+      return apart && !inPlace ? Verdict.DOUBTFUL : Verdict.RECORD;
     }
     List<String> values = profile.texts(column);
     long mostWords = values.stream().mapToLong(NoteWording::words).max().orElse(0);

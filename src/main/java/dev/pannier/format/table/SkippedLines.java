@@ -18,8 +18,7 @@ public record SkippedLines(long first, long last) {
   }
 
   public void report(String reason, ReadContext context) {
-    String text = this + (first == last ? " is" : " are") + " skipped " + reason;
-    context.remarks().accept(new ReadContext.Remark(first, text));
+    context.remark(first, this + (first == last ? " is" : " are") + " skipped " + reason);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.pannier.config.ReadOptions;
 import dev.pannier.format.ReadContext;
 import dev.pannier.values.ColumnStyle;
 import dev.pannier.values.ColumnStyle.Content;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,14 +45,12 @@ final class SpellingSurvey {
     this.headers = headers;
     this.delimiter = delimiter;
     this.context = context;
-    ReadOptions options = context.options();
+    String dateFormat = context.options().dateFormat();
     fields = context.aliases().apply(headers);
-    format = options.dateFormat() == null ? null : DatePattern.of(options.dateFormat());
+    format = dateFormat == null ? null : DatePattern.of(dateFormat);
     values =
         fields.stream()
-            .map(
-                field ->
-                    new ColumnSurvey(format, context.zone(), context.fileDate(), identifies(field)))
+            .map(field -> new ColumnSurvey(format, context, identifies(field)))
             .toArray(ColumnSurvey[]::new);
     dateKeys =
         IntStream.range(0, values.length)
@@ -62,11 +60,8 @@ final class SpellingSurvey {
   }
 
   private boolean identifies(String field) {
-    return isAmong(context.keyFields(), field) || isAmong(context.partitionFields(), field);
-  }
-
-  private static boolean isAmong(List<String> written, String field) {
-    return written.stream().anyMatch(name -> Names.closeness(name, List.of(field)) > 0);
+    return Stream.concat(context.keyFields().stream(), context.partitionFields().stream())
+        .anyMatch(name -> Names.closeness(name, List.of(field)) > 0);
   }
 
   /**
@@ -127,9 +122,8 @@ final class SpellingSurvey {
       styles.put(looseNames.getOrDefault(loose, 0L) > 1 ? column.header() : loose, style);
     }
     for (SurveyedColumn column : columns) {
-      ReadContext.Remark remark = column.values().remark(column.header(), context.statedMark());
-      if (remark != null && context.expected(column.header()) == Content.UNKNOWN) {
-        context.remarks().accept(remark);
+      if (context.expected(column.header()) == Content.UNKNOWN) {
+        column.values().remark(column.header(), context);
       }
     }
     return new Spelling(
@@ -141,19 +135,11 @@ final class SpellingSurvey {
     ColumnStyle earlier =
         requireNonNullElse(context.earlier().column(header), ColumnStyle.of(Content.UNKNOWN));
     Content declared = context.declared().apply(header);
-    Content content =
-        firstKnown(
-            Content.UNKNOWN,
-            earlier.content(),
-            declared,
-            values[index].content(context.statedMark()));
+    Content shown = values[index].content(context.statedMark());
+    Content content = firstKnown(Content.UNKNOWN, earlier.content(), declared, shown);
+    String field = fields.get(index);
+    Content expected = firstKnown(Content.UNKNOWN, declared, content);
     return new SurveyedColumn(
-        header,
-        fields.get(index),
-        identifies(fields.get(index)),
-        values[index],
-        earlier,
-        content,
-        firstKnown(Content.UNKNOWN, declared, content));
+        header, field, identifies(field), values[index], earlier, content, expected);
   }
 }

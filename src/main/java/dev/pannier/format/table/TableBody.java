@@ -36,10 +36,8 @@ final class TableBody {
     ColumnProfile profile = header.profile(start.data(), context);
     classifier = new RowClassifier(header, profile);
     footer = new Footer(classifier, totals, this::emit);
-    quotes =
-        context.options().quote() == null && !delimiter.equals(TableReader.GRID)
-            ? new QuoteChecks(header, profile, delimiter)
-            : null;
+    boolean assumed = context.options().quote() == null && !delimiter.equals(TableReader.GRID);
+    quotes = assumed ? new QuoteChecks(header, profile, delimiter) : null;
   }
 
   static TableBody begin(
@@ -78,19 +76,16 @@ final class TableBody {
         && context.options().header().isEmpty()) {
       throw new MalformedInput(
           total.line(),
-          "this row is the total of the rows below it. To skip it, set header_row: "
-              + total.line()
-              + " and header to the columns' names. If it is data, set header_row: "
-              + header.line());
+          "this row is the total of the rows below it. To skip it, set header_row: %s and header to the columns' names. If it is data, set header_row: %s"
+              .formatted(total.line(), header.line()));
     }
   }
 
   @SuppressWarnings("ReferenceEquality") // A quoted NULL is equal to the marker, and stays text.
   private void emit(CellRow row) {
     if (!header.fits(row)) {
-      setAside(
-          row,
-          "the row has " + row.size() + " fields where the header has " + header.allNames().size());
+      int columns = header.allNames().size();
+      setAside(row, "the row has " + row.size() + " fields where the header has " + columns);
       return;
     }
     if (header.isRepeatedBy(row)) {
@@ -135,8 +130,7 @@ final class TableBody {
   }
 
   private void setAside(CellRow row, String reason) {
-    entries.accept(
-        new Entry.Unreadable(
-            row.written(delimiter.equals(TableReader.GRID) ? "," : delimiter), reason, row.line()));
+    String written = row.written(delimiter.equals(TableReader.GRID) ? "," : delimiter);
+    entries.accept(new Entry.Unreadable(written, reason, row.line()));
   }
 }

@@ -54,9 +54,8 @@ public final class TableReader {
     if (body != null) {
       body.add(row);
     } else if (row.line() < requireNonNullElse(context.options().headerRow(), 0)) {
-      aboveHeaderRow =
-          new SkippedLines(
-              aboveHeaderRow == null ? row.line() : aboveHeaderRow.first(), row.lastLine());
+      long first = aboveHeaderRow == null ? row.line() : aboveHeaderRow.first();
+      aboveHeaderRow = new SkippedLines(first, row.lastLine());
     } else {
       sample.add(row);
       sampleCharacters += row.characters();

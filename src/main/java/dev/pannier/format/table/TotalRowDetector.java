@@ -51,7 +51,7 @@ final class TotalRowDetector {
   boolean addsUp(CellRow row) {
     return rows >= 2
         && rows <= MAX_ROWS_SUMMED
-        && repeatedSums(row) > 0
+        && repeatedSums(row, BigDecimal.ONE) > 0
         && (isBare(row) || isLabelled(row));
   }
 
@@ -65,15 +65,12 @@ final class TotalRowDetector {
         || row.hasDate()) {
       return false;
     }
-    long repeated =
-        IntStream.range(0, sums.length)
-            .filter(
-                column -> {
-                  BigDecimal number = number(row, column);
-                  return number != null
-                      && number.compareTo(sums[column].subtract(sumsBeforeGroup[column])) == 0;
-                })
-            .count();
+    int repeated = 0;
+    for (int column = 0; column < sums.length; column++) {
+      BigDecimal number = number(row, column);
+      BigDecimal sum = sums[column].subtract(sumsBeforeGroup[column]);
+      repeated += number != null && number.compareTo(sum) == 0 ? 1 : 0;
+    }
     // A payee called Total may well be paid the same as the one before it.
     if (repeated * 2 <= row.typed()
         || (inGroup == 1 && rowsBeforeGroup == 0 && row.filled() == sums.length)) {
@@ -96,7 +93,7 @@ final class TotalRowDetector {
 
   /** A company may be called Total, and the third id is the sum of the first two. */
   private boolean isLabelled(CellRow row) {
-    return repeatedSums(row) * 2 > row.typed()
+    return repeatedSums(row, BigDecimal.ONE) * 2 > row.typed()
         ? row.texts().stream().anyMatch(NoteWording::mayLabelSums)
         : NoteWording.mentionsTotal(row.text(row.start())) && !row.hasDate();
   }
@@ -109,12 +106,7 @@ final class TotalRowDetector {
             .allMatch(column -> row.text(column).isEmpty() || number(row, column) != null);
   }
 
-  /** How many cells are the sum of their column. */
-  private int repeatedSums(CellRow row) {
-    return repeatedSums(row, BigDecimal.ONE);
-  }
-
-  /** A total that is itself among the rows is in the sum twice. */
+  /** How many cells, times a factor, are their column's sum. A total in the sum doubles it. */
   private int repeatedSums(CellRow row, BigDecimal times) {
     int repeated = 0;
     for (int column = 0; column < Math.min(sums.length, row.size()); column++) {

@@ -76,21 +76,18 @@ record Workbook(
   /** Some writers refer to a part that they left out, and some leave out the reference. */
   private static Optional<String> part(
       WorkbookArchive archive, List<Relationship> related, String kind) {
-    return Stream.concat(
-            related.stream().filter(each -> each.kind().equals(kind)).map(Relationship::part),
-            Stream.of("xl/" + kind.toLowerCase(Locale.ROOT) + ".xml"))
-        .filter(archive::has)
-        .findFirst();
+    Stream<String> referred =
+        related.stream().filter(each -> each.kind().equals(kind)).map(Relationship::part);
+    String usual = "xl/" + kind.toLowerCase(Locale.ROOT) + ".xml";
+    return Stream.concat(referred, Stream.of(usual)).filter(archive::has).findFirst();
   }
 
   private static List<Sheet> sheets(WorkbookXml xml, Map<String, String> parts) throws IOException {
     List<Sheet> sheets = new ArrayList<>();
     while (xml.nextChild(2, "sheet")) {
-      sheets.add(
-          new Sheet(
-              WorkbookXml.unescape(xml.attribute("name", "")),
-              parts.getOrDefault(xml.attribute("id", ""), ""),
-              xml.attribute("state", "visible").equals("visible")));
+      String name = WorkbookXml.unescape(xml.attribute("name", ""));
+      String part = parts.getOrDefault(xml.attribute("id", ""), "");
+      sheets.add(new Sheet(name, part, xml.attribute("state", "visible").equals("visible")));
     }
     return sheets;
   }
@@ -127,9 +124,8 @@ record Workbook(
                 throw WorkbookXml.damaged(null);
               }
               int named = xml.number("xfId", 0);
-              ofCellStyles.add(
-                  xml.number(
-                      "numFmtId", named < ofNamedStyles.size() ? ofNamedStyles.get(named) : 0));
+              int inherited = named < ofNamedStyles.size() ? ofNamedStyles.get(named) : 0;
+              ofCellStyles.add(xml.number("numFmtId", inherited));
             }
             default -> {}
           }

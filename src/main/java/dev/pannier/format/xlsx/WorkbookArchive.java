@@ -31,9 +31,7 @@ final class WorkbookArchive implements Closeable {
   /** The end of the word mergeCell, as the last eight bytes that were read. */
   private static final long MERGE_CELL = ByteBuffer.wrap("ergeCell".getBytes(UTF_8)).getLong();
 
-  /**
-   * @param kind the last word of the relationship's type, such as worksheet
-   */
+  /** The kind is the last word of the relationship's type, such as worksheet. */
   record Relationship(String id, String kind, String part) {}
 
   private final ZipFile zip;
@@ -79,11 +77,8 @@ final class WorkbookArchive implements Closeable {
         String path =
             FilenameUtils.normalize(target.startsWith("/") ? target : folder + target, true);
         if (path != null) {
-          relationships.add(
-              new Relationship(
-                  xml.attribute("Id", ""),
-                  type.substring(type.lastIndexOf('/') + 1),
-                  partName(path)));
+          String kind = type.substring(type.lastIndexOf('/') + 1);
+          relationships.add(new Relationship(xml.attribute("Id", ""), kind, partName(path)));
         }
       }
     }
@@ -136,11 +131,8 @@ final class WorkbookArchive implements Closeable {
 
   static MalformedInput tooLarge(String what) {
     return new MalformedInput(
-        "the workbook's "
-            + what
-            + " past the limit of "
-            + (MAX_KEPT_BYTES >> 20)
-            + " MB, a fifth of the heap. Save it as CSV, or raise -Xmx in JAVA_OPTS");
+        "the workbook's %s past the limit of %s MB, a fifth of the heap. Save it as CSV, or raise -Xmx in JAVA_OPTS"
+            .formatted(what, MAX_KEPT_BYTES >> 20));
   }
 
   private ZipEntry entry(String part) {

@@ -36,7 +36,7 @@ public final class WorkbookFile {
       try (WorkbookXml xml = archive.open(part)) {
         WorkbookRows rows = new WorkbookRows(xml, workbook);
         if (merged) {
-          new WorkbookMergedTable(rows, merges(archive, part), context, sink).read();
+          new WorkbookMergedTable(rows, WorkbookMerges.read(archive, part), context, sink).read();
         } else {
           for (CellRow row = rows.next(); row != null; row = rows.next()) {
             sink.accept(row);
@@ -49,26 +49,17 @@ public final class WorkbookFile {
     return table.finish();
   }
 
-  private static WorkbookMerges merges(WorkbookArchive archive, String part) throws IOException {
-    try (WorkbookXml xml = archive.open(part)) {
-      WorkbookMerges merges = new WorkbookMerges();
-      merges.read(xml);
-      return merges;
-    }
-  }
-
   private static Sheet sheet(WorkbookArchive archive, Workbook workbook, ReadContext context)
       throws IOException {
     String wanted = context.options().sheet();
     String names = workbook.sheets().stream().map(Sheet::name).collect(joining(", "));
     if (wanted != null) {
-      return workbook.sheets().stream()
-          .filter(sheet -> sheet.name().strip().equalsIgnoreCase(wanted.strip()))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new MalformedInput(
-                      "it has no sheet '" + wanted + "'. Set sheet to one of: " + names));
+      for (Sheet sheet : workbook.sheets()) {
+        if (sheet.name().strip().equalsIgnoreCase(wanted.strip())) {
+          return sheet;
+        }
+      }
+      throw new MalformedInput("it has no sheet '" + wanted + "'. Set sheet to one of: " + names);
     }
     List<Sheet> filled = new ArrayList<>();
     List<Sheet> keyed = new ArrayList<>();
@@ -100,9 +91,7 @@ public final class WorkbookFile {
   /** A sheet of notes has no key column, or for a route without a key, only one column. */
   private static boolean mayHoldRecords(List<CellRow> rows, ReadContext context) {
     HeaderSearch search = new HeaderSearch(rows, context);
-    return rows.stream()
-        .anyMatch(
-            row ->
-                context.keyFields().isEmpty() ? row.filled() > 1 : search.missingKey(row) == null);
+    boolean keyed = !context.keyFields().isEmpty();
+    return rows.stream().anyMatch(row -> keyed ? search.missingKey(row) == null : row.filled() > 1);
   }
 }

@@ -64,25 +64,19 @@ record WorkbookHeader(int start, int end, CellRow row) {
               .filter(cell -> !cell.value().isNull())
               .distinct()
               .toList();
+      boolean title = first.filled() == 1 && cells.stream().anyMatch(Merge::isWide);
       boolean staysUnnamed =
           levels.size() == 1
               && first.text(column).isEmpty()
-              && (isKnown(first, column, context) || (first.filled() == 1 && isWide(cells)));
+              && (isKnown(first, column, context) || title);
       if (!cells.isEmpty() && !staysUnnamed) {
-        JsonNode name =
-            cells.size() == 1
-                ? cells.get(0).value()
-                : new TextNode(
-                    cells.stream().map(cell -> cell.value().asText()).collect(joining(" ")));
+        String joined = cells.stream().map(cell -> cell.value().asText()).collect(joining(" "));
+        JsonNode name = cells.size() == 1 ? cells.get(0).value() : new TextNode(joined);
         WorkbookRows.put(names, column, name, first.line());
       }
     }
     long lastLine = rows.get(end - 1).row().lastLine();
     return new WorkbookHeader(start, end, new CellRow(first.line(), lastLine, names));
-  }
-
-  private static boolean isWide(List<Merge> cells) {
-    return cells.stream().anyMatch(Merge::isWide);
   }
 
   /** The columns in which a cell begins. Any other only adds to the width of its neighbour. */
@@ -106,11 +100,8 @@ record WorkbookHeader(int start, int end, CellRow row) {
   private boolean isPreferred(
       WorkbookHeaderRows levels, List<CellRow> written, ReadContext context) {
     long joined = knownNames(row, context);
-    long single =
-        written.subList(start, end).stream()
-            .mapToLong(level -> knownNames(level, context))
-            .max()
-            .orElseThrow();
+    List<CellRow> own = written.subList(start, end);
+    long single = own.stream().mapToLong(level -> knownNames(level, context)).max().orElseThrow();
     if (joined != single || levels.sure()) {
       return joined >= single;
     }

@@ -5,6 +5,8 @@ import dev.pannier.format.xlsx.WorkbookMerges.Merge;
 import dev.pannier.format.xlsx.WorkbookMerges.MergedRow;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Neighbouring rows that merged cells tie together as the levels of one header would be.
@@ -42,10 +44,8 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
     MergedRow upper = rows.get(index - 1);
     CellRow lower = rows.get(index).row();
     // A year or a date can be a name under a group, but nowhere else.
-    if (upper.merges().isEmpty()
-        || lower
-            .filledColumns()
-            .anyMatch(column -> lower.isTyped(column) && !upper.at(column).isWide())) {
+    IntStream typed = lower.filledColumns().filter(lower::isTyped);
+    if (upper.merges().isEmpty() || typed.anyMatch(column -> !upper.at(column).isWide())) {
       return Link.NONE;
     }
     long top = rows.get(start).row().line();
@@ -64,11 +64,9 @@ record WorkbookHeaderRows(int start, int end, boolean sure) {
     if (groups.stream().map(group -> names(lower, group)).distinct().count() < groups.size()) {
       return Link.SURE;
     }
+    Stream<Merge> above = lower.filledColumns().mapToObj(upper::at);
     boolean onlyUnderGroups =
-        lower
-            .filledColumns()
-            .allMatch(
-                column -> upper.at(column).value().isNull() || groups.contains(upper.at(column)));
+        above.allMatch(cell -> cell.value().isNull() || groups.contains(cell));
     if (!onlyUnderGroups || lower.typed() > 0) {
       return Link.NONE;
     }

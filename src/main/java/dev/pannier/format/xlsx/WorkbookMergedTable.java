@@ -27,9 +27,7 @@ final class WorkbookMergedTable {
   private final ReadContext context;
   private final Consumer<CellRow> table;
 
-  /**
-   * A row that looks like totals, and the notes after it, until it shows whether records follow.
-   */
+  /** A row that looks like totals, and the notes after it, until it shows if records follow. */
   private final List<MergedRow> closing = new ArrayList<>();
 
   private final BitSet columns = new BitSet();
@@ -90,12 +88,9 @@ final class WorkbookMergedTable {
     headerEnd = sample.get(header.end() - 1).row().line();
     columns.or(WorkbookHeader.usedColumns(sample.subList(header.start(), header.end())));
     if (header.end() > header.start() + 1) {
-      context
-          .remarks()
-          .accept(
-              new ReadContext.Remark(
-                  header.row().line(),
-                  "the merged rows from here to line " + headerEnd + " are taken as one header"));
+      context.remark(
+          header.row().line(),
+          "the merged rows from here to line " + headerEnd + " are taken as one header");
     }
     sample.subList(0, header.start()).forEach(title -> table.accept(title.row()));
     table.accept(header.row());

@@ -47,15 +47,19 @@ final class WorkbookMerges {
   private final SortedMap<Integer, Merge> open = new TreeMap<>();
 
   /** Reads the ranges, which a sheet lists after its rows. */
-  void read(WorkbookXml sheet) throws IOException {
-    while (sheet.nextChild(1, "mergeCells")) {
-      while (sheet.nextChild(2, "mergeCell")) {
-        ahead.add(WorkbookRange.parse(sheet.attribute("ref", "")));
-        if (ahead.size() > WorkbookArchive.MAX_KEPT_BYTES / RANGE_BYTES) {
-          throw WorkbookArchive.tooLarge("merged cells grow");
+  static WorkbookMerges read(WorkbookArchive archive, String part) throws IOException {
+    WorkbookMerges merges = new WorkbookMerges();
+    try (WorkbookXml sheet = archive.open(part)) {
+      while (sheet.nextChild(1, "mergeCells")) {
+        while (sheet.nextChild(2, "mergeCell")) {
+          merges.ahead.add(WorkbookRange.parse(sheet.attribute("ref", "")));
+          if (merges.ahead.size() > WorkbookArchive.MAX_KEPT_BYTES / RANGE_BYTES) {
+            throw WorkbookArchive.tooLarge("merged cells grow");
+          }
         }
       }
     }
+    return merges;
   }
 
   /** Takes over the next row. Null if all its values are hidden. */

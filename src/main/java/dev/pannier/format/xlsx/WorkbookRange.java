@@ -1,8 +1,6 @@
 package dev.pannier.format.xlsx;
 
-/**
- * A rectangle of cells, such as A2:C3. Lines count from 1 and columns from 0; ends are included.
- */
+/** A rectangle of cells such as A2:C3, ends included. Lines count from 1 and columns from 0. */
 record WorkbookRange(int top, int left, int bottom, int right) {
   private static final int LETTERS = 26;
   private static final int MAX_LETTERS = 3;

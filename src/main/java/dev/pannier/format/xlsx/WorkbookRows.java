@@ -125,10 +125,8 @@ final class WorkbookRows {
       }
       throw new MalformedInput(
           line,
-          "the formula in "
-              + WorkbookRange.letters(column)
-              + line
-              + " has no saved result. Open the workbook in a spreadsheet program and save it");
+          "the formula in %s%s has no saved result. Open the workbook in a spreadsheet program and save it"
+              .formatted(WorkbookRange.letters(column), line));
     }
     return value;
   }

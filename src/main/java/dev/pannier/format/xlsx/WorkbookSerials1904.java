@@ -47,9 +47,8 @@ final class WorkbookSerials1904 implements Consumer<CellRow> {
     for (int column = 0; column < row.size(); column++) {
       JsonNode value = values.get(column);
       if (!dateColumns.get(column)) {
-        dateColumns.set(
-            column,
-            mostNames > 1 && value.isTextual() && WrittenDate.scan(value.textValue()) != null);
+        boolean text = mostNames > 1 && value.isTextual();
+        dateColumns.set(column, text && WrittenDate.scan(value.textValue()) != null);
       } else if (value.isNumber() && SerialDates.read(value) != null) {
         values.set(column, cells.value("n", value.asText(), DATE));
       }

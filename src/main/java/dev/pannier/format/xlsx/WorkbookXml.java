@@ -9,6 +9,7 @@ import dev.pannier.io.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
@@ -153,14 +154,11 @@ final class WorkbookXml implements Closeable {
 
   /** The format writes what XML cannot hold, such as a carriage return, as _x000D_. */
   static String unescape(String text) {
-    return text.contains("_x")
-        ? ESCAPE
-            .matcher(text)
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(escape.group(1), 16))))
-        : text;
+    return text.contains("_x") ? ESCAPE.matcher(text).replaceAll(WorkbookXml::character) : text;
+  }
+
+  private static String character(MatchResult escape) {
+    return Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16)));
   }
 
   private static void refuseIfLong(CharSequence text) {

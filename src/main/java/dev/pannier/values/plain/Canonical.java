@@ -166,13 +166,9 @@ final class Canonical {
       nanos += weight * (text[index] - '0');
       weight /= 10;
     }
-    LocalDateTime time =
-        day(text, start)
-            .atTime(
-                twoDigits(text, start + 11),
-                twoDigits(text, start + 14),
-                twoDigits(text, start + 17),
-                nanos);
+    int hour = twoDigits(text, start + 11);
+    int minute = twoDigits(text, start + 14);
+    LocalDateTime time = day(text, start).atTime(hour, minute, twoDigits(text, start + 17), nanos);
     return utc ? time.toInstant(ZoneOffset.UTC) : time.atZone(zone).toInstant();
   }
 
