@@ -68,12 +68,8 @@ public record ReadContext(
   }
 
   public Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {
+    DecimalMark mark = statedMark() == DecimalMark.COMMA ? DecimalMark.COMMA : DecimalMark.POINT;
     return new Spelling.Layout(
-        columns,
-        delimiter,
-        options.dateFormat(),
-        statedMark() == DecimalMark.COMMA ? DecimalMark.COMMA : DecimalMark.POINT,
-        fileDate(),
-        Spelling.Layout.EDITION);
+        columns, delimiter, options.dateFormat(), mark, fileDate(), Spelling.Layout.EDITION);
   }
 }

@@ -76,9 +76,8 @@ public final class Names {
       return 2;
     }
     String wanted = loose(written.replace("__", "."));
-    return wanted.equals(loose(dotted)) || wanted.equals(loose(column(path).replace("__", ".")))
-        ? 1
-        : 0;
+    String asColumn = column(path).replace("__", ".");
+    return wanted.equals(loose(dotted)) || wanted.equals(loose(asColumn)) ? 1 : 0;
   }
 
   /** The name itself, or the first of name_2, name_3 and so on that is free. */

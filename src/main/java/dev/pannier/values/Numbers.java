@@ -160,10 +160,9 @@ public final class Numbers {
       return null;
     }
     BigDecimal number = affixes.sign().isNegative() ? size.negate() : size;
-    return new WrittenNumber(
-        affixes.unit().equals(WrittenNumber.PERCENT) ? number.scaleByPowerOfTen(-2) : number,
-        affixes.unit(),
-        doubt(text, affixes, digits, size));
+    boolean percent = affixes.unit().equals(WrittenNumber.PERCENT);
+    BigDecimal value = percent ? number.scaleByPowerOfTen(-2) : number;
+    return new WrittenNumber(value, affixes.unit(), doubt(text, affixes, digits, size));
   }
 
   /** Rules out +4930123, 65+ and (5E2). */

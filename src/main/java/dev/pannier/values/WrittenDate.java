@@ -2,12 +2,12 @@ package dev.pannier.values;
 
 import dev.pannier.values.ColumnStyle.DateOrder;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,11 +73,8 @@ public record WrittenDate(
   }
 
   private static boolean exists(int year, int month, int day) {
-    return year > 0
-        && month >= 1
-        && month <= 12
-        && day >= 1
-        && day <= Month.of(month).length(Year.isLeap(year));
+    boolean hasMonth = year > 0 && month >= 1 && month <= 12;
+    return hasMonth && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
   }
 
   /** A day or a moment; text where the style does not say how to read it, or rules it out. */
@@ -104,9 +101,8 @@ public record WrittenDate(
       return new Value.Day(day);
     }
     ZoneOffset fixed = offset == null && zone instanceof ZoneOffset constant ? constant : offset;
+    LocalDateTime local = day.atTime(time);
     return new Value.Moment(
-        fixed != null
-            ? day.atTime(time).toInstant(fixed)
-            : ZonedDateTime.of(day, time, zone).toInstant());
+        fixed != null ? local.toInstant(fixed) : local.atZone(zone).toInstant());
   }
 }

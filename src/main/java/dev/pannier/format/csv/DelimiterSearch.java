@@ -78,14 +78,9 @@ final class DelimiterSearch {
             .filter(text -> !CellRow.Kind.of(text).isTyped())
             .count();
     boolean isTable = header.size() > 1 && !regular.isEmpty() && regular.size() * 2 >= table.size();
-    return new Fit(
-        delimiter,
-        given ? !regular.isEmpty() : search.missingKey(header) == null,
-        isTable,
-        isTable && unsplit * 2 <= cells.size(),
-        regular.size(),
-        header.size(),
-        unsplit);
+    boolean named = given ? !regular.isEmpty() : search.missingKey(header) == null;
+    boolean split = isTable && unsplit * 2 <= cells.size();
+    return new Fit(delimiter, named, isTable, split, regular.size(), header.size(), unsplit);
   }
 
   /** Notes speak for no delimiter, whether it leaves them whole or splits them at their commas. */

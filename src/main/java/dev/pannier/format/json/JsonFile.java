@@ -154,13 +154,11 @@ public final class JsonFile {
             ? Content.NUMBERS
             : value instanceof Value.Time ? Content.DATES : Content.TEXT;
     if (value != Value.Plain.NULL && context.earlier().column(field) == null) {
+      ColumnStyle text = ColumnStyle.of(Content.TEXT);
       columns.merge(
           Names.loose(field),
           ColumnStyle.of(content),
-          (one, other) ->
-              one.content() == other.content()
-                  ? one
-                  : ColumnStyle.of(Content.TEXT).with(one.traits()));
+          (one, other) -> one.content() == other.content() ? one : text.with(one.traits()));
     }
     if (raw.isIntegralNumber() || raw.isTextual()) {
       LongNumbers.note(field, raw, columns);

@@ -28,11 +28,8 @@ record DecimalMarks(
             .filter(column -> column.expected() == Content.NUMBERS)
             .map(column -> column.values().numbers.shownMark());
     Stream<DecimalMark> earlier = context.earlier().holding(Content.NUMBERS).map(ColumnStyle::mark);
-    return new DecimalMarks(
-        context,
-        delimiter,
-        Evidence.of(shown, DecimalMark.UNKNOWN),
-        Evidence.of(earlier, DecimalMark.UNKNOWN));
+    Evidence<DecimalMark> inFile = Evidence.of(shown, DecimalMark.UNKNOWN);
+    return new DecimalMarks(context, delimiter, inFile, Evidence.of(earlier, DecimalMark.UNKNOWN));
   }
 
   DecimalMark mark(SurveyedColumn column) {
@@ -40,14 +37,14 @@ record DecimalMarks(
     DecimalMark earlier = column.earlier().mark();
     boolean savedAlike = delimiter.equals(context.earlier().delimiter());
     if (!numbers.needsMark()) {
-      return savedAlike && (inFile.choices().isEmpty() || inFile.choices().contains(earlier))
-          ? earlier
-          : DecimalMark.UNKNOWN;
+      boolean unopposed = inFile.choices().isEmpty() || inFile.choices().contains(earlier);
+      return savedAlike && unopposed ? earlier : DecimalMark.UNKNOWN;
     }
     // A file saved another way may have changed its mark too, unless it still uses the old one.
     Tally otherMark =
         earlier == DecimalMark.POINT ? numbers.ambiguousCommas : numbers.ambiguousPoints;
     boolean keepsMark = savedAlike || !otherMark.any();
+    boolean suggestsPoint = delimiter.equals(",") && !mayGroupWithPoints(numbers);
     DecimalMark mark =
         firstKnown(
             DecimalMark.UNKNOWN,
@@ -57,9 +54,7 @@ record DecimalMarks(
             inFile.agreed(),
             savedAlike ? earlier : DecimalMark.UNKNOWN,
             savedAlike ? inEarlierFiles.agreed() : DecimalMark.UNKNOWN,
-            delimiter.equals(",") && !mayGroupWithPoints(numbers)
-                ? DecimalMark.POINT
-                : DecimalMark.UNKNOWN,
+            suggestsPoint ? DecimalMark.POINT : DecimalMark.UNKNOWN,
             keepsMark ? earlier : DecimalMark.UNKNOWN);
     Tally ambiguous = Tally.of(numbers.ambiguousPoints, numbers.ambiguousCommas);
     if (mark == DecimalMark.UNKNOWN && ambiguous.any() && column.expected() == Content.NUMBERS) {

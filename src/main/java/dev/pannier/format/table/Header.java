@@ -86,10 +86,8 @@ public final class Header {
       return longer.stream().mapToInt(CellRow::size).max().orElse(size);
     }
     int usual = HeaderSearch.usualSize(sample);
-    return usual > size
-            && sample.stream().noneMatch(data -> data.size() == usual && data.width() > size)
-        ? usual
-        : size;
+    boolean spills = sample.stream().anyMatch(data -> data.size() == usual && data.width() > size);
+    return usual > size && !spills ? usual : size;
   }
 
   public static String unnamed(int column) {

@@ -58,11 +58,9 @@ public final class HeaderSearch {
   HeaderEvidence evidence(int index) {
     CellRow row = rows.get(index);
     int known = knownNames(row);
-    return new HeaderEvidence(
-        row,
-        profile(index, rows.size()),
-        !context.keyFields().isEmpty() && missingKey(row) == null,
-        known * 2 > row.filled() - row.typed() && known > 0);
+    boolean keyed = !context.keyFields().isEmpty() && missingKey(row) == null;
+    boolean mostlyKnown = known * 2 > row.filled() - row.typed() && known > 0;
+    return new HeaderEvidence(row, profile(index, rows.size()), keyed, mostlyKnown);
   }
 
   /** Of the rows that would fit the row at this index, up to the end. */

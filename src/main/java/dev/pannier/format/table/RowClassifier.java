@@ -2,6 +2,7 @@ package dev.pannier.format.table;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tells the records at the edge of a table from the notes, totals and balances beside them. */
 record RowClassifier(Header header, ColumnProfile profile) {
@@ -143,12 +144,9 @@ record RowClassifier(Header header, ColumnProfile profile) {
       return Verdict.NOTE;
     }
     if (hasSummaryLabel(row) && (apart || isIncomplete(row))) {
-      return misplaced
-              && NoteWording.isSummary(label)
-              && (!fits || profile.lacksText(row))
-              && !NoteWording.mentionsTotal(label)
-          ? Verdict.NOTE
-          : Verdict.DOUBTFUL;
+      boolean balance = NoteWording.isSummary(label) && !NoteWording.mentionsTotal(label);
+      boolean note = misplaced && balance && (!fits || profile.lacksText(row));
+      return note ? Verdict.NOTE : Verdict.DOUBTFUL;
     }
     boolean labelled = misplaced && NoteWording.isWords(label);
     boolean doubtful =
@@ -171,10 +169,9 @@ record RowClassifier(Header header, ColumnProfile profile) {
 
   /** A line such as "Exported:, 2026-01-15" that cannot be a record. */
   private boolean isNoteWithValue(CellRow row, boolean misplaced) {
+    boolean colon = row.text(row.start()).endsWith(":");
     return row.filled() <= 3
-        && (misplaced
-            ? profile.agreeing(row) == 0 || row.text(row.start()).endsWith(":")
-            : !header.fits(row) && row.text(row.start()).endsWith(":"));
+        && (misplaced ? profile.agreeing(row) == 0 || colon : !header.fits(row) && colon);
   }
 
   private boolean hasSummaryLabel(CellRow row) {
@@ -204,10 +201,8 @@ record RowClassifier(Header header, ColumnProfile profile) {
 
   /** Whether a word such as Balance is one of the column's own values. */
   private boolean isCategory(String text, int column) {
-    return profile.sample().stream()
-            .filter(row -> row.text(column).equals(text) && !isIncomplete(row))
-            .count()
-        > 1;
+    Stream<CellRow> same = profile.sample().stream().filter(row -> row.text(column).equals(text));
+    return same.filter(row -> !isIncomplete(row)).count() > 1;
   }
 
   private boolean isUnlikeRecords(CellRow row) {

@@ -61,10 +61,9 @@ final class TableBody {
   }
 
   Spelling finish() {
+    List<CellRow> notes = footer.finish(context.options().skipFooter());
     SkippedLines.report(
-        footer.finish(context.options().skipFooter()),
-        "as notes below the data; skip_footer: 0 reads such rows as data",
-        context);
+        notes, "as notes below the data; skip_footer: 0 reads such rows as data", context);
     refuseLeadingTotal();
     return survey.spelling(header.names());
   }

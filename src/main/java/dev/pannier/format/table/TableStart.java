@@ -93,10 +93,9 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
           rows.get(first + 1).isApartFrom(row)
               || (!header.fits(row) && row.width() < header.names().size())
               || isUnlikeRecords(row, header, profile);
+      boolean mayBeNames = header.fits(row) && !NoteWording.isNoteOrSummary(row);
       Verdict verdict =
-          header.fits(row)
-                  && !NoteWording.isNoteOrSummary(row)
-                  && LabelRow.namesColumns(row, header, profile, context)
+          mayBeNames && LabelRow.namesColumns(row, header, profile, context)
               ? Verdict.DOUBTFUL
               : classifier.classify(row, apart ? Separation.GAP : Separation.NONE);
       if (verdict == Verdict.RECORD && !isUnlikeRecords(row, header, profile)) {

@@ -111,11 +111,10 @@ record WorkbookCells(Workbook workbook) {
         return new TextNode(clock(Duration.parse(stored).plusNanos(500_000).toMillis()));
       }
       LocalDate origin = workbook.from1904() ? ORIGIN_1904 : ORIGIN;
-      LocalDateTime time =
-          (parts.group(1) == null ? origin : LocalDate.parse(parts.group(1)))
-              .atTime(parts.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(2)))
-              .plusNanos(500_000)
-              .truncatedTo(MILLIS);
+      LocalDate date = parts.group(1) == null ? origin : LocalDate.parse(parts.group(1));
+      LocalTime clock =
+          parts.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(2));
+      LocalDateTime time = date.atTime(clock).plusNanos(500_000).truncatedTo(MILLIS);
       long millis = MILLIS.between(origin.atStartOfDay(), time);
       if (parts.group(1) == null || format.kind() == Kind.DURATION) {
         return new TextNode(clock(millis));

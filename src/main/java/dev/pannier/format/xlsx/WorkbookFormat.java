@@ -83,9 +83,8 @@ record WorkbookFormat(Kind kind, int digits) {
       return GENERAL;
     }
     Matcher decimals = DECIMALS.matcher(section);
-    return new WorkbookFormat(
-        Kind.FIXED,
-        (decimals.find() ? decimals.group(1).length() : 0) + (section.contains("%") ? 2 : 0));
+    int digits = decimals.find() ? decimals.group(1).length() : 0;
+    return new WorkbookFormat(Kind.FIXED, digits + (section.contains("%") ? 2 : 0));
   }
 
   private static WorkbookFormat of(Kind kind) {

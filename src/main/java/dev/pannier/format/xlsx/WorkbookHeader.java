@@ -28,10 +28,9 @@ record WorkbookHeader(int start, int end, CellRow row) {
   static @Nullable WorkbookHeader find(List<MergedRow> rows, ReadContext context) {
     Integer stated = context.options().headerRow();
     List<CellRow> written = rows.stream().map(MergedRow::row).toList();
+    List<Long> lines = written.stream().map(CellRow::line).toList();
     int single =
-        stated == null
-            ? new HeaderSearch(written, context).find()
-            : written.stream().map(CellRow::line).toList().indexOf((long) stated);
+        stated == null ? new HeaderSearch(written, context).find() : lines.indexOf((long) stated);
     if (single < 0) {
       return null;
     }
@@ -65,10 +64,8 @@ record WorkbookHeader(int start, int end, CellRow row) {
               .distinct()
               .toList();
       boolean title = first.filled() == 1 && cells.stream().anyMatch(Merge::isWide);
-      boolean staysUnnamed =
-          levels.size() == 1
-              && first.text(column).isEmpty()
-              && (isKnown(first, column, context) || title);
+      boolean blank = levels.size() == 1 && first.text(column).isEmpty();
+      boolean staysUnnamed = blank && (isKnown(first, column, context) || title);
       if (!cells.isEmpty() && !staysUnnamed) {
         String joined = cells.stream().map(cell -> cell.value().asText()).collect(joining(" "));
         JsonNode name = cells.size() == 1 ? cells.get(0).value() : new TextNode(joined);

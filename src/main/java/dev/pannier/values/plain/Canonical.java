@@ -94,12 +94,8 @@ final class Canonical {
     }
     int decimals = end - point - 1;
     boolean mayBeThousands = decimals == 3 && text[first] != '0' && point - first <= 3;
-    return text[point] == '.'
-            && decimals > 0
-            && !mayBeThousands
-            && skipDigits(text, point + 1, end) == end
-        ? Form.FRACTION
-        : Form.NONE;
+    boolean plain = text[point] == '.' && decimals > 0 && skipDigits(text, point + 1, end) == end;
+    return plain && !mayBeThousands ? Form.FRACTION : Form.NONE;
   }
 
   private static boolean isDay(byte[] text, int start) {
