@@ -59,9 +59,8 @@ final class CheckCommand extends Subcommand {
     TextTable table = new TextTable(out(), List.of("what", "status", "found"));
     lines.forEach(line -> table.add(line.what, line.status, Secrets.hide(line.found)));
     table.print();
-    return lines.stream().anyMatch(line -> line.status.equals("failed"))
-        ? ExitCode.FAILED
-        : ExitCode.DONE;
+    boolean failed = lines.stream().anyMatch(line -> line.status.equals("failed"));
+    return failed ? ExitCode.FAILED : ExitCode.DONE;
   }
 
   private void readCamelFiles(Engine engine, List<Route> routes) {
@@ -80,11 +79,8 @@ final class CheckCommand extends Subcommand {
   }
 
   private void checkOffline(Project project, List<Route> routes) {
-    lines.add(
-        new Line(
-            "settings",
-            "ok",
-            valid(project.unset().stream().filter(variable -> variable.route() == null))));
+    Stream<UnsetVariable> general = project.unset().stream().filter(each -> each.route() == null);
+    lines.add(new Line("settings", "ok", valid(general)));
     // PostgreSQL's rules are in its own dialect, which only its server can judge.
     boolean compiles = !Warehouses.isServer(project.settings().warehouse());
     try (ScratchProject scratch = new ScratchProject(project);
@@ -92,9 +88,7 @@ final class CheckCommand extends Subcommand {
       readCamelFiles(engine, routes);
       for (Route route : routes) {
         List<UnsetVariable> unset =
-            project.unset().stream()
-                .filter(variable -> route.name().equals(variable.route()))
-                .toList();
+            project.unset().stream().filter(each -> route.name().equals(each.route())).toList();
         if (unset.stream().allMatch(UnsetVariable::hasValidPlaceholder)) {
           var unused = engine.source(route);
         }
@@ -119,12 +113,7 @@ final class CheckCommand extends Subcommand {
     readCamelFiles(engine, routes);
     engine.checkIdentities(routes);
     boolean reachable =
-        attempt(
-            "warehouse",
-            () -> {
-              engine.warehouse().open().close();
-              return engine.warehouse().describe();
-            });
+        attempt("warehouse", () -> engine.warehouse().ask(any -> engine.warehouse().describe()));
     routes.forEach(route -> checkRoute(engine, route, reachable));
     List<AlertConfig> channels = engine.project().settings().alerts();
     for (int index = 0; index < channels.size(); index++) {

@@ -11,7 +11,6 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "completion",
     description = "Prints a completion script for bash and zsh.",
-    footerHeading = "%nExample:%n",
     footer = "  source <(pannier completion)")
 final class CompletionCommand extends Subcommand {
   @Spec private @Nullable CommandSpec spec;

@@ -11,7 +11,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "demo",
     description = "Runs an example project over a few simulated days, in a scratch folder.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier demo")
 final class DemoCommand extends Subcommand implements Demo.Audience {
   @Override

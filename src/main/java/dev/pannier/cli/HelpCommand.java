@@ -11,16 +11,15 @@ import picocli.CommandLine.Spec;
 
 /** picocli's own help command brings a second --help, which clashes with the inherited one. */
 @Command(name = "help", description = "Shows a command's options and examples.")
-final class HelpCommand extends Subcommand {
+final class HelpCommand implements Runnable {
   @Spec private @Nullable CommandSpec spec;
 
   @Parameters(paramLabel = "COMMAND", arity = "0..1", description = "The command.")
   private String name = "";
 
   @Override
-  public Integer call() {
+  public void run() {
     CommandLine root = requireNonNull(spec).root().commandLine();
-    root.getSubcommands().getOrDefault(name, root).usage(out());
-    return ExitCode.DONE;
+    root.getSubcommands().getOrDefault(name, root).usage(root.getOut());
   }
 }

@@ -8,10 +8,11 @@ import dev.pannier.config.Settings;
 import dev.pannier.config.bind.JsonSchema;
 import dev.pannier.error.Failure;
 import java.io.IOException;
-import java.io.InputStream;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -19,19 +20,14 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description =
         "Writes a starter project. In an existing one, renews only the schemas for editors.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier init shop && pannier -C shop run")
 final class InitCommand extends Subcommand {
   private static final Map<String, String> STARTER =
-      Map.of(
-          "pannier.yaml",
-          "config/pannier.yaml",
-          "customers.yaml",
-          "routes/customers.yaml",
-          "customers.csv",
-          "inbox/customers/customers.csv",
-          "gitignore",
-          ".gitignore");
+      Map.ofEntries(
+          Map.entry("pannier.yaml", "config/pannier.yaml"),
+          Map.entry("customers.yaml", "routes/customers.yaml"),
+          Map.entry("customers.csv", "inbox/customers/customers.csv"),
+          Map.entry("gitignore", ".gitignore"));
 
   @Parameters(paramLabel = "DIR", arity = "0..1", description = "The folder, if not this one.")
   private Path directory = Path.of("");
@@ -57,8 +53,8 @@ final class InitCommand extends Subcommand {
     }
     if (existed) {
       out()
-          .println(
-              folder + " is a project already. Only the schemas in config/schema were renewed.");
+          .printf(
+              "%s is a project already. Only the schemas in config/schema were renewed.%n", folder);
     } else {
       out()
           .printf(
@@ -77,10 +73,8 @@ final class InitCommand extends Subcommand {
       Path file = folder.resolve(entry.getValue());
       if (!Files.exists(file)) {
         Files.createDirectories(file.getParent());
-        try (InputStream text =
-            requireNonNull(InitCommand.class.getResourceAsStream("starter/" + entry.getKey()))) {
-          Files.copy(text, file);
-        }
+        URL text = requireNonNull(InitCommand.class.getResource("starter/" + entry.getKey()));
+        PathUtils.copyFile(text, file);
       }
     }
   }

@@ -1,12 +1,11 @@
 package dev.pannier.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.pannier.io.Json;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
+import org.apache.commons.io.function.Uncheck;
 
 /** Prints a JSON array of any length, an object a line. */
 final class JsonRows {
@@ -21,11 +20,7 @@ final class JsonRows {
   }
 
   void add(JsonNode row) {
-    try {
-      out.print((started ? ",\n " : "[") + WRITER.writeValueAsString(row));
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    out.print((started ? ",\n " : "[") + Uncheck.apply(WRITER::writeValueAsString, row));
     started = true;
   }
 

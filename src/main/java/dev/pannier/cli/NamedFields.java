@@ -24,9 +24,7 @@ final class NamedFields {
         records.stream().flatMap(record -> record.names().stream()).distinct().toList();
     return of(route)
         .filter(named -> !present.isEmpty())
-        .filter(
-            named ->
-                records.stream().allMatch(record -> FieldPath.find(named.field, record) == null))
+        .filter(named -> records.stream().allMatch(one -> FieldPath.find(named.field, one) == null))
         .map(
             named ->
                 "The source has no field '%s', which %s names. %s"

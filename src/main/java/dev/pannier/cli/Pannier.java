@@ -95,13 +95,10 @@ public final class Pannier {
     Locale.setDefault(Locale.ROOT);
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> System.err.print(Terminal.traceOf(thrown)));
+    PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     System.exit(
-        execute(
-            arguments,
-            System.getenv(),
-            new PrintWriter(System.out, false, UTF_8),
-            new PrintWriter(System.err, true, UTF_8),
-            Boolean.getBoolean("pannier.terminal")));
+        execute(arguments, System.getenv(), out, err, Boolean.getBoolean("pannier.terminal")));
   }
 
   /**
@@ -163,11 +160,8 @@ public final class Pannier {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "Pannier "
-            + requireNonNullElse(
-                Pannier.class.getPackage().getImplementationVersion(), "(not packaged)")
-      };
+      String version = Pannier.class.getPackage().getImplementationVersion();
+      return new String[] {"Pannier " + requireNonNullElse(version, "(not packaged)")};
     }
   }
 }

@@ -25,7 +25,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "preview",
     description = "Shows a route's first records and the columns they would become.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier preview invoices")
 final class PreviewCommand extends Subcommand {
   private static final int RECORDS_READ = 100;
@@ -50,12 +49,9 @@ final class PreviewCommand extends Subcommand {
         return ExitCode.DONE;
       }
       out.println("The first records:");
-      records.stream()
-          .limit(RECORDS_SHOWN)
-          .forEach(
-              record ->
-                  out.println(
-                      "  " + TextTable.printable(Secrets.hide(record.toObject().toString()), 400)));
+      for (RawRecord record : records.subList(0, Math.min(RECORDS_SHOWN, records.size()))) {
+        out.println("  " + TextTable.excerpt(record.toObject().toString(), 400));
+      }
       for (Target target : route.targets()) {
         out.printf(
             "%n%s (%s), typed from %d record(s):%n",
@@ -72,29 +68,25 @@ final class PreviewCommand extends Subcommand {
     for (int slot = 0; slot < preview.slots().size(); slot++) {
       int position = slot;
       FieldCatalog.Slot column = preview.slots().get(slot);
-      Stream<Object> values =
-          preview.rows().stream()
-              .map(Shaper.Shaped::values)
-              .filter(row -> position < row.length)
-              .flatMap(row -> Stream.ofNullable(Shaper.readable(row[position])));
       if (column.loaded()) {
-        table.add(
-            column.name(),
-            column.type().stored(),
-            values
+        String values =
+            preview.rows().stream()
+                .map(Shaper.Shaped::values)
+                .filter(row -> position < row.length)
+                .flatMap(row -> Stream.ofNullable(Shaper.readable(row[position])))
                 .limit(RECORDS_SHOWN)
-                .map(value -> TextTable.printable(Secrets.hide(value.toString()), WIDEST_VALUE))
-                .collect(joining(" | ")));
+                .map(value -> TextTable.excerpt(value.toString(), WIDEST_VALUE))
+                .collect(joining(" | "));
+        table.add(column.name(), column.type().stored(), values);
       }
     }
     config
         .derive()
-        .forEach((column, sql) -> table.add(Names.column(column), "derived", Secrets.hide(sql)));
+        .forEach((name, sql) -> table.add(Names.column(name), "derived", Secrets.hide(sql)));
     config
         .lookups()
         .forEach(
-            (column, lookup) ->
-                table.add(Names.column(column), "bigint", "looked up in " + lookup.target()));
+            (name, to) -> table.add(Names.column(name), "bigint", "looked up in " + to.target()));
     Stream.ofNullable(config.surrogateKey())
         .forEach(column -> table.add(Names.column(column), "bigint", "the surrogate key"));
     table.print();
@@ -102,12 +94,9 @@ final class PreviewCommand extends Subcommand {
         .flatMap(row -> Stream.ofNullable(row.problem()))
         .findFirst()
         .ifPresent(
-            problem ->
-                out.println(
-                    "One would be a dead letter: "
-                        + TextTable.printable(Secrets.hide(problem), 400)));
-    preview
-        .unmatched()
-        .forEach(field -> out.println("None of these records has the field '" + field + "'."));
+            why -> out.println("One would be a dead letter: " + TextTable.excerpt(why, 400)));
+    for (String field : preview.unmatched()) {
+      out.println("None of these records has the field '" + field + "'.");
+    }
   }
 }

@@ -9,7 +9,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "prune",
     description = "Applies retention to archived files and the run log.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier prune")
 final class PruneCommand extends Subcommand {
   @Override
@@ -18,9 +17,7 @@ final class PruneCommand extends Subcommand {
     try (Engine engine =
         engine(new RequiredVariables(project).warehouse().retention().folders(project.routes()))) {
       Retention.Pruned pruned = Retention.prune(project, engine.warehouse());
-      out()
-          .println(
-              "Deleted " + pruned.files() + " archived file(s) and " + pruned.runs() + " run(s).");
+      out().printf("Deleted %s archived file(s) and %s run(s).%n", pruned.files(), pruned.runs());
       return ExitCode.DONE;
     }
   }

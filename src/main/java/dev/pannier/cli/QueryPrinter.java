@@ -6,16 +6,16 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.pannier.record.RawRecord;
 import dev.pannier.values.Names;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a query's result, row by row. */
@@ -60,13 +60,9 @@ final class QueryPrinter {
 
   private static Rows table(List<String> names, PrintWriter out) {
     TextTable table = new TextTable(out, names);
-    return new Rows(
-        values ->
-            table.add(
-                values.stream()
-                    .map(value -> value.isNumber() ? value.decimalValue() : text(value))
-                    .toArray()),
-        table::print);
+    Function<JsonNode, @Nullable Object> cell =
+        value -> value.isNumber() ? value.decimalValue() : text(value);
+    return new Rows(values -> table.add(values.stream().map(cell).toArray()), table::print);
   }
 
   private static Rows csv(List<String> names, PrintWriter out) {
@@ -76,19 +72,11 @@ final class QueryPrinter {
             .quoteStrategy(QuoteStrategies.EMPTY)
             .build(out);
     csv.writeRecord(names.stream().map(QueryPrinter::asText).toList());
+    Function<JsonNode, @Nullable String> cell =
+        value -> value.isTextual() ? asText(value.textValue()) : text(value);
     return new Rows(
-        values ->
-            csv.writeRecord(
-                values.stream()
-                    .map(value -> value.isTextual() ? asText(value.textValue()) : text(value))
-                    .toList()),
-        () -> {
-          try {
-            csv.flush();
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-        });
+        values -> csv.writeRecord(values.stream().map(cell).toList()),
+        () -> Uncheck.run(csv::flush));
   }
 
   private static Rows json(List<String> names, PrintWriter out) {

@@ -17,6 +17,7 @@ import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -89,11 +90,10 @@ final class QueueCommand extends Subcommand {
             "the queue has no entry " + id + ". pannier queue list shows what it holds.");
       }
     }
+    Predicate<String> hasFile =
+        route -> !new FailedFileEntries(session, route).idsIn(selection).isEmpty();
     if (!fileOptions().equals(CollectOptions.NONE)
-        && (!action.equals("retry")
-            || queue.routes(selection).stream()
-                .allMatch(
-                    route -> new FailedFileEntries(session, route).idsIn(selection).isEmpty()))) {
+        && (!action.equals("retry") || queue.routes(selection).stream().noneMatch(hasFile))) {
       throw new UsageFailure(
           "--as-of, --allow-deletes and --full are for queue retry of a file in failed/."
               + " pannier queue list shows what is held.");
@@ -121,11 +121,8 @@ final class QueueCommand extends Subcommand {
   private int drop(Engine engine, QueueStore.Selection selection) {
     new RequiredVariables(engine.project()).alerts().require();
     long dropped = new QueueActions(engine).drop(selection);
-    out()
-        .println(
-            json
-                ? Json.object().put("dropped", dropped)
-                : "Dropped " + dropped + " from the queue.");
+    String text = "Dropped " + dropped + " from the queue.";
+    out().println(json ? Json.object().put("dropped", dropped) : text);
     return ExitCode.DONE;
   }
 
@@ -143,19 +140,15 @@ final class QueueCommand extends Subcommand {
               held.route(),
               held.target() == null ? "" : " → " + held.target(),
               held.attempts());
-          out.println("    " + TextTable.printable(Secrets.hide(held.reason()), 1000));
-          out.println(
-              "    "
-                  + TextTable.printable(
-                      Secrets.hide(requireNonNullElse(held.record(), "(a deletion)")), 200));
+          out.println("    " + TextTable.excerpt(held.reason(), 1000));
+          String record = requireNonNullElse(held.record(), "(a deletion)");
+          out.println("    " + TextTable.excerpt(record, 200));
         });
-    if (count == 0 || count > ROWS_SHOWN) {
-      out.println(
-          count == 0
-              ? "Nothing is held."
-              : "… and "
-                  + (count - ROWS_SHOWN)
-                  + " more. --json lists all, as does the view pannier.queue.");
+    if (count == 0) {
+      out.println("Nothing is held.");
+    } else if (count > ROWS_SHOWN) {
+      out.printf(
+          "… and %s more. --json lists all, as does the view pannier.queue.%n", count - ROWS_SHOWN);
     }
     return ExitCode.DONE;
   }

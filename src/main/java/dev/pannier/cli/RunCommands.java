@@ -7,11 +7,13 @@ import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
+import dev.pannier.config.RouteConfig;
 import dev.pannier.config.Target;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.status.RunResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -76,18 +78,14 @@ final class RunCommands {
         throw new UsageFailure(
             "--full reads everything, and --from and --to a part of it; choose one");
       }
-      if (options.isBackfill()
-          && routes.stream()
-              .noneMatch(
-                  route ->
-                      route.config().source().isPolled() && route.config().incremental() != null)) {
+      Predicate<RouteConfig> hasRange =
+          config -> config.source().isPolled() && config.incremental() != null;
+      if (options.isBackfill() && routes.stream().map(Route::config).noneMatch(hasRange)) {
         throw new UsageFailure(
             "--from and --to need an API or database route with incremental, and none of these"
                 + " routes is one");
       }
-      for (Route route : routes) {
-        options.checkRange(route);
-      }
+      routes.forEach(options::checkRange);
       return options;
     }
   }
@@ -116,7 +114,6 @@ final class RunCommands {
   @Command(
       name = "collect",
       description = "Reads the sources into the PSA, and loads nothing.",
-      footerHeading = "%nExample:%n",
       footer = "  pannier collect invoices --full")
   static final class Collect extends Collecting {
     @Override
@@ -133,7 +130,6 @@ final class RunCommands {
   @Command(
       name = "load",
       description = "Loads the targets from the PSA, and asks no source.",
-      footerHeading = "%nExample:%n",
       footer = "  pannier load invoices")
   static final class Load extends OnRoutes {
     @Override
@@ -150,7 +146,6 @@ final class RunCommands {
   @Command(
       name = "rebuild",
       description = "Refills targets from the PSA, in one transaction.",
-      footerHeading = "%nExample:%n",
       footer = "  pannier rebuild dim_customer fact_invoice")
   static final class Rebuild extends Subcommand {
     @Parameters(paramLabel = "TARGET", arity = "1..*", description = "The targets.")

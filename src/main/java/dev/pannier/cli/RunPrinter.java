@@ -7,6 +7,7 @@ import dev.pannier.state.LoggedRun;
 import dev.pannier.status.RunResult;
 import dev.pannier.values.Durations;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Prints what runs did. */
@@ -32,31 +33,17 @@ final class RunPrinter {
       }
       out.println(all.toPrettyString());
     } else {
-      TextTable table =
-          new TextTable(
-              out,
-              List.of(
-                  "route",
-                  "status",
-                  "received",
-                  "changed",
-                  "deleted",
-                  "loaded",
-                  "waiting",
-                  "dead",
-                  "time"));
-      results.forEach(
-          result ->
-              table.add(
-                  result.route(),
-                  result.status().written(),
-                  result.logged().received(),
-                  result.logged().changed(),
-                  result.logged().deleted(),
-                  result.logged().loaded(),
-                  result.waiting(),
-                  result.dead(),
-                  Durations.format(result.logged().took())));
+      List<String> headings = new ArrayList<>(List.of("route", "status"));
+      headings.addAll(LoggedRun.COUNTS);
+      headings.addAll(List.of("waiting", "dead", "time"));
+      TextTable table = new TextTable(out, headings);
+      for (RunResult result : results) {
+        LoggedRun run = result.logged();
+        List<Object> cells = new ArrayList<>(List.of(run.route(), run.status().written()));
+        LoggedRun.COUNTS.forEach(name -> cells.add(run.count(name)));
+        cells.addAll(List.of(result.waiting(), result.dead(), Durations.format(run.took())));
+        table.add(cells.toArray());
+      }
       table.print();
     }
     out.flush();

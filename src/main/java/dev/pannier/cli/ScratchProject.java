@@ -54,10 +54,7 @@ final class ScratchProject implements AutoCloseable {
   }
 
   private static Failure unusable(IOException cause) {
-    return new Failure(
-        "cannot use the temporary folder: "
-            + cause
-            + ". Name another with JAVA_OPTS=-Djava.io.tmpdir=DIR.",
-        cause);
+    String remedy = "Name another with JAVA_OPTS=-Djava.io.tmpdir=DIR.";
+    return new Failure("cannot use the temporary folder: " + cause + ". " + remedy, cause);
   }
 }

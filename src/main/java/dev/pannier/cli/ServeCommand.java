@@ -7,7 +7,6 @@ import picocli.CommandLine.Command;
 @Command(
     name = "serve",
     description = "Runs schedules, watches folders, listens to streams, and serves the web page.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier serve      until SIGTERM or Ctrl-C; the page is at http://127.0.0.1:8470")
 final class ServeCommand extends Subcommand {
   @Override

@@ -14,10 +14,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -92,14 +92,11 @@ final class SqlCommand extends Subcommand {
   }
 
   private static String lastStatement(String query) {
-    List<String> statements =
-        STATEMENT
-            .matcher(query)
-            .results()
-            .map(MatchResult::group)
-            .filter(text -> !text.isBlank())
-            .toList();
-    return statements.get(statements.size() - 1);
+    Stream<String> statements = STATEMENT.matcher(query).results().map(MatchResult::group);
+    return statements
+        .filter(text -> !text.isBlank())
+        .reduce((earlier, later) -> later)
+        .orElse(query);
   }
 
   private static void execute(

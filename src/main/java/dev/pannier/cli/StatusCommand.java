@@ -21,7 +21,6 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "status",
     description = "Shows each route's last run, watermark and queue.",
-    footerHeading = "%nExample:%n",
     footer = "  pannier status --json")
 final class StatusCommand extends Subcommand {
   @Parameters(paramLabel = "ROUTE", description = "The routes; all of them if none is named.")
@@ -84,10 +83,8 @@ final class StatusCommand extends Subcommand {
     }
     table.print();
     for (RouteHealth health : routes) {
-      health
-          .lastRun()
-          .map(LoggedRun::error)
-          .ifPresent(error -> out.printf("%n%s: %s%n", health.route().name(), error));
+      Optional<String> failure = health.lastRun().map(LoggedRun::error);
+      failure.ifPresent(error -> out.printf("%n%s: %s%n", health.route().name(), error));
     }
   }
 }

@@ -11,9 +11,11 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
 /** A command under `pannier`. It returns its exit code. */
+@Command(footerHeading = "%nExample:%n")
 abstract class Subcommand implements Callable<Integer> {
   @ParentCommand private @Nullable Pannier pannier;
 
@@ -25,9 +27,7 @@ abstract class Subcommand implements Callable<Integer> {
     return pannier().out();
   }
 
-  /**
-   * The project, of which a command may use only what it names in its {@link RequiredVariables}.
-   */
+  /** The project, of which a command may use only what its {@link RequiredVariables} name. */
   final Project project() {
     return Project.readPartly(projectFolder(), pannier().environment());
   }

@@ -16,9 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/**
- * Standard error: the log, and on a terminal a line of progress beneath it. No secret gets past.
- */
+/** Standard error: the log, and on a terminal a progress line beneath it. No secret gets past. */
 final class Terminal extends Handler implements Progress, AutoCloseable {
   private static final String CLEAR_LINE = "\r\u001b[K";
   private static final long REDRAW_MILLIS = 200;
@@ -65,13 +63,9 @@ final class Terminal extends Handler implements Progress, AutoCloseable {
         level >= Level.SEVERE.intValue()
             ? "error: "
             : level >= Level.WARNING.intValue() ? "warning: " : "";
-    print(
-        (interactive ? time.substring(11) : time)
-            + " "
-            + (run == null ? "" : "[" + run + "] ")
-            + kind
-            + entry.getMessage(),
-        entry.getThrown());
+    String prefix =
+        (interactive ? time.substring(11) : time) + (run == null ? " " : " [" + run + "] ");
+    print(prefix + kind + entry.getMessage(), entry.getThrown());
   }
 
   /** Reports what ended the command. */
@@ -98,8 +92,7 @@ final class Terminal extends Handler implements Progress, AutoCloseable {
   public synchronized void show(String line) {
     if (interactive && Times.millisSince(drawnNanos) >= REDRAW_MILLIS) {
       // A line that wraps could not be cleared again.
-      String fitting = TextTable.printable(Secrets.hide(line), 78);
-      err.print(CLEAR_LINE + fitting);
+      err.print(CLEAR_LINE + TextTable.excerpt(line, 78));
       err.flush();
       progressShown = true;
       drawnNanos = System.nanoTime();

@@ -1,9 +1,11 @@
 package dev.pannier.cli;
 
+import dev.pannier.error.Secrets;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,11 @@ final class TextTable {
     this.numeric = new boolean[headings.size()];
   }
 
+  /** The same as {@link #printable}, for text that may hold a secret. */
+  static String excerpt(String text, int longest) {
+    return printable(Secrets.hide(text), longest);
+  }
+
   /** Text without the control characters that would move a terminal's cursor, cut to a length. */
   static String printable(String text, int longest) {
     String plain = text.replace("\n", "\\n").replaceAll("\\p{Cc}", " ");
@@ -36,12 +43,9 @@ final class TextTable {
     List<String> cells = new ArrayList<>();
     for (int column = 0; column < values.length; column++) {
       Object value = values[column];
-      cells.add(
-          value == null
-              ? ""
-              : printable(
-                  value instanceof BigDecimal number ? number.toPlainString() : value.toString(),
-                  Integer.MAX_VALUE));
+      String text =
+          value instanceof BigDecimal number ? number.toPlainString() : Objects.toString(value, "");
+      cells.add(printable(text, Integer.MAX_VALUE));
       if (!started) {
         numeric[column] |= value instanceof Number;
         widths[column] = Math.max(widths[column], cells.get(column).length());

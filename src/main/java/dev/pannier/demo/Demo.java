@@ -12,7 +12,6 @@ import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Warehouse;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -22,6 +21,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 
 /** Plays the repository's own project in a scratch folder, one run a simulated day. */
 public final class Demo {
@@ -54,10 +54,9 @@ public final class Demo {
 
   public void play(Progress progress) throws IOException {
     for (String name : FILES) {
-      try (InputStream file = requireNonNull(Demo.class.getResourceAsStream("shop/" + name))) {
-        Files.createDirectories(folder.resolve(name).getParent());
-        Files.copy(file, folder.resolve(name));
-      }
+      Path file = folder.resolve(name);
+      Files.createDirectories(file.getParent());
+      PathUtils.copyFile(requireNonNull(Demo.class.getResource("shop/" + name)), file);
     }
     try (Shop shop = new Shop();
         Engine engine =
@@ -157,20 +156,13 @@ public final class Demo {
   }
 
   private void run(Engine engine, String story, String customers) throws IOException {
-    Path file =
-        Files.createDirectories(folder.resolve("inbox/customers"))
-            .resolve("customers-" + day + ".csv");
-    Files.writeString(file, customers);
+    Path inbox = Files.createDirectories(folder.resolve("inbox/customers"));
+    Path file = Files.writeString(inbox.resolve("customers-" + day + ".csv"), customers);
     Files.setLastModifiedTime(file, FileTime.from(day.atStartOfDay(ZoneOffset.UTC).toInstant()));
-    audience.tell(
-        "== "
-            + day.format(DateTimeFormatter.ofPattern("EEEE, d MMMM yyyy", Locale.ENGLISH))
-            + " ==\n"
-            + story);
-    List<RunResult> results =
-        engine.run(
-            engine.project().routes(),
-            Job.RUN.with(new CollectOptions(null, null, false, day.toString(), false)));
+    String date = day.format(DateTimeFormatter.ofPattern("EEEE, d MMMM yyyy", Locale.ENGLISH));
+    audience.tell("== " + date + " ==\n" + story);
+    CollectOptions dated = new CollectOptions(null, null, false, day.toString(), false);
+    List<RunResult> results = engine.run(engine.project().routes(), Job.RUN.with(dated));
     audience.show(results);
     if (results.stream().anyMatch(result -> result.status() == RunStatus.FAILED)) {
       throw new Failure("the demo stopped, since a route failed. Its project is in " + folder);

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -35,9 +36,8 @@ final class Shop implements AutoCloseable {
   private final Map<String, ArrayNode> lines = new HashMap<>();
 
   Shop() throws IOException {
-    server =
-        HttpServer.create(
-            new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    server = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
     server.createContext("/", this::answer);
     server.start();
   }
@@ -48,29 +48,17 @@ final class Shop implements AutoCloseable {
 
   synchronized void product(String id, String name, String price) {
     int revision = products.getOrDefault(id, Json.object()).path("revision").asInt() + 1;
-    products.put(
-        id,
-        Json.object()
-            .put("id", id)
-            .put("name", name)
-            .put("listPrice", new BigDecimal(price))
-            .put("revision", revision));
+    ObjectNode product = Json.object().put("id", id).put("name", name);
+    products.put(id, product.put("listPrice", new BigDecimal(price)).put("revision", revision));
   }
 
   /** Issues an invoice, or changes one that was issued before. */
   synchronized void invoice(LocalDate day, int id, String customer, Line... items) {
     String key = String.valueOf(id);
-    ObjectNode invoice =
-        invoices.computeIfAbsent(
-            key,
-            unused ->
-                Json.object()
-                    .put("id", id)
-                    .put("customerNo", customer)
-                    .put("issued", day.toString()));
-    invoice.put(
-        "updatedAt",
-        day.atTime(9, 0).plusMinutes(10L * (id % 50)).toInstant(ZoneOffset.UTC).toString());
+    ObjectNode issued =
+        Json.object().put("id", id).put("customerNo", customer).put("issued", day.toString());
+    Instant updated = day.atTime(9, 0).plusMinutes(10L * (id % 50)).toInstant(ZoneOffset.UTC);
+    invoices.computeIfAbsent(key, any -> issued).put("updatedAt", updated.toString());
     ArrayNode written = Json.array();
     for (Line item : items) {
       written
@@ -95,19 +83,11 @@ final class Shop implements AutoCloseable {
       reply =
           path.length > 1
               ? products.get(path[1])
-              : Json.array()
-                  .addAll(
-                      products.values().stream()
-                          .map(product -> product.deepCopy().retain("id", "revision"))
-                          .toList());
+              : listOf(products, product -> product.deepCopy().retain("id", "revision"));
     } else if (path.length == 1) {
       reply = changedInvoices(exchange);
     } else {
-      reply =
-          path[1].equals("ids")
-              ? Json.array()
-                  .addAll(invoices.values().stream().map(invoice -> invoice.get("id")).toList())
-              : lines.get(path[1]);
+      reply = path[1].equals("ids") ? listOf(invoices, each -> each.get("id")) : lines.get(path[1]);
     }
     byte[] body = String.valueOf(reply).getBytes(UTF_8);
     exchange.getResponseHeaders().add("Content-Type", "application/json");
@@ -115,6 +95,10 @@ final class Shop implements AutoCloseable {
     try (exchange) {
       exchange.getResponseBody().write(body);
     }
+  }
+
+  private static JsonNode listOf(Map<String, ObjectNode> all, Function<ObjectNode, JsonNode> part) {
+    return Json.array().addAll(all.values().stream().map(part).toList());
   }
 
   private JsonNode changedInvoices(HttpExchange exchange) {
@@ -131,12 +115,8 @@ final class Shop implements AutoCloseable {
             .filter(invoice -> !Instant.parse(invoice.path("updatedAt").asText()).isBefore(from))
             .toList();
     if (skip + PAGE_SIZE < changed.size()) {
-      exchange
-          .getResponseHeaders()
-          .add(
-              "Link",
-              "<%sinvoices?updatedFrom=%s&skip=%d>; rel=\"next\""
-                  .formatted(url(), from, skip + PAGE_SIZE));
+      String next = "%sinvoices?updatedFrom=%s&skip=%d".formatted(url(), from, skip + PAGE_SIZE);
+      exchange.getResponseHeaders().add("Link", "<" + next + ">; rel=\"next\"");
     }
     return Json.array().addAll(changed.stream().skip(skip).limit(PAGE_SIZE).toList());
   }
