@@ -84,11 +84,8 @@ record AlertState(Map<String, Announcements> routes, Map<String, List<Alert>> un
 
   void enqueue(String channel, Alert alert) {
     List<Alert> earlier = undelivered.getOrDefault(channel, List.of());
-    undelivered.put(
-        channel,
-        Stream.concat(
-                earlier.stream().skip(earlier.size() < MOST_UNDELIVERED ? 0 : 1), Stream.of(alert))
-            .toList());
+    Stream<Alert> kept = earlier.stream().skip(earlier.size() < MOST_UNDELIVERED ? 0 : 1);
+    undelivered.put(channel, Stream.concat(kept, Stream.of(alert)).toList());
   }
 
   Optional<Alert> next(String channel) {

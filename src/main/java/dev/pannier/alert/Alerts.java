@@ -4,6 +4,7 @@ import dev.pannier.config.AlertConfig;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Backoff;
+import dev.pannier.io.Times;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +55,11 @@ public final class Alerts {
     note(Map.of(route, findings));
   }
 
+  /** The same for how one condition stands now. A problem of null clears it. */
+  public void note(String route, Condition condition, @Nullable String problem) {
+    note(route, List.of(Finding.of(condition, problem, Times.now())));
+  }
+
   /** The same for several routes. */
   public void note(Map<String, List<Finding>> findings) {
     if (channels.isEmpty()) {
@@ -79,28 +86,22 @@ public final class Alerts {
       // The alert is queued here before the others learn of it: a kill repeats it, but loses none.
       others.update(
           latest -> {
-            file.update(
-                state -> {
-                  state.adopt(latest);
-                  apply(state, findings);
-                });
+            Consumer<AlertState> adopting = state -> state.adopt(latest);
+            file.update(adopting.andThen(state -> apply(state, findings)));
             return file.read().differingFrom(latest);
           });
     }
   }
 
   private void apply(AlertState state, Map<String, List<Finding>> findings) {
-    findings.forEach(
-        (route, found) -> {
-          for (Alert alert : state.apply(route, found)) {
-            channels.forEach(channel -> state.enqueue(channel.name(), alert));
-          }
-        });
+    for (Map.Entry<String, List<Finding>> found : findings.entrySet()) {
+      for (Alert alert : state.apply(found.getKey(), found.getValue())) {
+        channels.forEach(channel -> state.enqueue(channel.name(), alert));
+      }
+    }
   }
 
-  /**
-   * Sends what is due, in order. What a channel does not take stays for a later call or process.
-   */
+  /** Sends what is due, in order. What a channel leaves stays for a later call or process. */
   public void deliver() {
     for (Channel channel : channels) {
       if (!channel.backoff().isPausing() && file.read().next(channel.name()).isPresent()) {

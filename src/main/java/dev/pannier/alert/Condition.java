@@ -40,9 +40,7 @@ public enum Condition {
     };
   }
 
-  /**
-   * Conditions with one subject are one alert: it begins with the first and clears with the last.
-   */
+  /** Conditions of one subject are one alert: it begins with the first and clears with the last. */
   String subject() {
     return switch (this) {
       case COLLECT, LOAD, WAREHOUSE, STUCK -> event().written();

@@ -7,6 +7,7 @@ import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 
 /** What any machine has announced of each route, kept in a warehouse that they share. */
@@ -27,12 +28,10 @@ record SharedAnnouncements(Warehouse warehouse) {
     try (Warehouse.Lock lock = warehouse.lock(".alerts", () -> {});
         Session session = warehouse.open()) {
       Map<String, Announcements> changed = change.apply(read(session));
-      session.transaction(
-          () ->
-              changed.forEach(
-                  (route, announced) ->
-                      new MarkStore(session, route)
-                          .put(Mark.ANNOUNCED, StoredJson.write(announced))));
+      BiConsumer<String, Announcements> store =
+          (route, announced) ->
+              new MarkStore(session, route).put(Mark.ANNOUNCED, StoredJson.write(announced));
+      session.transaction(() -> changed.forEach(store));
     }
   }
 }

@@ -61,11 +61,11 @@ public final class Engine implements AutoCloseable {
     this.active = ConcurrentHashMap.newKeySet();
     this.warehouse = warehouseOf(project);
     this.camel = new CamelRuntime(CamelRuntime.classesOf(project.folder()));
+    this.camelRoutes = new TemplateInstances(camel::context);
     this.loader = new Loader(project, warehouse());
-    this.alerts = new Alerts(project, commonWarehouse(), AlertRoutes.sender(camel::context));
+    this.alerts = new Alerts(project, commonWarehouse(), new AlertRoutes.Sender(camelRoutes));
     this.stuck =
         new ReferenceCounted<>(new StuckRunMonitor(alerts, stuckAfter), StuckRunMonitor::close);
-    this.camelRoutes = new TemplateInstances(camel::context);
     this.sources = checkedSources(Map.of());
   }
 
@@ -73,15 +73,13 @@ public final class Engine implements AutoCloseable {
     this.project = project;
     this.progress = earlier.progress;
     this.active = earlier.active;
-    this.warehouse =
-        project.settings().warehouse().equals(earlier.project.settings().warehouse())
-            ? earlier.warehouse.retain()
-            : warehouseOf(project);
+    boolean same = project.settings().warehouse().equals(earlier.project.settings().warehouse());
+    this.warehouse = same ? earlier.warehouse.retain() : warehouseOf(project);
     this.camel = new CamelRuntime(earlier.classes());
+    this.camelRoutes = new TemplateInstances(camel::context);
     this.loader = new Loader(project, warehouse());
     this.alerts = earlier.alerts;
     this.stuck = earlier.stuck.retain();
-    this.camelRoutes = new TemplateInstances(camel::context);
     this.sources = checkedSources(earlier.sources.camelSources());
   }
 
@@ -95,7 +93,7 @@ public final class Engine implements AutoCloseable {
 
   /** Makes the alerts, which all successors share, go where this engine's configuration says. */
   public void directAlerts() {
-    alerts.configure(project, commonWarehouse(), AlertRoutes.sender(camel::context));
+    alerts.configure(project, commonWarehouse(), new AlertRoutes.Sender(camelRoutes));
   }
 
   private static ReferenceCounted<Warehouse> warehouseOf(Project project) {
@@ -218,10 +216,8 @@ public final class Engine implements AutoCloseable {
   }
 
   RunResult run(Route route, Job job, @Nullable String blocker) {
-    RunOutcome outcome =
-        new RunAttempt(this, route, blocker == null ? job : Job.COLLECT, blocker)
-            .makeIf(() -> true)
-            .orElseThrow();
+    RunAttempt attempt = new RunAttempt(this, route, blocker == null ? job : Job.COLLECT, blocker);
+    RunOutcome outcome = attempt.makeIf(() -> true).orElseThrow();
     alerts.deliver();
     return outcome.result();
   }

@@ -13,12 +13,7 @@ import dev.pannier.warehouse.Warehouse;
 import java.util.List;
 
 /** What a person can do about held records. */
-public final class QueueActions {
-  private final Engine engine;
-
-  public QueueActions(Engine engine) {
-    this.engine = engine;
-  }
+public record QueueActions(Engine engine) {
 
   /**
    * Tries dead letters again under today's configuration. A failed fetch is made again, and a
@@ -43,11 +38,8 @@ public final class QueueActions {
       if (!files.isEmpty()) {
         return new Job(true, true, forFiles.retrying(files), selection);
       }
-      return new Job(
-          new FailedFetches(session, route.name()).anyIn(selection),
-          true,
-          CollectOptions.NONE,
-          selection);
+      boolean fetches = new FailedFetches(session, route.name()).anyIn(selection);
+      return new Job(fetches, true, CollectOptions.NONE, selection);
     }
   }
 
@@ -71,18 +63,16 @@ public final class QueueActions {
       dropped = queue.drop(route.name(), selection);
       dead = queue.summary(route.name()).dead();
     }
-    engine
-        .alerts()
-        .note(route.name(), List.of(Finding.deadLetters(route.name(), dead, 0, Times.now())));
+    Finding finding = Finding.deadLetters(route.name(), dead, 0, Times.now());
+    engine.alerts().note(route.name(), List.of(finding));
     return dropped;
   }
 
   public List<Route> routesHolding(QueueStore.Selection selection) {
-    try (Session session = engine.warehouse().open()) {
-      List<String> names = new QueueStore(session).routes(selection);
-      return engine.project().routes().stream()
-          .filter(route -> names.contains(route.name()))
-          .toList();
-    }
+    List<String> names =
+        engine.warehouse().ask(session -> new QueueStore(session).routes(selection));
+    return engine.project().routes().stream()
+        .filter(route -> names.contains(route.name()))
+        .toList();
   }
 }

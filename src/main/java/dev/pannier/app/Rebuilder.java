@@ -15,16 +15,10 @@ import java.util.Map;
 import org.slf4j.MDC;
 
 /** Refills targets in one transaction, then brings the lookups into them up to date. */
-public final class Rebuilder {
-  private final Engine engine;
-  private final Project project;
-
-  public Rebuilder(Engine engine) {
-    this.engine = engine;
-    this.project = engine.project();
-  }
+public record Rebuilder(Engine engine) {
 
   public List<RunResult> rebuild(List<Target> named) {
+    Project project = engine.project();
     List<Target> targets = project.targets().stream().filter(named::contains).toList();
     List<RunResult> results = refill(targets);
     engine.alerts().deliver();
@@ -37,7 +31,7 @@ public final class Rebuilder {
   }
 
   private List<RunResult> refill(List<Target> targets) {
-    List<Route> routes = project.select(targets.stream().map(Target::route).toList());
+    List<Route> routes = engine.project().select(targets.stream().map(Target::route).toList());
     engine.checkIdentities(routes);
     Map<String, RouteRun> runs = new LinkedHashMap<>();
     List<RunResult> results = new ArrayList<>();

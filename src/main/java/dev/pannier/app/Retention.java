@@ -3,6 +3,7 @@ package dev.pannier.app;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.RetentionConfig;
+import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.DropFolder;
@@ -23,12 +24,12 @@ public final class Retention {
   public static Pruned prune(Project project, Warehouse warehouse) {
     RetentionConfig retention = project.settings().retention();
     long runs = pruneRuns(warehouse, Times.now().minus(retention.runs()));
-    long files =
-        project.routes().stream()
-            .filter(route -> route.config().source() instanceof FileConfig)
-            .mapToLong(
-                route -> new DropFolder(project.folder(), route).pruneArchive(retention.archive()))
-            .sum();
+    long files = 0;
+    for (Route route : project.routes()) {
+      if (route.config().source() instanceof FileConfig) {
+        files += new DropFolder(project.folder(), route).pruneArchive(retention.archive());
+      }
+    }
     return new Pruned(files, runs);
   }
 
@@ -48,10 +49,8 @@ public final class Retention {
 
   private static long pruneRuns(Warehouse warehouse, Instant before) {
 
-    try (Session session = warehouse.open()) {
-      if (!new RunStore(session).hasEndedBefore(before)) {
-        return 0;
-      }
+    if (!warehouse.ask(session -> new RunStore(session).hasEndedBefore(before))) {
+      return 0;
     }
     try (Warehouse.Lock lock = warehouse.lock(".prune", () -> {});
         Session session = warehouse.open()) {

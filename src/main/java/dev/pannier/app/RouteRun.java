@@ -10,6 +10,7 @@ import dev.pannier.config.Target;
 import dev.pannier.io.Times;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
+import dev.pannier.source.Source;
 import dev.pannier.state.Half;
 import dev.pannier.state.RouteStore;
 import dev.pannier.status.Freshness;
@@ -20,6 +21,7 @@ import dev.pannier.values.Durations;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +29,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,16 +92,9 @@ final class RouteRun implements Run, Collector.Observer {
   @Override
   public void collect() {
     if (job.collects()) {
-      engine
-          .source(route)
-          .collect(
-              new Collector(
-                  route,
-                  engine.warehouse(),
-                  engine.project().dataFolder(),
-                  job.options(),
-                  report(),
-                  this));
+      Source source = engine.source(route);
+      Path data = engine.project().dataFolder();
+      source.collect(new Collector(route, engine.warehouse(), data, job.options(), report(), this));
     }
   }
 
@@ -151,17 +145,18 @@ final class RouteRun implements Run, Collector.Observer {
     }
     List<String> errors = report.errors();
     int split = job.collects() ? Math.min(errorsBeforeLoading, errors.size()) : 0;
-    Function<Half, List<String>> errorsOf =
-        half ->
-            half == Half.COLLECT ? errors.subList(0, split) : errors.subList(split, errors.size());
+    Map<Half, List<String>> errorsOf = new EnumMap<>(Half.class);
+    errorsOf.put(Half.COLLECT, errors.subList(0, split));
+    errorsOf.put(Half.LOAD, errors.subList(split, errors.size()));
+    errorsOf.keySet().retainAll(job.halves());
     try {
       List<Finding> findings = new ArrayList<>(judgeTimes());
       Map<Half, Boolean> failed = new EnumMap<>(Half.class);
-      job.halves().forEach(half -> failed.put(half, !errorsOf.apply(half).isEmpty()));
+      errorsOf.forEach((half, own) -> failed.put(half, !own.isEmpty()));
       RunResult result = log.finish(failed);
       LOG.info("{} in {}", result.status().written(), Durations.format(result.logged().took()));
       Instant now = Times.now();
-      failed.keySet().forEach(half -> findings.add(half(half, errorsOf.apply(half), now)));
+      errorsOf.forEach((half, own) -> findings.add(half(half, own, now)));
       findings.add(Finding.of(Condition.WAREHOUSE, null, now));
       findings.add(Finding.of(Condition.STUCK, null, now));
       findings.add(Finding.deadLetters(route.name(), result.dead(), deadLetters, now));
@@ -174,10 +169,8 @@ final class RouteRun implements Run, Collector.Observer {
   }
 
   private Finding half(Half half, List<String> errors, Instant now) {
-    return Finding.of(
-        Condition.of(half),
-        errors.isEmpty() ? null : String.join("\n", errors) + " (run #" + report().runId() + ")",
-        now);
+    String problem = String.join("\n", errors) + " (run #" + report().runId() + ")";
+    return Finding.of(Condition.of(half), errors.isEmpty() ? null : problem, now);
   }
 
   /** Each half answers for the expectations that it could have met. */
@@ -186,9 +179,7 @@ final class RouteRun implements Run, Collector.Observer {
       Instant now = Times.now();
       List<Finding> findings =
           Freshness.during(session, report(), now).judge(route, now).stream()
-              .filter(
-                  finding ->
-                      finding.condition() == Condition.WAITING ? job.loads() : job.collects())
+              .filter(each -> each.condition() == Condition.WAITING ? job.loads() : job.collects())
               .toList();
       findings.stream().map(Finding::problem).filter(Objects::nonNull).forEach(report()::warn);
       return findings;

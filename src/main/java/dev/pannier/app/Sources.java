@@ -22,7 +22,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A project's sources, each made once, of the kind that its route's configuration names. */
-public final class Sources {
+final class Sources {
   private final SourceContext context;
   private final Map<String, CamelSource> earlierCamelSources;
   private final Map<String, CamelSource> camelSources = new ConcurrentHashMap<>();
@@ -48,16 +48,14 @@ public final class Sources {
         .forEach(this::of);
   }
 
-  public Source of(Route route) {
+  Source of(Route route) {
     return sources.computeIfAbsent(
         route.name(),
-        name ->
-            DeletionLists.around(
-                records(route), route, (listing, key) -> keys(listing, key, route)));
+        any -> DeletionLists.around(records(route), route, (list, key) -> keys(list, key, route)));
   }
 
   /** What `pannier:` can send to, by route. */
-  public Map<String, CamelSource> camelSources() {
+  Map<String, CamelSource> camelSources() {
     return new TreeMap<>(camelSources);
   }
 

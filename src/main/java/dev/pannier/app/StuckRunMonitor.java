@@ -1,8 +1,9 @@
 package dev.pannier.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pannier.alert.Alerts;
 import dev.pannier.alert.Condition;
-import dev.pannier.alert.Finding;
 import dev.pannier.config.ConnectionConfig;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Project;
@@ -11,7 +12,6 @@ import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.values.Durations;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +21,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -64,13 +63,11 @@ final class StuckRunMonitor implements AutoCloseable {
     if (!(route.config().source() instanceof JdbcConfig jdbc)) {
       return Duration.ZERO;
     }
-    return Optional.ofNullable(jdbc.timeout())
-        .or(
-            () ->
-                Optional.ofNullable(jdbc.connection())
-                    .map(project.settings().connections()::get)
-                    .map(ConnectionConfig::timeout))
-        .orElse(Duration.ZERO);
+    Optional<Duration> ofConnection =
+        Optional.ofNullable(jdbc.connection())
+            .map(project.settings().connections()::get)
+            .map(ConnectionConfig::timeout);
+    return requireNonNullElse(jdbc.timeout(), ofConnection.orElse(Duration.ZERO));
   }
 
   /** The routes that are stuck now, each with what to tell a person. */
@@ -147,21 +144,17 @@ final class StuckRunMonitor implements AutoCloseable {
       Optional<String> problem = problem();
       if (!announced && problem.isPresent() && watches.contains(this)) {
         LOG.error("{}: {}", route, problem.get());
-        note(problem.get());
+        alerts.note(route, Condition.STUCK, problem.get());
         announced = true;
       }
       return announced;
-    }
-
-    private void note(@Nullable String problem) {
-      alerts.note(route, List.of(Finding.of(Condition.STUCK, problem, Times.now())));
     }
 
     @Override
     public synchronized void close() {
       watches.remove(this);
       if (announced) {
-        note(null);
+        alerts.note(route, Condition.STUCK, null);
       }
     }
   }

@@ -26,28 +26,19 @@ public final class CamelRuntime implements AutoCloseable {
   }
 
   public static ClassLoader classesOf(Path projectFolder) {
-    return new URLClassLoader(
-        jars(projectFolder.resolve("lib")), CamelRuntime.class.getClassLoader());
-  }
-
-  private static URL[] jars(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return new URL[0];
-    }
-    try (Stream<Path> files = Files.list(folder)) {
+    Path folder = projectFolder.resolve("lib");
+    try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
       List<URL> jars = new ArrayList<>();
       for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
         jars.add(jar.toUri().toURL());
       }
-      return jars.toArray(URL[]::new);
+      return new URLClassLoader(jars.toArray(URL[]::new), CamelRuntime.class.getClassLoader());
     } catch (IOException e) {
       throw new UsageFailure("cannot list " + folder + ": " + e);
     }
   }
 
-  /**
-   * Also lets the calling thread, and those that it starts, find drivers and components in `lib`.
-   */
+  /** Also lets the calling thread, and those it starts, find drivers and components in `lib`. */
   public synchronized CamelContext context() {
     if (closed) {
       throw new Failure("the configuration that this began under has been replaced");
@@ -70,11 +61,9 @@ public final class CamelRuntime implements AutoCloseable {
       // Camel's own strategy stops it on SIGTERM beneath a run, which would then blame its source.
       starting.setShutdownStrategy(new SimpleMainShutdownStrategy());
       starting.init();
-      starting.getCamelContext().setApplicationContextClassLoader(classes);
-      starting
-          .getCamelContext()
-          .getCamelContextExtension()
-          .addInterceptStrategy(new ErrorsAsFailures());
+      CamelContext context = starting.getCamelContext();
+      context.setApplicationContextClassLoader(classes);
+      context.getCamelContextExtension().addInterceptStrategy(new ErrorsAsFailures());
       starting.start();
       main = starting;
     }

@@ -16,7 +16,9 @@ import org.apache.camel.component.file.FileConsumer;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileConfiguration;
+import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.component.file.GenericFileOperations;
+import org.apache.camel.component.file.strategy.GenericFileProcessStrategySupport;
 import org.jspecify.annotations.Nullable;
 
 /** Camel's `file:` endpoint for a drop folder. Its consumer polls only when a run asks. */
@@ -111,6 +113,23 @@ final class FolderEndpoint extends FileEndpoint {
 
     private FolderRun currentRun() {
       return requireNonNull(run);
+    }
+  }
+
+  /** Archives a file once its exchange is done. Camel's own `move` would overwrite a namesake. */
+  private static final class ArchiveStrategy<T> extends GenericFileProcessStrategySupport<T> {
+    /**
+     * Camel also calls this after the dead letter route, when the attempt has nothing to archive.
+     */
+    @Override
+    public void commit(
+        GenericFileOperations<T> operations,
+        GenericFileEndpoint<T> endpoint,
+        Exchange exchange,
+        GenericFile<T> file)
+        throws Exception {
+      FolderRoutes.attempt(exchange).archive();
+      super.commit(operations, endpoint, exchange, file);
     }
   }
 }

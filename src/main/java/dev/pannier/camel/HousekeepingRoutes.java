@@ -6,9 +6,7 @@ import java.util.stream.Stream;
 import org.apache.camel.Route;
 import org.apache.camel.support.service.ServiceHelper;
 
-/**
- * What `serve` does between runs. Each task has a thread of its own, so none holds back another.
- */
+/** What `serve` does between runs. Each task has its own thread, so none holds back another. */
 public final class HousekeepingRoutes extends TemplatedRoutes {
   private static final Duration SECOND = Duration.ofSeconds(1);
 

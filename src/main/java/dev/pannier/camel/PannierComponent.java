@@ -27,12 +27,9 @@ public final class PannierComponent extends DefaultComponent {
   protected Endpoint createEndpoint(String uri, String route, Map<String, Object> options) {
     CamelSource source = sources.get(route);
     if (source == null) {
+      String hint = sources.isEmpty() ? "" : Suggestions.nearest(route, sources.keySet());
       throw new UsageFailure(
-          "pannier:%s needs a routes/%s.yaml with source: camel. %s"
-              .formatted(
-                  route,
-                  route,
-                  sources.isEmpty() ? "" : Suggestions.nearest(route, sources.keySet())));
+          "pannier:%s needs a routes/%s.yaml with source: camel. %s".formatted(route, route, hint));
     }
     return new DefaultEndpoint(uri, this) {
       @Override

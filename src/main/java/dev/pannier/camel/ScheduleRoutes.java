@@ -13,6 +13,7 @@ import org.apache.camel.Route;
 import org.apache.camel.component.quartz.QuartzEndpoint;
 import org.quartz.SchedulerException;
 import org.quartz.SimpleScheduleBuilder;
+import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 
 /**
@@ -109,18 +110,15 @@ public final class ScheduleRoutes extends TemplatedRoutes {
     // a tick that precedes its trigger's start, so they begin with one that the filter drops.
     Instant start =
         Collections.max(List.of(schedule.dueAt().plusMillis(3), Instant.now())).minus(TICK);
+    Trigger ticks =
+        TriggerBuilder.newTrigger()
+            .withIdentity(ticker.getTriggerKey())
+            .withPriority(-schedule.position())
+            .startAt(Date.from(start))
+            .withSchedule(SimpleScheduleBuilder.repeatSecondlyForever((int) TICK.toSeconds()))
+            .build();
     try {
-      ticker
-          .getComponent()
-          .getScheduler()
-          .rescheduleJob(
-              ticker.getTriggerKey(),
-              TriggerBuilder.newTrigger()
-                  .withIdentity(ticker.getTriggerKey())
-                  .withPriority(-schedule.position())
-                  .startAt(Date.from(start))
-                  .withSchedule(SimpleScheduleBuilder.repeatSecondlyForever((int) TICK.toSeconds()))
-                  .build());
+      ticker.getComponent().getScheduler().rescheduleJob(ticker.getTriggerKey(), ticks);
     } catch (SchedulerException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }

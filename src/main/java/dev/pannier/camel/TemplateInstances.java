@@ -15,9 +15,7 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.builder.TemplatedRouteBuilder;
 import org.apache.camel.model.ModelCamelContext;
 
-/**
- * Adds each route to the context when it is first needed, so that no command pays for the others.
- */
+/** Adds each route to the context when it is first needed, so no command pays for the others. */
 public final class TemplateInstances implements CamelRoutes {
   private record Instance(ProducerTemplate producer, org.apache.camel.Endpoint endpoint) {}
 
@@ -35,6 +33,7 @@ public final class TemplateInstances implements CamelRoutes {
       case FAN_OUT -> new FanOutRoutes();
       case REQUEST, THROTTLE -> new HttpRoutes();
       case QUERY -> new JdbcRoutes();
+      case ALERT -> new AlertRoutes();
     };
   }
 
@@ -61,8 +60,8 @@ public final class TemplateInstances implements CamelRoutes {
     CamelContext context = context();
     String owner = route.psa().table();
     String id = owner + "." + Template.FOLDER.id();
-    instances.computeIfAbsent(
-        id, any -> add(context, Template.FOLDER, owner, Map.of(FolderRoutes.PATH, folder)));
+    Map<String, Object> parameters = Map.of(FolderRoutes.PATH, folder);
+    instances.computeIfAbsent(id, any -> add(context, Template.FOLDER, owner, parameters));
     ((FolderEndpoint.RunConsumer) requireNonNull(context.getRoute(id)).getConsumer())
         .pollFor((FolderRun) run);
   }

@@ -23,9 +23,7 @@ public final class WorkerRoutes extends TemplatedRoutes {
   public interface Worker {
     String route();
 
-    /**
-     * Says whether the worker needs a thread. One that has a thread wakes itself when it is done.
-     */
+    /** Says whether the worker needs a thread. One that has one wakes itself when it is done. */
     boolean request();
 
     void work();

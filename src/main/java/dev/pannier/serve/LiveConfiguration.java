@@ -53,7 +53,7 @@ final class LiveConfiguration {
   LiveConfiguration(
       Path folder,
       Map<String, String> environment,
-      ServeTimeouts timeouts,
+      Service.Timeouts timeouts,
       Consumer<Engine> takingUp) {
     this.folder = folder;
     this.environment = environment;
@@ -189,12 +189,7 @@ final class LiveConfiguration {
           "config/pannier.yaml: serve cannot move from %s to %s while it runs. Restart it."
               .formatted(warehouse.describe(), next.warehouse().describe()));
     }
-    List<Route> changed =
-        next.project().routes().stream()
-            .filter(
-                route ->
-                    !route(route.name()).map(Route::config).equals(Optional.of(route.config())))
-            .toList();
+    List<Route> changed = next.project().routes().stream().filter(this::isChanged).toList();
     if (!changed.isEmpty() || !next.warehouse().equals(warehouse)) {
       // The check passes over a warehouse that is out of reach, or that refuses a new password.
       next.warehouse().open().close();
@@ -203,6 +198,10 @@ final class LiveConfiguration {
     for (Route route : changed) {
       next.loader().checkRules(route, List.of(), Spelling.json(route.zone()));
     }
+  }
+
+  private boolean isChanged(Route route) {
+    return !route(route.name()).map(Route::config).equals(Optional.of(route.config()));
   }
 
   /** Lets go of the current engine. No run may be in progress, or begin. */

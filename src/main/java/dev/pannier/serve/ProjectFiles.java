@@ -65,9 +65,8 @@ record ProjectFiles(Map<String, String> texts) {
   /** The YAML files that had text and have none, which is what a failed copy leaves. */
   List<String> emptiedSince(ProjectFiles earlier) {
     return shortenedSince(earlier).stream()
-        .filter(
-            name ->
-                !name.equals(VARIABLES) && text(name).isBlank() && !earlier.text(name).isBlank())
+        .filter(name -> !name.equals(VARIABLES))
+        .filter(name -> text(name).isBlank() && !earlier.text(name).isBlank())
         .toList();
   }
 

@@ -111,9 +111,7 @@ final class Runner {
         inSlot(route, job, () -> schedule.fire(isDue -> runUnderLatest(route, job, isDue)));
   }
 
-  /**
-   * Makes firings after the routes that they come after, if those are running or fire with them.
-   */
+  /** Makes firings after the routes that they come after, if those run or fire with them. */
   void afterPrerequisites(String route, Runnable firings) {
     ReentrantLock turn = state(route).turn;
     turn.lock();
@@ -163,18 +161,16 @@ final class Runner {
       slots.release();
       state.turn.unlock();
     }
-    ended.ifPresent(
-        run -> {
-          if (run.result().status() == RunStatus.FAILED) {
-            LOG.info(
-                "{} is not tried again for {}",
-                route,
-                Durations.format(state.backoff(job).failed()));
-          } else {
-            state.backoff(job).succeeded();
-          }
-          afterRun.accept(job, run.result());
-        });
+    if (ended.isPresent()) {
+      RunResult result = ended.get().result();
+      Backoff backoff = state.backoff(job);
+      if (result.status() == RunStatus.FAILED) {
+        LOG.info("{} is not tried again for {}", route, Durations.format(backoff.failed()));
+      } else {
+        backoff.succeeded();
+      }
+      afterRun.accept(job, result);
+    }
     return ended;
   }
 

@@ -10,6 +10,7 @@ import dev.pannier.error.Failure;
 import dev.pannier.error.Secrets;
 import dev.pannier.io.Backoff;
 import dev.pannier.io.Times;
+import dev.pannier.state.Half;
 import dev.pannier.state.ScheduleStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
@@ -24,13 +25,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps `pannier.schedules` and the Camel routes of the schedules in line with the configuration.
- */
+/** Keeps `pannier.schedules` and the schedules' Camel routes in line with the configuration. */
 final class Schedules {
-  /**
-   * No process that is up leaves a schedule overdue for so long, unless its run takes that long.
-   */
+  /** No process that is up leaves a schedule overdue so long, unless its run takes that long. */
   private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   private final Workers workers;
@@ -77,19 +74,18 @@ final class Schedules {
     Engine engine = current.engine();
     Map<ScheduleStore.Key, Timing> timings = new LinkedHashMap<>();
     for (Route route : engine.project().routes()) {
-      Timetable.of(route)
-          .timings()
-          .forEach(
-              (half, timing) -> timings.put(new ScheduleStore.Key(route.name(), half), timing));
+      for (Half half : Half.values()) {
+        ScheduleStore.Key key = new ScheduleStore.Key(route.name(), half);
+        Timetable.of(route).timing(half).ifPresent(timing -> timings.put(key, timing));
+      }
     }
     if (timings.isEmpty() && registered.isEmpty()) {
       return;
     }
     List<RouteSchedule> schedules = new ArrayList<>();
     for (ScheduleStore.Entry entry : store(engine, timings)) {
-      schedules.add(
-          new RouteSchedule(
-              this, engine, current.worker(entry.key().route()), schedules.size(), entry));
+      Worker worker = current.worker(entry.key().route());
+      schedules.add(new RouteSchedule(this, engine, worker, schedules.size(), entry));
     }
     registered = timings.keySet();
     routes.replaceAll(schedules);
@@ -108,11 +104,10 @@ final class Schedules {
       }
       // Intervals that begin together keep firing together.
       Instant now = Times.now();
-      List<ScheduleStore.Entry> entries = new ArrayList<>();
-      timings.forEach(
-          (key, timing) ->
-              entries.add(keepOrReplace(store, key, timing, settings.timezone(), now)));
-      return entries;
+      ZoneId zone = settings.timezone();
+      return timings.entrySet().stream()
+          .map(each -> keepOrReplace(store, each.getKey(), each.getValue(), zone, now))
+          .toList();
     }
   }
 
@@ -126,9 +121,8 @@ final class Schedules {
         && (interval || stored.zone().equals(zone))) {
       return stored;
     }
-    ScheduleStore.Entry entry =
-        new ScheduleStore.Entry(
-            key, timing.toString(), zone, interval ? now : timing.after(now, zone));
+    Instant dueAt = interval ? now : timing.after(now, zone);
+    ScheduleStore.Entry entry = new ScheduleStore.Entry(key, timing.toString(), zone, dueAt);
     store.replace(entry);
     return entry;
   }

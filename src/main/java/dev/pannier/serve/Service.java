@@ -1,7 +1,6 @@
 package dev.pannier.serve;
 
 import dev.pannier.alert.Condition;
-import dev.pannier.alert.Finding;
 import dev.pannier.app.Engine;
 import dev.pannier.app.Job;
 import dev.pannier.app.QueueActions;
@@ -51,6 +50,9 @@ public final class Service {
   /** What stands for the route in an alert about `serve` itself. */
   private static final String SERVE = "serve";
 
+  private static final Outage STUCK =
+      new Outage("runs stuck", "Every run in progress is stuck, so no other can start.");
+
   private final LiveConfiguration configuration;
   private final List<String> jars;
   private final Overview overview;
@@ -66,14 +68,25 @@ public final class Service {
   private Instant prunedAt = Instant.EPOCH;
   private Instant schedulerGoodAt = Instant.now();
 
+  /** Why no run can start. Anyone may see the status, and those who may see the page the reason. */
+  public record Outage(String status, String reason) {}
+
   /**
-   * Reads the project and checks it against the warehouse, which may mean waiting. Nothing runs.
+   * How long `serve` waits before it draws a conclusion.
+   *
+   * @param settle for the project's files to stay the same, before it takes them up
+   * @param stuck for a run to make progress, before it announces that it is stuck
    */
-  public Service(Path folder, Map<String, String> environment) {
-    this(folder, environment, ServeTimeouts.USUAL);
+  record Timeouts(Duration settle, Duration stuck) {
+    static final Timeouts USUAL = new Timeouts(Duration.ofSeconds(2), Engine.STUCK_AFTER);
   }
 
-  Service(Path folder, Map<String, String> environment, ServeTimeouts timeouts) {
+  /** Reads the project and checks it against the warehouse, which may take a wait. Runs nothing. */
+  public Service(Path folder, Map<String, String> environment) {
+    this(folder, environment, Timeouts.USUAL);
+  }
+
+  Service(Path folder, Map<String, String> environment, Timeouts timeouts) {
     this.jars = jars(folder);
     this.configuration = new LiveConfiguration(folder, environment, timeouts, this::takeUp);
     this.overview = new Overview(this::project, this::warehouse);
@@ -129,10 +142,7 @@ public final class Service {
 
   private void note(Condition condition, Optional<String> problem) {
     if (!problem.equals(noted.get(condition))) {
-      configuration
-          .engine()
-          .alerts()
-          .note(SERVE, List.of(Finding.of(condition, problem.orElse(null), Times.now())));
+      configuration.engine().alerts().note(SERVE, condition, problem.orElse(null));
       noted.put(condition, problem);
     }
   }
@@ -182,13 +192,7 @@ public final class Service {
         .trouble()
         .map(reason -> new Outage("warehouse unreachable", reason))
         .or(() -> schedules.problem().map(reason -> new Outage("scheduler stopped", reason)))
-        .or(
-            () ->
-                runner.isEverySlotStuck()
-                    ? Optional.of(
-                        new Outage(
-                            "runs stuck", "Every run in progress is stuck, so no other can start."))
-                    : Optional.empty());
+        .or(() -> Optional.of(STUCK).filter(stuck -> runner.isEverySlotStuck()));
   }
 
   /** What to tell a person about changes that are not in use, and about runs that are stuck. */
@@ -201,10 +205,8 @@ public final class Service {
     if (!jars(project().folder()).equals(jars)) {
       notices.add("The jars in lib/ have changed. Restart serve to use them.");
     }
-    configuration
-        .engine()
-        .stuckRoutes()
-        .forEach((route, problem) -> notices.add(route + ": " + problem));
+    Map<String, String> stuck = configuration.engine().stuckRoutes();
+    stuck.forEach((route, problem) -> notices.add(route + ": " + problem));
     return notices;
   }
 
@@ -219,10 +221,8 @@ public final class Service {
 
   /** Tries some of a route's dead letters again, or all of them for no IDs. */
   public void retry(Route route, List<Long> ids) {
-    worker(route)
-        .ask(
-            new QueueActions(configuration.engine())
-                .retrying(route, new QueueStore.Selection(List.of(route.name()), ids)));
+    QueueStore.Selection selection = new QueueStore.Selection(List.of(route.name()), ids);
+    worker(route).ask(new QueueActions(configuration.engine()).retrying(route, selection));
   }
 
   private Worker worker(Route route) {

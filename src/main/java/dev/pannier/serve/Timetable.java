@@ -6,8 +6,7 @@ import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
 import dev.pannier.config.Timing;
 import dev.pannier.state.Half;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +24,9 @@ public record Timetable(Route route, @Nullable Timing collectsAt, @Nullable Timi
     return new Timetable(route, schedule.collect(), schedule.loadsApart() ? schedule.load() : null);
   }
 
-  /**
-   * The halves that have a schedule. One that times a whole run counts as the collecting half's.
-   */
-  Map<Half, Timing> timings() {
-    Map<Half, Timing> timings = new EnumMap<>(Half.class);
-    if (collectsAt != null) {
-      timings.put(Half.COLLECT, collectsAt);
-    }
-    if (loadsAt != null) {
-      timings.put(Half.LOAD, loadsAt);
-    }
-    return timings;
+  /** A half's schedule. One that times a whole run counts as the collecting half's. */
+  Optional<Timing> timing(Half half) {
+    return Optional.ofNullable(half == Half.COLLECT ? collectsAt : loadsAt);
   }
 
   Job collecting() {

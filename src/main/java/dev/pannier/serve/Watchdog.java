@@ -38,10 +38,8 @@ final class Watchdog {
     this.configuration = configuration;
     this.overview = overview;
     this.workers = workers;
-    this.period =
-        Warehouses.isServer(configuration.project().settings().warehouse())
-            ? LOOK_AGAIN
-            : LOOK_AT_A_FILE;
+    boolean server = Warehouses.isServer(configuration.project().settings().warehouse());
+    this.period = server ? LOOK_AGAIN : LOOK_AT_A_FILE;
   }
 
   /** Looks within seconds, since somebody wants to know. */
@@ -68,17 +66,15 @@ final class Watchdog {
     }
     failedLooks = 0;
     Map<String, String> misses = misses(snapshot, lookedAt);
-    misses.forEach(
-        (key, problem) -> {
-          if (!missed.contains(key)) {
-            LOG.warn(problem);
-          }
-        });
+    misses.keySet().stream()
+        .filter(key -> !missed.contains(key))
+        .map(misses::get)
+        .forEach(LOG::warn);
     missed = misses.keySet();
     Map<String, List<Finding>> findings = new LinkedHashMap<>();
-    snapshot
-        .routes()
-        .forEach(health -> findings.put(health.route().name(), health.findings(lookedAt)));
+    for (RouteHealth health : snapshot.routes()) {
+      findings.put(health.route().name(), health.findings(lookedAt));
+    }
     configuration.engine().alerts().note(findings);
     workers.followUps().catchUp(snapshot);
   }
@@ -102,10 +98,9 @@ final class Watchdog {
     Map<String, String> misses = new LinkedHashMap<>();
     for (RouteHealth health : snapshot.routes()) {
       String route = health.route().name();
-      health
-          .misses(now)
-          .forEach(
-              miss -> misses.put(route + "/" + miss.condition(), route + ": " + miss.problem()));
+      for (Finding miss : health.misses(now)) {
+        misses.put(route + "/" + miss.condition(), route + ": " + miss.problem());
+      }
     }
     return misses;
   }

@@ -13,12 +13,12 @@ import dev.pannier.state.RunStatus;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,9 +45,7 @@ final class Worker implements WorkerRoutes.Worker {
   private final Map<Half, RouteSchedule> firings = new ConcurrentHashMap<>();
   private List<?> tried = List.of();
 
-  /**
-   * Whether the source or the warehouse was out of reach, so that only a run can show them back.
-   */
+  /** Whether the source or the warehouse was out of reach, so only a run can show them back. */
   private boolean cutOff;
 
   private volatile boolean failing;
@@ -62,15 +60,11 @@ final class Worker implements WorkerRoutes.Worker {
     this.engine = engine;
   }
 
-  private Arrivals watch() {
-    // While runs fail, a caller that tries again at once gets one run a tick, not a run a call.
-    Runnable wake =
-        () -> {
-          if (!failing) {
-            wake();
-          }
-        };
-    return timetable.watches() ? engine.source(timetable.route()).watch(wake) : Arrivals.NONE;
+  /** While runs fail, a caller that tries again at once gets one run a tick, not a run a call. */
+  private void onArrival() {
+    if (!failing) {
+      wake();
+    }
   }
 
   /** Watches the route's source under this configuration. What has been asked or is owed stays. */
@@ -79,9 +73,8 @@ final class Worker implements WorkerRoutes.Worker {
     timetable = Timetable.of(changed);
     engine = next;
     Arrivals earlier = arrivals;
-    arrivals = watch();
-    // A watch is closed by the worker's next step, as one may be using it. A Camel source may be
-    // kept.
+    arrivals = timetable.watches() ? next.source(changed).watch(this::onArrival) : Arrivals.NONE;
+    // The next step closes the watch, since a step may be using it. A Camel source may be kept.
     if (earlier != arrivals) {
       replaced.add(earlier);
     }
@@ -197,15 +190,14 @@ final class Worker implements WorkerRoutes.Worker {
   private void fire() {
     firings.values().removeIf(schedule -> !mayFire(schedule));
     if (!firings.isEmpty()) {
-      runner.afterPrerequisites(
-          route,
-          () -> {
-            for (Half half : Half.values()) {
-              Optional.ofNullable(firings.remove(half))
-                  .filter(this::mayFire)
-                  .ifPresent(schedule -> runner.fire(route, schedule));
-            }
-          });
+      runner.afterPrerequisites(route, () -> Stream.of(Half.values()).forEach(this::fire));
+    }
+  }
+
+  private void fire(Half half) {
+    RouteSchedule schedule = firings.remove(half);
+    if (schedule != null && mayFire(schedule)) {
+      runner.fire(route, schedule);
     }
   }
 

@@ -63,11 +63,8 @@ final class Workers {
       Worker worker = gone.remove(route.name());
       if (worker == null) {
         Timetable timetable = Timetable.of(route);
-        LOG.info(
-            "{} runs {}{}",
-            route.name(),
-            timetable.describe(),
-            timetable.isIdle() ? ": it has no schedule" : "");
+        String note = timetable.isIdle() ? ": it has no schedule" : "";
+        LOG.info("{} runs {}{}", route.name(), timetable.describe(), note);
         worker = new Worker(engine, route, runner, routes);
         all.add(worker);
       }

@@ -17,7 +17,8 @@ public interface CamelRoutes {
     FAN_OUT,
     REQUEST,
     THROTTLE,
-    QUERY;
+    QUERY,
+    ALERT;
 
     public String id() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');

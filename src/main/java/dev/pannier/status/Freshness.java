@@ -30,39 +30,21 @@ public record Freshness(RunStore.LastNews news, QueueStore.Summary queue) {
   /** How `arrives`, `fresh` and `waiting` stand at an instant. */
   public List<Finding> judge(Route route, Instant now) {
     Expect expect = route.config().expect();
+    Instant waitingSince = requireNonNullElse(queue.waitingSince(), now);
     return Stream.of(
-            judge(
-                Condition.ARRIVES,
-                expect.arrives(),
-                news.arrivedAt(),
-                now,
-                "no extract has arrived for %s",
-                "Check the source."),
-            judge(
-                Condition.FRESH,
-                expect.fresh(),
-                news.changedAt(),
-                now,
-                "no record has changed for %s",
-                "Check the source."),
-            judge(
-                Condition.WAITING,
-                expect.waiting(),
-                requireNonNullElse(queue.waitingSince(), now),
-                now,
-                "a record has waited for %s",
-                "pannier queue list " + route.name() + " says for what."))
+            judge(route, Condition.ARRIVES, expect.arrives(), news.arrivedAt(), now),
+            judge(route, Condition.FRESH, expect.fresh(), news.changedAt(), now),
+            judge(route, Condition.WAITING, expect.waiting(), waitingSince, now))
         .flatMap(Optional::stream)
         .toList();
   }
 
   private Optional<Finding> judge(
+      Route route,
       Condition condition,
       @Nullable Duration limit,
       @Nullable Instant last,
-      Instant now,
-      String fact,
-      String advice) {
+      Instant now) {
     Duration age = Duration.between(requireNonNullElse(last, news.knownSince()), now);
     if (limit == null || age.compareTo(limit) <= 0) {
       // A restart begins the count anew, which is no recovery while there has never been any news.
@@ -70,13 +52,17 @@ public record Freshness(RunStore.LastNews news, QueueStore.Summary queue) {
           ? Optional.empty()
           : Optional.of(Finding.of(condition, null, now));
     }
+    String wording =
+        switch (condition) {
+          case ARRIVES ->
+              "no extract has arrived for %s, and expect.arrives is %s. Check the source.";
+          case FRESH -> "no record has changed for %s, and expect.fresh is %s. Check the source.";
+          default ->
+              "a record has waited for %s, and expect.waiting is %s. pannier queue list %s says for"
+                  + " what.";
+        };
     String problem =
-        "%s, and expect.%s is %s. %s"
-            .formatted(
-                fact.formatted(Durations.format(age)),
-                condition.written(),
-                Durations.format(limit),
-                advice);
+        wording.formatted(Durations.format(age), Durations.format(limit), route.name());
     return Optional.of(Finding.of(condition, problem, now));
   }
 }

@@ -23,11 +23,7 @@ public final class Metrics {
   public static String of(Project project, Overview.Snapshot snapshot, RunCounters counters) {
     Metrics metrics = new Metrics(snapshot.routes());
     metrics.family("warehouse_up", "gauge", "Whether the warehouse could be read.");
-    metrics
-        .text
-        .append("pannier_warehouse_up ")
-        .append(snapshot.trouble() == null ? 1 : 0)
-        .append('\n');
+    metrics.text.append("pannier_warehouse_up %s\n".formatted(snapshot.trouble() == null ? 1 : 0));
     metrics.counters(project, counters);
     metrics.gauges(Times.now());
     return metrics.text.toString();
@@ -37,11 +33,8 @@ public final class Metrics {
     family("runs_total", "counter", "Runs that this process has finished.");
     for (Route route : project.routes()) {
       for (RunStatus status : List.of(RunStatus.OK, RunStatus.WARNING, RunStatus.FAILED)) {
-        sample(
-            "runs_total",
-            route,
-            ",status=\"" + status.written() + '"',
-            counters.of(route.name(), status.written()));
+        long runs = counters.of(route.name(), status.written());
+        sample("runs_total", route, ",status=\"" + status.written() + '"', runs);
       }
     }
     for (String count : LoggedRun.COUNTS) {
@@ -93,9 +86,9 @@ public final class Metrics {
   private void gauge(
       String name, String help, Function<RouteHealth, Optional<? extends Number>> value) {
     family(name, "gauge", help);
-    routes.forEach(
-        health ->
-            value.apply(health).ifPresent(number -> sample(name, health.route(), "", number)));
+    for (RouteHealth health : routes) {
+      value.apply(health).ifPresent(number -> sample(name, health.route(), "", number));
+    }
   }
 
   private void family(String name, String type, String help) {

@@ -9,6 +9,7 @@ import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How all routes stand, remembered for a while so that looking does not keep a DuckDB file open.
- */
+/** How all routes stand, kept for a while so that looking does not hold a DuckDB file open. */
 public final class Overview {
   private static final Duration WAIT_FOR_OTHER_READER = Duration.ofSeconds(3);
 
@@ -112,15 +111,12 @@ public final class Overview {
       Instant now = Times.now();
       List<Route> routes = project.get().routes();
       watchedSince.keySet().retainAll(routes.stream().map(Route::name).collect(Collectors.toSet()));
-      return new Snapshot(
-          now,
-          routes.stream()
-              .map(
-                  route ->
-                      RouteHealth.read(
-                          session, route, watchedSince.computeIfAbsent(route.name(), any -> now)))
-              .toList(),
-          null);
+      List<RouteHealth> health = new ArrayList<>();
+      for (Route route : routes) {
+        Instant since = watchedSince.computeIfAbsent(route.name(), any -> now);
+        health.add(RouteHealth.read(session, route, since));
+      }
+      return new Snapshot(now, List.copyOf(health), null);
     } catch (WarehouseFailure e) {
       return new Snapshot(Times.now(), last.routes(), Failure.describe(e));
     }

@@ -39,17 +39,12 @@ public final class RowBounds {
   }
 
   private void miss(Condition condition, long bound, ExtractPlan plan, long records) {
+    boolean refused = expect.onMiss() == Expect.OnMiss.FAIL;
+    String orMore = refused && condition == Condition.MAX_ROWS ? " or more" : "";
     String problem =
         "%s has %d record(s)%s, and expect.%s is %d."
-            .formatted(
-                plan.name(),
-                records,
-                condition == Condition.MAX_ROWS && expect.onMiss() == Expect.OnMiss.FAIL
-                    ? " or more"
-                    : "",
-                condition.written(),
-                bound);
-    if (expect.onMiss() == Expect.OnMiss.FAIL) {
+            .formatted(plan.name(), records, orMore, condition.written(), bound);
+    if (refused) {
       throw new Failure(problem + " It was refused; with on_miss: warn it would be stored.");
     }
     report.warn(problem);

@@ -14,11 +14,9 @@ import dev.pannier.state.StepStore;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes one run to the run log. The caller holds the route's lock. */
 public final class RunLog {
@@ -38,15 +36,13 @@ public final class RunLog {
       Warehouse warehouse, String route, Set<Half> halves, Progress progress) {
     try (Session session = warehouse.open()) {
       Instant now = Times.now();
-      AtomicLong runId = new AtomicLong();
-      List<Finding> earlierFailures = new ArrayList<>();
-      session.transaction(
+      return session.transactionResult(
           () -> {
-            runId.set(new RunStore(session).begin(route, now));
-            earlierFailures.addAll(new UnfinishedRuns(new MarkStore(session, route)).begin(halves));
+            RunReport report =
+                new RunReport(new RunStore(session).begin(route, now), route, now, progress);
+            UnfinishedRuns unfinished = new UnfinishedRuns(new MarkStore(session, route));
+            return new RunLog(warehouse, report, unfinished.begin(halves));
           });
-      return new RunLog(
-          warehouse, new RunReport(runId.get(), route, now, progress), earlierFailures);
     }
   }
 

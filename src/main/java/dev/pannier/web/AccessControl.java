@@ -23,11 +23,9 @@ record AccessControl(@Nullable String token) {
     if (token != null
         && !path.equals("/health")
         && !MessageDigest.isEqual(token.getBytes(UTF_8), given(headers))) {
-      return Optional.of(
-          WebResponse.text(
-                  401,
-                  "Give server.token as a bearer token, or as the password with any user name.")
-              .with("WWW-Authenticate", "Basic realm=\"Pannier\", charset=\"UTF-8\""));
+      String advice = "Give server.token as a bearer token, or as the password with any user name.";
+      String challenge = "Basic realm=\"Pannier\", charset=\"UTF-8\"";
+      return Optional.of(WebResponse.text(401, advice).with("WWW-Authenticate", challenge));
     }
     if (method.equals("POST") && isFromElsewhere(headers, host)) {
       return Optional.of(WebResponse.text(403, "Actions are taken only from Pannier's own page."));

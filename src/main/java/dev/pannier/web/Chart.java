@@ -20,15 +20,12 @@ final class Chart {
 
   static Html rowsAndDuration(List<LoggedRun> runs) {
     Function<LoggedRun, Long> millis = run -> run.took().toMillis();
+    String most = Parts.count(highest(runs, LoggedRun::received));
+    String longest = Durations.format(Duration.ofMillis(highest(runs, millis)));
     return Html.of(
         "<div class=\"charts\">%s%s</div>",
-        figure(
-            "Records received",
-            Parts.count(highest(runs, LoggedRun::received)),
-            runs,
-            LoggedRun::received),
-        figure(
-            "Duration", Durations.format(Duration.ofMillis(highest(runs, millis))), runs, millis));
+        figure("Records received", most, runs, LoggedRun::received),
+        figure("Duration", longest, runs, millis));
   }
 
   private static Html figure(

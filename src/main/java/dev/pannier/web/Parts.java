@@ -75,17 +75,16 @@ final class Parts {
     return Html.of("<div class=\"tile %s\"><b>%s</b><span>%s</span></div>", tone, value, label);
   }
 
-  /** A heading that begins with # stands over numbers. */
-  static Html table(List<String> headings, Html rows) {
+  /** The headings are separated by bars. One that begins with # stands over numbers. */
+  static Html table(String headings, Html rows) {
     return Html.of(
         "<div class=\"card\"><table><thead><tr>%s</tr></thead><tbody>%s</tbody></table></div>",
-        Html.each(
-            headings,
-            heading ->
-                Html.of(
-                    "<th class=\"%s\">%s</th>",
-                    heading.startsWith("#") ? "number" : "", heading.replace("#", ""))),
-        rows);
+        Html.each(List.of(headings.split("\\|", -1)), Parts::heading), rows);
+  }
+
+  private static Html heading(String text) {
+    return Html.of(
+        "<th class=\"%s\">%s</th>", text.startsWith("#") ? "number" : "", text.replace("#", ""));
   }
 
   static Html runs(List<LoggedRun> runs) {
@@ -93,32 +92,20 @@ final class Parts {
       return Html.of("<p class=\"card empty\">Nothing has run yet.</p>");
     }
     return table(
-        List.of(
-            "Run",
-            "Route",
-            "Status",
-            "Began",
-            "#Took",
-            "#Received",
-            "#Changed",
-            "#Deleted",
-            "#Loaded",
-            "Says"),
-        Html.each(
-            runs,
-            run ->
-                Html.of(
-                    "<tr><td><a"
-                        + " href=\"/run?id=%s\">#%s</a></td><td>%s</td><td>%s</td><td>%s</td><td"
-                        + " class=\"number\">%s</td>%s<td class=\"says\" title=\"%s\">%s</td></tr>",
-                    run.id(),
-                    run.id(),
-                    routeLink(run.route()),
-                    badge(run.status().written()),
-                    time(run.startedAt()),
-                    run.finishedAt() == null ? "" : Durations.format(run.took()),
-                    Html.each(LoggedRun.COUNTS, name -> numberCell(run.count(name))),
-                    run.error(),
-                    run.error())));
+        "Run|Route|Status|Began|#Took|#Received|#Changed|#Deleted|#Loaded|Says",
+        Html.each(runs, Parts::row));
+  }
+
+  private static Html row(LoggedRun run) {
+    return Html.of(
+        "<tr><td><a href=\"/run?id=%1$s\">#%1$s</a></td><td>%2$s</td><td>%3$s</td><td>%4$s</td>"
+            + "<td class=\"number\">%5$s</td>%6$s<td class=\"says\" title=\"%7$s\">%7$s</td></tr>",
+        run.id(),
+        routeLink(run.route()),
+        badge(run.status().written()),
+        time(run.startedAt()),
+        run.finishedAt() == null ? "" : Durations.format(run.took()),
+        Html.each(LoggedRun.COUNTS, name -> numberCell(run.count(name))),
+        run.error());
   }
 }

@@ -44,7 +44,7 @@ final class QueuePage {
         rows.isEmpty()
             ? Html.of("<p class=\"card empty\">Nothing is held.</p>")
             : Parts.table(
-                List.of("ID", "State", "Route", "Reason and record", "#Attempts", ""),
+                "ID|State|Route|Reason and record|#Attempts|",
                 Html.each(rows, Function.identity())),
         rows.size() < SHOWN
             ? Html.NONE

@@ -16,17 +16,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** The pages of all routes, and of one. */
-final class RoutePages {
+record RoutePages(Service service) {
   private static final int LATEST_RUNS = 8;
-
-  private final Service service;
-
-  RoutePages(Service service) {
-    this.service = service;
-  }
 
   Html all(Overview.Snapshot snapshot) {
     List<RouteHealth> routes = snapshot.routes();
+    long healthy = routes.stream().filter(route -> health(route).equals("ok")).count();
     long failing = snapshot.failing();
     long late = routes.stream().filter(route -> !route.misses(Times.now()).isEmpty()).count();
     long waiting = routes.stream().mapToLong(route -> route.queue().waiting()).sum();
@@ -40,28 +35,14 @@ final class RoutePages {
     return Html.of(
         "%s<div class=\"tiles\">%s%s%s%s%s</div><h2>Routes</h2>%s<h2>Latest runs</h2>%s",
         Parts.banner(snapshot.trouble()),
-        Parts.tile(
-            "routes healthy",
-            routes.stream().filter(route -> health(route).equals("ok")).count()
-                + " of "
-                + routes.size(),
-            ""),
+        Parts.tile("routes healthy", healthy + " of " + routes.size(), ""),
         Parts.tile("failing", failing, failing > 0 ? "failed" : ""),
         Parts.tile("late", late, late > 0 ? "warning" : ""),
         Parts.tile("records waiting", Parts.count(waiting), ""),
         Parts.tile("dead letters", Parts.count(dead), dead > 0 ? "warning" : ""),
         Parts.table(
-            List.of(
-                "Route",
-                "Health",
-                "Records per run",
-                "Last extract",
-                "Last change",
-                "Next run",
-                "#Pending",
-                "#Waiting",
-                "#Dead",
-                ""),
+            "Route|Health|Records per run|Last extract|Last change|Next"
+                + " run|#Pending|#Waiting|#Dead|",
             Html.each(routes, this::row)),
         Parts.runs(latest));
   }
@@ -97,6 +78,7 @@ final class RoutePages {
     if (route == null) {
       return Parts.banner(snapshot.trouble());
     }
+    long dead = route.queue().dead();
 
     return Html.of(
         """
@@ -117,10 +99,7 @@ final class RoutePages {
         Parts.tile("last change", Parts.time(route.news().changedAt()), ""),
         Parts.tile("pending", Parts.count(route.pending()), ""),
         Parts.tile("waiting", queueLink(wanted.name(), route.queue().waiting()), ""),
-        Parts.tile(
-            "dead letters",
-            queueLink(wanted.name(), route.queue().dead()),
-            route.queue().dead() > 0 ? "warning" : ""),
+        Parts.tile("dead letters", queueLink(wanted.name(), dead), dead > 0 ? "warning" : ""),
         Chart.rowsAndDuration(route.runs()),
         Parts.runs(route.runs()));
   }

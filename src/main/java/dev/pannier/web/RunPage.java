@@ -39,7 +39,7 @@ final class RunPage {
               : Html.of("<p class=\"problem %s\">%s</p>", run.status().written(), run.error()),
           Parts.tile("took", run.finishedAt() == null ? "–" : Durations.format(run.took()), ""),
           Html.each(LoggedRun.COUNTS, name -> Parts.tile(name, Parts.count(run.count(name)), "")),
-          Parts.table(List.of("Step", "Target", "#Rows", "#Took"), Html.each(steps, RunPage::row)),
+          Parts.table("Step|Target|#Rows|#Took", Html.each(steps, RunPage::row)),
           steps.size() < STEPS_SHOWN
               ? Html.NONE
               : Html.of("<p class=\"dim\">The table pannier.steps has the rest.</p>"));

@@ -8,33 +8,23 @@ import dev.pannier.config.ServerConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
-import dev.pannier.serve.Outage;
 import dev.pannier.serve.Service;
+import dev.pannier.serve.Service.Outage;
 import dev.pannier.status.Metrics;
 import dev.pannier.status.Overview;
 import dev.pannier.warehouse.WarehouseFailure;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** What each address shows or does. */
-final class Site {
+record Site(Service service, ServerConfig listening) {
   private static final Duration MAX_AGE = Duration.ofSeconds(3);
-
-  private final Service service;
-  private final ServerConfig listening;
-  private final RoutePages routes;
-
-  Site(Service service, ServerConfig listening) {
-    this.service = service;
-    this.listening = listening;
-    this.routes = new RoutePages(service);
-  }
 
   WebResponse answer(String method, String path, Map<String, String> query) {
     try {
@@ -58,18 +48,21 @@ final class Site {
       case "/" -> {
         Overview.Snapshot snapshot = service.overview().read(MAX_AGE);
         long failing = snapshot.failing();
-        yield page(200, failing == 0 ? "Routes" : failing + " failing", routes.all(snapshot));
+        yield page(
+            200,
+            failing == 0 ? "Routes" : failing + " failing",
+            new RoutePages(service).all(snapshot));
       }
-      case "/route" ->
-          page(
-              200, route(query).name(), routes.one(service.overview().read(MAX_AGE), route(query)));
+      case "/route" -> {
+        Route route = route(query);
+        Html body = new RoutePages(service).one(service.overview().read(MAX_AGE), route);
+        yield page(200, route.name(), body);
+      }
       case "/run" -> page(200, "Run " + id(query), RunPage.of(service.warehouse(), id(query)));
-      case "/queue" ->
-          page(
-              200,
-              "Queue",
-              QueuePage.of(
-                  service.warehouse(), query.containsKey("route") ? route(query).name() : null));
+      case "/queue" -> {
+        String route = query.containsKey("route") ? route(query).name() : null;
+        yield page(200, "Queue", QueuePage.of(service.warehouse(), route));
+      }
       case "/health" -> health();
       case "/metrics" ->
           new WebResponse(
@@ -135,10 +128,7 @@ final class Site {
   }
 
   private static WebResponse resource(String name, String type) {
-    try (InputStream resource = requireNonNull(Site.class.getResourceAsStream(name))) {
-      return new WebResponse(200, type, new String(resource.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    URL resource = requireNonNull(Site.class.getResource(name));
+    return new WebResponse(200, type, Uncheck.get(() -> IOUtils.toString(resource, UTF_8)));
   }
 }

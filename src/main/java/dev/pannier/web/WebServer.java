@@ -15,11 +15,10 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +30,7 @@ public final class WebServer implements AutoCloseable {
           + " base-uri 'none'";
 
   private final ServerConfig config;
-  private final Service service;
+
   private final Site site;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -39,7 +38,7 @@ public final class WebServer implements AutoCloseable {
 
   public WebServer(Service service) {
     config = service.project().settings().server();
-    this.service = service;
+
     access = new AccessControl(config.token());
     site = new Site(service, config);
     try {
@@ -95,7 +94,7 @@ public final class WebServer implements AutoCloseable {
 
   /** The token follows the configuration, but an address that others can reach always has one. */
   private synchronized AccessControl access() {
-    String token = service.project().settings().server().token();
+    String token = site.service().project().settings().server().token();
     if (token != null || ServerConfig.isLoopback(config.host())) {
       access = new AccessControl(token);
     }
@@ -103,14 +102,14 @@ public final class WebServer implements AutoCloseable {
   }
 
   private static Map<String, String> query(URI address) {
-    return Stream.of(requireNonNullElse(address.getRawQuery(), "").split("&", -1))
-        .map(pair -> pair.split("=", 2))
-        .filter(pair -> pair.length == 2)
-        .collect(
-            Collectors.toMap(
-                pair -> pair[0],
-                pair -> URLDecoder.decode(pair[1], UTF_8),
-                (first, later) -> first));
+    Map<String, String> query = new HashMap<>();
+    for (String parameter : requireNonNullElse(address.getRawQuery(), "").split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      if (pair.length == 2) {
+        query.putIfAbsent(pair[0], URLDecoder.decode(pair[1], UTF_8));
+      }
+    }
+    return query;
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.pannier.camel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.alert.Alert;
 import dev.pannier.alert.Alerts;
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
@@ -19,12 +18,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AlertRoutesTest extends RouteFixture {
+  private static final String ID = "project.alert";
   private static final String MAIL =
       "{email: {host: 127.0.0.1, port: %d, from: a@example.com, to: b@example.com}}";
 
   @BeforeEach
   void addRoute() throws Exception {
     camel.addRoutes(new AlertRoutes());
+    camel.addRouteFromTemplate(ID, "alert", Map.of(TemplatedRoutes.OWNER, AlertRoutes.PROJECT));
   }
 
   private String webhook(String path) {
@@ -35,7 +36,7 @@ class AlertRoutesTest extends RouteFixture {
   private Alerts alerts(String channels) {
     project.configure("alerts: [" + channels + "]");
     return new Alerts(
-        Project.read(project.folder(), Map.of()), null, AlertRoutes.sender(() -> camel));
+        Project.read(project.folder(), Map.of()), null, new AlertRoutes.Sender(routes));
   }
 
   private static void announce(Alerts alerts, String problem) {
@@ -46,10 +47,10 @@ class AlertRoutesTest extends RouteFixture {
   @Test
   void anAlertTakesTheWayOfEachChannelAndItsTextStaysText() throws Exception {
     advise(
-        AlertRoutes.ID,
+        ID,
         route -> {
-          route.weaveById("alert.email").replace().to("mock:email");
-          route.weaveById("alert.webhook").after().to("mock:posted");
+          route.weaveById("email").replace().to("mock:email");
+          route.weaveById("webhook").after().to("mock:posted");
         });
     mock("email").expectedMessageCount(1);
     mock("posted").expectedMessageCount(1);
@@ -74,7 +75,7 @@ class AlertRoutesTest extends RouteFixture {
   @ParameterizedTest
   @ValueSource(ints = {307, 429, 503})
   void anAlertThatIsNotTakenIsTriedOnceAndStaysForLater(int status) throws Exception {
-    advise(AlertRoutes.ID, route -> route.weaveAddLast().to("mock:delivered"));
+    advise(ID, route -> route.weaveAddLast().to("mock:delivered"));
     api.on("/", asked -> TestApi.status(status, "").with("Location", "/elsewhere"));
 
     announce(alerts(webhook("/in")), "down");
@@ -86,7 +87,13 @@ class AlertRoutesTest extends RouteFixture {
     mock("delivered").expectedMessageCount(1);
     mock("delivered")
         .expectedMessagesMatches(
-            exchange -> exchange.getIn().getBody(Alert.class).text().equals("t failed: down"));
+            exchange ->
+                exchange
+                    .getIn()
+                    .getBody(AlertRoutes.Delivery.class)
+                    .alert()
+                    .text()
+                    .equals("t failed: down"));
 
     alerts(webhook("/in")).deliver();
 

@@ -16,14 +16,14 @@ final class QuickServing {
   private QuickServing() {}
 
   static Serving of(TestProject project) {
-    return of(project, new ServeTimeouts(SETTLE, ServeTimeouts.USUAL.stuck()));
+    return of(project, new Service.Timeouts(SETTLE, Service.Timeouts.USUAL.stuck()));
   }
 
   static Serving stuckAfter(Duration stuck, TestProject project) {
-    return of(project, new ServeTimeouts(SETTLE, stuck));
+    return of(project, new Service.Timeouts(SETTLE, stuck));
   }
 
-  private static Serving of(TestProject project, ServeTimeouts waits) {
+  private static Serving of(TestProject project, Service.Timeouts waits) {
     return new Serving(
         project,
         () -> {

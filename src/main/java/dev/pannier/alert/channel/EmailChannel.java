@@ -39,20 +39,17 @@ public final class EmailChannel {
   public static String check(AlertConfig.Email email) {
     try (Transport connection = Session.getInstance(transport(email)).getTransport("smtp")) {
       connection.connect(email.host(), email.port(), email.user(), email.password());
-      return "%s:%d %s"
-          .formatted(
-              email.host(), email.port(), email.user() == null ? "answers" : "accepts the user");
+      String outcome = email.user() == null ? "answers" : "accepts the user";
+      return "%s:%d %s".formatted(email.host(), email.port(), outcome);
     } catch (MessagingException e) {
       throw failure(email, "does not let Pannier in", e);
     }
   }
 
   private static Failure failure(AlertConfig.Email email, String outcome, Throwable cause) {
+    String reason = cause.toString().replaceAll("\\s+", " ");
     return new Failure(
-        "%s:%d %s (%s)"
-            .formatted(
-                email.host(), email.port(), outcome, cause.toString().replaceAll("\\s+", " ")),
-        cause);
+        "%s:%d %s (%s)".formatted(email.host(), email.port(), outcome, reason), cause);
   }
 
   /** Built by hand, so that no password or name is read as an option or a placeholder. */

@@ -38,9 +38,8 @@ public final class WebhookChannel {
     post.setHeader("Content-Type", "application/json");
     post.setEntity(new StringEntity(message.body().toString(), ContentType.APPLICATION_JSON));
     if (address.getUserInfo() != null) {
-      post.setHeader(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString(address.getUserInfo().getBytes(UTF_8)));
+      byte[] login = address.getUserInfo().getBytes(UTF_8);
+      post.setHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
     }
     int status = status(exchange, post, address, webhook.proxies());
     if (status / 100 != 2) {
@@ -51,18 +50,13 @@ public final class WebhookChannel {
   /** Asks only the host, since some webhooks fire on a request of any method to their own path. */
   public static String check(Exchange exchange, AlertConfig.Webhook webhook) {
     URI address = URI.create(webhook.url());
-    int status =
-        status(
-            exchange,
-            new HttpOptions(withoutLogin(address).resolve("/")),
-            address,
-            webhook.proxies());
+    HttpOptions options = new HttpOptions(withoutLogin(address).resolve("/"));
+    int status = status(exchange, options, address, webhook.proxies());
     if (GATEWAY_ERRORS.contains(status)) {
       throw new Failure(address.getHost() + " answered HTTP " + status);
     }
-    return "%s answers; format: %s"
-        .formatted(
-            address.getHost(), WebhookMessage.format(webhook).name().toLowerCase(Locale.ROOT));
+    String format = WebhookMessage.format(webhook).name().toLowerCase(Locale.ROOT);
+    return address.getHost() + " answers; format: " + format;
   }
 
   private static URI withoutLogin(URI address) {
@@ -72,8 +66,7 @@ public final class WebhookChannel {
   private static int status(
       Exchange exchange, HttpUriRequestBase request, URI address, Proxies proxies) {
     ProxyRouting proxying = new ProxyRouting(proxies.forAddress(address));
-    // Nothing retries, so an alert must not meet a kept connection that its server has closed
-    // since.
+    // Nothing retries, so an alert must not meet a kept connection that its server has closed.
     request.setHeader("Connection", "close");
     int status;
     try {
@@ -89,13 +82,9 @@ public final class WebhookChannel {
                     return reply.getCode();
                   });
     } catch (Exception e) {
-      throw new Failure(
-          "no answer from %s%s (%s)"
-              .formatted(
-                  address.getHost(),
-                  proxying.proxy() == null ? "" : " through " + proxying.name(),
-                  e instanceof TimeoutException ? "silent for " + TIMEOUT.toSeconds() + "s" : e),
-          e);
+      String way = proxying.proxy() == null ? "" : " through " + proxying.name();
+      Object reason = e instanceof TimeoutException ? "silent for " + TIMEOUT.toSeconds() + "s" : e;
+      throw new Failure("no answer from %s%s (%s)".formatted(address.getHost(), way, reason), e);
     }
     if (proxying.proxy() != null && (proxying.isTunnelRefused() || status == 407)) {
       throw new Failure(

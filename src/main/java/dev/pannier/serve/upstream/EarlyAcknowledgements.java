@@ -4,7 +4,6 @@ import dev.pannier.config.CamelConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.UsageFailure;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -50,15 +49,11 @@ final class EarlyAcknowledgements {
   /** Takes the Camel routes that are new since the last call to be this file's. */
   void loaded(String file) {
     for (org.apache.camel.Route route : camel.getRoutes()) {
-      if (route.getRoute() instanceof RouteDefinition definition) {
-        flows.computeIfAbsent(
-            route.getId(),
-            id ->
-                new Flow(
-                    file,
-                    new EndpointUri(route.getEndpoint().getEndpointUri()),
-                    definition,
-                    EndpointUri.destinationsOf(definition.getOutputs(), camel)));
+      if (route.getRoute() instanceof RouteDefinition definition
+          && !flows.containsKey(route.getId())) {
+        EndpointUri from = new EndpointUri(route.getEndpoint().getEndpointUri());
+        List<EndpointUri> destinations = EndpointUri.destinationsOf(definition.getOutputs(), camel);
+        flows.put(route.getId(), new Flow(file, from, definition, destinations));
       }
     }
   }
@@ -76,11 +71,8 @@ final class EarlyAcknowledgements {
           ProcessorDefinitionHelper.filterTypeInOutputs(
               flow.definition.getOutputs(), ProcessorDefinition.class)) {
         if (DETACHING_STEPS.contains(step.getClass())) {
-          refuse(
-              flow,
-              new Cause(step.getShortName(), "Send to pannier: outside it"),
-              EndpointUri.destinationsOf(List.of(step), camel),
-              guarded);
+          Cause cause = new Cause(step.getShortName(), "Send to pannier: outside it");
+          refuse(flow, cause, EndpointUri.destinationsOf(List.of(step), camel), guarded);
         }
       }
     }
@@ -114,7 +106,7 @@ final class EarlyAcknowledgements {
   }
 
   private void refuse(Flow flow, Cause cause, List<EndpointUri> behind, List<String> guarded) {
-    List<EndpointUri> reached = reachedFrom(behind);
+    Set<EndpointUri> reached = reachedFrom(behind);
     for (String route : guarded) {
       if (reached.stream().anyMatch(destination -> destination.mayBe("pannier:" + route))) {
         throw new UsageFailure(
@@ -125,7 +117,7 @@ final class EarlyAcknowledgements {
   }
 
   /** A broker or a folder in between keeps the message, so only calls within Camel are followed. */
-  private List<EndpointUri> reachedFrom(List<EndpointUri> first) {
+  private Set<EndpointUri> reachedFrom(List<EndpointUri> first) {
     Set<EndpointUri> reached = new HashSet<>();
     for (Deque<EndpointUri> open = new ArrayDeque<>(first); !open.isEmpty(); ) {
       EndpointUri destination = open.pop();
@@ -136,6 +128,6 @@ final class EarlyAcknowledgements {
             .forEach(flow -> open.addAll(flow.destinations));
       }
     }
-    return new ArrayList<>(reached);
+    return reached;
   }
 }

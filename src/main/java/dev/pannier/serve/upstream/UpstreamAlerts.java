@@ -2,8 +2,6 @@ package dev.pannier.serve.upstream;
 
 import dev.pannier.alert.Alerts;
 import dev.pannier.alert.Condition;
-import dev.pannier.alert.Finding;
-import dev.pannier.io.Times;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +37,15 @@ final class UpstreamAlerts implements RoutePolicyFactory {
     for (UpstreamPolicy policy : policies) {
       Optional<String> problem = policy.takeProblem();
       if (problem.isPresent() || policy.hasWorked()) {
-        policy
-            .feeds()
-            .forEach(route -> problems.merge(route, problem, (one, other) -> one.or(() -> other)));
+        for (String route : policy.feeds()) {
+          problems.merge(route, problem, (one, other) -> one.or(() -> other));
+        }
       }
     }
     problems.forEach(
         (route, problem) -> {
           if (!problem.equals(noted.get(route))) {
-            alerts.note(
-                route, List.of(Finding.of(Condition.UPSTREAM, problem.orElse(null), Times.now())));
+            alerts.note(route, Condition.UPSTREAM, problem.orElse(null));
           }
         });
     noted = problems;

@@ -1,6 +1,7 @@
 package dev.pannier.serve.upstream;
 
 import dev.pannier.app.Engine;
+import dev.pannier.config.Route;
 import dev.pannier.config.SourceConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.source.camel.CamelSource;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ShutdownStrategy;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +31,8 @@ public final class UpstreamReloader {
       Map<String, String> files, Map<String, CamelSource> sources, List<SourceConfig> configs) {
     static Basis of(Engine engine, Map<String, String> files) {
       Map<String, CamelSource> sources = engine.camelSources();
-      return new Basis(
-          files,
-          sources,
-          sources.keySet().stream()
-              .map(name -> engine.project().route(name).config().source())
-              .toList());
+      Stream<Route> routes = sources.keySet().stream().map(engine.project()::route);
+      return new Basis(files, sources, routes.map(route -> route.config().source()).toList());
     }
   }
 
@@ -100,9 +98,7 @@ public final class UpstreamReloader {
     running.routes().noteFailures();
   }
 
-  /**
-   * While a call waits for a long run, stopping would keep all the other routes stopped as long.
-   */
+  /** While a call waits for a long run, stopping would keep all other routes stopped as long. */
   private boolean callsAreTaken() {
     Set<Object> earlier = waitingBefore;
     waitingBefore =
@@ -120,13 +116,10 @@ public final class UpstreamReloader {
 
   /** The old routes stop first, since both would read the same folder or listen on one port. */
   private void replace(Loaded coming) {
-    coming
-        .routes()
-        .context()
-        .ifPresent(
-            context ->
-                Thread.currentThread()
-                    .setContextClassLoader(context.getApplicationContextClassLoader()));
+    Optional<CamelContext> context = coming.routes().context();
+    context
+        .map(CamelContext::getApplicationContextClassLoader)
+        .ifPresent(Thread.currentThread()::setContextClassLoader);
     try {
       running.routes().context().ifPresent(UpstreamReloader::drain);
       running.routes().noteFailures();
@@ -135,7 +128,7 @@ public final class UpstreamReloader {
       problem = Failure.describe(e);
       // The next change of any file tries them again.
       wanted = null;
-      coming.routes().context().ifPresent(UpstreamReloader::drain);
+      context.ifPresent(UpstreamReloader::drain);
       close(coming);
       running.routes().start();
       return;

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -34,11 +35,11 @@ import org.apache.camel.component.properties.EnvPropertiesFunction;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.ComponentCustomizer;
 import org.apache.camel.spi.DataFormatCustomizer;
+import org.apache.camel.spi.Registry;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 
 /**
@@ -56,31 +57,20 @@ public final class UpstreamRoutes implements AutoCloseable {
   private @Nullable CamelContext context;
 
   /** Camel's `file:`, with relative paths starting at the project folder as all others do. */
-  private static final class ProjectFiles extends FileComponent {
-    private final Path folder;
-
-    ProjectFiles(Path folder) {
-      this.folder = folder;
-    }
-
+  private final class ProjectFiles extends FileComponent {
     @Override
     protected GenericFileEndpoint<File> buildFileEndpoint(
         String uri, String path, Map<String, Object> options) throws Exception {
+      Path folder = engine.project().folder();
       return super.buildFileEndpoint(uri, folder.resolve(path).toString(), options);
     }
   }
 
   /** Camel's `env` function, which would not see the project's `.env`. */
-  private static final class Variables extends EnvPropertiesFunction {
-    private final Map<String, String> environment;
-
-    Variables(Map<String, String> environment) {
-      this.environment = environment;
-    }
-
+  private final class Variables extends EnvPropertiesFunction {
     @Override
     public @Nullable String apply(String nameAndDefault) {
-      String value = environment.get(nameAndDefault.split(":", 2)[0]);
+      String value = engine.project().environment().get(nameAndDefault.split(":", 2)[0]);
       return value != null ? value : super.apply(nameAndDefault);
     }
   }
@@ -111,23 +101,21 @@ public final class UpstreamRoutes implements AutoCloseable {
     own.getShutdownStrategy().setTimeout(STOP_SECONDS);
     own.getPropertiesComponent()
         .addInitialProperty("camel.main.yamlDslCompactNotationWarn", "false");
-    own.getPropertiesComponent()
-        .addPropertiesFunction(new Variables(engine.project().environment()));
-    own.addComponent("file", new ProjectFiles(engine.project().folder()));
+    own.getPropertiesComponent().addPropertiesFunction(new Variables());
+    own.addComponent("file", new ProjectFiles());
     // Camel's own loggers are kept quiet, and a route's log steps would be silenced with them.
-    own.getRegistry().bind("log", LoggerFactory.getLogger(UpstreamRoutes.class));
+    Registry registry = own.getRegistry();
+    registry.bind("log", LoggerFactory.getLogger(UpstreamRoutes.class));
     own.addComponent("pannier", new PannierComponent(engine.camelSources()));
-    own.getRegistry()
-        .bind(
-            "exactJson",
-            DataFormatCustomizer.builder(JacksonDataFormat.class)
-                .build(format -> format.setObjectMapper(exactJson())));
+    registry.bind(
+        "exactJson",
+        DataFormatCustomizer.builder(JacksonDataFormat.class)
+            .build(format -> format.setObjectMapper(exactJson())));
     // As it comes, Camel commits the offset of a message that failed.
-    own.getRegistry()
-        .bind(
-            "losslessKafka",
-            ComponentCustomizer.builder(KafkaComponent.class)
-                .build(kafka -> kafka.getConfiguration().setBreakOnFirstError(true)));
+    registry.bind(
+        "losslessKafka",
+        ComponentCustomizer.builder(KafkaComponent.class)
+            .build(kafka -> kafka.getConfiguration().setBreakOnFirstError(true)));
     own.getCamelContextExtension()
         .setErrorHandlerFactory(new DefaultErrorHandlerBuilder().logExhaustedMessageHistory(false));
     own.addRoutePolicyFactory(upstreams);
@@ -137,22 +125,10 @@ public final class UpstreamRoutes implements AutoCloseable {
       String name = "routes/" + file.getFileName();
       try {
         String text = Files.readString(file);
-        upstreams.nextFile(
-            name,
-            ENDPOINT
-                .matcher(text)
-                .results()
-                .map(match -> match.group(1))
-                .filter(engine.camelSources()::containsKey)
-                .toList());
-        VARIABLE
-            .matcher(text)
-            .results()
-            .map(match -> match.group(1))
-            .filter(SecretNames::isSecret)
-            .forEach(
-                variable ->
-                    Secrets.register(engine.project().environment().getOrDefault(variable, "")));
+        upstreams.nextFile(name, namesIn(text, ENDPOINT, engine.camelSources()::containsKey));
+        for (String variable : namesIn(text, VARIABLE, SecretNames::isSecret)) {
+          Secrets.register(engine.project().environment().getOrDefault(variable, ""));
+        }
         PluginHelper.getRoutesLoader(own)
             .loadRoutes(ResourceHelper.fromString(name.replaceFirst("\\.yml$", ".yaml"), text));
       } catch (Exception e) {
@@ -161,6 +137,10 @@ public final class UpstreamRoutes implements AutoCloseable {
       early.loaded(name);
     }
     early.refuse(engine.project().routes());
+  }
+
+  private static List<String> namesIn(String text, Pattern pattern, Predicate<String> wanted) {
+    return pattern.matcher(text).results().map(match -> match.group(1)).filter(wanted).toList();
   }
 
   /** Keeps every digit, and quotes no text of a message that it cannot read. */
@@ -205,12 +185,7 @@ public final class UpstreamRoutes implements AutoCloseable {
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
       reason = requireNonNullElse(cause.getMessage(), cause.toString());
       if (cause instanceof MarkedYamlEngineException marked) {
-        line =
-            marked
-                .getProblemMark()
-                .map(Mark::getLine)
-                .map(number -> ":" + (number + 1))
-                .orElse(line);
+        line = marked.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse(line);
         reason = marked.getProblem();
       } else if (cause instanceof NoSuchEndpointException) {
         reason += " A component's jars go into lib/.";

@@ -11,6 +11,7 @@ import dev.pannier.alert.Alert;
 import dev.pannier.alert.AlertSender;
 import dev.pannier.camel.AlertRoutes;
 import dev.pannier.camel.CamelRuntime;
+import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.io.Proxies;
@@ -43,7 +44,7 @@ class AlertChannelsTest {
   @TempDir Path folder;
 
   private final CamelRuntime camel = new CamelRuntime(getClass().getClassLoader());
-  private final AlertSender sender = AlertRoutes.sender(camel::context);
+  private final AlertSender sender = new AlertRoutes.Sender(new TemplateInstances(camel::context));
 
   @AfterEach
   void stopCamel() {
