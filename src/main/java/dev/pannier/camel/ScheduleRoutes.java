@@ -51,6 +51,8 @@ public final class ScheduleRoutes extends TemplatedRoutes {
 
   @Override
   public void configure() {
+    // Starting may have waited long for the warehouse, which is no silence of Quartz.
+    heartbeat = Instant.now();
     routeTemplate(TEMPLATE)
         .templateParameter("id")
         .from("quartz:schedules/{{id}}")

@@ -8,8 +8,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
 import org.apache.camel.component.quartz.QuartzComponent;
 import org.apache.camel.component.quartz.QuartzEndpoint;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.Scheduler;
@@ -106,5 +108,15 @@ class ScheduleRoutesTest extends ServeRoutesFixture {
 
     quartz().start();
     until(() -> assertThat(routes.hasStopped()).isFalse());
+  }
+
+  @Test
+  void theWaitBeforeItsRoutesAreAddedIsNoSilenceOfTheScheduler() throws Exception {
+    ScheduleRoutes late = new ScheduleRoutes(Duration.ofSeconds(2));
+    until(() -> assertThat(late.hasStopped()).isTrue());
+    try (CamelContext notStarted = new DefaultCamelContext()) {
+      notStarted.addRoutes(late);
+      assertThat(late.hasStopped()).isFalse();
+    }
   }
 }
