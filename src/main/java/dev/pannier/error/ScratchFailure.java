@@ -7,11 +7,8 @@ import java.nio.file.Path;
 public final class ScratchFailure extends Failure {
   public ScratchFailure(Path folder, IOException cause) {
     super(
-        "cannot use scratch space in "
-            + folder
-            + ": "
-            + cause
-            + ". Free some space there, or make it writable.",
+        "cannot use scratch space in %s: %s. Free some space there, or make it writable."
+            .formatted(folder, cause),
         cause);
   }
 }

@@ -39,10 +39,8 @@ public final class Secrets {
 
   /** Registers a token that a server has issued. It displaces only that client's old ones. */
   public static synchronized void registerIssued(Object client, String token) {
-    add(
-        ISSUED.computeIfAbsent(client, key -> new LinkedHashSet<>()),
-        token,
-        MOST_TOKENS_OF_A_CLIENT);
+    Set<String> tokens = ISSUED.computeIfAbsent(client, key -> new LinkedHashSet<>());
+    add(tokens, token, MOST_TOKENS_OF_A_CLIENT);
     dropOldest(ISSUED.keySet(), MOST_CLIENTS);
   }
 
@@ -94,12 +92,8 @@ public final class Secrets {
   private static Stream<String> spellingsOf(String secret) {
     String inForm = URLEncoder.encode(secret, UTF_8);
     String inUrl = inForm.replace("+", "%20");
-    return Stream.of(
-        secret,
-        inForm,
-        inUrl,
-        inUrl.replace("*", "%2A"),
-        inUrl.replace("*", "%2A").replace("%7E", "~"),
-        new String(JsonStringEncoder.getInstance().quoteAsString(secret)));
+    String strict = inUrl.replace("*", "%2A");
+    String inJson = new String(JsonStringEncoder.getInstance().quoteAsString(secret));
+    return Stream.of(secret, inForm, inUrl, strict, strict.replace("%7E", "~"), inJson);
   }
 }

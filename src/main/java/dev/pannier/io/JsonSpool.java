@@ -1,12 +1,11 @@
 package dev.pannier.io;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** A list of JSON values that may not fit in memory. For one thread at a time. */
 public final class JsonSpool implements Iterable<JsonNode>, AutoCloseable {
@@ -18,22 +17,13 @@ public final class JsonSpool implements Iterable<JsonNode>, AutoCloseable {
 
   /** Returns the place at which to read the value. */
   public long add(JsonNode value) {
-    try {
-      return spool.append(ByteBuffer.wrap(Json.MAPPER.writeValueAsBytes(value)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return spool.append(ByteBuffer.wrap(Uncheck.apply(Json.MAPPER::writeValueAsBytes, value)));
   }
 
   public JsonNode get(long place) {
     ByteBuffer bytes = spool.read(place);
-    byte[] copy = new byte[bytes.remaining()];
-    bytes.get(copy);
-    try {
-      return Json.MAPPER.readTree(copy);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    int start = bytes.arrayOffset() + bytes.position();
+    return Uncheck.get(() -> Json.MAPPER.readTree(bytes.array(), start, bytes.remaining()));
   }
 
   public boolean isEmpty() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,10 +79,8 @@ public final class LockFile implements AutoCloseable {
   public void close() {
     try {
       if (channel != null) {
-        channel.close();
+        Uncheck.run(channel::close);
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     } finally {
       HELD_HERE.remove(path);
     }

@@ -107,14 +107,9 @@ public final class Proxies {
     }
     String user = parts.group("user");
     String password = requireNonNullElse(parts.group("password"), "");
-    Proxy proxy =
-        new Proxy(
-            variable,
-            scheme,
-            withoutBrackets(parts.group("host")),
-            port(parts, scheme),
-            user == null ? null : decode(user),
-            decode(password));
+    String host = withoutBrackets(parts.group("host"));
+    String login = user == null ? null : decode(user);
+    Proxy proxy = new Proxy(variable, scheme, host, port(parts, scheme), login, decode(password));
     if (user != null) {
       Stream.of(password, proxy.password(), proxy.basicToken()).forEach(Secrets::register);
     }

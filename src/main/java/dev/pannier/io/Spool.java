@@ -1,5 +1,8 @@
 package dev.pannier.io;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.error.ScratchFailure;
@@ -8,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,12 +112,7 @@ public final class Spool implements AutoCloseable {
     try {
       if (file == null) {
         Path path = Files.createTempFile(PrivateFolder.create(folder), "spool", ".tmp");
-        file =
-            FileChannel.open(
-                path,
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
       }
       while (bytes.hasRemaining()) {
         written += file.write(bytes);

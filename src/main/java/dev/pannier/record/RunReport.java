@@ -76,12 +76,8 @@ public final class RunReport {
   public synchronized void step(Step step) {
     steps.add(step);
     add(Count.FINISHED_STEPS, 1);
-    LOG.debug(
-        "{}{}: {} rows in {} ms",
-        step.step(),
-        step.target() == null ? "" : " " + step.target(),
-        step.affected(),
-        step.millis());
+    String target = step.target() == null ? "" : " " + step.target();
+    LOG.debug("{}{}: {} rows in {} ms", step.step(), target, step.affected(), step.millis());
   }
 
   /** The steps that have not been written to the run log yet. */

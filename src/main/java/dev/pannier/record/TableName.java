@@ -35,11 +35,8 @@ public record TableName(@Nullable String schema, String table) {
   public static String identifier(String written) {
     if (!PART.matcher(written).matches() || written.getBytes(UTF_8).length > MAX_BYTES) {
       throw new IllegalArgumentException(
-          "'"
-              + written
-              + "' cannot name a table: use letters, digits, - and _, up to "
-              + MAX_BYTES
-              + " bytes");
+          "'%s' cannot name a table: use letters, digits, - and _, up to %s bytes"
+              .formatted(written, MAX_BYTES));
     }
     return written.toLowerCase(Locale.ROOT).replace('-', '_').replace(' ', '_');
   }

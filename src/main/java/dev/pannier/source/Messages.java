@@ -96,11 +96,8 @@ public final class Messages {
   }
 
   private static Entry unreadable(byte[] message, String reason) {
-    return message.length > Limits.RECORD_BYTES
-        ? new Entry.Unreadable(
-            new String(message, 0, KEPT_OF_OVERSIZED, UTF_8),
-            reason + ". Only its beginning is kept",
-            0)
-        : new Entry.Unreadable(new String(message, UTF_8), reason, 0);
+    boolean cut = message.length > Limits.RECORD_BYTES;
+    String kept = new String(message, 0, cut ? KEPT_OF_OVERSIZED : message.length, UTF_8);
+    return new Entry.Unreadable(kept, cut ? reason + ". Only its beginning is kept" : reason, 0);
   }
 }

@@ -33,11 +33,6 @@ public final class SourceContext {
 
   /** The one instance of a type that all routes share, such as their connections. */
   public synchronized <T> T shared(Class<T> type, Supplier<T> create) {
-    Object instance = shared.get(type);
-    if (instance == null) {
-      instance = create.get();
-      shared.put(type, instance);
-    }
-    return type.cast(instance);
+    return type.cast(shared.computeIfAbsent(type, any -> create.get()));
   }
 }

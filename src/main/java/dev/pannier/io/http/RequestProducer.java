@@ -97,12 +97,9 @@ public final class RequestProducer extends HttpProducer {
                       .min(LONGEST_IDLE));
         });
     camel.addService(endpoint);
-    RequestProducer producer =
-        new RequestProducer(
-            endpoint,
-            camel
-                .getExecutorServiceManager()
-                .newSingleThreadScheduledExecutor(http, "http-deadline"));
+    ScheduledExecutorService deadlines =
+        camel.getExecutorServiceManager().newSingleThreadScheduledExecutor(http, "http-deadline");
+    RequestProducer producer = new RequestProducer(endpoint, deadlines);
     camel.addService(producer);
     return producer;
   }

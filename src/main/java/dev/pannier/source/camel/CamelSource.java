@@ -139,13 +139,8 @@ public final class CamelSource implements Source, Arrivals {
     // would not count again, and a lone record without its key would fail instead of being queued.
     boolean page = route.hasKey() && entries.size() != 1;
     Spelling spelling = Spelling.json(route.zone());
-    ExtractPlan plan =
-        new ExtractPlan(
-            "message",
-            page ? ExtractKind.PASS : ExtractKind.STREAM,
-            route.extract(),
-            null,
-            () -> spelling);
+    ExtractKind kind = page ? ExtractKind.PASS : ExtractKind.STREAM;
+    ExtractPlan plan = new ExtractPlan("message", kind, route.extract(), null, () -> spelling);
     try (Extract extract = collector.begin(plan)) {
       entries.forEach(entry -> Messages.add(extract, entry));
       for (Call other : together.subList(1, together.size())) {
@@ -172,11 +167,8 @@ public final class CamelSource implements Source, Arrivals {
   @Override
   public Sample sample(int limit) {
     throw new UsageFailure(
-        route.name()
-            + " is sent its records under pannier serve, so there is nothing to preview. What it"
-            + " has received is in "
-            + route.psa()
-            + ".");
+        "%s is sent its records under pannier serve, so there is nothing to preview. What it has received is in %s."
+            .formatted(route.name(), route.psa()));
   }
 
   @Override
