@@ -8,8 +8,7 @@ import dev.pannier.state.FileStore;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collections;
-import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each file its place among the route's files. One that was tried before keeps its own. */
@@ -30,19 +29,16 @@ final class ArrivalOrder {
     this.failed = failed;
     this.late = late;
     this.asOf = asOf;
-    this.lastArrival = Collections.max(List.of(lastLoaded, failed.lastArrival()));
+    this.lastArrival = Times.max(lastLoaded, failed.lastArrival());
   }
 
   PendingFile inFolder(ListedFile file) {
-    return failed
-        .withBytesOf(file)
-        .map(same -> again(file, Origin.FOLDER, Age.OLDER, same))
-        .or(
-            () ->
-                failed
-                    .withNameOf(file)
-                    .map(named -> again(file, Origin.FOLDER, Age.PERHAPS_OLDER, named)))
-        .orElseGet(() -> newest(file, Origin.FOLDER, null));
+    Optional<FailedFile> same = failed.withBytesOf(file);
+    Age age = same.isPresent() ? Age.OLDER : Age.PERHAPS_OLDER;
+    FailedFile entry = same.or(() -> failed.withNameOf(file)).orElse(null);
+    return entry == null
+        ? newest(file, Origin.FOLDER, null)
+        : again(file, Origin.FOLDER, age, entry);
   }
 
   PendingFile inFailed(ListedFile file, FailedFile entry) {
@@ -51,14 +47,10 @@ final class ArrivalOrder {
 
   PendingFile inArchive(FolderWatch.Grown grown) {
     FileStore.Loaded loaded = grown.loaded();
+    Instant date = folder.config().asOf() == null ? null : loaded.datedAt();
+    Path name = Path.of(loaded.name());
     return new PendingFile(
-        grown.file(),
-        Path.of(loaded.name()),
-        Origin.ARCHIVE,
-        Age.OLDER,
-        loaded.arrivedAt(),
-        folder.config().asOf() == null ? null : loaded.datedAt(),
-        null);
+        grown.file(), name, Origin.ARCHIVE, Age.OLDER, loaded.arrivedAt(), date, null);
   }
 
   private PendingFile again(ListedFile file, Origin origin, Age age, FailedFile entry) {
@@ -66,19 +58,14 @@ final class ArrivalOrder {
       return newest(file, origin, entry);
     }
     Instant date = asOf == null && entry.name().equals(file.name()) ? entry.givenDate() : asOf;
+    Age known = entry.arrivedAt().equals(FailedFile.UNKNOWN_ARRIVAL) ? Age.PERHAPS_OLDER : age;
     return new PendingFile(
-        file,
-        file.path().getFileName(),
-        origin,
-        entry.arrivedAt().equals(FailedFile.UNKNOWN_ARRIVAL) ? Age.PERHAPS_OLDER : age,
-        entry.arrivedAt(),
-        date,
-        entry);
+        file, file.path().getFileName(), origin, known, entry.arrivedAt(), date, entry);
   }
 
   /** Arrivals keep their order even if the clock is set back. */
   private PendingFile newest(ListedFile file, Origin origin, @Nullable FailedFile replaces) {
-    lastArrival = Collections.max(List.of(Times.now(), lastArrival.plus(1, ChronoUnit.MICROS)));
+    lastArrival = Times.max(Times.now(), lastArrival.plus(1, ChronoUnit.MICROS));
     return new PendingFile(
         file, file.path().getFileName(), origin, Age.NEWEST, lastArrival, asOf, replaces);
   }

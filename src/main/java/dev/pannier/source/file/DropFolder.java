@@ -5,18 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.state.FileStore;
 import dev.pannier.values.DatePattern;
 import dev.pannier.values.Value;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,6 +24,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class DropFolder {
   private static final Pattern IGNORED =
       Pattern.compile("(?is)(\\.|~\\$).*|.*\\.(tmp|part|filepart|crdownload|imported)");
-  private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final Pattern NUMBER = Pattern.compile("0*(\\d+)");
   private static final Comparator<Rank> OLDEST_FIRST =
       Comparator.comparing(Rank::date).thenComparing(Rank::modified).thenComparing(Rank::name);
 
@@ -201,8 +202,7 @@ public final class DropFolder {
     return config.asOf() != null
         && date != null
         && date.isAfter(now)
-        && date.isAfter(
-            Collections.min(List.of(now, file.lastChange())).plus(FileStore.FURTHEST_AHEAD));
+        && date.isAfter(Times.min(now, file.lastChange()).plus(FileStore.FURTHEST_AHEAD));
   }
 
   /** Deletes the markers of files that have left, so that they release no later file. */
@@ -245,15 +245,9 @@ public final class DropFolder {
 
   /** Puts each number's length before it, so that part_2 sorts before part_10. */
   private static String inNumberOrder(String name) {
-    return DIGITS
-            .matcher(name)
-            .replaceAll(
-                digits -> {
-                  String number = new BigInteger(digits.group()).toString();
-                  return String.valueOf(1000 + number.length()) + number;
-                })
-        + '\0'
-        + name;
+    Function<MatchResult, String> counted =
+        number -> (1000 + number.group(1).length()) + number.group(1);
+    return NUMBER.matcher(name).replaceAll(counted) + '\0' + name;
   }
 
   /**

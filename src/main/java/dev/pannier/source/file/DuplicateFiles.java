@@ -4,11 +4,11 @@ import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.state.FileStore;
 import dev.pannier.state.FileStore.Loaded;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class DuplicateFiles {
 
   /** Notes a file that was not loaded, and may be later. */
   void noteRefused(Instant arrival) {
-    lastRefused = Collections.max(List.of(lastRefused, arrival));
+    lastRefused = Times.max(lastRefused, arrival);
   }
 
   /** The earlier reading of this file, or else the last file of its name. */
@@ -75,12 +75,11 @@ final class DuplicateFiles {
             : copy(name, originals.get(0));
       }
     }
-    return named != null
-            && same
-            && ((!addsEveryRow() && isLastLoaded(named.sha256()))
-                || isBehindLaterDates(named, date))
-        ? repeat(name)
-        : Optional.empty();
+    if (named == null || !same) {
+      return Optional.empty();
+    }
+    boolean isLast = !addsEveryRow() && isLastLoaded(named.sha256());
+    return isLast || isBehindLaterDates(named, date) ? repeat(name) : Optional.empty();
   }
 
   /** Whether it is the very file that was committed, as after a kill, and no new delivery. */
@@ -139,21 +138,18 @@ final class DuplicateFiles {
   }
 
   private static boolean hasGrown(PendingFile pending, Loaded earlier) {
+    ListedFile file = pending.file();
     return earlier.bytes() > 0
-        && pending.file().size() > earlier.bytes()
+        && file.size() > earlier.bytes()
         && (pending.origin() == PendingFile.Origin.ARCHIVE
-            || earlier
-                .sha256()
-                .equals(FileChecksum.ofFirst(earlier.bytes(), pending.file().path())));
+            || earlier.sha256().equals(FileChecksum.ofFirst(earlier.bytes(), file.path())));
   }
 
   private static Optional<Skip> repeat(String name) {
-    return Optional.of(
-        new Skip(
-            name
-                + " is the same as the file already loaded under that name, so nothing changed."
-                + " --full reads it anyway.",
-            false));
+    String message =
+        "%s is the same as the file already loaded under that name, so nothing changed. --full"
+            + " reads it anyway.";
+    return Optional.of(new Skip(message.formatted(name), false));
   }
 
   private static Optional<Skip> copy(String name, Loaded original) {

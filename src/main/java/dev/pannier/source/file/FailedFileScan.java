@@ -144,11 +144,8 @@ record FailedFileScan(Collector collector, DropFolder folder) {
       return false;
     }
     Instant date = folder.dateOf(file.name(), file.givenDate());
-    return collector
-        .files()
-        .hasArrivalAfter(
-            file.arrivedAt(),
-            folder.config().asOf() == null || date == null ? Instant.EPOCH : date);
+    Instant datedFrom = folder.config().asOf() == null || date == null ? Instant.EPOCH : date;
+    return collector.files().hasArrivalAfter(file.arrivedAt(), datedFrom);
   }
 
   /** Where each delta is called `export.csv`, the next one does not make up for one that failed. */

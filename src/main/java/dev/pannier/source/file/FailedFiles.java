@@ -124,11 +124,8 @@ final class FailedFiles {
         pending.origin() == PendingFile.Origin.FAILED
             ? path
             : folder.archive().placeInFailed(pending.fileName());
-    return new Move(
-        pending,
-        place,
-        scan.describe(path, place, pending.arrivedAt(), pending.givenDate()),
-        reason);
+    FailedFile entry = scan.describe(path, place, pending.arrivedAt(), pending.givenDate());
+    return new Move(pending, place, entry, reason);
   }
 
   /** The move of a file that the guard stopped, for when a later one is loaded. */

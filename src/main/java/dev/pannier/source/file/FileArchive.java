@@ -6,7 +6,6 @@ import dev.pannier.config.FileConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.values.Names;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,6 +18,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /** Where files go when they leave a drop folder. Nothing is ever overwritten. */
 final class FileArchive {
@@ -99,12 +99,9 @@ final class FileArchive {
   }
 
   boolean holdsLoadedFiles() {
-    try {
-      return storage.isDirectory(folder.resolve("archive"))
-          || storage.list(folder).stream().anyMatch(file -> file.toString().endsWith(IMPORTED));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return storage.isDirectory(folder.resolve("archive"))
+        || Uncheck.apply(storage::list, folder).stream()
+            .anyMatch(file -> file.toString().endsWith(IMPORTED));
   }
 
   /** Deletes the files archived before a time, and returns how many. */
@@ -113,33 +110,26 @@ final class FileArchive {
     for (Path subfolder : storage.list(folder.resolve("archive"))) {
       String stamp = subfolder.getFileName().toString();
       if (STAMPED.matcher(stamp).matches() && STAMP.parse(stamp, Instant::from).isBefore(before)) {
-        deleted +=
-            delete(
-                storage.list(subfolder).stream()
-                    .filter(file -> isOurs.test(file.getFileName().toString()))
-                    .toList());
+        for (Path file : storage.list(subfolder)) {
+          deleted += isOurs.test(file.getFileName().toString()) ? delete(file) : 0;
+        }
         if (storage.isDirectory(subfolder) && storage.list(subfolder).isEmpty()) {
           storage.delete(subfolder);
         }
       }
     }
-    List<Path> renamed = new ArrayList<>();
     for (Path file : mode == FileConfig.Archive.RENAME ? storage.list(folder) : List.<Path>of()) {
       String name = file.getFileName().toString();
       if (name.endsWith(IMPORTED)
           && isOurs.test(name.replaceFirst("(\\." + STAMPED + ")?\\.imported$", ""))
           && storage.renamedAt(file).isBefore(before)) {
-        renamed.add(file);
+        deleted += delete(file);
       }
     }
-    return deleted + delete(renamed);
+    return deleted;
   }
 
-  private int delete(List<Path> files) throws IOException {
-    int deleted = 0;
-    for (Path file : files) {
-      deleted += !storage.isDirectory(file) && storage.delete(file) ? 1 : 0;
-    }
-    return deleted;
+  private int delete(Path file) throws IOException {
+    return !storage.isDirectory(file) && storage.delete(file) ? 1 : 0;
   }
 }

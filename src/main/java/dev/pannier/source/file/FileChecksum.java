@@ -1,6 +1,7 @@
 package dev.pannier.source.file;
 
 import dev.pannier.error.Failure;
+import dev.pannier.io.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -16,24 +17,15 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file's SHA-256, worked out on a thread of its own. */
-final class FileChecksum implements AutoCloseable {
+record FileChecksum(InputStream input, FutureTask<String> task) implements AutoCloseable {
   private static final int BUFFER_BYTES = 64 << 10;
-
-  private final InputStream input;
-  private final FutureTask<String> task;
-
-  private FileChecksum(InputStream input) {
-    this.input = input;
-    task = new FutureTask<>(() -> digest(input));
-  }
 
   /** Opens the file at once: a format's reader would take one that it may not open for damaged. */
   static FileChecksum start(Path file) throws IOException {
-    FileChecksum checksum = new FileChecksum(Files.newInputStream(file));
-    Thread thread = new Thread(checksum.task, "checksum");
-    thread.setDaemon(true);
-    thread.start();
-    return checksum;
+    InputStream input = Files.newInputStream(file);
+    FutureTask<String> task = new FutureTask<>(() -> digest(input));
+    Threads.startDaemon("checksum", task);
+    return new FileChecksum(input, task);
   }
 
   /** The SHA-256 of a file's first bytes, or null if it is a link or cannot be read. */
@@ -63,13 +55,7 @@ final class FileChecksum implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new Failure("stopped while reading", e);
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof IOException unreadable) {
-        throw unreadable;
-      }
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw new IllegalStateException(e.getCause());
+      throw Threads.rethrow(e.getCause(), IOException.class);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.Collector;
+import dev.pannier.collect.Extract;
 import dev.pannier.collect.GuardRefusal;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
@@ -150,19 +151,18 @@ public final class FileCollector {
             older ->
                 overtaken.add(failed.planOvertaken(older.file(), older.reason(), file.name())));
       }
-      reading
-          .extract()
-          .alongside(
-              session -> {
-                failed.endReplaced(session, file);
-                overtaken.forEach(move -> failed.enter(session, move));
-              });
+      Extract extract = reading.extract();
+      extract.alongside(
+          session -> {
+            failed.endReplaced(session, file);
+            overtaken.forEach(move -> failed.enter(session, move));
+          });
       Path place =
           file.origin() == Origin.ARCHIVE
               ? file.file().path()
               : archive.placeInArchive(file.fileName());
       spelling = reading.commit(folder.relative(place));
-      late.noteLoaded(reading.extract().datedAt());
+      late.noteLoaded(extract.datedAt());
       close();
       for (FailedFiles.Move move : overtaken) {
         report.note(
@@ -188,11 +188,10 @@ public final class FileCollector {
           failed.afterLeaving(file);
         }
       } catch (IOException e) {
-        report.fail(
-            new Failure(
-                "%s is loaded, but cannot be archived: %s. Make room in the folder, or make it writable; the file will not count twice."
-                    .formatted(file.name(), e),
-                e));
+        String message =
+            "%s is loaded, but cannot be archived: %s. Make room in the folder, or make it"
+                + " writable; the file will not count twice.";
+        report.fail(new Failure(message.formatted(file.name(), e), e));
       } catch (RuntimeException | Error e) {
         fatal = named(file.name(), e);
       }
@@ -202,10 +201,7 @@ public final class FileCollector {
     public void fail(Throwable thrown) {
       try {
         close();
-        blame(
-            thrown instanceof UncheckedIOException unchecked
-                ? requireNonNull(unchecked.getCause())
-                : thrown);
+        blame(thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown);
         ended = true;
       } catch (RuntimeException e) {
         fatal = e;
@@ -260,10 +256,7 @@ public final class FileCollector {
     if (cause instanceof Failure failure) {
       return failure;
     }
-    return new Failure(
-        name
-            + " cannot be read: "
-            + (cause instanceof IOException ? cause : Failure.describe(cause)),
-        cause);
+    Object reason = cause instanceof IOException ? cause : Failure.describe(cause);
+    return new Failure(name + " cannot be read: " + reason, cause);
   }
 }

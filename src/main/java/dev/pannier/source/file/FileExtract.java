@@ -12,13 +12,13 @@ import dev.pannier.state.ExtractKind;
 import dev.pannier.state.FileFacts;
 import dev.pannier.values.Spelling;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** One file on its way into the PSA, as one extract. */
@@ -131,11 +131,7 @@ final class FileExtract implements AutoCloseable {
   private Spelling spelling() {
     Spelling known = spelling;
     if (known == null) {
-      try {
-        known = open(remark -> {}).read(entry -> {});
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      known = Uncheck.get(() -> open(remark -> {}).read(entry -> {}));
       spelling = known;
     }
     return known;

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -111,23 +112,20 @@ public final class FileSource implements Source {
     ListedFile file = files.get(0);
     List<RawRecord> records = new ArrayList<>();
 
+    Instant date = requireNonNullElse(folder.dateIn(file.name()), Instant.now());
+    Aliases aliases = new Aliases(route.config().aliases(), List.of());
+    Consumer<ReadContext.Remark> log =
+        remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text());
     ReadContext reading =
-        folder
-            .readContexts()
-            .after(
-                earlierSpelling().orElse(none),
-                requireNonNullElse(folder.dateIn(file.name()), Instant.now()),
-                new Aliases(route.config().aliases(), List.of()),
-                remark -> LOG.info("{}:{}: {}.", file.name(), remark.line(), remark.text()));
+        folder.readContexts().after(earlierSpelling().orElse(none), date, aliases, log);
+    Consumer<Entry> keepFirst =
+        entry -> {
+          if (entry instanceof Entry.Received received && records.size() < limit) {
+            records.add(received.record());
+          }
+        };
     try {
-      Spelling spelling =
-          new DataFile(file.path(), reading)
-              .read(
-                  entry -> {
-                    if (entry instanceof Entry.Received received && records.size() < limit) {
-                      records.add(received.record());
-                    }
-                  });
+      Spelling spelling = new DataFile(file.path(), reading).read(keepFirst);
       return new Sample(records, spelling).withAliasesOf(route);
     } catch (MalformedInput | IOException e) {
       throw FileCollector.named(file.name(), e);

@@ -3,6 +3,7 @@ package dev.pannier.source.file;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Threads;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.file.FolderWatch.Listing;
@@ -144,10 +145,8 @@ public final class FolderRun {
     // Whatever is still in the folder would be loaded later, and count as the newer.
     Optional<ListedFile> older =
         waiting.stream()
-            .filter(
-                other ->
-                    other.lastChange().isBefore(entry.arrivedAt())
-                        && folder.comesBefore(other, file))
+            .filter(other -> other.lastChange().isBefore(entry.arrivedAt()))
+            .filter(other -> folder.comesBefore(other, file))
             .findFirst();
     if (older.isPresent()) {
       report.fail(
@@ -169,17 +168,12 @@ public final class FolderRun {
       LateFiles late = new LateFiles(collector, folder, loaded.newestDate().orElse(Instant.MIN));
       Instant lastArrival = loaded.lastArrival().orElse(Instant.EPOCH);
       Spelling spelling = loaded.lastSpelling().orElse(Spelling.json(route.zone()));
+      Instant asOf = collector.options().asOfIn(route.zone());
+      CamelRoutes.Sender fileRoute = camel.sender(CamelRoutes.Template.FILE, route);
       collecting =
           new Collecting(
-              new ArrivalOrder(
-                  folder, failed, late, collector.options().asOfIn(route.zone()), lastArrival),
-              new FileCollector(
-                  collector,
-                  folder,
-                  failed,
-                  late,
-                  spelling,
-                  camel.sender(CamelRoutes.Template.FILE, route)));
+              new ArrivalOrder(folder, failed, late, asOf, lastArrival),
+              new FileCollector(collector, folder, failed, late, spelling, fileRoute));
     }
     return collecting;
   }
@@ -190,11 +184,7 @@ public final class FolderRun {
       return;
     }
     report.note("waiting " + Durations.format(wait) + " for new files to settle.");
-    try {
-      Thread.sleep(wait.toMillis() + 1);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new Failure("stopped while waiting for files to settle", e);
-    }
+    Threads.sleep(
+        wait.plusMillis(1), e -> new Failure("stopped while waiting for files to settle", e));
   }
 }

@@ -40,12 +40,8 @@ record FolderStorage(Path root) {
           path.getFileSystem().supportedFileAttributeViews().contains("unix")
               ? (FileTime) Files.getAttribute(path, "unix:ctime")
               : file.lastModifiedTime();
-      return new ListedFile(
-          path,
-          file.size(),
-          file.lastModifiedTime().toInstant(),
-          changed.toInstant(),
-          file.fileKey());
+      Instant modified = file.lastModifiedTime().toInstant();
+      return new ListedFile(path, file.size(), modified, changed.toInstant(), file.fileKey());
     } catch (IOException gone) {
       return null;
     }

@@ -1,11 +1,12 @@
 package dev.pannier.source.file;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.error.Failure;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.FailedFileEntries;
+import dev.pannier.state.FailedFileEntries.Held;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,30 +73,26 @@ final class FolderWatch implements Arrivals {
    * Says what the folder's files wait for. A date that is given stands for the one in each name.
    */
   Listing classify(List<ListedFile> files, @Nullable Instant givenDate) {
-    Map<Boolean, List<ListedFile>> early =
-        files.stream()
-            .filter(folder::isReleased)
-            .collect(Collectors.partitioningBy(file -> folder.isEarly(file, givenDate)));
-    Listing listing =
-        new Listing(grown(), requireNonNull(early.get(false)), requireNonNull(early.get(true)));
+    Listing listing = new Listing(grown(), new ArrayList<>(), new ArrayList<>());
+    for (ListedFile file : files.stream().filter(folder::isReleased).toList()) {
+      (folder.isEarly(file, givenDate) ? listing.early() : listing.released()).add(file);
+    }
     settling.see(listing.all());
     return listing;
   }
 
   private List<Grown> grown() {
-    Map<Path, FileStore.Loaded> places = archived;
+    Map<Path, FileStore.Loaded> places = requireNonNullElse(archived, Map.of());
     FolderStorage storage = folder.storage();
     List<Grown> grown = new ArrayList<>();
-    if (places != null) {
-      places.forEach(
-          (path, loaded) -> {
-            ListedFile file =
-                storage.isLongerThan(path, loaded.bytes()) ? storage.describe(path) : null;
-            if (file != null) {
-              grown.add(new Grown(file, loaded));
-            }
-          });
-    }
+    places.forEach(
+        (path, loaded) -> {
+          ListedFile file =
+              storage.isLongerThan(path, loaded.bytes()) ? storage.describe(path) : null;
+          if (file != null) {
+            grown.add(new Grown(file, loaded));
+          }
+        });
     grown.sort(Comparator.comparing(each -> each.loaded().arrivedAt()));
     return grown;
   }
@@ -147,10 +143,7 @@ final class FolderWatch implements Arrivals {
     if (!waiting().isEmpty()) {
       return true;
     }
-    return warehouse.ask(
-        session ->
-            !FailedFileScan.withoutEntry(
-                    folder.failedFiles(), new FailedFileEntries(session, route).list())
-                .isEmpty());
+    List<Held> known = warehouse.ask(session -> new FailedFileEntries(session, route).list());
+    return !FailedFileScan.withoutEntry(folder.failedFiles(), known).isEmpty();
   }
 }

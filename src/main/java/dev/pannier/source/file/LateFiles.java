@@ -7,6 +7,7 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.state.FileStore;
 import java.time.Instant;
 import java.util.List;
@@ -35,9 +36,7 @@ final class LateFiles {
   }
 
   void noteLoaded(Instant date) {
-    if (date.isAfter(newest)) {
-      newest = date;
-    }
+    newest = Times.max(newest, date);
   }
 
   boolean isLate(Instant date) {
@@ -70,10 +69,8 @@ final class LateFiles {
     if (route.extract() == ExtractMode.FULL) {
       throw refusal;
     }
-    extract
-        .file()
-        .precedes(
-            new LaterFiles(collector, later, pending.age() == PendingFile.Age.OLDER, refusal));
+    boolean surelyOlder = pending.age() == PendingFile.Age.OLDER;
+    extract.file().precedes(new LaterFiles(collector, later, surelyOlder, refusal));
   }
 
   private void guardByDate(String name, Instant date, Extract extract, boolean judgedByRecord) {

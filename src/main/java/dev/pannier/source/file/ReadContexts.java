@@ -49,8 +49,8 @@ final class ReadContexts {
   private boolean isApproximate(String header) {
     return isDropped(header)
         || route.targets().stream()
-            .anyMatch(
-                target -> type(target.config(), header).equals(Optional.of(ColumnType.DOUBLE)));
+            .flatMap(target -> type(target.config(), header).stream())
+            .anyMatch(ColumnType.DOUBLE::equals);
   }
 
   /** A column is text only if no target wants anything else of it. */
@@ -60,11 +60,8 @@ final class ReadContexts {
     }
     List<Content> wanted =
         route.targets().stream()
-            .map(
-                target ->
-                    type(target.config(), header)
-                        .map(ReadContexts::content)
-                        .orElse(Content.UNKNOWN))
+            .map(target -> type(target.config(), header))
+            .map(type -> type.map(ReadContexts::content).orElse(Content.UNKNOWN))
             .toList();
     return wanted.stream()
         .filter(content -> content != Content.TEXT && content != Content.UNKNOWN)
