@@ -1,5 +1,6 @@
 package dev.pannier.camel;
 
+import dev.pannier.io.http.RequestProducer;
 import dev.pannier.source.CamelRoutes.Template;
 import dev.pannier.source.http.HttpTransport;
 import dev.pannier.source.http.TransientFailure;
@@ -23,7 +24,7 @@ final class HttpRoutes extends TemplatedRoutes {
         .logExhausted(false)
         .logRetryAttempted(false)
         .end()
-        .process(HttpTransport.in(getContext()))
+        .process(new HttpTransport(RequestProducer.in(getContext())))
         .id("http");
 
     // Each attempt waits here for its turn, with those of all routes that share its rate limit.

@@ -97,8 +97,9 @@ record ApiClient(
 
   private HttpReply signed(String name, Request request) {
     AtomicReference<Request> sent = new AtomicReference<>(request);
+    Supplier<Request> signing = () -> sent.updateAndGet(last -> credentials.sign(request));
     for (int renewals = 0; ; renewals++) {
-      HttpReply reply = call(name, () -> sent.updateAndGet(last -> credentials.sign(request)));
+      HttpReply reply = new HttpCall(name, terms, signing).sendTo(requests);
       if (!credentials.answered(requireNonNull(sent.get()), reply.status(), renewals == 0)
           || renewals == MOST_RENEWALS) {
         return reply;
@@ -123,10 +124,6 @@ record ApiClient(
           "%s: the request leads to %s with a credential in its address or body, and credentials go only to %s. If the API has moved there, change url or base_url."
               .formatted(name, Urls.origin(url), origin));
     }
-    return call(name, () -> bare);
-  }
-
-  private HttpReply call(String name, Supplier<Request> request) {
-    return new HttpCall(name, terms, request).sendTo(requests);
+    return new HttpCall(name, terms, () -> bare).sendTo(requests);
   }
 }

@@ -82,12 +82,11 @@ record ApiSettings(
           key + ".connection", "the connection '" + name + "' is a database, not an API");
     }
     String base = shared.baseUrl();
+    String whole = base == null ? null : NONE.absolute(base, key + ".connection", route);
     return new ApiSettings(
         base,
         null,
-        base == null
-            ? null
-            : Urls.origin(Urls.parse(NONE.absolute(base, key + ".connection", route))),
+        whole == null ? null : Urls.origin(Urls.parse(whole)),
         shared.auth(),
         shared.headers(),
         requireNonNullElse(shared.timeout(), NONE.timeout),

@@ -7,27 +7,17 @@ import dev.pannier.config.Auth;
 import dev.pannier.error.Secrets;
 import java.util.Base64;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Signs the requests of one API. */
-sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
-  static Credentials none() {
-    return new Fixed(request -> request);
-  }
+interface Credentials {
+  Credentials NONE = request -> request;
 
   Request sign(Request request);
 
   /** Hears how a signed request fared. Returns whether signing it again may help with a 401. */
   default boolean answered(Request signed, int status, boolean firstRefusal) {
     return false;
-  }
-
-  record Fixed(UnaryOperator<Request> signing) implements Credentials {
-    @Override
-    public Request sign(Request request) {
-      return signing.apply(request);
-    }
   }
 
   /** Asks for the tokens only if the credentials are OAuth 2. */
@@ -41,9 +31,9 @@ sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
     if (auth instanceof Auth.ApiKey key) {
       return key.location() == Auth.ApiKey.Location.HEADER
           ? header(key.name(), key.apiKey())
-          : new Fixed(request -> request.withParameter(key.name(), TextNode.valueOf(key.apiKey())));
+          : request -> request.withParameter(key.name(), TextNode.valueOf(key.apiKey()));
     }
-    return auth instanceof Auth.OAuth2 oauth ? tokens.apply(oauth) : none();
+    return auth instanceof Auth.OAuth2 oauth ? tokens.apply(oauth) : NONE;
   }
 
   static String basic(String username, String password) {
@@ -58,6 +48,6 @@ sealed interface Credentials permits Credentials.Fixed, OAuthTokens {
   }
 
   private static Credentials header(String name, String value) {
-    return new Fixed(request -> request.withHeader(name, value));
+    return request -> request.withHeader(name, value);
   }
 }

@@ -6,11 +6,11 @@ import dev.pannier.config.Retry;
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
 import dev.pannier.io.Proxies;
+import dev.pannier.io.Times;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.values.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.camel.Exchange;
@@ -95,9 +95,7 @@ final class HttpCall {
   Duration pauseAfter(TransientFailure failure) {
     Retry retry = terms.retry();
     Duration unnamed =
-        failure.isRateLimit()
-            ? Collections.min(List.of(USUAL_RATE_WAIT, retry.maxWait()))
-            : Duration.ZERO;
+        failure.isRateLimit() ? Times.min(USUAL_RATE_WAIT, retry.maxWait()) : Duration.ZERO;
     Duration asked = requireNonNullElse(failure.askedWait(), unnamed);
     if (asked.compareTo(retry.maxWait()) > 0) {
       throw new FatalFailure(
@@ -106,20 +104,18 @@ final class HttpCall {
     }
     if (attempts >= retry.attempts() || terms.breaker().rulesOutRetry(failure)) {
       terms.breaker().gaveUp(failure);
+      String remedy =
+          failure.isRateLimit()
+              ? "Lower rate_limit, or raise retry.attempts."
+              : "If the fault is temporary, raise retry.attempts or retry.backoff.";
       throw new Failure(
           "%s: %s, after %d attempt(s). %s"
-              .formatted(
-                  name,
-                  failure.getMessage(),
-                  attempts,
-                  failure.isRateLimit()
-                      ? "Lower rate_limit, or raise retry.attempts."
-                      : "If the fault is temporary, raise retry.attempts or retry.backoff."));
+              .formatted(name, failure.getMessage(), attempts, remedy));
     }
     terms.limiters().forEach(limiter -> limiter.holdFor(asked));
     Duration doubled = retry.backoff().multipliedBy(1L << Math.min(attempts - 1, 20));
-    Duration backoff = Collections.min(List.of(doubled, LONGEST_BACKOFF));
-    Duration pause = Collections.max(List.of(asked, backoff, retry.backoff()));
+    Duration backoff = Times.min(doubled, LONGEST_BACKOFF);
+    Duration pause = Times.max(asked, Times.max(backoff, retry.backoff()));
     LOG.atLevel(pause.toSeconds() >= 2 ? Level.INFO : Level.DEBUG)
         .log("{}: {}; trying again in {}", name, failure.getMessage(), Durations.format(pause));
     return pause;

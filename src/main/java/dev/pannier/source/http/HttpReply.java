@@ -19,18 +19,17 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.SequenceInputStream;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
@@ -156,11 +155,7 @@ final class HttpReply implements AutoCloseable {
 
   /** The beginning of the body, to tell what kind of reply it is. */
   String opening() {
-    try {
-      return new String(body().readNBytes(OPENING_BYTES), UTF_8).strip();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new String(Uncheck.get(() -> body().readNBytes(OPENING_BYTES)), UTF_8).strip();
   }
 
   /** Why the body is not one whole JSON document, or null if it is or only passes a limit. */
@@ -190,17 +185,11 @@ final class HttpReply implements AutoCloseable {
   /** The whole document, within the limits of one record. */
   JsonNode document(String name) {
     List<JsonNode> only = new ArrayList<>();
-    try (InputStream bytes = body()) {
-      bytes.skipNBytes(opening().startsWith("\uFEFF") ? 3 : 0);
-      List<InputStream> asArray = List.of(text("["), bytes, text("]"));
-      read(
-          name,
-          new SequenceInputStream(Collections.enumeration(asArray)),
-          DataSelector.NONE,
-          only::add);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    InputStream bytes = body();
+    Uncheck.run(() -> bytes.skipNBytes(opening().startsWith("\uFEFF") ? 3 : 0));
+    InputStream asArray =
+        new SequenceInputStream(text("["), new SequenceInputStream(bytes, text("]")));
+    read(name, asArray, DataSelector.NONE, only::add);
     return only.isEmpty() ? NullNode.getInstance() : only.get(0);
   }
 
@@ -211,11 +200,9 @@ final class HttpReply implements AutoCloseable {
   private static JsonRecords.Rest read(
       String name, InputStream bytes, DataSelector selector, Consumer<JsonNode> elements) {
     try {
-      return JsonRecords.read(bytes, selector, elements);
+      return Uncheck.get(() -> JsonRecords.read(bytes, selector, elements));
     } catch (MalformedInput e) {
       throw new Failure(name + ": " + e.getMessage());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

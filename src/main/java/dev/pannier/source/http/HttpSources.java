@@ -72,12 +72,8 @@ public final class HttpSources {
     }
     RequestTemplate template = template(config, settings, key);
     checkPlaceholders(template, key, RANGE);
-    return new HttpQuery(
-        settings.api(template, key, route, context),
-        template,
-        config,
-        route.config().primaryKey(),
-        spelling(config));
+    ApiClient api = settings.api(template, key, route, context);
+    return new HttpQuery(api, template, config, route.config().primaryKey(), spelling(config));
   }
 
   private DetailFetcher parentRequests(HttpConfig config, ApiSettings settings, Parent parent) {
@@ -102,24 +98,17 @@ public final class HttpSources {
     }
     List<String> fields =
         used.stream().map(name -> name.substring(Placeholders.PARENT.length())).toList();
+    ApiClient api = settings.api(template, SOURCE, route, context);
     return new ParentRequests(
-        settings.api(template, SOURCE, route, context),
-        template,
-        config,
-        fields,
-        route.config().primaryKey(),
-        spelling(config));
+        api, template, config, fields, route.config().primaryKey(), spelling(config));
   }
 
   private DetailFetcher idRequests(HttpConfig.Each each, ApiSettings settings) {
     String key = SOURCE + ".each";
+    String method = method(each.method(), each.body() != null, key);
+    String url = settings.absolute(each.url(), key + ".url", route);
     RequestTemplate template =
-        new RequestTemplate(
-            method(each.method(), each.body() != null, key),
-            settings.absolute(each.url(), key + ".url", route),
-            Map.of(),
-            settings.headers(),
-            each.body());
+        new RequestTemplate(method, url, Map.of(), settings.headers(), each.body());
     List<String> primaryKey = route.config().primaryKey();
     boolean batched = each.batch() != null;
     if (batched != template.placeholders().contains(IdRequests.IDS)) {
@@ -141,13 +130,8 @@ public final class HttpSources {
     if (fields.isEmpty()) {
       throw route.error(key + ".url", "each needs {id} in its url or body");
     }
-    return new IdRequests(
-        settings.api(template, SOURCE, route, context),
-        template,
-        each,
-        fields,
-        primaryKey,
-        Spelling.json(route.zone()));
+    ApiClient api = settings.api(template, SOURCE, route, context);
+    return new IdRequests(api, template, each, fields, primaryKey, Spelling.json(route.zone()));
   }
 
   private RequestTemplate template(HttpConfig config, ApiSettings settings, String key) {
@@ -157,20 +141,16 @@ public final class HttpSources {
     if (pagesInBody && config.body() != null && !config.body().isObject()) {
       throw route.error(key + ".body", "with location: body, write the body as keys with values");
     }
-    return new RequestTemplate(
-        method(config.method(), config.body() != null || pagesInBody, key),
-        settings.absolute(config.url(), key + ".url", route),
-        config.params(),
-        settings.headers(),
-        config.body());
+    String method = method(config.method(), config.body() != null || pagesInBody, key);
+    String url = settings.absolute(config.url(), key + ".url", route);
+    return new RequestTemplate(method, url, config.params(), settings.headers(), config.body());
   }
 
   private String method(@Nullable String written, boolean hasBody, String key) {
     String method = requireNonNullElse(written, hasBody ? "POST" : "GET").toUpperCase(Locale.ROOT);
     if (!METHODS.contains(method)) {
-      throw route.error(
-          key + ".method",
-          "'" + written + "' is not a method for reading. " + Suggestions.nearest(method, METHODS));
+      String hint = Suggestions.nearest(method, METHODS);
+      throw route.error(key + ".method", "'" + written + "' is not a method for reading. " + hint);
     }
     return method;
   }
@@ -197,9 +177,8 @@ public final class HttpSources {
     if (name.startsWith(Placeholders.PARENT)) {
       return "needs parent: <route>, and belongs in that route's own request";
     }
-    return "is not a placeholder here. "
-        + Suggestions.nearest(name, known)
-        + " For braces that are text, put a space inside them.";
+    return "is not a placeholder here. %s For braces that are text, put a space inside them."
+        .formatted(Suggestions.nearest(name, known));
   }
 
   private Spelling spelling(HttpConfig config) {

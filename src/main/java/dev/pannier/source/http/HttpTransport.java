@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -28,16 +27,7 @@ import org.apache.hc.core5.util.Timeout;
 /**
  * One attempt of an {@link HttpCall}, through Camel HTTP. The body becomes its {@link HttpReply}.
  */
-public final class HttpTransport implements Processor {
-  private final RequestProducer producer;
-
-  private HttpTransport(RequestProducer producer) {
-    this.producer = producer;
-  }
-
-  public static HttpTransport in(CamelContext camel) throws Exception {
-    return new HttpTransport(RequestProducer.in(camel));
-  }
+public record HttpTransport(RequestProducer producer) implements Processor {
 
   @Override
   public void process(Exchange exchange) throws Exception {
@@ -56,18 +46,13 @@ public final class HttpTransport implements Processor {
     HttpUriRequestBase sent = prepare(request, timeout);
 
     ProxyRouting proxying = new ProxyRouting(call.terms().proxies().forAddress(request.url()));
+    RequestProducer.ReplyReader<HttpReply> reader =
+        response -> {
+          refuseProxyReply(proxying, call.name(), response.getCode());
+          return HttpReply.receive(call.name(), request.url(), response, call.terms().scratch());
+        };
     try {
-      HttpReply reply =
-          producer.send(
-              exchange,
-              sent,
-              proxying,
-              timeout,
-              response -> {
-                refuseProxyReply(proxying, call.name(), response.getCode());
-                return HttpReply.receive(
-                    call.name(), request.url(), response, call.terms().scratch());
-              });
+      HttpReply reply = producer.send(exchange, sent, proxying, timeout, reader);
       TransientFailure failure = TransientFailure.in(reply);
       if (failure != null) {
         reply.close();
@@ -78,11 +63,8 @@ public final class HttpTransport implements Processor {
     } catch (Failure | TransientFailure e) {
       throw e;
     } catch (TimeoutException e) {
-      throw new TransientFailure(
-          "timed out: no whole reply within the timeout of "
-              + Durations.format(timeout)
-              + way(proxying),
-          null);
+      String late = "timed out: no whole reply within the timeout of " + Durations.format(timeout);
+      throw new TransientFailure(late + way(proxying), null);
     } catch (IOException | RuntimeException e) {
       if (e instanceof SSLHandshakeException && e.getCause() instanceof CertificateException) {
         throw new Failure(
@@ -127,12 +109,10 @@ public final class HttpTransport implements Processor {
   private static void refuseProxyReply(ProxyRouting proxying, String name, int status) {
     if (status == HttpStatus.SC_PROXY_AUTHENTICATION_REQUIRED) {
       Proxies.Proxy proxy = proxying.proxy();
+      String variable = proxy == null ? "HTTP_PROXY or HTTPS_PROXY" : proxy.variable();
       throw new FatalFailure(
           "%s: HTTP 407 from %s. Give its login in %s, as http://user:password@host:port."
-              .formatted(
-                  name,
-                  proxying.name(),
-                  proxy == null ? "HTTP_PROXY or HTTPS_PROXY" : proxy.variable()));
+              .formatted(name, proxying.name(), variable));
     }
     if (proxying.isTunnelRefused()) {
       String refusal = "%s opens no tunnel (HTTP %d)".formatted(proxying.name(), status);

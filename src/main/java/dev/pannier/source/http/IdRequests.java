@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,13 +156,11 @@ record IdRequests(
               into.add(position, element);
             }
           });
-      IntStream.range(from, to)
-          .filter(position -> !answered.contains(position))
-          .forEach(
-              position ->
-                  into.fail(
-                      position,
-                      name() + ": the reply lacks this ID. Only 404 and 410 mean deleted."));
+      for (int position = from; position < to; position++) {
+        if (!answered.contains(position)) {
+          into.fail(position, name() + ": the reply lacks this ID. Only 404 and 410 mean deleted.");
+        }
+      }
     } catch (NotFoundFailure e) {
       if (to - from == 1) {
         into.gone(from);
@@ -186,9 +183,8 @@ record IdRequests(
                 field -> !element.isNull() && !asked.contains(idOf(element, field))));
     if (candidates.isEmpty()) {
       throw new Failure(
-          name()
-              + ": the reply holds a record whose id or primary_key was not asked for. Check"
-              + " each.url and each.data_selector.");
+          "%s: the reply holds a record whose id or primary_key was not asked for. Check each.url and each.data_selector."
+              .formatted(name()));
     }
     return candidates.get(0);
   }

@@ -53,10 +53,8 @@ record MorePagesDetector(Page page, boolean believesTotals) {
     return find(
         field -> {
           PagingFlag flag = PagingFlag.named(field.name());
-          return field.usual()
-              && flag != null
-              && flag.meansMore()
-              && Boolean.TRUE.equals(saysMore(field));
+          boolean plain = field.usual() && flag != null && flag.meansMore();
+          return plain && Boolean.TRUE.equals(saysMore(field));
         });
   }
 
@@ -121,21 +119,16 @@ record MorePagesDetector(Page page, boolean believesTotals) {
   /** A field that is just called `count` is as often the size of the page. */
   private boolean isCountedWhole() {
     return page.fields().stream()
-        .anyMatch(
-            field ->
-                field.isTotal()
-                    && !field.name().matches("(item)?count")
-                    && field.count() == page.received());
+        .filter(field -> field.isTotal() && !field.name().matches("(item)?count"))
+        .anyMatch(field -> field.count() == page.received());
   }
 
   /** Whether the reply only repeats a parameter of its request. */
   private boolean wasAskedFor(ReplyField field) {
     return !field.name().startsWith("next")
         && Parameter.allOf(page.request()).stream()
-            .anyMatch(
-                sent ->
-                    ReplyField.letters(sent.name()).equals(field.name())
-                        && sent.value().equals(field.value().asText()));
+            .filter(sent -> ReplyField.letters(sent.name()).equals(field.name()))
+            .anyMatch(sent -> sent.value().equals(field.value().asText()));
   }
 
   private static boolean isSet(JsonNode value) {

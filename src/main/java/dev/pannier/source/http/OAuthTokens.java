@@ -11,12 +11,11 @@ import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
 import dev.pannier.error.Secrets;
 import dev.pannier.io.Json;
+import dev.pannier.io.Times;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -115,7 +114,7 @@ final class OAuthTokens implements Credentials {
     Secrets.registerIssued(client, rotated);
 
     Duration life = Duration.ofSeconds(granted.path("expires_in").asInt(0));
-    Duration margin = Collections.min(List.of(life.dividedBy(5), LONGEST_MARGIN));
+    Duration margin = Times.min(life.dividedBy(5), LONGEST_MARGIN);
     renewAt = life.toSeconds() <= 0 ? Instant.MAX : asked.plus(life).minus(margin);
     return rotated.isEmpty() ? null : rotated;
   }
@@ -129,11 +128,9 @@ final class OAuthTokens implements Credentials {
     Map<String, String> headers = new HashMap<>(Map.of("Content-Type", Request.FORM));
     if (client.clientAuth() == Auth.OAuth2.ClientAuth.BASIC) {
       // RFC 6749, 2.3.1: each is form-encoded before the two are joined.
-      headers.put(
-          "Authorization",
-          Credentials.basic(
-              URLEncoder.encode(client.clientId(), UTF_8),
-              URLEncoder.encode(client.clientSecret(), UTF_8)));
+      String user = URLEncoder.encode(client.clientId(), UTF_8);
+      String password = URLEncoder.encode(client.clientSecret(), UTF_8);
+      headers.put("Authorization", Credentials.basic(user, password));
     } else {
       form.put("client_id", client.clientId()).put("client_secret", client.clientSecret());
     }

@@ -1,14 +1,11 @@
 package dev.pannier.source.http;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.pannier.config.Auth;
 import dev.pannier.error.SecretNames;
 import dev.pannier.error.Secrets;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +27,10 @@ final class OwnCredentials {
   /** Anything shorter turns up inside other values by chance. */
   private static final int DISTINCTIVE_LENGTH = 8;
 
-  private final Set<String> values;
+  private final List<String> values;
 
   private OwnCredentials(Stream<String> values) {
-    this.values =
-        values
-            .filter(value -> !NO_CREDENTIAL.matcher(value).matches())
-            .collect(toUnmodifiableSet());
+    this.values = values.filter(NO_CREDENTIAL.asMatchPredicate().negate()).toList();
   }
 
   static OwnCredentials of(Auth auth) {
@@ -49,11 +43,8 @@ final class OwnCredentials {
     Stream<Parameter> headers =
         request.headers().entrySet().stream()
             .map(header -> new Parameter(List.of(header.getKey()), header.getValue()));
-    Set<String> secretVariables =
-        environment.keySet().stream()
-            .filter(SecretNames::isSecret)
-            .map(environment::get)
-            .collect(toUnmodifiableSet());
+    List<String> secretVariables =
+        environment.keySet().stream().filter(SecretNames::isSecret).map(environment::get).toList();
     Stream<String> configured =
         Stream.concat(partsOf(request), headers)
             .filter(part -> isNamedAsCredential(part) || secretVariables.contains(part.value()))
@@ -121,10 +112,6 @@ final class OwnCredentials {
   private static Stream<Parameter> pairsIn(Parameter whole) {
     return PAIR.matcher(whole.value())
         .results()
-        .map(
-            pair ->
-                new Parameter(
-                    Stream.concat(whole.path().stream(), Stream.of(pair.group(1))).toList(),
-                    Urls.decode(pair.group(2))));
+        .map(pair -> whole.inner(pair.group(1), Urls.decode(pair.group(2))));
   }
 }

@@ -144,11 +144,10 @@ final class PageReader {
     if (hasMore != null) {
       Request next = hasMore ? paging.next(page) : null;
       if (hasMore && next == null) {
+        String option = paginator.common().hasMorePath() == null ? "is_last_path" : "has_more_path";
         throw new Failure(
             "%s: %s says that there are more pages, but the paginator finds no way to the next"
-                .formatted(
-                    pageName(),
-                    paginator.common().hasMorePath() == null ? "is_last_path" : "has_more_path"));
+                .formatted(pageName(), option));
       }
       return next;
     }
@@ -177,14 +176,12 @@ final class PageReader {
         config.paginator() == null
             ? "only a paginator can reach; set one"
             : "the paginator does not find; check its keys";
+    String otherwise =
+        pages == 1
+            ? "If there are none, set paginator: {type: single_page}."
+            : "If another field marks the end, name it as has_more_path or is_last_path.";
     throw new Failure(
         "%s: the reply's %s signals more pages, which %s. %s"
-            .formatted(
-                pageName(),
-                sign,
-                remedy,
-                pages == 1
-                    ? "If there are none, set paginator: {type: single_page}."
-                    : "If another field marks the end, name it as has_more_path or is_last_path."));
+            .formatted(pageName(), sign, remedy, otherwise));
   }
 }

@@ -15,18 +15,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How each kind of paginator finds the request for the next page. */
-final class Paging {
+record Paging(String name, Paginator paginator) {
   private static final Pattern LINK = Pattern.compile("<([^>]*)>((?:\"[^\"]*+\"|[^,\"<])*+)");
   private static final Pattern RELATION =
       Pattern.compile("(?i)\"[^\"]*+\"|;\\s*rel\\s*=\\s*(?:\"([^\"]*)\"|([^;\\s]+))");
-
-  private final String name;
-  private final Paginator paginator;
-
-  Paging(String name, Paginator paginator) {
-    this.name = name;
-    this.paginator = paginator;
-  }
 
   /** Whether Pannier itself counts its way through the pages. */
   boolean counts() {

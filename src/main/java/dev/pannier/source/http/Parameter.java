@@ -17,18 +17,24 @@ record Parameter(List<String> path, String value) {
     return path.isEmpty() ? "" : path.get(path.size() - 1);
   }
 
+  /** A value that is written under a name within this one. */
+  Parameter inner(String name, String innerValue) {
+    return new Parameter(extended(path, name), innerValue);
+  }
+
+  private static List<String> extended(List<String> path, String name) {
+    return Stream.concat(path.stream(), Stream.of(name)).toList();
+  }
+
   static List<Parameter> allOf(Request request) {
     return Stream.concat(inQuery(request.url()), inDocument(request.body())).toList();
   }
 
-  static Stream<Parameter> inQuery(URI url) {
+  private static Stream<Parameter> inQuery(URI url) {
     return Stream.ofNullable(url.getRawQuery())
         .flatMap(query -> Stream.of(query.split("&")))
-        .map(pair -> pair.split("=", 2))
-        .map(
-            pair ->
-                new Parameter(
-                    List.of(Urls.decode(pair[0])), pair.length == 1 ? "" : Urls.decode(pair[1])));
+        .map(pair -> (pair.contains("=") ? pair : pair + "=").split("=", 2))
+        .map(pair -> new Parameter(List.of(Urls.decode(pair[0])), Urls.decode(pair[1])));
   }
 
   static Stream<Parameter> inDocument(@Nullable JsonNode document) {
@@ -38,11 +44,7 @@ record Parameter(List<String> path, String value) {
   private static Stream<Parameter> leaves(List<String> path, JsonNode node) {
     if (node.isObject()) {
       return node.propertyStream()
-          .flatMap(
-              field ->
-                  leaves(
-                      Stream.concat(path.stream(), Stream.of(field.getKey())).toList(),
-                      field.getValue()));
+          .flatMap(field -> leaves(extended(path, field.getKey()), field.getValue()));
     }
     if (node.isArray()) {
       return node.valueStream().flatMap(element -> leaves(path, element));

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -74,11 +73,11 @@ final class PositionDetector {
   /** A segment of the path is named by the one before it, as in `/page/2`. */
   private static Set<Parameter> partsOf(Request request) {
     String[] segments = request.url().getPath().split("/", -1);
-    return Stream.concat(
-            IntStream.range(1, segments.length)
-                .mapToObj(at -> new Parameter(List.of(segments[at - 1]), segments[at])),
-            Parameter.allOf(request).stream())
-        .collect(toSet());
+    Set<Parameter> parts = new HashSet<>(Parameter.allOf(request));
+    for (int at = 1; at < segments.length; at++) {
+      parts.add(new Parameter(List.of(segments[at - 1]), segments[at]));
+    }
+    return parts;
   }
 
   /** Judges the values that lead on from a page, whose last record holds `lastValues`. */

@@ -2,10 +2,10 @@ package dev.pannier.source.http;
 
 import dev.pannier.config.RateLimit;
 import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Threads;
 import dev.pannier.source.CamelRoutes;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -18,17 +18,15 @@ final class RateLimiter {
   private final AtomicLong heldUntilNanos = new AtomicLong(System.nanoTime());
 
   RateLimiter(String name, @Nullable RateLimit limit, CamelRoutes routes) {
-    this.throttle =
+    throttle =
         limit == null
             ? null
-            : routes.sender(
-                CamelRoutes.Template.THROTTLE,
-                name,
-                Map.of(
-                    "requests",
-                    limit.requests(),
-                    "millis",
-                    limit.period().toMillis() * (100 + MARGIN_PERCENT) / 100));
+            : routes.sender(CamelRoutes.Template.THROTTLE, name, parameters(limit));
+  }
+
+  private static Map<String, Object> parameters(RateLimit limit) {
+    long millis = limit.period().toMillis() * (100 + MARGIN_PERCENT) / 100;
+    return Map.of("requests", limit.requests(), "millis", millis);
   }
 
   /** The server asked one request to wait, which holds for all that share its limit. */
@@ -40,12 +38,9 @@ final class RateLimiter {
   boolean awaitTurn() {
     boolean held = false;
     for (long left; (left = heldUntilNanos.get() - System.nanoTime()) > 0; held = true) {
-      try {
-        TimeUnit.NANOSECONDS.sleep(left);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new FatalFailure("stopped while waiting for an API's Retry-After");
-      }
+      Threads.sleep(
+          Duration.ofNanos(left),
+          stopped -> new FatalFailure("stopped while waiting for an API's Retry-After"));
     }
     if (throttle != null && throttle.send("turn").isFailed()) {
       throw new FatalFailure("stopped while waiting for a turn under rate_limit");

@@ -113,13 +113,10 @@ final class ReportedTotals {
                 || counts.values().stream()
                     .anyMatch(count -> count.latest == received && count.movement == 0));
     if (!larger.isEmpty() && !doubtful) {
+      String place = path == null ? "the reply's " + larger.get(0).getKey() : DECLARED;
       throw new Failure(
           "%s: %d record(s) came, but %s counts %d. Check the paginator, or ask for less at a time with incremental.step. If the count is not exact, set paginator.total_path: none."
-              .formatted(
-                  name,
-                  received,
-                  path == null ? "the reply's " + larger.get(0).getKey() : DECLARED,
-                  larger.get(0).getValue().lowest));
+              .formatted(name, received, place, larger.get(0).getValue().lowest));
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.pannier.source.http;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.io.Json;
@@ -10,6 +8,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,11 @@ record Request(String method, URI url, Map<String, String> headers, @Nullable Js
   }
 
   Request withParameter(String name, JsonNode value) {
-    List<String> values = Placeholders.elements(value).map(Placeholders::text).toList();
-    return at(Urls.withParameter(url, name, values));
+    return at(Urls.withParameter(url, name, texts(value)));
+  }
+
+  private static List<String> texts(JsonNode value) {
+    return Placeholders.elements(value).map(Placeholders::text).toList();
   }
 
   /** Sets a field of the body. A dotted name leads into objects, as in `variables.after`. */
@@ -65,15 +67,11 @@ record Request(String method, URI url, Map<String, String> headers, @Nullable Js
     if (!isForm(headers)) {
       return body.toString();
     }
-    return body.propertyStream()
-        .flatMap(
-            field ->
-                Placeholders.elements(field.getValue())
-                    .map(
-                        value ->
-                            Urls.encode(field.getKey())
-                                + "="
-                                + Urls.encode(Placeholders.text(value))))
-        .collect(joining("&"));
+    StringJoiner form = new StringJoiner("&");
+    for (Map.Entry<String, JsonNode> field : body.properties()) {
+      String name = Urls.encode(field.getKey());
+      texts(field.getValue()).forEach(text -> form.add(name + "=" + Urls.encode(text)));
+    }
+    return form.toString();
   }
 }

@@ -36,7 +36,7 @@ final class SharedApiState {
     String origin = Urls.origin(Urls.parse(client.tokenUrl()));
     ApiClient issuer =
         new ApiClient(
-            origin, Credentials.none(), OwnCredentials.of(client), null, unlimited, requests);
+            origin, Credentials.NONE, OwnCredentials.of(client), null, unlimited, requests);
     return tokens.computeIfAbsent(client, key -> new OAuthTokens(client, issuer));
   }
 }

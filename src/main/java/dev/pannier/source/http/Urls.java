@@ -21,10 +21,6 @@ final class Urls {
 
   private Urls() {}
 
-  static boolean isAbsolute(String url) {
-    return ABSOLUTE.matcher(url).lookingAt();
-  }
-
   /** Makes any text one segment of a path, or one name or value of a query. */
   static String encode(String text) {
     String encoded = URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("*", "%2A");
@@ -56,7 +52,7 @@ final class Urls {
 
   /** Where a link leads from a page. */
   static URI resolve(URI page, String link) {
-    if (isAbsolute(link)) {
+    if (ABSOLUTE.matcher(link).lookingAt()) {
       return parse(link);
     }
     if (link.startsWith("?")) {

@@ -3,6 +3,7 @@ package dev.pannier.source.jdbc;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.collect.Cursor;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.source.polled.Range;
 import dev.pannier.values.Spelling;
 import dev.pannier.values.Value;
@@ -14,8 +15,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Base64;
-import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns cursors and parents' values into what a database compares correctly with its columns. */
@@ -39,11 +38,9 @@ final class Bindings {
             case SQL_SERVER -> ZoneOffset.UTC;
             default -> database.zone();
           };
-      List<LocalDateTime> readings =
-          List.of(
-              LocalDateTime.ofInstant(end.instant(), database.zone()),
-              LocalDateTime.ofInstant(end.instant(), zoned));
-      return lower ? Collections.min(readings) : Collections.max(readings);
+      LocalDateTime plain = LocalDateTime.ofInstant(end.instant(), database.zone());
+      LocalDateTime shifted = LocalDateTime.ofInstant(end.instant(), zoned);
+      return lower ? Times.min(plain, shifted) : Times.max(plain, shifted);
     }
     JsonNode written = range.written(end);
     if (end.isTime() && range.format().equals("date")) {

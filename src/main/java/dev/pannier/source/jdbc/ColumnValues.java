@@ -1,5 +1,6 @@
 package dev.pannier.source.jdbc;
 
+import static java.time.temporal.ChronoField.YEAR;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -25,6 +26,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.Base64;
 import java.util.Map;
 import org.duckdb.DuckDBStruct;
@@ -188,26 +190,19 @@ final class ColumnValues {
   }
 
   private static String text(Object value) {
-    if (value instanceof OffsetDateTime time) {
-      return Math.abs(time.getYear()) > 200_000
-          ? infinity(time.getYear())
-          : time.toInstant().toString();
+    int year = value instanceof Temporal time && time.isSupported(YEAR) ? time.get(YEAR) : 0;
+    if (Math.abs(year) > 200_000) {
+      // Drivers give infinity as the furthest date that they can.
+      return year > 0 ? "infinity" : "-infinity";
+    } else if (value instanceof OffsetDateTime time) {
+      return time.toInstant().toString();
     } else if (value instanceof LocalDateTime time) {
-      return Math.abs(time.getYear()) > 200_000
-          ? infinity(time.getYear())
-          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
-    } else if (value instanceof LocalDate day && Math.abs(day.getYear()) > 200_000) {
-      return infinity(day.getYear());
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     } else if (value instanceof LocalTime time) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     } else if (value instanceof Timestamp time) {
       return text(time.toLocalDateTime());
     }
     return value.toString();
-  }
-
-  /** Drivers give infinity as the furthest date that they can. */
-  private static String infinity(int year) {
-    return year > 0 ? "infinity" : "-infinity";
   }
 }

@@ -2,15 +2,13 @@ package dev.pannier.source.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pannier.config.Route;
 import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Times;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.SourceContext;
 import dev.pannier.values.Durations;
 import dev.pannier.warehouse.MaskedErrors;
 import dev.pannier.warehouse.Session;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,20 +18,24 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Collections;
-import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A database that routes read: one of its own, or the warehouse. */
-final class DatabaseClient {
+record DatabaseClient(
+    SourceContext context,
+    CamelRoutes.Sender queries,
+    Address address,
+    ZoneId zone,
+    RouteColumns routeColumns) {
   private static final Logger LOG = LoggerFactory.getLogger(DatabaseClient.class);
   private static final Pattern FILE =
       Pattern.compile("(jdbc:(?:duckdb|sqlite):)(?!:memory:|md:|file:)([^;?]+)(.*)");
@@ -55,25 +57,6 @@ final class DatabaseClient {
    */
   record Address(
       @Nullable String url, @Nullable String user, @Nullable String password, Duration timeout) {}
-
-  private final SourceContext context;
-  private final CamelRoutes.Sender queries;
-  private final Address address;
-  private final ZoneId zone;
-  private final RouteColumns routeColumns;
-
-  DatabaseClient(
-      SourceContext context, Route route, Address address, ZoneId zone, RouteColumns routeColumns) {
-    this.queries = context.camel().sender(CamelRoutes.Template.QUERY, route);
-    this.context = context;
-    this.address = address;
-    this.zone = zone;
-    this.routeColumns = routeColumns;
-  }
-
-  ZoneId zone() {
-    return zone;
-  }
 
   /** Does the work in a transaction that is rolled back, so that reading changes nothing. */
   <T> T read(String name, Work<T> work) {
@@ -141,7 +124,7 @@ final class DatabaseClient {
   }
 
   private Duration socketLimit() {
-    return Collections.min(List.of(address.timeout().plus(SOCKET_MARGIN), LONGEST_SOCKET_LIMIT));
+    return Times.min(address.timeout().plus(SOCKET_MARGIN), LONGEST_SOCKET_LIMIT);
   }
 
   private static void rollBack(Connection connection) {
@@ -160,16 +143,12 @@ final class DatabaseClient {
   private boolean isWarehouseFile(String sourceUrl) {
     Path file = file(sourceUrl);
     Path warehouse = file(warehouseUrl());
-    try {
-      return file != null
-          && warehouse != null
-          && (file.equals(warehouse)
-              || (Files.exists(file)
-                  && Files.exists(warehouse)
-                  && Files.isSameFile(file, warehouse)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (file == null || warehouse == null) {
+      return false;
     }
+    return Files.exists(file) && Files.exists(warehouse)
+        ? Uncheck.getAsBoolean(() -> Files.isSameFile(file, warehouse))
+        : file.equals(warehouse);
   }
 
   private @Nullable Path file(String anyUrl) {

@@ -12,6 +12,7 @@ import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
 import dev.pannier.shape.Aliases;
+import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.Source;
 import dev.pannier.source.SourceContext;
 import dev.pannier.source.fanout.DetailFetcher;
@@ -59,11 +60,8 @@ public final class JdbcSources {
   public JdbcSources(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
-    this.routeColumns =
-        new RouteColumns(
-            route.cursorField(),
-            new Aliases(route.config().aliases(), List.of()),
-            Format1Values.of(route, context));
+    Aliases aliases = new Aliases(route.config().aliases(), List.of());
+    routeColumns = new RouteColumns(route.cursorField(), aliases, Format1Values.of(route, context));
   }
 
   /** The route's own source. A parent's source is asked for only to sample it. */
@@ -108,12 +106,8 @@ public final class JdbcSources {
     ZoneId zone = requireNonNullElse(config.timezone(), route.zone());
     DatabaseClient database;
     if (route.config().source() instanceof JdbcConfig own) {
-      Duration timeout =
-          firstSet(
-              config.timeout(),
-              sharedTimeout(config, key),
-              own.timeout(),
-              sharedTimeout(own, SOURCE));
+      Duration routeTimeout = firstSet(own.timeout(), sharedTimeout(own, SOURCE));
+      Duration timeout = firstSet(config.timeout(), sharedTimeout(config, key), routeTimeout);
       database =
           config.readsWarehouse()
               ? database(own, SOURCE, zone, timeout)
@@ -163,14 +157,12 @@ public final class JdbcSources {
       JdbcConfig config, String key, ZoneId zone, @Nullable Duration ownTimeout) {
     ConnectionConfig shared = connection(config, key);
     Duration timeout = firstSet(ownTimeout, sharedTimeout(config, key));
-    return new DatabaseClient(
-        context,
-        route,
+    DatabaseClient.Address address =
         shared == null
             ? new DatabaseClient.Address(config.url(), config.user(), config.password(), timeout)
-            : new DatabaseClient.Address(shared.url(), shared.user(), shared.password(), timeout),
-        zone,
-        routeColumns);
+            : new DatabaseClient.Address(shared.url(), shared.user(), shared.password(), timeout);
+    CamelRoutes.Sender queries = context.camel().sender(CamelRoutes.Template.QUERY, route);
+    return new DatabaseClient(context, queries, address, zone, routeColumns);
   }
 
   private static Duration firstSet(@Nullable Duration... timeouts) {

@@ -50,12 +50,11 @@ final class MariaDbFloats {
     String select = "select " + String.join(", ", selected) + " from ";
     String inner =
         "(" + keepingOrder(new QueryText(sql.text()).prepared("?", source.vendor())) + ")";
-    return new BoundSql(
+    String text =
         renamed
-            ? "with pannier_rows (%s) as %s %spannier_rows"
-                .formatted(String.join(", ", names), inner, select)
-            : select + inner + " pannier_rows",
-        sql.values());
+            ? "with pannier_rows (%s) as %s %s".formatted(String.join(", ", names), inner, select)
+            : select + inner + " ";
+    return new BoundSql(text + "pannier_rows", sql.values());
   }
 
   /** MariaDB ignores the order of a subquery that has no limit. */

@@ -64,11 +64,9 @@ final class ParentQueries implements DetailFetcher {
   public Spelling spelling() {
     Spelling known = spelling;
     if (known == null) {
-      known =
-          database.read(
-              name(),
-              source ->
-                  SourceColumn.spelling(source.columns(selection.from(source)), source.zone()));
+      List<SourceColumn> columns =
+          database.read(name(), source -> source.columns(selection.from(source)));
+      known = SourceColumn.spelling(columns, database.zone());
       spelling = known;
     }
     return known;
@@ -158,12 +156,10 @@ final class ParentQueries implements DetailFetcher {
         IntStream.range(0, parents.size())
             .mapToObj(position -> " when " + equal + " then " + position)
             .collect(joining());
+    String listed = String.join(", ", Collections.nCopies(parents.size(), markers.get(0)));
     String condition =
         names.size() == 1
-            ? names.get(0)
-                + " in ("
-                + String.join(", ", Collections.nCopies(parents.size(), markers.get(0)))
-                + ")"
+            ? names.get(0) + " in (" + listed + ")"
             : String.join(" or ", Collections.nCopies(parents.size(), "(" + equal + ")"));
     List<Object> once = parents.stream().flatMap(List::stream).toList();
     return new BoundSql(

@@ -1,6 +1,7 @@
 package dev.pannier.source.jdbc;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,11 +16,8 @@ record QueryText(String written) {
 
   /** The ends of the range, in the order that they stand. */
   List<String> parameters() {
-    return TOKEN
-        .matcher(written)
-        .results()
-        .flatMap(token -> Stream.ofNullable(token.group(2)))
-        .toList();
+    Stream<MatchResult> tokens = TOKEN.matcher(written).results();
+    return tokens.flatMap(token -> Stream.ofNullable(token.group(2))).toList();
   }
 
   /** The query for a prepared statement, with the marker in place of each end of the range. */

@@ -1,9 +1,9 @@
 package dev.pannier.source.jdbc;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.error.FatalFailure;
+import dev.pannier.io.Threads;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;
@@ -55,7 +55,7 @@ final class ReadTimeout {
               return reading.call();
             });
     startWaiting();
-    Thread reader = start("database-reader", outcome);
+    Thread reader = Threads.startDaemon("database-reader", outcome);
     try {
       while (true) {
         try {
@@ -75,14 +75,7 @@ final class ReadTimeout {
       Thread.currentThread().interrupt();
       throw new FatalFailure("stopped while reading the database");
     } catch (ExecutionException e) {
-      Throwable thrown = requireNonNull(e.getCause());
-      if (thrown instanceof SQLException refusal) {
-        throw refusal;
-      }
-      if (thrown instanceof Error error) {
-        throw error;
-      }
-      throw thrown instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+      throw Threads.rethrow(e.getCause(), SQLException.class);
     }
   }
 
@@ -128,7 +121,7 @@ final class ReadTimeout {
 
   /** Cancelling may block too, since it speaks to the same server. */
   private void cancel() {
-    start(
+    Threads.startDaemon(
         "database-canceller",
         () -> {
           for (Cancellation cancellation : cancellations) {
@@ -139,12 +132,5 @@ final class ReadTimeout {
             }
           }
         });
-  }
-
-  private static Thread start(String name, Runnable work) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
   }
 }

@@ -6,9 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.collect.Cursor;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.RangeUse;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,10 +46,9 @@ public sealed interface Selection {
                 ? BinaryCursor.bytes(cursor, binary)
                 : Bindings.inQuery(cursor, lower, range, source));
       }
-      if (values.isEmpty()) {
-        return new BoundSql(query.written(), values);
-      }
-      return new BoundSql(query.prepared(marker(values.get(0)), source.vendor()), values);
+      return values.isEmpty()
+          ? new BoundSql(query.written(), values)
+          : new BoundSql(query.prepared(marker(values.get(0)), source.vendor()), values);
     }
 
     /** SQL Server compares a rowversion with a number, but the others need bytes. */
@@ -112,9 +109,8 @@ public sealed interface Selection {
           key.isEmpty() && cursorField == null ? List.of() : source.columns(from);
       List<String> chosen = new ArrayList<>();
       for (String field : key) {
-        chosen.add(
-            source.quote(
-                SourceColumn.named(field, columns, source, name(), "primary_key").label()));
+        SourceColumn keyColumn = SourceColumn.named(field, columns, source, name(), "primary_key");
+        chosen.add(source.quote(keyColumn.label()));
       }
       String select =
           "select " + (key.isEmpty() ? "*" : String.join(", ", chosen)) + " from " + from;
@@ -159,11 +155,7 @@ public sealed interface Selection {
     private static byte[] lowestUncommitted(SourceConnection source) throws SQLException {
       // The snapshot that the rows come from must be taken after this answer.
       source.connection().rollback();
-      try (Statement statement = source.connection().createStatement();
-          ResultSet lowest = statement.executeQuery("select min_active_rowversion()")) {
-        lowest.next();
-        return lowest.getBytes(1);
-      }
+      return (byte[]) source.ask("select min_active_rowversion()");
     }
   }
 }

@@ -5,10 +5,8 @@ import dev.pannier.error.Suggestions;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -99,26 +98,13 @@ record SourceColumn(
       Kind elementKind =
           database.vendor() == Vendor.POSTGRESQL ? POSTGRESQL_ELEMENTS.get(typeName) : null;
       int precision = kind == Kind.BINARY_CURSOR ? result.getPrecision(column) : 0;
-      SourceColumn element =
-          elementKind == null
-              ? null
-              : new SourceColumn(
-                  label,
-                  name,
-                  elementKind,
-                  declared(elementKind, result, column, database),
-                  typeName,
-                  0,
-                  null);
-      columns.add(
-          new SourceColumn(
-              label,
-              name,
-              kind,
-              declared(kind, result, column, database),
-              typeName,
-              precision,
-              element));
+      SourceColumn element = null;
+      if (elementKind != null) {
+        ColumnType elementType = declared(elementKind, result, column, database);
+        element = new SourceColumn(label, name, elementKind, elementType, typeName, 0, null);
+      }
+      ColumnType declared = declared(kind, result, column, database);
+      columns.add(new SourceColumn(label, name, kind, declared, typeName, precision, element));
     }
     return columns;
   }
@@ -145,19 +131,17 @@ record SourceColumn(
       String source,
       String option) {
     RouteColumns route = database.routeColumns();
-    return columns.stream()
-        .filter(column -> route.closeness(written, column.name) > 0)
-        .max(Comparator.comparing(column -> route.closeness(written, column.name)))
-        .orElseThrow(
-            () ->
-                new FatalFailure(
-                    "%s has no column '%s', which %s names. If it has a new name, set aliases. %s"
-                        .formatted(
-                            source,
-                            written,
-                            option,
-                            Suggestions.nearest(
-                                written, columns.stream().map(SourceColumn::name).toList()))));
+    Optional<SourceColumn> closest =
+        columns.stream()
+            .filter(column -> route.closeness(written, column.name) > 0)
+            .max(Comparator.comparing(column -> route.closeness(written, column.name)));
+    if (closest.isPresent()) {
+      return closest.get();
+    }
+    String hint = Suggestions.nearest(written, columns.stream().map(SourceColumn::name).toList());
+    throw new FatalFailure(
+        "%s has no column '%s', which %s names. If it has a new name, set aliases. %s"
+            .formatted(source, written, option, hint));
   }
 
   private static Kind kind(String typeName, ResultSetMetaData result, int column, Vendor vendor)
@@ -211,7 +195,8 @@ record SourceColumn(
       case FLAG -> ColumnType.BOOLEAN;
       case WHOLE -> ColumnType.BIGINT;
       case DECIMAL -> decimal(result.getPrecision(column), result.getScale(column));
-      case MONEY -> decimal(19, moneyScale(database));
+      // The digits after the point depend on the server's currency.
+      case MONEY -> decimal(19, (Integer) database.ask("select scale(1::money::numeric)"));
       case FLOATING, ROUNDED_FLOAT -> ColumnType.DOUBLE;
       case BINARY_CURSOR ->
           decimal(
@@ -229,14 +214,5 @@ record SourceColumn(
     boolean fits =
         precision > 0 && precision <= ColumnType.MAX_PRECISION && scale >= 0 && scale <= precision;
     return fits ? ColumnType.decimal(precision, scale) : null;
-  }
-
-  /** The digits after the point depend on the server's currency. */
-  private static int moneyScale(SourceConnection database) throws SQLException {
-    try (Statement statement = database.connection().createStatement();
-        ResultSet scale = statement.executeQuery("select scale(1::money::numeric)")) {
-      scale.next();
-      return scale.getInt(1);
-    }
   }
 }

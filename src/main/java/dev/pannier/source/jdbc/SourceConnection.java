@@ -1,5 +1,6 @@
 package dev.pannier.source.jdbc;
 
+import dev.pannier.io.Threads;
 import dev.pannier.source.CamelRoutes;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -7,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -45,11 +47,25 @@ record SourceConnection(
   void query(BoundSql sql, int skipped, RowReader reader) throws SQLException {
     List<SourceColumn> described = vendor == Vendor.MARIADB ? describe(sql.text()) : List.of();
     List<Integer> floats = MariaDbFloats.positionsIn(described);
-    new SourceQuery(
-            this,
-            floats.isEmpty() ? sql : MariaDbFloats.withExactValues(sql, described, this),
-            result -> reader.read(new SourceRows(result, this, skipped, floats)))
-        .run();
+    BoundSql exact = floats.isEmpty() ? sql : MariaDbFloats.withExactValues(sql, described, this);
+    run(exact, result -> reader.read(new SourceRows(result, this, skipped, floats)));
+  }
+
+  /** Returns once the reader has, and throws what it or the database threw. */
+  private void run(BoundSql sql, SourceQuery.ResultReader reader) throws SQLException {
+    Exception failure = queries.send(new SourceQuery(this, sql, reader)).getException();
+    if (failure != null) {
+      throw Threads.rethrow(failure, SQLException.class);
+    }
+  }
+
+  /** The one value of a statement about the server. */
+  Object ask(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet answer = statement.executeQuery(sql)) {
+      answer.next();
+      return answer.getObject(1);
+    }
   }
 
   /** The columns of a statement that is not run, or none if the database cannot tell. */
@@ -64,11 +80,8 @@ record SourceConnection(
   /** The columns of a table, or of a query in parentheses. */
   List<SourceColumn> columns(String from) throws SQLException {
     List<SourceColumn> columns = new ArrayList<>();
-    new SourceQuery(
-            this,
-            new BoundSql("select * from " + from + " t where 1 = 0", List.of()),
-            result -> columns.addAll(SourceColumn.allOf(result.getMetaData(), this)))
-        .run();
+    BoundSql noRows = new BoundSql("select * from " + from + " t where 1 = 0", List.of());
+    run(noRows, result -> columns.addAll(SourceColumn.allOf(result.getMetaData(), this)));
     return columns;
   }
 

@@ -11,15 +11,4 @@ public record SourceQuery(SourceConnection source, BoundSql sql, ResultReader re
   interface ResultReader {
     void read(ResultSet result) throws SQLException;
   }
-
-  /** Returns once the reader has, and throws what it or the database threw. */
-  void run() throws SQLException {
-    Exception failure = source.queries().send(this).getException();
-    if (failure instanceof SQLException refused) {
-      throw refused;
-    }
-    if (failure != null) {
-      throw failure instanceof RuntimeException known ? known : new IllegalStateException(failure);
-    }
-  }
 }

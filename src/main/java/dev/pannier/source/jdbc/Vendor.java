@@ -36,15 +36,10 @@ enum Vendor {
 
   /** Of these drivers, only PostgreSQL's would wait for a login without end. */
   Map<String, String> properties(Duration socketLimit) {
+    String seconds = Long.toString(socketLimit.toSeconds());
     return switch (this) {
       case POSTGRESQL ->
-          Map.of(
-              "ApplicationName",
-              "pannier",
-              "tcpKeepAlive",
-              "true",
-              "socketTimeout",
-              Long.toString(socketLimit.toSeconds()));
+          Map.of("ApplicationName", "pannier", "tcpKeepAlive", "true", "socketTimeout", seconds);
       case DUCKDB -> Map.of("jdbc_stream_results", "true", "autoinstall_known_extensions", "false");
       // The driver would otherwise make a 2 in tinyint(1) true, and a year a date.
       case MARIADB -> Map.of("tinyInt1isBit", "false", "yearIsDateType", "false");
