@@ -85,7 +85,7 @@ public final class FileCollector {
     try {
       route.accept(attempt);
     } finally {
-      attempt.close();
+      attempt.reading.close();
     }
     if (attempt.fatal != null) {
       throw attempt.fatal;
@@ -99,7 +99,7 @@ public final class FileCollector {
   /** The steps of `FolderRoutes` for one file. */
   public final class Attempt {
     private final PendingFile file;
-    private @Nullable FileExtract opened;
+    private final FileExtract reading;
     private @Nullable Path placeInArchive;
     private @Nullable RuntimeException fatal;
     private boolean ended;
@@ -107,20 +107,21 @@ public final class FileCollector {
 
     private Attempt(PendingFile file) {
       this.file = file;
+      this.reading = new FileExtract(collector, folder, file, spelling);
     }
 
     /** Begins the file's extract, and returns its batches: none if it was loaded before. */
     public Iterator<List<Entry>> open() throws IOException {
       folder.checkReadable(file);
       Instant date = folder.dateOf(file.name(), file.givenDate());
-      opened = new FileExtract(collector, folder, file, date, spelling);
+      FileChecksum checksum = reading.begin(date);
       FileStore.Loaded namesake = duplicates.namesake(file);
-      Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, opened.checksum());
+      Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, checksum);
       if (skip.isPresent()) {
-        return opened.skip(skip.get());
+        return reading.skip(skip.get());
       }
       if (namesake != null) {
-        duplicates.checkGrowth(file, namesake, date, opened.extract());
+        duplicates.checkGrowth(file, namesake, date, reading.extract());
       }
       List<FileStore.Loaded> later = late.filesAfter(file, date);
       if (!later.isEmpty()
@@ -129,14 +130,14 @@ public final class FileCollector {
         String message =
             "%s is not read again, since the later %s holds every record."
                 .formatted(file.name(), later.get(0).name());
-        return opened.skip(new DuplicateFiles.Skip(message, false));
+        return reading.skip(new DuplicateFiles.Skip(message, false));
       }
-      late.guard(file, date, later, opened.extract());
-      return opened.read();
+      late.guard(file, date, later, reading.extract());
+      return reading.read();
     }
 
     public void add(List<Entry> batch) {
-      requireNonNull(opened).extract().add(batch);
+      reading.extract().add(batch);
     }
 
     /**
@@ -144,7 +145,7 @@ public final class FileCollector {
      * a kill leaves in the folder is then still known to be the older.
      */
     public void commit() throws Exception {
-      FileExtract reading = requireNonNull(opened);
+
       List<FailedFiles.Move> overtaken = new ArrayList<>();
       if (file.origin() == Origin.FOLDER && !reading.isSkipped()) {
         guarded.forEach(
@@ -163,7 +164,7 @@ public final class FileCollector {
               : archive.placeInArchive(file.fileName());
       spelling = reading.commit(folder.relative(place));
       late.noteLoaded(extract.datedAt());
-      close();
+      reading.close();
       for (FailedFiles.Move move : overtaken) {
         report.note(
             "%s goes to failed/, since the later %s was good."
@@ -200,7 +201,7 @@ public final class FileCollector {
     /** Deals with a file that was not committed, according to who is at fault. */
     public void fail(Throwable thrown) {
       try {
-        close();
+        reading.close();
         blame(thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown);
         ended = true;
       } catch (RuntimeException e) {
@@ -225,13 +226,6 @@ public final class FileCollector {
         failed.refuse(file, named(file.name(), cause));
       } else {
         throw named(file.name(), cause);
-      }
-    }
-
-    private void close() {
-      if (opened != null) {
-        opened.close();
-        opened = null;
       }
     }
   }

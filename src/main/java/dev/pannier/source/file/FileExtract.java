@@ -1,8 +1,11 @@
 package dev.pannier.source.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ExtractPlan;
+import dev.pannier.config.ExtractMode;
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.file.DataFile;
 import dev.pannier.io.ReadAhead;
@@ -26,46 +29,37 @@ final class FileExtract implements AutoCloseable {
   /** The file is still being written. */
   static final class StillChanging extends Exception {}
 
-  private final RunReport report;
+  private final Collector collector;
   private final DropFolder folder;
   private final PendingFile pending;
   private final Spelling earlier;
   private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
-  private final Extract extract;
-  private final FileChecksum checksum;
+  private @Nullable FileChecksum checksum;
+  private @Nullable Extract extract;
   private @Nullable DataFile data;
   private @Nullable ReadAhead<Entry> batches;
   private volatile @Nullable Spelling spelling;
   private DuplicateFiles.@Nullable Skip skip;
 
-  FileExtract(
-      Collector collector,
-      DropFolder folder,
-      PendingFile pending,
-      @Nullable Instant datedAt,
-      Spelling earlier)
-      throws IOException {
-    this.report = collector.report();
+  FileExtract(Collector collector, DropFolder folder, PendingFile pending, Spelling earlier) {
+    this.collector = collector;
     this.folder = folder;
     this.pending = pending;
     this.earlier = earlier;
+  }
+
+  /** Opens the file and begins its extract, and returns the checksum that is under way. */
+  FileChecksum begin(@Nullable Instant datedAt) throws IOException {
     checksum = FileChecksum.start(pending.file().path());
+    ExtractMode mode = collector.route().extract();
     extract =
         collector.begin(
-            new ExtractPlan(
-                pending.name(),
-                ExtractKind.FILE,
-                collector.route().extract(),
-                datedAt,
-                this::spelling));
+            new ExtractPlan(pending.name(), ExtractKind.FILE, mode, datedAt, this::spelling));
+    return checksum;
   }
 
   Extract extract() {
-    return extract;
-  }
-
-  FileChecksum checksum() {
-    return checksum;
+    return requireNonNull(extract);
   }
 
   /** Reads nothing: the file is only noted as loaded. */
@@ -90,7 +84,7 @@ final class FileExtract implements AutoCloseable {
     return new DataFile(
         pending.file().path(),
         pending.name(),
-        folder.readContexts().after(earlier, extract.datedAt(), extract.aliases(), listener));
+        folder.readContexts().after(earlier, extract().datedAt(), extract().aliases(), listener));
   }
 
   /** Commits the extract, and returns the spelling that the route's next file inherits. */
@@ -99,23 +93,20 @@ final class FileExtract implements AutoCloseable {
       batches.finish();
     }
     ListedFile file = pending.file();
-    extract
-        .file()
-        .record(
-            new FileFacts(
-                checksum.await(),
-                file.size(),
-                file.lastChange(),
-                pending.arrivedAt(),
-                archivedAs,
-                data == null ? null : data.lineEnd()));
+    String sha256 = requireNonNull(checksum).await();
+    Boolean lineEnd = data == null ? null : data.lineEnd();
+    FileFacts facts =
+        new FileFacts(
+            sha256, file.size(), file.lastChange(), pending.arrivedAt(), archivedAs, lineEnd);
+    extract().file().record(facts);
     if (!folder.storage().isUnchanged(file)) {
       throw new StillChanging();
     }
     if (skip != null) {
-      extract.file().repeats();
+      extract().file().repeats();
     }
-    extract.commit();
+    extract().commit();
+    RunReport report = collector.report();
     if (skip == null) {
       remarks.forEach(
           remark -> report.note(pending.name() + ":" + remark.line() + ": " + remark.text() + "."));
@@ -139,10 +130,14 @@ final class FileExtract implements AutoCloseable {
 
   @Override
   public void close() {
-    checksum.close();
+    if (checksum != null) {
+      checksum.close();
+    }
     if (batches != null) {
       batches.close();
     }
-    extract.close();
+    if (extract != null) {
+      extract.close();
+    }
   }
 }
