@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which rows and columns a query reads. */
-public sealed interface Selection {
+sealed interface Selection {
   String name();
 
   RangeUse rangeUse();
