@@ -164,7 +164,9 @@ class ArchitectureTest {
             "..pannier.state..",
             "..pannier.status..",
             "..pannier.values..",
-            "..pannier.record..")
+            "..pannier.record..",
+            "..pannier.error..",
+            "dev.pannier.io")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.camel..")
