@@ -45,10 +45,8 @@ public record ConnectionConfig(
     if (connection == null) {
       throw route.error(
           key + ".connection",
-          "config/pannier.yaml has no connection '"
-              + name
-              + "'. "
-              + Suggestions.nearest(name, all.keySet()));
+          "config/pannier.yaml has no connection '%s'. %s"
+              .formatted(name, Suggestions.nearest(name, all.keySet())));
     }
     return connection;
   }

@@ -117,17 +117,15 @@ public record Project(
   }
 
   private static List<String> routeFiles(Path folder, String pattern) {
-    if (!Files.isDirectory(folder.resolve("routes"))) {
+    Path routes = folder.resolve("routes");
+    if (!Files.isDirectory(routes)) {
       return List.of();
     }
-    try (Stream<Path> files = Files.list(folder.resolve("routes"))) {
-      return files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> name.matches(pattern))
-          .sorted()
-          .toList();
+    try (Stream<Path> files = Files.list(routes)) {
+      Stream<String> names = files.map(file -> file.getFileName().toString());
+      return names.filter(name -> name.matches(pattern)).sorted().toList();
     } catch (IOException e) {
-      throw new UsageFailure("cannot list " + folder.resolve("routes") + ": " + e);
+      throw new UsageFailure("cannot list " + routes + ": " + e);
     }
   }
 
@@ -188,17 +186,11 @@ public record Project(
   }
 
   private static <T> T named(String kind, String name, List<T> all, Function<T, String> nameOf) {
-    return all.stream()
-        .filter(each -> nameOf.apply(each).equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new UsageFailure(
-                    "there is no "
-                        + kind
-                        + " '"
-                        + name
-                        + "'. "
-                        + Suggestions.nearest(name, all.stream().map(nameOf).toList())));
+    List<String> names = all.stream().map(nameOf).toList();
+    if (!names.contains(name)) {
+      throw new UsageFailure(
+          "there is no %s '%s'. %s".formatted(kind, name, Suggestions.nearest(name, names)));
+    }
+    return all.get(names.indexOf(name));
   }
 }

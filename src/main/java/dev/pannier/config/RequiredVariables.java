@@ -36,12 +36,9 @@ public final class RequiredVariables {
 
   /** Where the routes' files are archived. */
   public RequiredVariables folders(List<Route> routes) {
-    for (Route route : routes) {
-      within(
-          route.name(),
-          variable ->
-              Stream.of("dir", "include", "archive")
-                  .anyMatch(key -> variable.isUnder("source", "file", key)));
+    for (String key : List.of("dir", "include", "archive")) {
+      routes.forEach(
+          route -> within(route.name(), variable -> variable.isUnder("source", "file", key)));
     }
     return this;
   }
@@ -105,17 +102,9 @@ public final class RequiredVariables {
         Stream.concat(
                 Stream.ofNullable(route.deletes().keys()),
                 Stream.ofNullable(route.deletes().feed()))
-            .flatMap(
-                list ->
-                    Stream.concat(Stream.ofNullable(list.http()), Stream.ofNullable(list.jdbc())));
+            .flatMap(list -> Stream.ofNullable(list.http() != null ? list.http() : list.jdbc()));
     return Stream.concat(Stream.of(route.config().source()), lists)
-        .flatMap(
-            source ->
-                source instanceof HttpConfig http
-                    ? Stream.ofNullable(http.connection())
-                    : source instanceof JdbcConfig jdbc
-                        ? Stream.ofNullable(jdbc.connection())
-                        : Stream.empty());
+        .flatMap(source -> Stream.ofNullable(source.connection()));
   }
 
   /** A lookup ties both ways, since a dimension's new keys are resolved again in its facts. */

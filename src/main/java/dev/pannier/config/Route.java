@@ -37,12 +37,9 @@ public record Route(
         config.targets().isEmpty() ? Map.of(name, TargetConfig.DEFAULT) : config.targets();
     for (Map.Entry<String, TargetConfig> entry : written.entrySet()) {
       try {
+        Strategy strategy = strategy(config, extract, entry.getValue());
         Target target =
-            new Target(
-                name,
-                TableName.parse(entry.getKey()),
-                strategy(config, extract, entry.getValue()),
-                entry.getValue());
+            new Target(name, TableName.parse(entry.getKey()), strategy, entry.getValue());
         check(config, target);
         targets.add(target);
       } catch (IllegalArgumentException e) {
@@ -50,13 +47,8 @@ public record Route(
             List.of("targets", entry.getKey(), "strategy"), String.valueOf(e.getMessage()));
       }
     }
-    return new Route(
-        name,
-        config,
-        extract,
-        requireNonNullElse(config.source().timezone(), settings.timezone()),
-        List.copyOf(targets),
-        file);
+    ZoneId zone = requireNonNullElse(config.source().timezone(), settings.timezone());
+    return new Route(name, config, extract, zone, List.copyOf(targets), file);
   }
 
   private static Strategy strategy(RouteConfig route, ExtractMode extract, TargetConfig target) {
@@ -82,14 +74,11 @@ public record Route(
 
   private static void check(RouteConfig route, Target target) {
     Strategy stated = target.config().strategy();
-    if (route.primaryKey().isEmpty()
-        && (target.strategy().needsKey() || target.config().surrogateKey() != null)) {
+    boolean hasSurrogateKey = target.config().surrogateKey() != null;
+    if (route.primaryKey().isEmpty() && (target.strategy().needsKey() || hasSurrogateKey)) {
+      String need = hasSurrogateKey ? "surrogate_key" : "strategy " + target.strategy().written();
       throw new IllegalArgumentException(
-          target.name()
-              + " needs the route to have a primary_key, for its "
-              + (target.config().surrogateKey() != null
-                  ? "surrogate_key"
-                  : "strategy " + target.strategy().written()));
+          target.name() + " needs the route to have a primary_key, for its " + need);
     }
     if (route.source() instanceof FileConfig
         && stated != null
@@ -97,10 +86,8 @@ public record Route(
         && route.extract() == null
         && route.deletes() == null) {
       throw new IllegalArgumentException(
-          "strategy "
-              + stated.written()
-              + " must know what a record's absence from a file means. Add extract: full if each"
-              + " file holds every record, extract: delta if it holds only some, or deletes.");
+          "strategy %s must know what a record's absence from a file means. Add extract: full if each file holds every record, extract: delta if it holds only some, or deletes."
+              .formatted(stated.written()));
     }
   }
 
@@ -142,11 +129,8 @@ public record Route(
 
   /** The routes that must have run before this one: its parent, and those under `after`. */
   public List<String> prerequisites() {
-    Parent parent = config.parent();
-    return Stream.concat(
-            parent == null ? Stream.empty() : Stream.of(parent.route()), config.after().stream())
-        .distinct()
-        .toList();
+    Stream<String> parent = Stream.ofNullable(config.parent()).map(Parent::route);
+    return Stream.concat(parent, config.after().stream()).distinct().toList();
   }
 
   /** A configuration error at a key of this route's file. */

@@ -51,13 +51,10 @@ public record RouteConfig(
               !others.isEmpty(),
               "aliases",
               "aliases gives '" + field + "' no other name; write it like {city: [town]}");
-          Stream.concat(Stream.of(field), others.stream())
-              .forEach(
-                  name ->
-                      InvalidKey.unless(
-                          named.add(name),
-                          "aliases",
-                          "aliases names '" + name + "' twice; a name can mean only one field"));
+          for (String name : Stream.concat(Stream.of(field), others.stream()).toList()) {
+            String twice = "aliases names '" + name + "' twice; a name can mean only one field";
+            InvalidKey.unless(named.add(name), "aliases", twice);
+          }
         });
     InvalidKey.unless(
         extract != ExtractMode.PARTITION || !partitionBy.isEmpty(),

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Checks what routes and targets say about each other, and orders them by it. */
@@ -23,13 +24,8 @@ final class RouteGraph {
     for (Route route : all) {
       Route twin = byPsa.put(psa(route), route);
       if (twin != null) {
-        throw route.error(
-            "",
-            "this route and '"
-                + twin.name()
-                + "' would share "
-                + route.psa()
-                + "; rename one file");
+        String problem = "this route and '%s' would share %s; rename one file";
+        throw route.error("", problem.formatted(twin.name(), route.psa()));
       }
       routes.put(route.name(), route);
       for (Target target : route.targets()) {
@@ -37,11 +33,8 @@ final class RouteGraph {
         if (other != null) {
           throw route.error(
               "targets." + target.name(),
-              "the route '"
-                  + other.route()
-                  + "' loads "
-                  + target.name()
-                  + " too. Give each its own table, and join them in a view or a summary route.");
+              "the route '%s' loads %s too. Give each its own table, and join them in a view or a summary route."
+                  .formatted(other.route(), target.name()));
         }
       }
     }
@@ -67,10 +60,8 @@ final class RouteGraph {
               || ours.include().equals(theirs.include()))) {
         throw route.error(
             "source.file.dir",
-            "the route '"
-                + other.name()
-                + "' would take the same files. Give each route its own dir or include, or one"
-                + " route several targets.");
+            "the route '%s' would take the same files. Give each route its own dir or include, or one route several targets."
+                .formatted(other.name()));
       }
     }
     for (Target target : route.targets()) {
@@ -109,11 +100,9 @@ final class RouteGraph {
   private void checkLookup(Lookup lookup) {
     Target dimension = targets.get(TableName.parse(lookup.target()).toString());
     if (dimension == null) {
+      String nearest = Suggestions.nearest(lookup.target(), targets.keySet());
       throw new IllegalArgumentException(
-          "there is no target '"
-              + lookup.target()
-              + "'. "
-              + Suggestions.nearest(lookup.target(), targets.keySet()));
+          "there is no target '" + lookup.target() + "'. " + nearest);
     }
     if (dimension.config().surrogateKey() == null) {
       throw new IllegalArgumentException(
@@ -126,20 +115,17 @@ final class RouteGraph {
   }
 
   List<Target> targetsInOrder() {
-    return Dependencies.order(
-            targets.keySet(),
-            name -> target(name).dimensions(),
-            cycle -> {
-              throw route(target(cycle.get(0)).route())
-                  .error(
-                      "targets." + cycle.get(0) + ".lookups",
-                      "the lookups form a cycle: "
-                          + String.join(" → ", cycle)
-                          + ". Remove one of them.");
-            })
-        .stream()
-        .map(this::target)
-        .toList();
+    Consumer<List<String>> refuse =
+        cycle -> {
+          String problem =
+              "the lookups form a cycle: %s. Remove one of them."
+                  .formatted(String.join(" → ", cycle));
+          throw route(target(cycle.get(0)).route())
+              .error("targets." + cycle.get(0) + ".lookups", problem);
+        };
+    List<String> names =
+        Dependencies.order(targets.keySet(), name -> target(name).dimensions(), refuse);
+    return names.stream().map(this::target).toList();
   }
 
   /**
@@ -158,20 +144,15 @@ final class RouteGraph {
         }
       }
     }
-    return Dependencies.order(
-            routes.keySet(),
-            needed,
-            cycle -> {
-              Route first = route(cycle.get(0));
-              throw first.error(
-                  first.config().after().contains(cycle.get(1)) ? "after" : "parent",
-                  "the routes form a cycle: "
-                      + String.join(" → ", cycle)
-                      + ". Remove one after or parent.");
-            })
-        .stream()
-        .map(this::route)
-        .toList();
+    Consumer<List<String>> refuse =
+        cycle -> {
+          Route first = route(cycle.get(0));
+          throw first.error(
+              first.config().after().contains(cycle.get(1)) ? "after" : "parent",
+              "the routes form a cycle: %s. Remove one after or parent."
+                  .formatted(String.join(" → ", cycle)));
+        };
+    return Dependencies.order(routes.keySet(), needed, refuse).stream().map(this::route).toList();
   }
 
   private Route route(String name) {

@@ -18,4 +18,9 @@ public sealed interface SourceConfig
   default boolean mayRespell() {
     return this instanceof FileConfig;
   }
+
+  /** The name of its connection in the settings, if it has one. */
+  default @Nullable String connection() {
+    return null;
+  }
 }

@@ -45,14 +45,11 @@ public final class SqlIdentifiers {
   }
 
   public static Set<String> inRules(TargetConfig config) {
-    return Stream.of(
-            config.derive().values().stream(),
-            config.check().stream(),
-            Stream.ofNullable(config.where()),
-            Stream.ofNullable(config.require()))
-        .flatMap(Function.identity())
-        .flatMap(sql -> in(sql).stream())
-        .collect(Collectors.toSet());
+    Set<String> names = new HashSet<>(in(config.where()));
+    names.addAll(in(config.require()));
+    config.derive().values().forEach(sql -> names.addAll(in(sql)));
+    config.check().forEach(sql -> names.addAll(in(sql)));
+    return names;
   }
 
   /** Those of {@link #inRules}, and the names of what the target's lookups read. */
@@ -73,14 +70,10 @@ public final class SqlIdentifiers {
     if (in(sql).contains("select")) {
       return sql;
     }
+    Function<MatchResult, Optional<String>> column =
+        word -> identifier(word).filter(name -> isColumn(sql, word)).flatMap(replacement);
     return WORD.matcher(sql)
-        .replaceAll(
-            word ->
-                Matcher.quoteReplacement(
-                    identifier(word)
-                        .filter(name -> isColumn(sql, word))
-                        .flatMap(replacement)
-                        .orElse(word.group())));
+        .replaceAll(word -> Matcher.quoteReplacement(column.apply(word).orElse(word.group())));
   }
 
   private static boolean isColumn(String sql, MatchResult word) {

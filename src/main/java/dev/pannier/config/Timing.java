@@ -29,10 +29,8 @@ public sealed interface Timing permits Timing.Every, Cron {
     }
     if (!written.matches("\\d.*")) {
       throw new IllegalArgumentException(
-          "'"
-              + text
-              + "' is no schedule; write an interval such as 15m or 1d, or cron such as \"0 6 * *"
-              + " *\"");
+          "'%s' is no schedule; write an interval such as 15m or 1d, or cron such as \"0 6 * * *\""
+              .formatted(text));
     }
     Duration interval = Durations.parse(written);
     if (interval.isZero()) {

@@ -7,6 +7,7 @@ import dev.pannier.config.bind.WrittenValue;
 import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.Suggestions;
 import dev.pannier.error.UsageFailure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,27 +23,18 @@ public record UnsetVariable(
     String name, @Nullable String route, List<String> keys, String message) {
 
   static List<UnsetVariable> in(YamlFile file, @Nullable String route, Variables variables) {
-    return WrittenValue.allUnder(file.root())
-        .flatMap(
-            value ->
-                variables.unsetIn(value.text()).stream()
-                    .map(
-                        name ->
-                            new UnsetVariable(
-                                name, route, value.keys(), message(name, file, value, variables))))
-        .toList();
-  }
-
-  private static String message(
-      String name, YamlFile file, WrittenValue value, Variables variables) {
-    String problem =
-        "%s: the environment variable %s is not set. %sSet it, put it in .env, or write ${%s:-default}."
-            .formatted(
-                String.join(".", value.keys()),
-                name,
-                Suggestions.hint(name, variables.environment().keySet()),
-                name);
-    return String.valueOf(file.error(value.node(), problem).getMessage());
+    List<UnsetVariable> unset = new ArrayList<>();
+    for (WrittenValue value : WrittenValue.allUnder(file.root()).toList()) {
+      for (String name : variables.unsetIn(value.text())) {
+        String hint = Suggestions.hint(name, variables.environment().keySet());
+        String problem =
+            "%s: the environment variable %s is not set. %sSet it, put it in .env, or write ${%2$s:-default}."
+                .formatted(String.join(".", value.keys()), name, hint);
+        String message = String.valueOf(file.error(value.node(), problem).getMessage());
+        unset.add(new UnsetVariable(name, route, value.keys(), message));
+      }
+    }
+    return unset;
   }
 
   /** Fails with all of them, if there is any. */

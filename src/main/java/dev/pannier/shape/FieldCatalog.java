@@ -79,33 +79,22 @@ public final class FieldCatalog {
   public List<Slot> slots() {
     List<Slot> slots = new ArrayList<>();
     for (ColumnTyping typing : slotted) {
-      slots.add(
-          new Slot(
-              typing.field().column(),
-              requireNonNullElse(typing.type(), ColumnType.TEXT),
-              rules.isLoaded(typing.field())));
+      ColumnType type = requireNonNullElse(typing.type(), ColumnType.TEXT);
+      slots.add(new Slot(typing.field().column(), type, rules.isLoaded(typing.field())));
     }
     List<Field> fields = fields();
     Set<String> names = new HashSet<>(taken);
-    for (String written :
-        Stream.of(
-                byPath.isEmpty() ? rules.keyFields() : List.<String>of(),
-                rules.declared().keySet(),
-                rules.select())
-            .flatMap(Collection::stream)
-            .toList()) {
+    List<String> configured = new ArrayList<>(byPath.isEmpty() ? rules.keyFields() : List.of());
+    configured.addAll(rules.declared().keySet());
+    configured.addAll(rules.select());
+    for (String written : configured) {
       String name = Names.column(rules.rename().getOrDefault(written, written));
       boolean loaded = !rules.exclude().contains(written);
       if (fields.stream().noneMatch(field -> field.isWithin(written))
           && (loaded || rules.mentioned().contains(name))
           && names.add(name)) {
-        slots.add(
-            new Slot(
-                name,
-                rules
-                    .declared()
-                    .getOrDefault(written, rules.existing().getOrDefault(name, ColumnType.TEXT)),
-                loaded));
+        ColumnType existing = rules.existing().getOrDefault(name, ColumnType.TEXT);
+        slots.add(new Slot(name, rules.declared().getOrDefault(written, existing), loaded));
       }
     }
     return slots;
@@ -114,16 +103,16 @@ public final class FieldCatalog {
   /** The names in configuration that no field has answered to. */
   public List<String> unmatched() {
     List<Field> fields = fields();
+    List<String> unnest = Stream.ofNullable(rules.unnest()).toList();
     return Stream.of(
             rules.declared().keySet(),
             rules.select(),
             rules.exclude(),
             rules.rename().keySet(),
-            Stream.ofNullable(rules.unnest()).toList())
+            unnest)
         .flatMap(Collection::stream)
-        .filter(
-            written ->
-                !matched.contains(written) && !rules.reserved().contains(Names.column(written)))
+        .filter(written -> !matched.contains(written))
+        .filter(written -> !rules.reserved().contains(Names.column(written)))
         .filter(written -> fields.stream().noneMatch(field -> field.isWithin(written)))
         .distinct()
         .toList();
@@ -163,13 +152,9 @@ public final class FieldCatalog {
             .filter(name -> !byPath.containsKey(List.of(name)) && Names.loose(name).equals(loose))
             .findFirst();
     return byPath.keySet().stream()
-        .filter(
-            path ->
-                path.size() == 1
-                    && !headers.contains(path.get(0))
-                    && Names.loose(path.get(0)).equals(loose)
-                    && rival.equals(Optional.of(header)))
+        .filter(path -> path.size() == 1 && rival.equals(Optional.of(header)))
         .map(path -> path.get(0))
+        .filter(name -> !headers.contains(name) && Names.loose(name).equals(loose))
         .findFirst()
         .orElse(header);
   }
@@ -185,12 +170,9 @@ public final class FieldCatalog {
         byPath.values().stream()
             .map(typing -> typing.field().plainColumn())
             .collect(Collectors.toSet());
-    Field field =
-        named(
-            path,
-            extract,
-            Names.distinct(
-                natural, name -> plainNames.contains(name) || (yields && name.equals(natural))));
+    Predicate<String> isTaken =
+        name -> plainNames.contains(name) || (yields && name.equals(natural));
+    Field field = named(path, extract, Names.distinct(natural, isTaken));
     boolean expected =
         extract <= firstExtract
             || !rules.isLoaded(field)

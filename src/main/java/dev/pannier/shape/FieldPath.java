@@ -16,12 +16,8 @@ public record FieldPath(int position, List<String> path) {
     List<FieldPath> fields = new ArrayList<>();
     boolean nested = Names.mayBeNested(written);
     for (int position = 0; position < record.names().size(); position++) {
-      list(
-          position,
-          List.of(record.names().get(position)),
-          record.values().get(position),
-          nested,
-          fields);
+      List<String> path = List.of(record.names().get(position));
+      list(position, path, record.values().get(position), nested, fields);
     }
     FieldPath best = null;
     int closest = 0;

@@ -136,13 +136,7 @@ public final class Shaper {
       ObjectNode row = Json.object().setAll(parent);
       if (element.isObject()) {
         // An element's own parent_id must not overwrite ours; the space makes it a clashing name.
-        element
-            .properties()
-            .forEach(
-                own ->
-                    row.set(
-                        parent.has(own.getKey()) ? own.getKey() + " " : own.getKey(),
-                        own.getValue()));
+        element.forEachEntry((name, value) -> row.set(parent.has(name) ? name + " " : name, value));
       } else {
         row.set("value", element);
       }
@@ -174,11 +168,8 @@ public final class Shaper {
     if (origin == null) {
       return new FieldNode(List.of(name), Spelling.json(spelling.zone()).reader(name), false);
     }
-    FieldNode node =
-        new FieldNode(
-            List.of(spelling.cells() ? catalog.knownSpelling(name, names) : name),
-            spelling.reader(origin),
-            spelling.cells());
+    String known = spelling.cells() ? catalog.knownSpelling(name, names) : name;
+    FieldNode node = new FieldNode(List.of(known), spelling.reader(origin), spelling.cells());
     node.sourceType = spelling.declaredType(origin);
     return node;
   }
@@ -190,13 +181,11 @@ public final class Shaper {
       }
       if (!node.whole) {
         if (!node.leftOut) {
-          raw.properties()
-              .forEach(
-                  field ->
-                      visit(
-                          node.children.computeIfAbsent(field.getKey(), name -> child(node, name)),
-                          field.getValue(),
-                          raw::has));
+          for (Map.Entry<String, JsonNode> field : raw.properties()) {
+            FieldNode child =
+                node.children.computeIfAbsent(field.getKey(), name -> child(node, name));
+            visit(child, field.getValue(), raw::has);
+          }
         }
         return;
       }
@@ -249,11 +238,8 @@ public final class Shaper {
         problem =
             objection == null
                 ? typing.misfit(raw)
-                : "the column "
-                    + typing.field().column()
-                    + " "
-                    + objection
-                    + ". Mend it at the source, or put it under exclude";
+                : "the column %s %s. Mend it at the source, or put it under exclude"
+                    .formatted(typing.field().column(), objection);
       }
     } else if (typing.slot < values.length) {
       values[typing.slot] = value;

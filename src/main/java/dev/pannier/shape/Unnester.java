@@ -107,15 +107,13 @@ public final class Unnester {
   }
 
   private Optional<Match> match(NameAtLevel field) {
-    return IntStream.rangeClosed(field.level, separators.size())
-        .mapToObj(
-            last ->
-                new Match(
-                    field.name,
-                    last,
-                    Names.closeness(part(field.level, last), List.of(field.name))))
-        .filter(match -> match.closeness > 0)
-        .findFirst();
+    for (int last = field.level; last <= separators.size(); last++) {
+      int closeness = Names.closeness(part(field.level, last), List.of(field.name));
+      if (closeness > 0) {
+        return Optional.of(new Match(field.name, last, closeness));
+      }
+    }
+    return Optional.empty();
   }
 
   /** The search of one record. */
@@ -213,10 +211,8 @@ public final class Unnester {
         for (int level : levels) {
           number = (number << bits) + place[level];
         }
-        elements.add(
-            new Element(
-                values.get(elements.size()),
-                new Position(place, arrays, fit ? number : elements.size())));
+        Position position = new Position(place, arrays, fit ? number : elements.size());
+        elements.add(new Element(values.get(elements.size()), position));
       }
       return elements;
     }

@@ -87,7 +87,9 @@ public interface Dialect {
   }
 
   /** The statements of a format that only this warehouse needs. They precede the shared script. */
-  List<String> migration(Session session, int format);
+  default List<String> migration(Session session, int format) {
+    return List.of();
+  }
 
   /** Why the warehouse cannot hold this text, or null if it can. */
   default @Nullable String objectionTo(String text) {

@@ -1,5 +1,6 @@
 package dev.pannier.warehouse;
 
+import dev.pannier.record.TableName;
 import dev.pannier.values.ColumnType;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -103,10 +104,8 @@ public final class RowErrors {
   }
 
   private void flush() {
-    try (BulkWriter writer = session.bulk(session.dialect().temporary(TABLE))) {
-      details.forEach((seq, detail) -> writer.row(seq, detail));
-      writer.finish();
-    }
+    TableName table = session.dialect().temporary(TABLE);
+    session.write(table, writer -> details.forEach((seq, detail) -> writer.row(seq, detail)));
     details.clear();
   }
 

@@ -21,12 +21,10 @@ public sealed class WarehouseFailure extends Failure permits AlterationBlocked {
 
   /** For a broken connection, the driver's own message says nothing of why it broke. */
   public static String messageOf(SQLException refusal) {
+    String message = String.valueOf(refusal.getMessage());
     return refusal.getCause() instanceof IOException broken && broken.getMessage() != null
-        ? String.valueOf(refusal.getMessage()).replaceFirst("\\.?$", "")
-            + " ("
-            + broken.getMessage()
-            + ")."
-        : String.valueOf(refusal.getMessage());
+        ? message.replaceFirst("\\.?$", "") + " (" + broken.getMessage() + ")."
+        : message;
   }
 
   /** Whether one row's value, rather than the statement or the server, was the trouble. */

@@ -121,30 +121,26 @@ public record Binder(YamlFile file, Conventions conventions) {
 
   private Object record(Node node, Map<String, NodeTuple> entries, Class<?> type, String key) {
     List<String> known = KeySpec.names(type);
-    entries.forEach(
-        (name, entry) -> {
-          if (name.contains(":")) {
-            // YAML takes {password:hunter2} for one key, which must not be quoted.
-            throw file.error(
-                entry.getKeyNode(), "write a space after '" + name.split(":", 2)[0] + ":'");
-          }
-          if (!known.contains(name)) {
-            throw file.error(
-                entry.getKeyNode(),
-                "unknown key '"
-                    + name
-                    + "'. "
-                    + conventions
-                        .placeOf(name, type)
-                        .orElseGet(() -> Suggestions.nearest(name, known)));
-          }
-        });
+    for (Map.Entry<String, NodeTuple> entry : entries.entrySet()) {
+      String name = entry.getKey();
+      Node place = entry.getValue().getKeyNode();
+      if (name.contains(":")) {
+        // YAML takes {password:hunter2} for one key, which must not be quoted.
+        throw file.error(place, "write a space after '" + name.split(":", 2)[0] + ":'");
+      }
+      if (!known.contains(name)) {
+        String hint =
+            conventions.placeOf(name, type).orElseGet(() -> Suggestions.nearest(name, known));
+        throw file.error(place, "unknown key '" + name + "'. " + hint);
+      }
+    }
     return construct(node, entries, type, key);
   }
 
   private Object construct(Node node, Map<String, NodeTuple> entries, Class<?> type, String key) {
     List<@Nullable Object> arguments = new ArrayList<>();
-    for (RecordComponent component : type.getRecordComponents()) {
+    RecordComponent[] components = type.getRecordComponents();
+    for (RecordComponent component : components) {
       KeySpec spec = KeySpec.of(component);
       if (spec == null) {
         arguments.add(conventions.supply(component.getType()));
@@ -155,9 +151,7 @@ public record Binder(YamlFile file, Conventions conventions) {
       }
     }
     Class<?>[] parameters =
-        Stream.of(type.getRecordComponents())
-            .map(RecordComponent::getType)
-            .toArray(Class<?>[]::new);
+        Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
     try {
       return type.getDeclaredConstructor(parameters).newInstance(arguments.toArray());
     } catch (ReflectiveOperationException e) {

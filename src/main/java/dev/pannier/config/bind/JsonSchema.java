@@ -69,15 +69,9 @@ public final class JsonSchema {
     ObjectNode properties = schema.putObject("properties");
     for (KeySpec key : keys) {
       String otherwise = key.key().otherwise();
-      properties.set(
-          key.name(),
-          schema(key.type())
-              .put(
-                  "description",
-                  key.key().value()
-                      + (otherwise.isEmpty() || otherwise.equals("{}")
-                          ? ""
-                          : " Default: " + otherwise + ".")));
+      String usual =
+          otherwise.isEmpty() || otherwise.equals("{}") ? "" : " Default: " + otherwise + ".";
+      properties.set(key.name(), schema(key.type()).put("description", key.key().value() + usual));
     }
     return schema;
   }

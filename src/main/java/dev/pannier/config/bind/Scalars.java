@@ -17,21 +17,14 @@ import java.util.stream.Stream;
 /** Turns the text of a single YAML value into the type that its key wants. */
 final class Scalars {
   private static final Map<Class<?>, Function<String, Object>> READERS =
-      Map.of(
-          String.class,
-          text -> text,
-          Duration.class,
-          Durations::parse,
-          Integer.class,
-          text -> (int) count(text, 9),
-          Long.class,
-          text -> count(text, 18),
-          Boolean.class,
-          text -> choice(text, List.of("false", "true")) == 1,
-          ZoneId.class,
-          Scalars::zone,
-          Charset.class,
-          Scalars::charset);
+      Map.ofEntries(
+          Map.entry(String.class, text -> text),
+          Map.entry(Duration.class, Durations::parse),
+          Map.entry(Integer.class, text -> (int) count(text, 9)),
+          Map.entry(Long.class, text -> count(text, 18)),
+          Map.entry(Boolean.class, text -> choice(text, List.of("false", "true")) == 1),
+          Map.entry(ZoneId.class, Scalars::zone),
+          Map.entry(Charset.class, Scalars::charset));
 
   private Scalars() {}
 
@@ -45,13 +38,11 @@ final class Scalars {
     if (type.isEnum()) {
       return type.getEnumConstants()[choice(text, choices(type))];
     }
-    Method parse =
-        KeySpec.shorthand(type)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "keys are expected here, not a single value. "
-                            + Suggestions.nearest(text, KeySpec.names(type))));
+    Method parse = KeySpec.shorthand(type).orElse(null);
+    if (parse == null) {
+      String nearest = Suggestions.nearest(text, KeySpec.names(type));
+      throw new IllegalArgumentException("keys are expected here, not a single value. " + nearest);
+    }
     try {
       return parse.invoke(null, text);
     } catch (ReflectiveOperationException e) {
@@ -87,12 +78,9 @@ final class Scalars {
     try {
       return ZoneId.of(text);
     } catch (DateTimeException e) {
+      String hint = Suggestions.hint(text, ZoneId.getAvailableZoneIds());
       throw new IllegalArgumentException(
-          "'"
-              + text
-              + "' is not a time zone. "
-              + Suggestions.hint(text, ZoneId.getAvailableZoneIds())
-              + "Write it like Europe/Berlin or UTC.",
+          "'%s' is not a time zone. %sWrite it like Europe/Berlin or UTC.".formatted(text, hint),
           e);
     }
   }
@@ -101,13 +89,9 @@ final class Scalars {
     try {
       return Charset.forName(text);
     } catch (IllegalArgumentException e) {
+      List<String> usual = List.of("utf-8", "utf-16le", "windows-1252", "iso-8859-1", "shift_jis");
       throw new IllegalArgumentException(
-          "'"
-              + text
-              + "' is not an encoding. "
-              + Suggestions.nearest(
-                  text, List.of("utf-8", "utf-16le", "windows-1252", "iso-8859-1", "shift_jis")),
-          e);
+          "'" + text + "' is not an encoding. " + Suggestions.nearest(text, usual), e);
     }
   }
 }

@@ -34,19 +34,15 @@ public record Variables(Map<String, String> environment) {
 
   /** The names of the text's variables that have neither a value nor a default. */
   public List<String> unsetIn(String text) {
-    return REFERENCE
-        .matcher(text)
-        .results()
-        .filter(reference -> value(reference) == null)
-        .map(reference -> reference.group(1))
-        .toList();
+    return references(text).filter(each -> value(each) == null).map(each -> each.group(1)).toList();
   }
 
   public Stream<String> valuesIn(String text) {
-    return REFERENCE
-        .matcher(text)
-        .results()
-        .flatMap(reference -> Stream.ofNullable(value(reference)));
+    return references(text).flatMap(reference -> Stream.ofNullable(value(reference)));
+  }
+
+  private static Stream<MatchResult> references(String text) {
+    return REFERENCE.matcher(text).results();
   }
 
   private @Nullable String value(MatchResult reference) {

@@ -56,12 +56,10 @@ public final class YamlFile {
     } catch (MarkedYamlEngineException e) {
       // What follows a star may be a password that lacks its quotes.
 
+      String problem = e.getProblem().replaceFirst("(?s)(?<=undefined alias).*", "");
       throw new UsageFailure(
           "%s:%d: this is not valid YAML: %s. A value that holds {, [, *, # or ': ' needs quotes."
-              .formatted(
-                  name,
-                  line(e.getProblemMark()),
-                  e.getProblem().replaceFirst("(?s)(?<=undefined alias).*", "")));
+              .formatted(name, line(e.getProblemMark()), problem));
     } catch (IOException | YamlEngineException e) {
       throw new UsageFailure(name + ":1: cannot be read as UTF-8 YAML: " + e.getMessage());
     }

@@ -53,12 +53,8 @@ record DuckDbAlteration(Session session, TableName table) {
   private List<String> comments(String catalog, String kind, String part) {
     String name = Sql.quote(table);
     return session.list(
-        "select schema_name, "
-            + part
-            + ", comment from "
-            + catalog
-            + OF_TABLE
-            + " and comment is not null",
+        "select schema_name, %s, comment from %s%s and comment is not null"
+            .formatted(part, catalog, OF_TABLE),
         row -> {
           String subject =
               switch (kind) {

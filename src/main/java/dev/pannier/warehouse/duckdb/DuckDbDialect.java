@@ -36,10 +36,7 @@ final class DuckDbDialect implements Dialect {
 
   @Override
   public String typeName(ColumnType type) {
-    return switch (type.stored().kind()) {
-      case TIMESTAMP -> "timestamptz";
-      default -> type.toString();
-    };
+    return type.stored().equals(ColumnType.TIMESTAMP) ? "timestamptz" : type.toString();
   }
 
   private static ColumnType typeOf(String typeName) {
@@ -161,19 +158,12 @@ final class DuckDbDialect implements Dialect {
     String name = Sql.quote(view.name());
     List<String> statements = new ArrayList<>();
     statements.add("create or replace view " + name + " as " + view.query());
-    statements.addAll(
-        session.list(
-            "select comment from duckdb_views()"
-                + OF_TABLE.replace("table_name", "view_name")
-                + " and comment is not null",
-            row -> "comment on view " + name + " is " + Sql.literal(row.text(1)),
-            place(view.name())));
+    String ofView = OF_TABLE.replace("table_name", "view_name");
+    session.each(
+        "select comment from duckdb_views()" + ofView + " and comment is not null",
+        row -> statements.add("comment on view " + name + " is " + Sql.literal(row.text(1))),
+        place(view.name()));
     return statements;
-  }
-
-  @Override
-  public List<String> migration(Session session, int format) {
-    return List.of();
   }
 
   @Override

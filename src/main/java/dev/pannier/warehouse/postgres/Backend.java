@@ -78,12 +78,9 @@ final class Backend {
     if (known == null) {
       return;
     }
+    String sql = "select pg_terminate_backend(a.pid)" + OURS + " and a.backend_start is not null";
     try (Connection connection = probe.connect();
-        PreparedStatement statement =
-            prepare(
-                connection,
-                "select pg_terminate_backend(a.pid)" + OURS + " and a.backend_start is not null",
-                known)) {
+        PreparedStatement statement = prepare(connection, sql, known)) {
       statement.execute();
     } catch (SQLException unreachable) {
       // Its own keepalive ends it instead.

@@ -64,18 +64,13 @@ final class Connector {
         new Session(login(backend), dialect, new PostgresPolicy(backend, timeouts), () -> {});
     try {
       int seconds = timeouts.checkSeconds();
+      long silence = timeouts.silence().toMillis();
       session.execute(
           SETTINGS
-              + KEEPALIVE.formatted(
-                  Timeouts.CHECKS * seconds,
-                  seconds,
-                  Timeouts.CHECKS,
-                  timeouts.silence().toMillis()));
-      session
-          .first(
-              CONDITIONAL_SETTINGS.formatted(seconds),
-              row -> new Backend.Identity(row.number(1), row.time(2)))
-          .ifPresent(backend::identify);
+              + KEEPALIVE.formatted(Timeouts.CHECKS * seconds, seconds, Timeouts.CHECKS, silence));
+      session.each(
+          CONDITIONAL_SETTINGS.formatted(seconds),
+          row -> backend.identify(new Backend.Identity(row.number(1), row.time(2))));
       return session;
     } catch (RuntimeException e) {
       session.close();
@@ -98,11 +93,8 @@ final class Connector {
       return connection;
     } catch (SQLException e) {
       throw new WarehouseFailure(
-          "cannot connect to the warehouse, "
-              + describe()
-              + ": "
-              + WarehouseFailure.messageOf(e)
-              + " See warehouse in config/pannier.yaml.",
+          "cannot connect to the warehouse, %s: %s See warehouse in config/pannier.yaml."
+              .formatted(describe(), WarehouseFailure.messageOf(e)),
           e);
     }
   }

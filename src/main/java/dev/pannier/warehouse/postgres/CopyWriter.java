@@ -19,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyManager;
 import org.postgresql.util.ByteConverter;
 
 /**
@@ -102,12 +103,8 @@ final class CopyWriter implements BulkWriter {
   private void send(byte[] bytes, int length) {
     try {
       if (copy == null) {
-        copy =
-            session
-                .connection()
-                .unwrap(PGConnection.class)
-                .getCopyAPI()
-                .copyIn("copy " + Sql.quote(table) + " from stdin (format binary)");
+        CopyManager manager = session.connection().unwrap(PGConnection.class).getCopyAPI();
+        copy = manager.copyIn("copy " + Sql.quote(table) + " from stdin (format binary)");
       }
       copy.writeToCopy(bytes, 0, length);
     } catch (SQLException e) {

@@ -1,9 +1,11 @@
 package dev.pannier.warehouse.postgres;
 
+import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,22 +120,19 @@ record DependentView(
     List<Line> grants = lines(session, GRANTS, name);
     List<Line> attachments = lines(session, ATTACHMENTS, name);
     List<Line> facts = lines(session, FACTS, name);
-    return session
-        .first(
-            DEFINITION,
-            row ->
-                new DependentView(
-                    row.text(1),
-                    row.text(2),
-                    row.text(3),
-                    row.text(4),
-                    row.text(5),
-                    row.flag(6),
-                    grants,
-                    attachments,
-                    facts),
-            name)
-        .orElseThrow();
+    Function<ResultRow, DependentView> reader =
+        row ->
+            new DependentView(
+                row.text(1),
+                row.text(2),
+                row.text(3),
+                row.text(4),
+                row.text(5),
+                row.flag(6),
+                grants,
+                attachments,
+                facts);
+    return session.first(DEFINITION, reader, name).orElseThrow();
   }
 
   private static List<Line> lines(Session session, String query, String name) {

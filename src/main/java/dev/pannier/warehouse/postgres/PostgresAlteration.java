@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -57,49 +57,47 @@ record PostgresAlteration(Session session, String table, List<Alteration> altera
       """;
 
   /** A view, and those of the changing columns that it stands on. */
-  private record Dependent(DependentView view, long depth, List<String> columns) {}
+  private record Dependent(DependentView view, long depth, List<String> columns) {
+    void attempt(Consumer<DependentView> step) {
+      PostgresAlteration.attempt(columns, view.describe(), () -> step.accept(view));
+    }
+  }
 
   /** Returns what fills the materialized views again. */
   Runnable run(@Nullable View own) {
     List<String> columns = alterations.stream().map(Alteration::column).toList();
     columns.forEach(this::requireNoOtherUser);
     List<Dependent> views = views(columns);
+    String nameOfView = "select coalesce(cast(to_regclass(?) as text), '')";
     String ownName =
         own == null
             ? ""
-            : session
-                .first(
-                    "select coalesce(cast(to_regclass(?) as text), '')",
-                    row -> row.text(1),
-                    Sql.quote(own.name()))
-                .orElseThrow();
+            : session.first(nameOfView, row -> row.text(1), Sql.quote(own.name())).orElseThrow();
     for (int index = views.size() - 1; index >= 0; index--) {
-      onEach(List.of(views.get(index)), (dependent, view) -> view.drop(session));
+      views.get(index).attempt(view -> view.drop(session));
     }
-    attempt(
-        columns,
-        "what depends on the table",
-        () ->
-            session.execute(
-                "alter table "
-                    + table
-                    + alterations.stream()
-                        .map(Alteration::clause)
-                        .collect(joining(", ", " ", ""))));
-    onEach(
-        views,
-        (dependent, view) ->
-            view.create(
-                session, own != null && view.name().equals(ownName) ? own.query() : view.query()));
-    onEach(
-        views,
-        (dependent, view) -> {
-          if (!view.restore(session)) {
-            throw new AlterationBlocked(
-                dependent.columns, view.describe() + ", which cannot be made again as it is", null);
-          }
-        });
-    return () -> onEach(views, (dependent, view) -> view.fill(session));
+    String clauses = alterations.stream().map(Alteration::clause).collect(joining(", "));
+    String alter = "alter table " + table + " " + clauses;
+    attempt(columns, "what depends on the table", () -> session.execute(alter));
+    for (Dependent dependent : views) {
+      String query =
+          own != null && dependent.view.name().equals(ownName)
+              ? own.query()
+              : dependent.view.query();
+      dependent.attempt(view -> view.create(session, query));
+    }
+    for (Dependent dependent : views) {
+      dependent.attempt(
+          view -> {
+            if (!view.restore(session)) {
+              throw new AlterationBlocked(
+                  dependent.columns,
+                  view.describe() + ", which cannot be made again as it is",
+                  null);
+            }
+          });
+    }
+    return () -> views.forEach(dependent -> dependent.attempt(view -> view.fill(session)));
   }
 
   private void requireNoOtherUser(String column) {
@@ -142,15 +140,6 @@ record PostgresAlteration(Session session, String table, List<Alteration> altera
     } catch (WarehouseFailure e) {
       throw blocked(List.of(column), "the view " + name, e);
     }
-  }
-
-  private static void onEach(List<Dependent> views, BiConsumer<Dependent, DependentView> step) {
-    views.forEach(
-        dependent ->
-            attempt(
-                dependent.columns,
-                dependent.view.describe(),
-                () -> step.accept(dependent, dependent.view)));
   }
 
   private static void attempt(List<String> columns, String subject, Runnable step) {

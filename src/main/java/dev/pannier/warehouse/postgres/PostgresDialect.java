@@ -143,22 +143,19 @@ final class PostgresDialect implements Dialect {
             .findFirst();
     List<String> names =
         (text.isPresent() ? text.stream() : columns.stream()).map(Column::name).toList();
+    String name = Sql.quote(Names.fit(table.table() + "__by__" + String.join("__", names)));
+    String method = text.isPresent() ? " using hash" : "";
     return List.of(
         "create %sindex if not exists %s on %s%s (%s)"
             .formatted(
-                unique ? "unique " : "",
-                Sql.quote(Names.fit(table.table() + "__by__" + String.join("__", names))),
-                Sql.quote(table),
-                text.isPresent() ? " using hash" : "",
-                Sql.quoteAll(names)));
+                unique ? "unique " : "", name, Sql.quote(table), method, Sql.quoteAll(names)));
   }
 
   @Override
   public List<String> analyze(TableName table) {
-    return List.of(
-        "set default_statistics_target = 10; analyze "
-            + Sql.quote(table)
-            + "; reset default_statistics_target");
+    String analyze =
+        "set default_statistics_target = 10; analyze %s; reset default_statistics_target";
+    return List.of(analyze.formatted(Sql.quote(table)));
   }
 
   @Override
@@ -171,14 +168,10 @@ final class PostgresDialect implements Dialect {
   @Override
   public List<String> define(Session session, View view) {
     String name = Sql.quote(view.name());
-    String options =
-        session
-            .first(
-                "select ' with (' || array_to_string(reloptions, ', ') || ')' from pg_class where"
-                    + " oid = to_regclass(?) and reloptions is not null",
-                row -> row.text(1),
-                name)
-            .orElse("");
+    String query =
+        "select ' with (' || array_to_string(reloptions, ', ') || ')' from pg_class where oid ="
+            + " to_regclass(?) and reloptions is not null";
+    String options = session.first(query, row -> row.text(1), name).orElse("");
     return List.of("create or replace view " + name + options + " as " + view.query());
   }
 
@@ -218,9 +211,8 @@ final class PostgresDialect implements Dialect {
     }
     return bytes <= ROW_BYTES
         ? null
-        : "the row is larger than the "
-            + ROW_BYTES
-            + " bytes that PostgreSQL can store. Load fewer columns, with select or exclude";
+        : "the row is larger than the %s bytes that PostgreSQL can store. Load fewer columns, with select or exclude"
+            .formatted(ROW_BYTES);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.pannier.warehouse.postgres;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.error.Failure;
+import dev.pannier.io.Threads;
 import dev.pannier.io.Times;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.StatementPolicy;
@@ -86,13 +87,13 @@ final class PostgresPolicy implements StatementPolicy {
     LOG.info("waiting for other sessions to finish with a table that has to change");
     long start = System.nanoTime();
     for (long seconds = 1; Times.millisSince(start) < timeouts.readers().toMillis(); seconds++) {
-      pause(Math.min(seconds * 1000, LONGEST_PAUSE.toMillis()));
+      pause(Times.min(Duration.ofSeconds(seconds), LONGEST_PAUSE));
       if (completes(attempt, true)) {
         return;
       }
     }
     // Who blocks a statement shows only while it waits.
-    pause(BLOCKER_CHECK.toMillis());
+    pause(BLOCKER_CHECK);
     try (RepeatingTask watch =
         new RepeatingTask("warehouse-blockers", BLOCKER_CHECK, backend::isWorking)) {
       completes(attempt, false);
@@ -132,12 +133,7 @@ final class PostgresPolicy implements StatementPolicy {
     return false;
   }
 
-  private static void pause(long millis) {
-    try {
-      Thread.sleep(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new WarehouseFailure("stopped while waiting for the warehouse", e);
-    }
+  private static void pause(Duration time) {
+    Threads.sleep(time, e -> new WarehouseFailure("stopped while waiting for the warehouse", e));
   }
 }
