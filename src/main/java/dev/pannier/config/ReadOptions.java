@@ -96,10 +96,9 @@ public record ReadOptions(
   private static void onlyFor(
       @Nullable Format format, @Nullable Object value, String key, Format... formats) {
     if (format != null && value != null) {
+      String written = format.name().toLowerCase(Locale.ROOT);
       InvalidKey.unless(
-          List.of(formats).contains(format),
-          key,
-          key + " does not apply to format: " + format.name().toLowerCase(Locale.ROOT));
+          List.of(formats).contains(format), key, key + " does not apply to format: " + written);
     }
   }
 }

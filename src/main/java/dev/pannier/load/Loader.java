@@ -32,14 +32,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Loads targets from the PSA. The caller holds the locks of their routes. */
-public final class Loader {
-  private final Project project;
-  private final Warehouse warehouse;
-
-  public Loader(Project project, Warehouse warehouse) {
-    this.project = project;
-    this.warehouse = warehouse;
-  }
+public record Loader(Project project, Warehouse warehouse) {
 
   /** Takes what is pending and tries waiting records again, in one transaction. */
   public void load(Target target, QueueStore.@Nullable Selection deadLetters, RunReport report) {

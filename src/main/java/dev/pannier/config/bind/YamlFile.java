@@ -23,27 +23,18 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
-/** A parsed configuration file, which can say on what line anything in it stands. */
-public final class YamlFile {
+/**
+ * A parsed configuration file, which can say on what line anything in it stands.
+ *
+ * @param name its path within the project
+ */
+@SuppressWarnings("ArrayRecordComponent") // Each reading of a file is equal only to itself.
+public record YamlFile(String name, Path path, byte[] content, Instant readAt, Node root) {
   private static final LoadSettings YAML =
       LoadSettings.builder().setSchema(new CoreSchema()).build();
 
   public static final YamlFile EMPTY =
       new YamlFile("", Path.of(""), new byte[0], Instant.EPOCH, emptyMapping());
-
-  private final String name;
-  private final Path path;
-  private final byte[] content;
-  private final Instant readAt;
-  private final Node root;
-
-  private YamlFile(String name, Path path, byte[] content, Instant readAt, Node root) {
-    this.name = name;
-    this.path = path;
-    this.content = content;
-    this.readAt = readAt;
-    this.root = root;
-  }
 
   /** Reads a project's file. One that does not exist has no keys. */
   public static YamlFile read(Path folder, String name) {
@@ -73,15 +64,6 @@ public final class YamlFile {
     return new MappingNode(Tag.MAP, List.of(), FlowStyle.FLOW);
   }
 
-  /** Its path within the project. */
-  public String name() {
-    return name;
-  }
-
-  public Instant readAt() {
-    return readAt;
-  }
-
   /** Whether the disk has something else than was read, or nothing. */
   public boolean hasChanged() {
     try {
@@ -100,8 +82,10 @@ public final class YamlFile {
     }
   }
 
-  public Node root() {
-    return root;
+  /** Leaves out the content, which may hold credentials. */
+  @Override
+  public String toString() {
+    return name;
   }
 
   /** An error at a key, or at the nearest key above it that the file has. */

@@ -154,12 +154,9 @@ public record Lookup(
         || plan.column(column).isEmpty()) {
       return Optional.empty();
     }
-    String same =
-        IntStream.range(0, kept.size())
-            .mapToObj(index -> equal(input.apply(ours.get(index)), kept.get(index)))
-            .collect(joining(" and "));
     return Optional.of(
-        "(select max(d.%s) from %s d where %s)".formatted(Sql.quote(column), plan.table(), same));
+        "(select max(d.%s) from %s d where %s)"
+            .formatted(Sql.quote(column), plan.table(), allEqual(input, kept)));
   }
 
   /** The load of the other target that our rows have been resolved against. */
@@ -227,10 +224,7 @@ public record Lookup(
 
   /** The ways to match, best first: by the columns, and a text key also however it is spelled. */
   private List<String> matches(Function<String, Column> input) {
-    String exact =
-        IntStream.range(0, theirs.size())
-            .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
-            .collect(joining(" and "));
+    String exact = allEqual(input, theirs);
     Column our = input.apply(ours.get(0));
     if (!byKey
         || ours.size() > 1
@@ -241,6 +235,12 @@ public record Lookup(
         exact,
         "d._key = regexp_replace(trim(cast(s.%s as text)), '^(-?[0-9]+)[.]0+$', '\\1')"
             .formatted(Sql.quote(our.name())));
+  }
+
+  private String allEqual(Function<String, Column> input, List<Column> others) {
+    return IntStream.range(0, others.size())
+        .mapToObj(index -> equal(input.apply(ours.get(index)), others.get(index)))
+        .collect(joining(" and "));
   }
 
   /** No value makes this fail. */

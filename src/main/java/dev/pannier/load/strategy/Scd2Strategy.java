@@ -109,16 +109,13 @@ record Scd2Strategy(StrategyContext context) {
         "(select _key, first_seq, lag(valid_from) over w as previous, lead(valid_from) over w as"
             + " following from pannier_spans window w as (partition by _key order by first_seq)) n"
             + " where n._key = v._key and n.first_seq = v.first_seq";
-    while (context.run(
-            "date by cursor",
-            "update pannier_spans as v set valid_from = cursor_at from %s and cursor_at <"
-                + " valid_from and cursor_at > previous",
-            neighbours)
-        > 0) {
-      context.run(
-          "end by cursor",
-          "update pannier_spans as v set valid_to = following from %s and valid_to <> following",
-          neighbours);
+    String date =
+        "update pannier_spans as v set valid_from = cursor_at from %s and cursor_at < valid_from"
+            + " and cursor_at > previous";
+    String end =
+        "update pannier_spans as v set valid_to = following from %s and valid_to <> following";
+    while (context.run("date by cursor", date, neighbours) > 0) {
+      context.run("end by cursor", end, neighbours);
     }
   }
 }

@@ -86,12 +86,8 @@ public final class SurrogateKeys {
 
   /** SQL for the key of a staged row called `s`. */
   static String value(Target target, long base) {
-    String inPsa =
-        target.strategy() == Strategy.SCD2
-            ? "opening._seq"
-            : target.config().unnest() == null
-                ? "s._first_seq"
-                : "s._first_seq * " + ELEMENTS + " + s._index";
+    String element = target.config().unnest() == null ? "" : " * " + ELEMENTS + " + s._index";
+    String inPsa = target.strategy() == Strategy.SCD2 ? "opening._seq" : "s._first_seq" + element;
     return (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm() + inPsa;
   }
 }
