@@ -22,10 +22,6 @@ final class ExpectedFieldsCheck {
     this.next = earlier;
   }
 
-  ExpectedFields earlier() {
-    return earlier;
-  }
-
   boolean hasGainedColumn() {
     return gainedColumn;
   }

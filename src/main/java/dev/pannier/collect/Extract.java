@@ -72,7 +72,7 @@ public final class Extract implements AutoCloseable {
     this.fields =
         new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
     this.expected = new ExpectedFieldsCheck(route, earlier);
-    this.encoder = new RecordEncoder(route, plan, fields, expected, spool);
+    this.encoder = new RecordEncoder(route, plan, fields, expected.counts(), earlier, spool);
   }
 
   static String place(ExtractPlan plan, long line) {
@@ -206,17 +206,19 @@ public final class Extract implements AutoCloseable {
       collector.observer().beforeCommit(plan, heldInFullestPass());
     }
     report.step("read " + plan.name(), summary.received(), startNanos);
-    UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, file.facts, lastEntry);
-    new ExtractCommit(collector, summary, spool, file, lastLine)
-        .run(
-            guard,
-            session -> {
-              MarkStore stored = new MarkStore(session, collector.route().name());
-              // A new column is no reason to read everything if this extract has.
-              expected.store(stored);
-              marks.store(stored, collector, summary, fields.cursor());
-              alongside.forEach(work -> work.accept(session));
-            });
+    UnterminatedLine lastLine =
+        file.lacksLineEnd() && collector.files().lastHadLineEnd()
+            ? new UnterminatedLine(collector.route(), summary.spelling().isTabular(), lastEntry)
+            : null;
+    Consumer<Session> storeRest =
+        session -> {
+          MarkStore stored = new MarkStore(session, collector.route().name());
+          // A new column is no reason to read everything if this extract has.
+          expected.store(stored);
+          marks.store(stored, collector, summary, fields.cursor());
+          alongside.forEach(work -> work.accept(session));
+        };
+    new ExtractCommit(collector, summary, spool, file, lastLine).run(guard, storeRest);
     if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
@@ -240,7 +242,7 @@ public final class Extract implements AutoCloseable {
     }
     expected.judge(summary, guard);
     if (encoder.anyRecord()) {
-      FieldTypoCheck.check(collector, guard, fields.optional(), expected.counts().names(), marks);
+      FieldTypoCheck.check(this, guard, fields.optional(), expected.counts().names());
     }
   }
 

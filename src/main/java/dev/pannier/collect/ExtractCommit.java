@@ -2,7 +2,7 @@ package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.config.TargetConfig;
+import dev.pannier.config.TargetConfig.Period;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
@@ -127,10 +127,7 @@ record ExtractCommit(
 
   /** A list brings a key back without its record, which an earlier row with the same hash has. */
   private void copyRestoredRecords(Session writer, long afterSeq) {
-    writer.step(
-        collector.report(),
-        "restore records",
-        null,
+    String update =
         """
         update %1$s as restored set _record = earlier._record, _extract = earlier._extract
         from (select r._seq, max(e._seq) as earlier_seq from %1$s r
@@ -139,7 +136,8 @@ record ExtractCommit(
           join %1$s earlier on earlier._seq = pair.earlier_seq
         where restored._seq = pair._seq\
         """
-            .formatted(Sql.quote(collector.route().psa()), afterSeq));
+            .formatted(Sql.quote(collector.route().psa()), afterSeq);
+    writer.step(collector.report(), "restore records", null, update);
   }
 
   private void updateKeys(Session writer, long afterSeq, VersionWriter versions) {
@@ -153,30 +151,22 @@ record ExtractCommit(
       writer.analyze(route.psa());
     }
     if (afterSeq > 0) {
-      writer.step(
-          collector.report(),
-          "retire keys",
-          null,
+      String delete =
           "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
-              .formatted(keys, psa, added));
+              .formatted(keys, psa, added);
+      writer.step(collector.report(), "retire keys", null, delete);
     }
-    writer.step(
-        collector.report(),
-        "record keys",
-        null,
+    String isNewest =
+        " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
+            .formatted(psa, afterSeq);
+    String insert =
         """
         insert into %1$s (_key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _flagged, _version_at)
         select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
         where %3$s and _change <> 'older'%4$s\
         """
-            .formatted(
-                keys,
-                psa,
-                added,
-                versions.anyKeyTwice()
-                    ? " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
-                        .formatted(psa, afterSeq)
-                    : ""));
+            .formatted(keys, psa, added, versions.anyKeyTwice() ? isNewest : "");
+    writer.step(collector.report(), "record keys", null, insert);
     // An index is built faster over the first extract than it is filled row by row.
     if (afterSeq == 0) {
       boolean scoped =
@@ -219,16 +209,15 @@ record ExtractCommit(
    * stays, or more if a target's periods are shorter.
    */
   private void removeEmptyPolls(ExtractStore extracts, ExtractStore.Row next) {
-    List<TargetConfig.Period> periods =
+    List<Period> periods =
         collector.route().targets().stream()
             .flatMap(target -> Stream.ofNullable(target.config().period()))
             .toList();
-    ChronoUnit period =
-        periods.contains(TargetConfig.Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    ChronoUnit period = periods.contains(Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
     extracts.removeEmptyBefore(
         next,
         extract.datedAt().atZone(collector.route().zone()).truncatedTo(period).toInstant(),
-        periods.contains(TargetConfig.Period.RUN) ? collector.report().startedAt() : Instant.EPOCH);
+        periods.contains(Period.RUN) ? collector.report().startedAt() : Instant.EPOCH);
   }
 
   private void tell(Stored stored) {

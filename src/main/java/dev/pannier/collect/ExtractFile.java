@@ -34,4 +34,8 @@ public final class ExtractFile {
   public void repeats() {
     repeated = true;
   }
+
+  boolean lacksLineEnd() {
+    return facts != null && Boolean.FALSE.equals(facts.lineEnd());
+  }
 }

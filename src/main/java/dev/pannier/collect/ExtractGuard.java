@@ -83,14 +83,12 @@ final class ExtractGuard {
         byPartition ? live.countIn(EncodedEntry.Kind.RECORD).records() : live.countUpTo(enough);
     if ((mayEmpty && before + gained == 0)
         || (cut >= FEWEST_DELETIONS && cut * 100 > (before - orphans) * share)) {
+      String where = byPartition ? " in its partitions" : "";
       refuse(
           "%s would leave %,d of %,d live records%s, so nothing was changed. If the others are"
               + " really gone, run with --allow-deletes; deletes: {max_shrink: 100%%} turns this"
               + " guard off.",
-          extract.plan().name(),
-          Math.max(0, before + gained),
-          before,
-          byPartition ? " in its partitions" : "");
+          extract.plan().name(), Math.max(0, before + gained), before, where);
     }
   }
 
@@ -169,14 +167,11 @@ final class ExtractGuard {
     if (collector.options().allowDeletes() || (isCalled() && !route.guardsFields())) {
       return;
     }
+    String remedy = isCalled() ? "set missing_fields: allow" : "run once with --allow-deletes";
     refuse(
         "%s: no record has the field '%s', which %s names. Did you mean '%s'? Nothing was stored."
             + " If the name is right, %s.",
-        extract.plan().name(),
-        name.written(),
-        name.option(),
-        meant,
-        isCalled() ? "set missing_fields: allow" : "run once with --allow-deletes");
+        extract.plan().name(), name.written(), name.option(), meant, remedy);
   }
 
   private boolean judgesDeletions() {

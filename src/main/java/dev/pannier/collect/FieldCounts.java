@@ -221,11 +221,8 @@ final class FieldCounts {
       if (inAll && (expected != null || admitted)) {
         boolean hadValues =
             expected != null && expected.hadValues() && (!afresh || node.present == 0);
-        into.add(
-            new ExpectedFields.Field(
-                node.path,
-                node.hasValues || hadValues,
-                expected == null ? isFirst : expected.original()));
+        boolean original = expected == null ? isFirst : expected.original();
+        into.add(new ExpectedFields.Field(node.path, node.hasValues || hadValues, original));
         addFields(node, false, afresh, into);
       }
     }

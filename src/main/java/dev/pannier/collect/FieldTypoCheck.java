@@ -20,15 +20,11 @@ final class FieldTypoCheck {
   private FieldTypoCheck() {}
 
   static void check(
-      Collector collector,
-      ExtractGuard guard,
-      List<Name> names,
-      Collection<String> fields,
-      ExtractMarks marks) {
+      Extract extract, ExtractGuard guard, List<Name> names, Collection<String> fields) {
     if (names.isEmpty()) {
       return;
     }
-    String stored = collector.recall(Mark.SETTLED_NAMES);
+    String stored = extract.collector().recall(Mark.SETTLED_NAMES);
     List<String> earlier =
         stored == null ? List.of() : List.of(StoredJson.read(stored, String[].class));
     List<String> settled = new ArrayList<>();
@@ -43,11 +39,11 @@ final class FieldTypoCheck {
         settled.add(name.written());
       } else if (stored == null) {
         String note = "no record has the field '%s' so far, which %s names.";
-        collector.report().note(note.formatted(name.written(), name.option()));
+        extract.collector().report().note(note.formatted(name.written(), name.option()));
       }
     }
     if (stored == null || !settled.equals(earlier)) {
-      marks.put(Mark.SETTLED_NAMES, StoredJson.write(settled));
+      extract.marks().put(Mark.SETTLED_NAMES, StoredJson.write(settled));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.pannier.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
@@ -128,11 +129,9 @@ final class Format1Identities {
 
   private Optional<Difference> difference(ResultRow row) {
     String key = row.text(2);
+    String unnumbered = route.hasKey() ? key : key.substring(0, key.indexOf('#'));
     Identity stored =
-        new Identity(
-            route.hasKey() ? key : key.substring(0, key.indexOf('#')),
-            row.number(3),
-            requireNonNullElse(row.textOrNull(4), ""));
+        new Identity(unnumbered, row.number(3), requireNonNullElse(row.textOrNull(4), ""));
     Reader read = readerOf(row.text(5));
     RecordIdentities identities = read.identities();
     RawRecord asStored = parser.parse(row.utf8(6)).record();
@@ -153,11 +152,9 @@ final class Format1Identities {
   }
 
   private static RawRecord unquoted(RawRecord record) {
-    return new RawRecord(
-        record.names(),
-        record.values().stream()
-            .map(cell -> requireNonNullElse(TextFormula.unquoted(cell), cell))
-            .toList());
+    List<JsonNode> cells = new ArrayList<>(record.values());
+    cells.replaceAll(cell -> requireNonNullElse(TextFormula.unquoted(cell), cell));
+    return new RawRecord(record.names(), cells);
   }
 
   private Reader readerOf(String storedSpelling) {

@@ -70,10 +70,7 @@ record KeyComparison(StagedKeys staged, RunReport report) {
     // A stream's order is the order of events. Elsewhere the cursor gives it, and among equals the
     // last comes first, since it wins.
     String order = staged.extract().isStream() ? "place" : "incoming_cursor nulls last, place desc";
-    session.step(
-        report,
-        "compare",
-        null,
+    String compare =
         """
         create temporary table pannier_candidates as
         select coalesce(r.first_place, i.place) as first_place, i.place, i._key as incoming_key, i._hash as incoming_hash, i._cursor as incoming_cursor, i._scope as incoming_scope,
@@ -93,7 +90,8 @@ record KeyComparison(StagedKeys staged, RunReport report) {
                 Sql.quote(RouteTables.keys(staged.route())),
                 is(EncodedEntry.Kind.FLAGGED),
                 is(EncodedEntry.Kind.DELETION),
-                is(EncodedEntry.Kind.LISTED)));
+                is(EncodedEntry.Kind.LISTED));
+    session.step(report, "compare", null, compare);
     boolean anyOlder = session.exists("select 1 from pannier_candidates where may_be_older");
     String known =
         "place in (select place from pannier_candidates c join %s p on p._hash = c.incoming_hash and p._key = c.incoming_key where may_be_older)"
@@ -109,13 +107,12 @@ record KeyComparison(StagedKeys staged, RunReport report) {
                 order),
         row -> {
           EncodedEntry entry = staged.spool().at(row.number(1));
-          action.accept(
-              new Candidate(
-                  keyIsSpooled ? entry.key() : row.text(2),
-                  staged.translated() ? entry.storedAs(row.number(5), row.textOrNull(6)) : entry,
-                  LatestVersion.read(row, 7),
-                  row.flag(3),
-                  row.flag(4)));
+          String key = keyIsSpooled ? entry.key() : row.text(2);
+          if (staged.translated()) {
+            entry = entry.storedAs(row.number(5), row.textOrNull(6));
+          }
+          LatestVersion latest = LatestVersion.read(row, 7);
+          action.accept(new Candidate(key, entry, latest, row.flag(3), row.flag(4)));
         });
   }
 

@@ -27,29 +27,24 @@ public record ParentChange(
   /** The parents that changed after a row of their PSA, and the earlier ones to be asked again. */
   public static void each(
       Session session, Route route, Route parent, long afterSeq, Consumer<ParentChange> action) {
+    String origins = new ExtractStore(session, parent.name()).origins();
     String newest =
         """
         select p._seq, h._key, h._deleted, p._record, e.spelling, q.attempts
         from %s h join %s p on p._seq = h._seq and p._key = h._key left join %s e on e.extract_id = p._extract\
         """
-            .formatted(
-                Sql.quote(RouteTables.keys(parent)),
-                Sql.quote(parent.psa()),
-                new ExtractStore(session, parent.name()).origins());
+            .formatted(Sql.quote(RouteTables.keys(parent)), Sql.quote(parent.psa()), origins);
     Map<String, Spelling> spellings = new HashMap<>();
+    String attempts = new FailedFetches(session, route.name()).joinAttempts("h._key");
+    String retries = new NotFoundStore(session, route.name()).withFailedFetches();
     session.stream(
         "%1$s %2$s where p._seq > %3$d union all %1$s join %4$s q on h._key = q.scope where p._seq <= %3$d order by 1"
-            .formatted(
-                newest,
-                new FailedFetches(session, route.name()).joinAttempts("h._key"),
-                afterSeq,
-                new NotFoundStore(session, route.name()).withFailedFetches()),
-        row ->
-            action.accept(
-                new ParentChange(
-                    row.text(2),
-                    row.flag(3) ? null : RawRecord.of((ObjectNode) Json.parse(row.text(4))),
-                    spellings.computeIfAbsent(row.text(5), Spelling::fromJson),
-                    row.number(6))));
+            .formatted(newest, attempts, afterSeq, retries),
+        row -> {
+          RawRecord record =
+              row.flag(3) ? null : RawRecord.of((ObjectNode) Json.parse(row.text(4)));
+          Spelling spelling = spellings.computeIfAbsent(row.text(5), Spelling::fromJson);
+          action.accept(new ParentChange(row.text(2), record, spelling, row.number(6)));
+        });
   }
 }

@@ -30,13 +30,14 @@ final class RecordEncoder {
       Route route,
       ExtractPlan plan,
       RouteFields fields,
-      ExpectedFieldsCheck expected,
+      FieldCounts counts,
+      ExpectedFields earlier,
       ExtractSpool spool) {
     this.route = route;
     this.plan = plan;
     this.fields = fields;
-    this.counts = expected.counts();
-    this.identifyingPart = expected.earlier().identifyingPart(route);
+    this.counts = counts;
+    this.identifyingPart = earlier.identifyingPart(route);
     this.spool = spool;
     this.identities = new RecordIdentities(route, plan, fields);
   }
@@ -53,16 +54,9 @@ final class RecordEncoder {
           spool.addText(
               quoted(drops ? "(not kept, since the route drops fields)" : unreadable.text()));
       long hash = hash(unreadable.text());
+      String reason = unreadable.reason();
       return new EncodedEntry(
-          Kind.REJECTED,
-          unreadable.reason(),
-          scope,
-          hash,
-          null,
-          pass,
-          page,
-          unreadable.line(),
-          kept);
+          Kind.REJECTED, reason, scope, hash, null, pass, page, unreadable.line(), kept);
     }
     RawRecord given =
         entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();

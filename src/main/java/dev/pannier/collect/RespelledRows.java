@@ -83,11 +83,8 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
     }
     Reader current = new Reader(spelling);
     Map<String, Reader> earlier = new HashMap<>();
-    storeMeanings(
-        "pannier_added",
-        added,
-        "select n, place from pannier_added a",
-        row -> current.hash(spool.text(spool.at(row.number(2)))));
+    ToLongFunction<ResultRow> spooled = row -> current.hash(spool.text(spool.at(row.number(2))));
+    storeMeanings("pannier_added", added, "select n, place from pannier_added a", spooled);
     storeMeanings(
         "pannier_absent",
         absent,

@@ -78,13 +78,11 @@ record StagedKeys(
   }
 
   private String numberIdenticalRows(RunReport report) {
-    session.step(
-        report,
-        "number identical rows",
-        null,
+    String create =
         "create temporary table pannier_numbered as select place, _key || '#' || row_number() over"
             + " (partition by _key, page order by place) as _key, _hash, _cursor, _scope, kind,"
-            + " page from pannier_incoming");
+            + " page from pannier_incoming";
+    session.step(report, "number identical rows", null, create);
     session.analyze(session.dialect().temporary("pannier_numbered"));
     return "pannier_numbered";
   }

@@ -27,11 +27,10 @@ final class UncollectedKeys {
 
   /** Stores the list's uncollected keys, and asks for everything to be read where that is due. */
   static void store(Session session, Route route, KeyComparison comparison) {
+    List<Column> columns = List.of(new Column("record_key", ColumnType.TEXT));
     TableName listed =
         session.createTemporary(
-            "pannier_uncollected",
-            List.of(new Column("record_key", ColumnType.TEXT)),
-            writer -> comparison.eachUncollected(writer::row));
+            "pannier_uncollected", columns, writer -> comparison.eachUncollected(writer::row));
     UncollectedStore uncollected = new UncollectedStore(session, route.name(), listed);
     uncollected.removeUnlisted();
     MarkStore marks = new MarkStore(session, route.name());

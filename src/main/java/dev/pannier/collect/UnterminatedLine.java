@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
-import dev.pannier.state.FileFacts;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import org.jspecify.annotations.Nullable;
@@ -17,23 +16,10 @@ final class UnterminatedLine {
   private final @Nullable EncodedEntry last;
   private @Nullable LatestVersion replaced;
 
-  private UnterminatedLine(Route route, boolean tabular, @Nullable EncodedEntry last) {
+  UnterminatedLine(Route route, boolean tabular, @Nullable EncodedEntry last) {
     this.route = route;
     this.tabular = tabular;
     this.last = last;
-  }
-
-  /** Null for any extract that shows no such sign of being cut off. */
-  static @Nullable UnterminatedLine of(
-      Collector collector,
-      ExtractSummary extract,
-      @Nullable FileFacts file,
-      @Nullable EncodedEntry last) {
-    return file != null
-            && Boolean.FALSE.equals(file.lineEnd())
-            && collector.files().lastHadLineEnd()
-        ? new UnterminatedLine(collector.route(), extract.spelling().isTabular(), last)
-        : null;
   }
 
   void see(KeyComparison.Candidate candidate) {

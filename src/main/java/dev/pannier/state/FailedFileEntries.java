@@ -61,16 +61,13 @@ public record FailedFileEntries(Session session, String route) {
   /** All of them, in the order of their files' arrival. */
   public List<Held> list() {
     return session.list(
-        "select id, state = 'dead', cast(record as text), held_at from pannier.held where route = ?"
-            + " and "
-            + IS_FILE
-            + " order by held_at, id",
+        "select id, state = 'dead', cast(record as text), held_at from pannier.held where route = ? and %s order by held_at, id"
+            .formatted(IS_FILE),
         row -> {
           Shown shown = StoredJson.read(row.text(3), Shown.class);
-          return new Held(
-              row.number(1),
-              row.flag(2),
-              new FailedFile(shown.file, shown.bytes, shown.sha256, row.time(4), shown.asOf));
+          FailedFile file =
+              new FailedFile(shown.file, shown.bytes, shown.sha256, row.time(4), shown.asOf);
+          return new Held(row.number(1), row.flag(2), file);
         },
         route);
   }
@@ -98,12 +95,8 @@ public record FailedFileEntries(Session session, String route) {
 
   /** Follows a file to another name in `failed/`. */
   public void rename(FailedFile file, FailedFile renamed) {
-    session.execute(
-        "update pannier.held set fingerprint = ?, record = cast(? as json)" + OF_FILE,
-        PREFIX + renamed.path(),
-        record(renamed),
-        route,
-        PREFIX + file.path());
+    String update = "update pannier.held set fingerprint = ?, record = cast(? as json)" + OF_FILE;
+    session.execute(update, PREFIX + renamed.path(), record(renamed), route, PREFIX + file.path());
   }
 
   public void end(FailedFile file) {

@@ -197,10 +197,8 @@ public record FileStore(Warehouse warehouse, String route) {
 
   private List<Loaded> files(String condition, Object... parameters) {
     return select(
-        "f.name, f.sha256, f.bytes, f.records, f.dated_at, "
-            + ARRIVAL
-            + ", f.changed_at, f.archived_as, f.extract_id, e.last_seq, e.changed, e.deleted, not"
-            + " f.line_end",
+        "f.name, f.sha256, f.bytes, f.records, f.dated_at, %s, f.changed_at, f.archived_as, f.extract_id, e.last_seq, e.changed, e.deleted, not f.line_end"
+            .formatted(ARRIVAL),
         condition,
         row ->
             new Loaded(

@@ -46,28 +46,21 @@ public record HeldVersions(Session session, String target) {
    *     load, and of whether each is `superseded`
    */
   public void update(Route route, String staged, String verdicts, Instant now, RunReport report) {
-    session.step(
-        report,
-        "release",
-        target,
+    String release =
         """
         delete from %s and state <> 'dropped' and not exists (select 1 from %s v where v.seq = h.seq and not v.superseded)
           and exists (select 1 from %s c where c._key = h.record_key and (c._seq = h.seq or (c._seq > h.seq and c._change <> 'older')))\
         """
-            .formatted(entries(), verdicts, staged));
-    session.step(
-        report,
-        "hold again",
-        target,
+            .formatted(entries(), verdicts, staged);
+    session.step(report, "release", target, release);
+    String holdAgain =
         """
         update pannier.held as h set state = v.state, reason = v.reason, attempts = attempts + 1
         from %s v where h.target = %s and h.state <> 'dropped' and v.seq = h.seq\
         """
-            .formatted(verdicts, Sql.literal(target)));
-    session.step(
-        report,
-        "hold",
-        target,
+            .formatted(verdicts, Sql.literal(target));
+    session.step(report, "hold again", target, holdAgain);
+    String hold =
         """
         insert into pannier.held (id, route, target, state, reason, attempts, record, seq, record_key, held_at, run_id)
         select nextval('pannier.queue_ids'), %s, %s, state, reason, 1, _record, seq, record_key, %s, %d from (
@@ -82,7 +75,8 @@ public record HeldVersions(Session session, String target) {
                 report.runId(),
                 verdicts,
                 Sql.quote(route.psa()),
-                entries()));
+                entries());
+    session.step(report, "hold", target, hold);
   }
 
   private String entries() {

@@ -113,14 +113,12 @@ public record QueueStore(Session session) {
 
   /** Enters the rows of a query for `fingerprint`, `reason` and `record`, in its order. */
   long addDeadLetters(String step, String route, String query, RunReport report) {
-    return session.step(
-        report,
-        step,
-        null,
+    String insert =
         """
         insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
         select nextval('pannier.queue_ids'), %s, 'dead', reason, 1, cast(record as json), fingerprint, %s, %d from (%s) fresh\
         """
-            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query));
+            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query);
+    return session.step(report, step, null, insert);
   }
 }

@@ -33,14 +33,10 @@ public record RunStore(Session session) {
     // With the lock in hand, any run of this route that still looks alive was killed.
     session.execute(INTERRUPT + "route = ?", route);
     long id = session.number("select nextval('pannier.run_ids')");
-    session.execute(
-        """
-        insert into pannier.runs (run_id, route, status, started_at, received, changed, deleted, loaded)
-        values (?, ?, 'running', ?, 0, 0, 0, 0)\
-        """,
-        id,
-        route,
-        startedAt);
+    String insert =
+        "insert into pannier.runs (run_id, route, status, started_at, received, changed, deleted,"
+            + " loaded) values (?, ?, 'running', ?, 0, 0, 0, 0)";
+    session.execute(insert, id, route, startedAt);
     return id;
   }
 
@@ -121,13 +117,11 @@ public record RunStore(Session session) {
         """;
     String name = Sql.literal(route);
     String now = Sql.literal(Times.now());
+    String arrived = time.formatted(currentRun, now, extracts.lastArrival(), name);
+    String changed = time.formatted(currentRun, now, extracts.lastChange(), name);
     String query =
         "select least(%s, (select started_at from pannier.runs where route = %s order by run_id limit 1)), %s, %s"
-            .formatted(
-                Sql.literal(watchedSince),
-                name,
-                time.formatted(currentRun, now, extracts.lastArrival(), name),
-                time.formatted(currentRun, now, extracts.lastChange(), name));
+            .formatted(Sql.literal(watchedSince), name, arrived, changed);
     return session
         .list(query, row -> new LastNews(row.time(1), row.timeOrNull(2), row.timeOrNull(3)))
         .get(0);

@@ -57,11 +57,9 @@ public record ScheduleStore(Session session) {
   private static Entry entry(ResultRow row) {
     String timingAndZone = row.text(3);
     int space = timingAndZone.lastIndexOf(' ');
-    return new Entry(
-        new Key(row.text(1), Half.valueOf(row.text(2).toUpperCase(Locale.ROOT))),
-        timingAndZone.substring(0, space),
-        ZoneId.of(timingAndZone.substring(space + 1)),
-        row.time(4));
+    Key key = new Key(row.text(1), Half.valueOf(row.text(2).toUpperCase(Locale.ROOT)));
+    ZoneId zone = ZoneId.of(timingAndZone.substring(space + 1));
+    return new Entry(key, timingAndZone.substring(0, space), zone, row.time(4));
   }
 
   public void replace(Entry entry) {

@@ -14,14 +14,10 @@ public record StepStore(Session session) {
     long position = earlier;
     try (BulkWriter writer = session.bulk(new TableName("pannier", "steps"))) {
       for (RunReport.Step step : steps) {
+        String name = Secrets.hide(step.step());
+        String statement = step.statement() == null ? null : Secrets.hide(step.statement());
         writer.row(
-            runId,
-            ++position,
-            Secrets.hide(step.step()),
-            step.target(),
-            step.affected(),
-            step.millis(),
-            step.statement() == null ? null : Secrets.hide(step.statement()));
+            runId, ++position, name, step.target(), step.affected(), step.millis(), statement);
       }
       writer.finish();
     }

@@ -30,16 +30,11 @@ public record UnresolvedRows(Session session, Target target, String column) {
    */
   public long replace(String unresolved, Instant now, RunReport report) {
     String fingerprint = prefix() + " || md5(coalesce(u.record_key, '') || u.record)";
-    session.step(
-        report,
-        "release",
-        target.name(),
+    String release =
         "delete from %s and not exists (select 1 from %s u where h.fingerprint = %s)"
-            .formatted(entries(), unresolved, fingerprint));
-    return session.step(
-        report,
-        "hold",
-        target.name(),
+            .formatted(entries(), unresolved, fingerprint);
+    session.step(report, "release", target.name(), release);
+    String hold =
         """
         insert into pannier.held (id, route, target, state, reason, attempts, record, record_key, fingerprint, held_at, run_id)
         select nextval('pannier.queue_ids'), %s, %s, 'dead', reason, 1, cast(record as json), record_key, %s, %s, %d
@@ -52,7 +47,8 @@ public record UnresolvedRows(Session session, Target target, String column) {
                 Sql.literal(now),
                 report.runId(),
                 unresolved,
-                entries()));
+                entries());
+    return session.step(report, "hold", target.name(), hold);
   }
 
   private String prefix() {

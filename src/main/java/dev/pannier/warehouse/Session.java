@@ -191,9 +191,8 @@ public final class Session implements AutoCloseable {
       connection.setAutoCommit(true);
     } catch (SQLException e) {
       throw new WarehouseFailure(
-          "the warehouse did not confirm a commit ("
-              + failure(e).getMessage()
-              + "). It holds all of that work or none; run again to carry on.",
+          "the warehouse did not confirm a commit (%s). It holds all of that work or none; run again to carry on."
+              .formatted(failure(e).getMessage()),
           e);
     }
   }

@@ -7,6 +7,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,24 +52,17 @@ final class TopicCollector {
           reader.open();
           reader.seek(Offsets.NONE);
           List<String> key = route.config().primaryKey();
-          reader.read(
-              limit,
-              message ->
-                  TopicEntries.records(message, key)
-                      .limit(limit - records.size())
-                      .forEach(records::add));
-          return records;
+          reader.read(limit, message -> TopicEntries.records(message, key).forEach(records::add));
+          return records.subList(0, Math.min(limit, records.size()));
         });
   }
 
   Arrivals watch(Warehouse warehouse) {
     watched = true;
-    Mark mark = Mark.offsets(topic.name());
-    Runnable recall =
-        () ->
-            known =
-                warehouse.ask(
-                    session -> Offsets.parse(new MarkStore(session, route.name()).get(mark)));
+    Function<Session, Offsets> stored =
+        session ->
+            Offsets.parse(new MarkStore(session, route.name()).get(Mark.offsets(topic.name())));
+    Runnable recall = () -> known = warehouse.ask(stored);
     return new TopicWatch(topic, () -> known, recall, caughtUp -> watchedUntil = caughtUp);
   }
 

@@ -57,16 +57,15 @@ final class TopicReader implements AutoCloseable {
 
   List<Gap> seek(Offsets stored) {
     List<Gap> gaps = new ArrayList<>();
-    consumer
-        .beginningOffsets(layout.partitions())
-        .forEach(
-            (part, beginning) -> {
-              long next = stored.of(part.partition());
-              if (next < beginning && !stored.equals(Offsets.NONE)) {
-                gaps.add(new Gap(part.partition(), next, beginning - 1));
-              }
-              consumer.seek(part, Math.max(next, beginning));
-            });
+    Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(layout.partitions());
+    beginnings.forEach(
+        (part, beginning) -> {
+          long next = stored.of(part.partition());
+          if (next < beginning && !stored.equals(Offsets.NONE)) {
+            gaps.add(new Gap(part.partition(), next, beginning - 1));
+          }
+          consumer.seek(part, Math.max(next, beginning));
+        });
     return gaps;
   }
 
