@@ -200,7 +200,7 @@ public final class Extract implements AutoCloseable {
       incomplete = !collector.files().wasWhole(requireNonNull(file.facts).sha256());
     }
     ExtractSummary summary = summary();
-    ExtractGuard guard = new ExtractGuard(collector, summary);
+    ExtractGuard guard = new ExtractGuard(collector, collector.route(), summary);
     if (!file.repeated && plan.kind() != ExtractKind.KEYS) {
       checkFields(summary, guard);
       collector.observer().beforeCommit(plan, heldInFullestPass());
@@ -222,15 +222,13 @@ public final class Extract implements AutoCloseable {
     if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
-          plan.name()
-              + " has records that cannot be read or have no key, so nothing was deleted by"
-              + " absence. See pannier queue.");
+          "%s has records that cannot be read or have no key, so nothing was deleted by absence. See pannier queue."
+              .formatted(plan.name()));
     }
     if (expected.hasGainedColumn() && ExpectedFields.originalsIdentifyRows(collector.route())) {
       report.warn(
-          plan.name()
-              + " has gained a column. Without a primary_key the rows that are stored cannot be"
-              + " matched, so they stay without it. A new route would read them with it.");
+          "%s has gained a column. Without a primary_key the rows that are stored cannot be matched, so they stay without it. A new route would read them with it."
+              .formatted(plan.name()));
     }
     collector.observer().afterCommit();
   }

@@ -222,6 +222,7 @@ record ExtractCommit(
 
   private void tell(Stored stored) {
     RunReport report = collector.report();
+    String name = extract.plan().name();
     ExtractStore.Counts outcome = stored.versions.counts();
     long neverCollected = stored.versions.neverCollected();
     report.add(
@@ -230,20 +231,14 @@ record ExtractCommit(
     report.add(RunReport.Count.CHANGED, outcome.changed());
     report.add(RunReport.Count.DELETED, outcome.deleted());
     report.add(RunReport.Count.NEW_DEAD_LETTERS, stored.deadLetters);
-    LOG.info(
-        "{}: {} received, {} changed, {} deleted in {}",
-        extract.plan().name(),
-        extract.received(),
-        outcome.changed(),
-        outcome.deleted(),
-        Durations.format(Duration.between(extract.startedAt(), Instant.now())));
+    String took = Durations.format(Duration.between(extract.startedAt(), Instant.now()));
+    String message = "{}: {} received, {} changed, {} deleted in {}";
+    LOG.info(message, name, extract.received(), outcome.changed(), outcome.deleted(), took);
     if (file.later != null) {
-      file.later.tell(extract.plan().name());
+      file.later.tell(name);
     }
     if (neverCollected > 0) {
-      report.note(
-          "%s lists %d key(s) that were never collected."
-              .formatted(extract.plan().name(), neverCollected));
+      report.note("%s lists %d key(s) that were never collected.".formatted(name, neverCollected));
     }
   }
 }

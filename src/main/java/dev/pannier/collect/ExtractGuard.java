@@ -19,22 +19,12 @@ import java.util.StringJoiner;
  * Stops an extract that would take away more than a healthy source does: records, by any way of
  * deleting, or a field. A person lets it through with `--allow-deletes`.
  */
-final class ExtractGuard {
+record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
   /** Fewer deletions than this never trip the guard, unless a full extract leaves nothing. */
   private static final int FEWEST_DELETIONS = 10;
 
   private static final int FEWEST_NOT_FOUND = 3;
   private static final int FIELDS_NAMED = 5;
-
-  private final Collector collector;
-  private final Route route;
-  private final ExtractSummary extract;
-
-  ExtractGuard(Collector collector, ExtractSummary extract) {
-    this.collector = collector;
-    this.route = collector.route();
-    this.extract = extract;
-  }
 
   /** Fetches that find nothing, where none finds anything, say more about the API than the IDs. */
   void judgeFetches(LiveKeys live) {

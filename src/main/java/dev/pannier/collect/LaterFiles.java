@@ -99,9 +99,8 @@ public final class LaterFiles {
 
   void tell(String name) {
     if (leftOut > 0) {
-      collector
-          .report()
-          .note(name + ": " + leftOut + " record(s) keep the version of a later file.");
+      String note = name + ": " + leftOut + " record(s) keep the version of a later file.";
+      collector.report().note(note);
     }
   }
 }

@@ -20,6 +20,7 @@ import dev.pannier.warehouse.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
@@ -85,18 +86,15 @@ record RespelledRows(Session session, Route route, ExtractSpool spool, Spelling 
     Map<String, Reader> earlier = new HashMap<>();
     ToLongFunction<ResultRow> spooled = row -> current.hash(spool.text(spool.at(row.number(2))));
     storeMeanings("pannier_added", added, "select n, place from pannier_added a", spooled);
-    storeMeanings(
-        "pannier_absent",
-        absent,
+    String record = session.dialect().asUtf8("cast(p._record as text)");
+    String origins = new ExtractStore(session, route.name()).origins();
+    String query =
         "select n, %s, e.spelling from pannier_absent a join %s p on p._seq = a._seq join %s e on e.extract_id = p._extract"
-            .formatted(
-                session.dialect().asUtf8("cast(p._record as text)"),
-                Sql.quote(route.psa()),
-                new ExtractStore(session, route.name()).origins()),
-        row ->
-            earlier
-                .computeIfAbsent(row.text(3), text -> new Reader(Spelling.fromJson(text)))
-                .hash(row.utf8(2)));
+            .formatted(record, Sql.quote(route.psa()), origins);
+    Function<String, Reader> reader = json -> new Reader(Spelling.fromJson(json));
+    ToLongFunction<ResultRow> stored =
+        row -> earlier.computeIfAbsent(row.text(3), reader).hash(row.utf8(2));
+    storeMeanings("pannier_absent", absent, query, stored);
     String ranked =
         "(select n, meaning, row_number() over (partition by meaning order by n) as nth from"
             + " %s_meanings)";

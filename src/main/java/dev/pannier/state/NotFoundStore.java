@@ -47,8 +47,7 @@ public record NotFoundStore(Session session, String route) {
     session.execute(
         "update pannier.not_found set confirmations = confirmations + %d where route = %s and scope in (select scope from %s)"
             .formatted(atOnce ? CONFIRMATIONS : 1, Sql.literal(route), fetches));
-    session.execute(
-        "delete from pannier.not_found where route = ? and confirmations >= " + CONFIRMATIONS,
-        route);
+    String delete = "delete from pannier.not_found where route = ? and confirmations >= ";
+    session.execute(delete + CONFIRMATIONS, route);
   }
 }

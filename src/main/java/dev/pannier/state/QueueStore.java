@@ -70,9 +70,8 @@ public record QueueStore(Session session) {
   }
 
   public List<String> routes(Selection selection) {
-    return session.list(
-        "select distinct route from pannier.queue where " + selection.condition() + " order by 1",
-        row -> row.text(1));
+    String query = "select distinct route from pannier.queue where %s order by 1";
+    return session.list(query.formatted(selection.condition()), row -> row.text(1));
   }
 
   public Summary summary(String route) {

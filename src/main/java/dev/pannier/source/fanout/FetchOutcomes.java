@@ -104,9 +104,8 @@ final class FetchOutcomes implements AutoCloseable {
   void store(Session session) {
     String fetches = session.createTemporary("pannier_fetches", COLUMNS, this::writeTo).table();
     String route = collector.route().name();
-    newDeadLetters =
-        new FailedFetches(session, route)
-            .update(fetches, coversAll, failed > 0, collector.report());
+    FailedFetches queue = new FailedFetches(session, route);
+    newDeadLetters = queue.update(fetches, coversAll, failed > 0, collector.report());
     new MarkerStore(session, route).update(fetches, coversAll);
     NotFoundStore notFound = new NotFoundStore(session, route);
     notFound.release(fetches, coversAll);

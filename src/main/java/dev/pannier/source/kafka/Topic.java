@@ -121,9 +121,9 @@ final class Topic {
   /** Tells the group what is stored. Only lag monitors read that, so a refusal changes nothing. */
   void publish(KafkaConsumer<?, ?> consumer, Offsets stored) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    consumer
-        .assignment()
-        .forEach(part -> offsets.put(part, new OffsetAndMetadata(stored.of(part.partition()))));
+    for (TopicPartition part : consumer.assignment()) {
+      offsets.put(part, new OffsetAndMetadata(stored.of(part.partition())));
+    }
     try {
       consumer.commitSync(offsets, Duration.ofSeconds(3));
     } catch (KafkaException e) {

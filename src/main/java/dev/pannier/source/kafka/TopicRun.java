@@ -17,7 +17,6 @@ import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +60,7 @@ final class TopicRun {
     if (route.hasKey()
         && compaction.policy() != Compaction.Policy.NONE
         && !start.equals(Offsets.NONE)) {
-      Instant readAt = Collections.max(List.of(readAt(), watchedUntil));
+      Instant readAt = Times.max(readAt(), watchedUntil);
       lost = new LostDeletions(compaction.deleteRetention(), reader.position(), readAt);
       // An idle topic is noted as read now and then, though there is nothing to store.
       renew =

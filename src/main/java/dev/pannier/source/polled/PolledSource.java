@@ -20,7 +20,6 @@ import dev.pannier.state.ExtractKind;
 import dev.pannier.state.Mark;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -174,7 +173,7 @@ public final class PolledSource implements Source {
               && !collector.options().isBackfill()
               && highest.compareTo(requireNonNull(since)) > 0;
       if (stepping) {
-        since = Collections.min(List.of(requireNonNull(highest), end));
+        since = Times.min(requireNonNull(highest), end);
       }
     }
   }
