@@ -330,6 +330,8 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
+          <!-- Many tests wait for a server or a schedule, so two at a time take far less long. -->
+          <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
