@@ -72,11 +72,15 @@ public final class Extract implements AutoCloseable {
     this.fields =
         new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
     this.expected = new ExpectedFieldsCheck(route, earlier);
-    this.encoder = new RecordEncoder(route, plan, fields, expected, spool);
+    this.encoder = new RecordEncoder(route, plan, fields, expected.counts(), earlier, spool);
   }
 
   static String place(ExtractPlan plan, long line) {
     return line > 0 ? plan.name() + ":" + line : plan.name();
+  }
+
+  public Collector collector() {
+    return collector;
   }
 
   public Instant startedAt() {
@@ -196,37 +200,35 @@ public final class Extract implements AutoCloseable {
       incomplete = !collector.files().wasWhole(requireNonNull(file.facts).sha256());
     }
     ExtractSummary summary = summary();
-    ExtractGuard guard = new ExtractGuard(collector, summary);
+    ExtractGuard guard = new ExtractGuard(collector, collector.route(), summary);
     if (!file.repeated && plan.kind() != ExtractKind.KEYS) {
       checkFields(summary, guard);
       collector.observer().beforeCommit(plan, heldInFullestPass());
     }
-    report.step(
-        new RunReport.Step(
-            "read " + plan.name(), null, summary.received(), Times.millisSince(startNanos), null));
-    UnterminatedLine lastLine = UnterminatedLine.of(collector, summary, file.facts, lastEntry);
-    new ExtractCommit(collector, summary, spool, file, lastLine)
-        .run(
-            guard,
-            session -> {
-              MarkStore stored = new MarkStore(session, collector.route().name());
-              // A new column is no reason to read everything if this extract has.
-              expected.store(stored);
-              marks.store(stored, collector, summary, fields.cursor());
-              alongside.forEach(work -> work.accept(session));
-            });
+    report.step("read " + plan.name(), summary.received(), startNanos);
+    UnterminatedLine lastLine =
+        file.lacksLineEnd() && collector.files().lastHadLineEnd()
+            ? new UnterminatedLine(collector.route(), summary.spelling().isTabular(), lastEntry)
+            : null;
+    Consumer<Session> storeRest =
+        session -> {
+          MarkStore stored = new MarkStore(session, collector.route().name());
+          // A new column is no reason to read everything if this extract has.
+          expected.store(stored);
+          marks.store(stored, collector, summary, fields.cursor());
+          alongside.forEach(work -> work.accept(session));
+        };
+    new ExtractCommit(collector, summary, spool, file, lastLine).run(guard, storeRest);
     if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
-          plan.name()
-              + " has records that cannot be read or have no key, so nothing was deleted by"
-              + " absence. See pannier queue.");
+          "%s has records that cannot be read or have no key, so nothing was deleted by absence. See pannier queue."
+              .formatted(plan.name()));
     }
     if (expected.hasGainedColumn() && ExpectedFields.originalsIdentifyRows(collector.route())) {
       report.warn(
-          plan.name()
-              + " has gained a column. Without a primary_key the rows that are stored cannot be"
-              + " matched, so they stay without it. A new route would read them with it.");
+          "%s has gained a column. Without a primary_key the rows that are stored cannot be matched, so they stay without it. A new route would read them with it."
+              .formatted(plan.name()));
     }
     collector.observer().afterCommit();
   }
@@ -238,7 +240,7 @@ public final class Extract implements AutoCloseable {
     }
     expected.judge(summary, guard);
     if (encoder.anyRecord()) {
-      FieldTypoCheck.check(collector, guard, fields.optional(), expected.counts().names(), marks);
+      FieldTypoCheck.check(this, guard, fields.optional(), expected.counts().names());
     }
   }
 

@@ -1,11 +1,8 @@
 package dev.pannier.collect;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
-import dev.pannier.config.TargetConfig;
-import dev.pannier.io.Times;
+import dev.pannier.config.TargetConfig.Period;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
@@ -21,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +40,7 @@ record ExtractCommit(
 
   void run(ExtractGuard guard, Consumer<Session> alongside) {
     Route route = collector.route();
-    AtomicReference<Stored> stored = new AtomicReference<>();
+    Stored stored;
     try (Session reader = collector.warehouse().open();
         Session writer = collector.warehouse().open();
         RejectedEntries rejects = new RejectedEntries(collector, extract.plan(), spool)) {
@@ -56,33 +52,35 @@ record ExtractCommit(
       comparison.prepare();
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
-      writer.transaction(
-          () -> {
-            routes.claim(position);
-            VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
-            if (versions.lastSeq() > position.lastSeq()) {
-              updateKeys(writer, position.lastSeq(), versions);
-              routes.advanceTo(versions.lastSeq());
-            }
-            stored.set(new Stored(versions, rejects.store(writer)));
-            if (extract.isFeed()) {
-              new FeedEntryStore(writer, route.name())
-                  .replaceWith(spool::writeDeletionsWithoutCursor);
-            } else if (extract.plan().kind() == ExtractKind.KEYS
-                && route.config().source().isPolled()) {
-              UncollectedKeys.store(writer, route, comparison);
-            }
-            log(
-                writer,
-                new RouteStore.Position(versions.lastSeq(), position.lastExtract() + 1),
-                versions.counts());
-            if (file.later != null) {
-              file.later.judgePartitions(writer);
-            }
-            alongside.accept(writer);
-          });
+      stored =
+          writer.transactionResult(
+              () -> {
+                routes.claim(position);
+                VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
+                if (versions.lastSeq() > position.lastSeq()) {
+                  updateKeys(writer, position.lastSeq(), versions);
+                  routes.advanceTo(versions.lastSeq());
+                }
+                long deadLetters = rejects.store(writer);
+                storeKeyList(writer, comparison);
+                log(writer, position.lastExtract() + 1, versions);
+                if (file.later != null) {
+                  file.later.judgePartitions(writer);
+                }
+                alongside.accept(writer);
+                return new Stored(versions, deadLetters);
+              });
     }
-    tell(requireNonNull(stored.get()));
+    tell(stored);
+  }
+
+  private void storeKeyList(Session writer, KeyComparison comparison) {
+    Route route = collector.route();
+    if (extract.isFeed()) {
+      new FeedEntryStore(writer, route.name()).replaceWith(spool::writeDeletionsWithoutCursor);
+    } else if (extract.plan().kind() == ExtractKind.KEYS && route.config().source().isPolled()) {
+      UncollectedKeys.store(writer, route, comparison);
+    }
   }
 
   private VersionWriter storeVersions(
@@ -106,9 +104,7 @@ record ExtractCommit(
       psa.finish();
     }
     long stored = versions.lastSeq() - position.lastSeq();
-    collector
-        .report()
-        .step(new RunReport.Step("store versions", null, stored, Times.millisSince(start), null));
+    collector.report().step("store versions", stored, start);
     long deleted = versions.count(ChangeKind.DELETED);
     if (lastLine != null) {
       guard.judgeUnterminatedLine(deleted - stated, lastLine.shortensStoredValue(writer, spool));
@@ -131,10 +127,7 @@ record ExtractCommit(
 
   /** A list brings a key back without its record, which an earlier row with the same hash has. */
   private void copyRestoredRecords(Session writer, long afterSeq) {
-    writer.step(
-        collector.report(),
-        "restore records",
-        null,
+    String update =
         """
         update %1$s as restored set _record = earlier._record, _extract = earlier._extract
         from (select r._seq, max(e._seq) as earlier_seq from %1$s r
@@ -143,7 +136,8 @@ record ExtractCommit(
           join %1$s earlier on earlier._seq = pair.earlier_seq
         where restored._seq = pair._seq\
         """
-            .formatted(Sql.quote(collector.route().psa()), afterSeq));
+            .formatted(Sql.quote(collector.route().psa()), afterSeq);
+    writer.step(collector.report(), "restore records", null, update);
   }
 
   private void updateKeys(Session writer, long afterSeq, VersionWriter versions) {
@@ -157,30 +151,22 @@ record ExtractCommit(
       writer.analyze(route.psa());
     }
     if (afterSeq > 0) {
-      writer.step(
-          collector.report(),
-          "retire keys",
-          null,
+      String delete =
           "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
-              .formatted(keys, psa, added));
+              .formatted(keys, psa, added);
+      writer.step(collector.report(), "retire keys", null, delete);
     }
-    writer.step(
-        collector.report(),
-        "record keys",
-        null,
+    String isNewest =
+        " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
+            .formatted(psa, afterSeq);
+    String insert =
         """
         insert into %1$s (_key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _flagged, _version_at)
         select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
         where %3$s and _change <> 'older'%4$s\
         """
-            .formatted(
-                keys,
-                psa,
-                added,
-                versions.anyKeyTwice()
-                    ? " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
-                        .formatted(psa, afterSeq)
-                    : ""));
+            .formatted(keys, psa, added, versions.anyKeyTwice() ? isNewest : "");
+    writer.step(collector.report(), "record keys", null, insert);
     // An index is built faster over the first extract than it is filled row by row.
     if (afterSeq == 0) {
       boolean scoped =
@@ -194,7 +180,8 @@ record ExtractCommit(
     }
   }
 
-  private void log(Session writer, RouteStore.Position end, ExtractStore.Counts counts) {
+  private void log(Session writer, long extractId, VersionWriter versions) {
+    RouteStore.Position end = new RouteStore.Position(versions.lastSeq(), extractId);
     ExtractPlan plan = extract.plan();
     ExtractStore extracts = new ExtractStore(writer, collector.route().name());
     ExtractStore.Row row =
@@ -204,7 +191,7 @@ record ExtractCommit(
             plan.kind(),
             plan.name(),
             extract.startedAt(),
-            counts,
+            versions.counts(),
             extract.spelling(),
             spool.largestText(),
             extract.whole());
@@ -222,20 +209,20 @@ record ExtractCommit(
    * stays, or more if a target's periods are shorter.
    */
   private void removeEmptyPolls(ExtractStore extracts, ExtractStore.Row next) {
-    List<TargetConfig.Period> periods =
+    List<Period> periods =
         collector.route().targets().stream()
             .flatMap(target -> Stream.ofNullable(target.config().period()))
             .toList();
-    ChronoUnit period =
-        periods.contains(TargetConfig.Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
+    ChronoUnit period = periods.contains(Period.HOUR) ? ChronoUnit.HOURS : ChronoUnit.DAYS;
     extracts.removeEmptyBefore(
         next,
         extract.datedAt().atZone(collector.route().zone()).truncatedTo(period).toInstant(),
-        periods.contains(TargetConfig.Period.RUN) ? collector.report().startedAt() : Instant.EPOCH);
+        periods.contains(Period.RUN) ? collector.report().startedAt() : Instant.EPOCH);
   }
 
   private void tell(Stored stored) {
     RunReport report = collector.report();
+    String name = extract.plan().name();
     ExtractStore.Counts outcome = stored.versions.counts();
     long neverCollected = stored.versions.neverCollected();
     report.add(
@@ -244,20 +231,14 @@ record ExtractCommit(
     report.add(RunReport.Count.CHANGED, outcome.changed());
     report.add(RunReport.Count.DELETED, outcome.deleted());
     report.add(RunReport.Count.NEW_DEAD_LETTERS, stored.deadLetters);
-    LOG.info(
-        "{}: {} received, {} changed, {} deleted in {}",
-        extract.plan().name(),
-        extract.received(),
-        outcome.changed(),
-        outcome.deleted(),
-        Durations.format(Duration.between(extract.startedAt(), Instant.now())));
+    String took = Durations.format(Duration.between(extract.startedAt(), Instant.now()));
+    String message = "{}: {} received, {} changed, {} deleted in {}";
+    LOG.info(message, name, extract.received(), outcome.changed(), outcome.deleted(), took);
     if (file.later != null) {
-      file.later.tell(extract.plan().name());
+      file.later.tell(name);
     }
     if (neverCollected > 0) {
-      report.note(
-          "%s lists %d key(s) that were never collected."
-              .formatted(extract.plan().name(), neverCollected));
+      report.note("%s lists %d key(s) that were never collected.".formatted(name, neverCollected));
     }
   }
 }

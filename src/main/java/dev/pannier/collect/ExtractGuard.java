@@ -13,27 +13,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * Stops an extract that would take away more than a healthy source does: records, by any way of
  * deleting, or a field. A person lets it through with `--allow-deletes`.
  */
-final class ExtractGuard {
+record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
   /** Fewer deletions than this never trip the guard, unless a full extract leaves nothing. */
   private static final int FEWEST_DELETIONS = 10;
 
   private static final int FEWEST_NOT_FOUND = 3;
   private static final int FIELDS_NAMED = 5;
-
-  private final Collector collector;
-  private final Route route;
-  private final ExtractSummary extract;
-
-  ExtractGuard(Collector collector, ExtractSummary extract) {
-    this.collector = collector;
-    this.route = collector.route();
-    this.extract = extract;
-  }
 
   /** Fetches that find nothing, where none finds anything, say more about the API than the IDs. */
   void judgeFetches(LiveKeys live) {
@@ -82,14 +73,12 @@ final class ExtractGuard {
         byPartition ? live.countIn(EncodedEntry.Kind.RECORD).records() : live.countUpTo(enough);
     if ((mayEmpty && before + gained == 0)
         || (cut >= FEWEST_DELETIONS && cut * 100 > (before - orphans) * share)) {
+      String where = byPartition ? " in its partitions" : "";
       refuse(
           "%s would leave %,d of %,d live records%s, so nothing was changed. If the others are"
               + " really gone, run with --allow-deletes; deletes: {max_shrink: 100%%} turns this"
               + " guard off.",
-          extract.plan().name(),
-          Math.max(0, before + gained),
-          before,
-          byPartition ? " in its partitions" : "");
+          extract.plan().name(), Math.max(0, before + gained), before, where);
     }
   }
 
@@ -149,13 +138,11 @@ final class ExtractGuard {
         aliases.put(field, other);
       }
     }
-    return aliases.isEmpty()
-        ? ""
-        : aliases.entrySet().stream()
-            .map(alias -> inYaml(alias.getKey()) + ": [" + inYaml(alias.getValue()) + "]")
-            .collect(
-                joining(
-                    ", ", "If they were renamed, say so on the route, as in aliases: {", "}. "));
+    StringJoiner hint =
+        new StringJoiner(
+            ", ", "If they were renamed, say so on the route, as in aliases: {", "}. ");
+    aliases.forEach((field, other) -> hint.add(inYaml(field) + ": [" + inYaml(other) + "]"));
+    return aliases.isEmpty() ? "" : hint.toString();
   }
 
   private static String inYaml(String name) {
@@ -170,14 +157,11 @@ final class ExtractGuard {
     if (collector.options().allowDeletes() || (isCalled() && !route.guardsFields())) {
       return;
     }
+    String remedy = isCalled() ? "set missing_fields: allow" : "run once with --allow-deletes";
     refuse(
         "%s: no record has the field '%s', which %s names. Did you mean '%s'? Nothing was stored."
             + " If the name is right, %s.",
-        extract.plan().name(),
-        name.written(),
-        name.option(),
-        meant,
-        isCalled() ? "set missing_fields: allow" : "run once with --allow-deletes");
+        extract.plan().name(), name.written(), name.option(), meant, remedy);
   }
 
   private boolean judgesDeletions() {

@@ -2,6 +2,7 @@ package dev.pannier.collect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
@@ -19,6 +20,7 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,11 @@ final class Format1Identities {
 
   private record Identity(String key, long hash, String scope) {}
 
-  private record Difference(long seq, Identity today, Identity stored) {}
+  private record Difference(long seq, Identity today, Identity stored) {
+    void writeTo(BulkWriter writer) {
+      writer.row(seq, today.key, today.hash, today.scope, stored.key, stored.hash, stored.scope);
+    }
+  }
 
   /** Reads the records that were stored under one spelling. */
   private record Reader(
@@ -113,37 +119,19 @@ final class Format1Identities {
     long atOnce = RespelledRows.rowsAtOnce(session, route);
     for (long first = 1; first <= lastSeq; first += atOnce) {
       long last = Math.min(lastSeq, first + atOnce - 1);
-      store(found, session.list(query, this::difference, first, last, "\"=\\\""));
+      List<Difference> some = new ArrayList<>();
+      session.each(query, row -> difference(row).ifPresent(some::add), first, last, "\"=\\\"");
+      session.write(found, writer -> some.forEach(difference -> difference.writeTo(writer)));
     }
     session.analyze(found);
-    return session.number("select count(*) from pannier_former") > 0;
-  }
-
-  private void store(TableName found, List<Optional<Difference>> differences) {
-    try (BulkWriter writer = session.bulk(found)) {
-      differences.stream()
-          .flatMap(Optional::stream)
-          .forEach(
-              row ->
-                  writer.row(
-                      row.seq(),
-                      row.today().key(),
-                      row.today().hash(),
-                      row.today().scope(),
-                      row.stored().key(),
-                      row.stored().hash(),
-                      row.stored().scope()));
-      writer.finish();
-    }
+    return session.exists("select 1 from pannier_former");
   }
 
   private Optional<Difference> difference(ResultRow row) {
     String key = row.text(2);
+    String unnumbered = route.hasKey() ? key : key.substring(0, key.indexOf('#'));
     Identity stored =
-        new Identity(
-            route.hasKey() ? key : key.substring(0, key.indexOf('#')),
-            row.number(3),
-            requireNonNullElse(row.textOrNull(4), ""));
+        new Identity(unnumbered, row.number(3), requireNonNullElse(row.textOrNull(4), ""));
     Reader read = readerOf(row.text(5));
     RecordIdentities identities = read.identities();
     RawRecord asStored = parser.parse(row.utf8(6)).record();
@@ -164,11 +152,9 @@ final class Format1Identities {
   }
 
   private static RawRecord unquoted(RawRecord record) {
-    return new RawRecord(
-        record.names(),
-        record.values().stream()
-            .map(cell -> requireNonNullElse(TextFormula.unquoted(cell), cell))
-            .toList());
+    List<JsonNode> cells = new ArrayList<>(record.values());
+    cells.replaceAll(cell -> requireNonNullElse(TextFormula.unquoted(cell), cell));
+    return new RawRecord(record.names(), cells);
   }
 
   private Reader readerOf(String storedSpelling) {
@@ -177,9 +163,8 @@ final class Format1Identities {
       ExtractPlan then =
           new ExtractPlan(plan.name(), plan.kind(), plan.mode(), null, () -> spelling);
       RouteFields fields = new RouteFields(route, then, Aliases.NONE);
-      reader =
-          new Reader(
-              storedSpelling, spelling.cells(), fields, new RecordIdentities(route, then, fields));
+      RecordIdentities identities = new RecordIdentities(route, then, fields);
+      reader = new Reader(storedSpelling, spelling.cells(), fields, identities);
     }
     return reader;
   }

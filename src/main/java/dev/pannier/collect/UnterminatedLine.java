@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
-import dev.pannier.state.FileFacts;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import org.jspecify.annotations.Nullable;
@@ -17,23 +16,10 @@ final class UnterminatedLine {
   private final @Nullable EncodedEntry last;
   private @Nullable LatestVersion replaced;
 
-  private UnterminatedLine(Route route, boolean tabular, @Nullable EncodedEntry last) {
+  UnterminatedLine(Route route, boolean tabular, @Nullable EncodedEntry last) {
     this.route = route;
     this.tabular = tabular;
     this.last = last;
-  }
-
-  /** Null for any extract that shows no such sign of being cut off. */
-  static @Nullable UnterminatedLine of(
-      Collector collector,
-      ExtractSummary extract,
-      @Nullable FileFacts file,
-      @Nullable EncodedEntry last) {
-    return file != null
-            && Boolean.FALSE.equals(file.lineEnd())
-            && collector.files().lastHadLineEnd()
-        ? new UnterminatedLine(collector.route(), extract.spelling().isTabular(), last)
-        : null;
   }
 
   void see(KeyComparison.Candidate candidate) {
@@ -48,30 +34,21 @@ final class UnterminatedLine {
     if (!tabular || last == null || replaced == null) {
       return false;
     }
+    String query =
+        "select cast(_record as text) from %s where _seq = ? and _record is not null"
+            .formatted(Sql.quote(route.psa()));
     JsonNode stored =
-        session
-            .first(
-                "select cast(_record as text) from %s where _seq = ? and _record is not null"
-                    .formatted(Sql.quote(route.psa())),
-                row -> Json.parse(row.text(1)),
-                replaced.seq())
-            .orElse(Json.object());
+        session.first(query, row -> Json.parse(row.text(1)), replaced.seq()).orElse(Json.object());
     return Json.parse(new String(spool.text(last), UTF_8))
         .propertyStream()
         .reduce((earlier, later) -> later)
-        .filter(
-            cell -> {
-              String whole = stored.path(cell.getKey()).asText("");
-              String part = cell.getValue().asText("");
-              return whole.startsWith(part)
-                  && !whole.substring(part.length()).isBlank()
-                  && !isSameNumber(whole, part);
-            })
+        .filter(cell -> shortens(stored.path(cell.getKey()).asText(""), cell.getValue().asText("")))
         .isPresent();
   }
 
-  /** A spreadsheet drops the zeros that end a fraction. */
-  private static boolean isSameNumber(String whole, String part) {
-    return whole.substring(part.length()).matches(part.matches(".*[.,]\\d*") ? "0+" : "[.,]0+");
+  private static boolean shortens(String whole, String part) {
+    String rest = whole.startsWith(part) ? whole.substring(part.length()) : "";
+    // A spreadsheet drops the zeros that end a fraction.
+    return !rest.isBlank() && !rest.matches(part.matches(".*[.,]\\d*") ? "0+" : "[.,]0+");
   }
 }

@@ -39,6 +39,10 @@ public record ReadContext(
     Consumer<Remark> remarks) {
   public record Remark(long line, String text) {}
 
+  public void remark(long line, String text) {
+    remarks.accept(new Remark(line, text));
+  }
+
   public LocalDate fileDate() {
     return LocalDate.ofInstant(datedAt, zone);
   }
@@ -64,12 +68,8 @@ public record ReadContext(
   }
 
   public Spelling.Layout layout(Map<String, ColumnStyle> columns, String delimiter) {
+    DecimalMark mark = statedMark() == DecimalMark.COMMA ? DecimalMark.COMMA : DecimalMark.POINT;
     return new Spelling.Layout(
-        columns,
-        delimiter,
-        options.dateFormat(),
-        statedMark() == DecimalMark.COMMA ? DecimalMark.COMMA : DecimalMark.POINT,
-        fileDate(),
-        Spelling.Layout.EDITION);
+        columns, delimiter, options.dateFormat(), mark, fileDate(), Spelling.Layout.EDITION);
   }
 }

@@ -2,6 +2,7 @@ package dev.pannier.record;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.Secrets;
+import dev.pannier.io.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,15 +68,16 @@ public final class RunReport {
     return counts[count.ordinal()];
   }
 
+  /** Adds a step of collecting that is no statement, and has just ended. */
+  public void step(String name, long affected, long startNanos) {
+    step(new Step(name, null, affected, Times.millisSince(startNanos), null));
+  }
+
   public synchronized void step(Step step) {
     steps.add(step);
     add(Count.FINISHED_STEPS, 1);
-    LOG.debug(
-        "{}{}: {} rows in {} ms",
-        step.step(),
-        step.target() == null ? "" : " " + step.target(),
-        step.affected(),
-        step.millis());
+    String target = step.target() == null ? "" : " " + step.target();
+    LOG.debug("{}{}: {} rows in {} ms", step.step(), target, step.affected(), step.millis());
   }
 
   /** The steps that have not been written to the run log yet. */

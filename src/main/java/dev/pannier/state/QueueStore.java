@@ -21,12 +21,9 @@ public record QueueStore(Session session) {
     public static final Selection ALL = new Selection(List.of(), List.of());
 
     String condition() {
-      return (routes.isEmpty()
-              ? "true"
-              : routes.stream().map(Sql::literal).collect(joining(", ", "route in (", ")")))
-          + (ids.isEmpty()
-              ? ""
-              : ids.stream().map(String::valueOf).collect(joining(", ", " and id in (", ")")));
+      String ofIds = ids.stream().map(String::valueOf).collect(joining(", ", " and id in (", ")"));
+      return (routes.isEmpty() ? "true" : "route in (" + Sql.literals(routes) + ")")
+          + (ids.isEmpty() ? "" : ofIds);
     }
   }
 
@@ -73,31 +70,28 @@ public record QueueStore(Session session) {
   }
 
   public List<String> routes(Selection selection) {
-    return session.list(
-        "select distinct route from pannier.queue where " + selection.condition() + " order by 1",
-        row -> row.text(1));
+    String query = "select distinct route from pannier.queue where %s order by 1";
+    return session.list(query.formatted(selection.condition()), row -> row.text(1));
   }
 
   public Summary summary(String route) {
+    String query =
+        """
+        select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead'),
+          min(held_at) filter (where state = 'waiting')
+        from pannier.held where route = ?\
+        """;
     return session
-        .first(
-            """
-            select count(*) filter (where state = 'waiting'), count(*) filter (where state = 'dead'),
-              min(held_at) filter (where state = 'waiting') from pannier.held where route = ?\
-            """,
-            row -> new Summary(row.number(1), row.number(2), row.timeOrNull(3)),
-            route)
-        .orElseThrow();
+        .list(query, row -> new Summary(row.number(1), row.number(2), row.timeOrNull(3)), route)
+        .get(0);
   }
 
   /** Drops a route's dead letters, under its lock. A waiting record goes only if it is named. */
   public long drop(String route, Selection selection) {
+    String state = selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'";
     return session.execute(
         "update pannier.held set state = 'dropped' where state %s and route = %s and %s"
-            .formatted(
-                selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'",
-                Sql.literal(route),
-                selection.condition()));
+            .formatted(state, Sql.literal(route), selection.condition()));
   }
 
   /**
@@ -118,14 +112,12 @@ public record QueueStore(Session session) {
 
   /** Enters the rows of a query for `fingerprint`, `reason` and `record`, in its order. */
   long addDeadLetters(String step, String route, String query, RunReport report) {
-    return session.step(
-        report,
-        step,
-        null,
+    String insert =
         """
         insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
         select nextval('pannier.queue_ids'), %s, 'dead', reason, 1, cast(record as json), fingerprint, %s, %d from (%s) fresh\
         """
-            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query));
+            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query);
+    return session.step(report, step, null, insert);
   }
 }

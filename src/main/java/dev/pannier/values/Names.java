@@ -76,9 +76,8 @@ public final class Names {
       return 2;
     }
     String wanted = loose(written.replace("__", "."));
-    return wanted.equals(loose(dotted)) || wanted.equals(loose(column(path).replace("__", ".")))
-        ? 1
-        : 0;
+    String asColumn = column(path).replace("__", ".");
+    return wanted.equals(loose(dotted)) || wanted.equals(loose(asColumn)) ? 1 : 0;
   }
 
   /** The name itself, or the first of name_2, name_3 and so on that is free. */
@@ -96,10 +95,7 @@ public final class Names {
       return name;
     }
     String ending = "_" + HexFormat.of().toHexDigits(Hashing.murmur3_32().hashCharsToInt(name));
-    String start =
-        name.substring(
-            0,
-            name.offsetByCodePoints(0, Math.min(MAX_BYTES, name.codePointCount(0, name.length()))));
+    String start = name.substring(0, Math.min(MAX_BYTES, name.length()));
     while (start.getBytes(UTF_8).length + ending.length() > MAX_BYTES) {
       start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
     }

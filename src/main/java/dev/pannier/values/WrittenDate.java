@@ -2,12 +2,12 @@ package dev.pannier.values;
 
 import dev.pannier.values.ColumnStyle.DateOrder;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,11 +73,8 @@ public record WrittenDate(
   }
 
   private static boolean exists(int year, int month, int day) {
-    return year > 0
-        && month >= 1
-        && month <= 12
-        && day >= 1
-        && day <= Month.of(month).length(Year.isLeap(year));
+    boolean hasMonth = year > 0 && month >= 1 && month <= 12;
+    return hasMonth && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
   }
 
   /** A day or a moment; text where the style does not say how to read it, or rules it out. */
@@ -97,18 +94,15 @@ public record WrittenDate(
     if (hasOpenOrder() && !allows(order)) {
       return Value.Plain.TEXT;
     }
-    LocalDate written =
-        order == DateOrder.DAY_FIRST
-            ? LocalDate.of(year, second, first)
-            : LocalDate.of(year, first, second);
+    boolean dayFirst = order == DateOrder.DAY_FIRST;
+    LocalDate written = LocalDate.of(year, dayFirst ? second : first, dayFirst ? first : second);
     LocalDate day = shortYear ? years.place(written) : written;
     if (time == null) {
       return new Value.Day(day);
     }
     ZoneOffset fixed = offset == null && zone instanceof ZoneOffset constant ? constant : offset;
+    LocalDateTime local = day.atTime(time);
     return new Value.Moment(
-        fixed != null
-            ? day.atTime(time).toInstant(fixed)
-            : ZonedDateTime.of(day, time, zone).toInstant());
+        fixed != null ? local.toInstant(fixed) : local.atZone(zone).toInstant());
   }
 }

@@ -93,10 +93,9 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
           rows.get(first + 1).isApartFrom(row)
               || (!header.fits(row) && row.width() < header.names().size())
               || isUnlikeRecords(row, header, profile);
+      boolean mayBeNames = header.fits(row) && !NoteWording.isNoteOrSummary(row);
       Verdict verdict =
-          header.fits(row)
-                  && !NoteWording.isNoteOrSummary(row)
-                  && LabelRow.namesColumns(row, header, profile, context)
+          mayBeNames && LabelRow.namesColumns(row, header, profile, context)
               ? Verdict.DOUBTFUL
               : classifier.classify(row, apart ? Separation.GAP : Separation.NONE);
       if (verdict == Verdict.RECORD && !isUnlikeRecords(row, header, profile)) {
@@ -108,10 +107,8 @@ public record TableStart(Header header, List<CellRow> labels, List<CellRow> data
       long line = rows.get(first - 1).line();
       throw new MalformedInput(
           line,
-          "this looks like a header or a title, not like data. Set header_row: "
-              + line
-              + " to read header in place of it. If it is data, give the file a first line with"
-              + " header's names");
+          "this looks like a header or a title, not like data. Set header_row: %s to read header in place of it. If it is data, give the file a first line with header's names"
+              .formatted(line));
     }
     SkippedLines.report(rows.subList(0, first), "as titles above the data", context);
     return new TableStart(header, List.of(), rows.subList(first, rows.size()));

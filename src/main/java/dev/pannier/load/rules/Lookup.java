@@ -78,21 +78,14 @@ public record Lookup(
     List<Column> theirs = new ArrayList<>();
     for (String written : columns.isEmpty() ? List.<String>of() : config.match().values()) {
       String wanted = Field.columnCalled(written, theirFields);
-      theirs.add(
-          columns.stream()
-              .filter(column -> column.name().equals(wanted))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new Failure(
-                          "the lookup %s matches on %s, which %s does not have. %s"
-                              .formatted(
-                                  name,
-                                  wanted,
-                                  dimension.name(),
-                                  Suggestions.nearest(
-                                      wanted,
-                                      Columns.fitForLogs(dimension.config(), theirFields))))));
+      Optional<Column> found = Columns.find(columns, wanted);
+      if (found.isEmpty()) {
+        List<String> known = Columns.fitForLogs(dimension.config(), theirFields);
+        throw new Failure(
+            "the lookup %s matches on %s, which %s does not have. %s"
+                .formatted(name, wanted, dimension.name(), Suggestions.nearest(wanted, known)));
+      }
+      theirs.add(found.get());
     }
     List<String> key =
         project.keyFields(project.route(dimension.route())).stream()
@@ -161,12 +154,9 @@ public record Lookup(
         || plan.column(column).isEmpty()) {
       return Optional.empty();
     }
-    String same =
-        IntStream.range(0, kept.size())
-            .mapToObj(index -> equal(input.apply(ours.get(index)), kept.get(index)))
-            .collect(joining(" and "));
     return Optional.of(
-        "(select max(d.%s) from %s d where %s)".formatted(Sql.quote(column), plan.table(), same));
+        "(select max(d.%s) from %s d where %s)"
+            .formatted(Sql.quote(column), plan.table(), allEqual(input, kept)));
   }
 
   /** The load of the other target that our rows have been resolved against. */
@@ -234,10 +224,7 @@ public record Lookup(
 
   /** The ways to match, best first: by the columns, and a text key also however it is spelled. */
   private List<String> matches(Function<String, Column> input) {
-    String exact =
-        IntStream.range(0, theirs.size())
-            .mapToObj(index -> equal(input.apply(ours.get(index)), theirs.get(index)))
-            .collect(joining(" and "));
+    String exact = allEqual(input, theirs);
     Column our = input.apply(ours.get(0));
     if (!byKey
         || ours.size() > 1
@@ -248,6 +235,12 @@ public record Lookup(
         exact,
         "d._key = regexp_replace(trim(cast(s.%s as text)), '^(-?[0-9]+)[.]0+$', '\\1')"
             .formatted(Sql.quote(our.name())));
+  }
+
+  private String allEqual(Function<String, Column> input, List<Column> others) {
+    return IntStream.range(0, others.size())
+        .mapToObj(index -> equal(input.apply(ours.get(index)), others.get(index)))
+        .collect(joining(" and "));
   }
 
   /** No value makes this fail. */
@@ -306,9 +299,9 @@ public record Lookup(
       return TypeChange.cast(value, type, ColumnType.TIMESTAMP, "timestamptz", zone);
     }
     String text = "nullif(trim(" + value + "), '')";
+    String local =
+        TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone);
     return "case when %1$s ~ '^.*:[0-9.]+ ?([A-Za-z].*|[+-][0-9:]+)$' then cast(%1$s as timestamptz) else %2$s end"
-        .formatted(
-            text,
-            TypeChange.cast(text, ColumnType.DATE, ColumnType.TIMESTAMP, "timestamptz", zone));
+        .formatted(text, local);
   }
 }

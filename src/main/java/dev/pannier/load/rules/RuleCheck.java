@@ -16,13 +16,12 @@ import dev.pannier.shape.Shaper;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Spelling;
-import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Compiles a target's rules ahead of a load, on temporary tables only. */
@@ -37,15 +36,11 @@ public record RuleCheck(Project project, Session session, Target target) {
     if (fields.isEmpty()) {
       return;
     }
-    List<Column> columns = new ArrayList<>(Stage.ownColumns(target));
-    catalog.slots().forEach(slot -> columns.add(new Column(slot.name(), slot.type().stored())));
-    session.createTemporary(TABLE, columns);
+    List<FieldCatalog.Slot> slots = catalog.slots();
+    session.createTemporary(TABLE, Stage.columns(target, slots));
+    Stage.Staged staged = new Stage.Staged(TABLE, catalog, slots, 0, true, false, List.of());
     try {
-      new Rules(
-              plan,
-              new Stage.Staged(TABLE, catalog, catalog.slots(), 0, true, false, List.of()),
-              session)
-          .compile(Lookup.all(session, project, target, fields));
+      new Rules(plan, staged, session).compile(Lookup.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
       if (!mayCompileLater(e.rule(), fields)) {
         throw e;
@@ -83,20 +78,16 @@ public record RuleCheck(Project project, Session session, Target target) {
   /** Whether the rule uses a field that has no type yet, or a target that has no rows yet. */
   private boolean mayCompileLater(Rule rule, List<Field> fields) {
     Set<String> names = SqlIdentifiers.in(rule.sql());
-    return fields.stream()
-            .anyMatch(field -> field.type() == null && names.stream().anyMatch(field::isCalled))
+    Predicate<Field> isUntyped =
+        field -> field.type() == null && names.stream().anyMatch(field::isCalled);
+    return fields.stream().anyMatch(isUntyped)
         || (names.contains("select")
-            && project.targets().stream()
-                .filter(
-                    other ->
-                        names.contains(other.table().table())
-                            || names.contains(other.table().table() + "_latest"))
-                .anyMatch(
-                    other ->
-                        new TargetStore(session)
-                                .read(other.name())
-                                .map(TargetState::lastSeq)
-                                .orElse(0L)
-                            == 0));
+            && project.targets().stream().anyMatch(other -> readsEmpty(names, other)));
+  }
+
+  private boolean readsEmpty(Set<String> names, Target other) {
+    String table = other.table().table();
+    return (names.contains(table) || names.contains(table + "_latest"))
+        && new TargetStore(session).read(other.name()).map(TargetState::lastSeq).orElse(0L) == 0;
   }
 }

@@ -15,6 +15,7 @@ import dev.pannier.state.FetchOutcome;
 import dev.pannier.state.MarkerStore;
 import dev.pannier.state.NotFoundStore;
 import dev.pannier.values.ColumnType;
+import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import java.util.List;
@@ -101,19 +102,10 @@ final class FetchOutcomes implements AutoCloseable {
   }
 
   void store(Session session) {
-    String fetches =
-        session
-            .createTemporary(
-                "pannier_fetches",
-                COLUMNS,
-                writer ->
-                    outcomes.forEach(
-                        row -> writer.row(row.valueStream().map(JsonNode::textValue).toArray())))
-            .table();
+    String fetches = session.createTemporary("pannier_fetches", COLUMNS, this::writeTo).table();
     String route = collector.route().name();
-    newDeadLetters =
-        new FailedFetches(session, route)
-            .update(fetches, coversAll, failed > 0, collector.report());
+    FailedFetches queue = new FailedFetches(session, route);
+    newDeadLetters = queue.update(fetches, coversAll, failed > 0, collector.report());
     new MarkerStore(session, route).update(fetches, coversAll);
     NotFoundStore notFound = new NotFoundStore(session, route);
     notFound.release(fetches, coversAll);
@@ -123,6 +115,10 @@ final class FetchOutcomes implements AutoCloseable {
         notFound.confirm(fetches, collector.options().allowDeletes());
       }
     }
+  }
+
+  private void writeTo(BulkWriter writer) {
+    outcomes.forEach(row -> writer.row(row.valueStream().map(JsonNode::textValue).toArray()));
   }
 
   /** Reports what was stored, once it has committed. */

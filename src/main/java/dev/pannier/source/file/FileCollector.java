@@ -3,6 +3,7 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.Collector;
+import dev.pannier.collect.Extract;
 import dev.pannier.collect.GuardRefusal;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
@@ -84,7 +85,7 @@ public final class FileCollector {
     try {
       route.accept(attempt);
     } finally {
-      attempt.close();
+      attempt.reading.close();
     }
     if (attempt.fatal != null) {
       throw attempt.fatal;
@@ -98,7 +99,7 @@ public final class FileCollector {
   /** The steps of `FolderRoutes` for one file. */
   public final class Attempt {
     private final PendingFile file;
-    private @Nullable FileExtract opened;
+    private final FileExtract reading;
     private @Nullable Path placeInArchive;
     private @Nullable RuntimeException fatal;
     private boolean ended;
@@ -106,20 +107,21 @@ public final class FileCollector {
 
     private Attempt(PendingFile file) {
       this.file = file;
+      this.reading = new FileExtract(collector, folder, file, spelling);
     }
 
     /** Begins the file's extract, and returns its batches: none if it was loaded before. */
     public Iterator<List<Entry>> open() throws IOException {
       folder.checkReadable(file);
       Instant date = folder.dateOf(file.name(), file.givenDate());
-      opened = new FileExtract(collector, folder, file, date, spelling);
+      FileChecksum checksum = reading.begin(date);
       FileStore.Loaded namesake = duplicates.namesake(file);
-      Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, opened.checksum());
+      Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, checksum);
       if (skip.isPresent()) {
-        return opened.skip(skip.get());
+        return reading.skip(skip.get());
       }
       if (namesake != null) {
-        duplicates.checkGrowth(file, namesake, date, opened.extract());
+        duplicates.checkGrowth(file, namesake, date, reading.extract());
       }
       List<FileStore.Loaded> later = late.filesAfter(file, date);
       if (!later.isEmpty()
@@ -128,14 +130,14 @@ public final class FileCollector {
         String message =
             "%s is not read again, since the later %s holds every record."
                 .formatted(file.name(), later.get(0).name());
-        return opened.skip(new DuplicateFiles.Skip(message, false));
+        return reading.skip(new DuplicateFiles.Skip(message, false));
       }
-      late.guard(file, date, later, opened.extract());
-      return opened.read();
+      late.guard(file, date, later, reading.extract());
+      return reading.read();
     }
 
     public void add(List<Entry> batch) {
-      requireNonNull(opened).extract().add(batch);
+      reading.extract().add(batch);
     }
 
     /**
@@ -143,27 +145,26 @@ public final class FileCollector {
      * a kill leaves in the folder is then still known to be the older.
      */
     public void commit() throws Exception {
-      FileExtract reading = requireNonNull(opened);
+
       List<FailedFiles.Move> overtaken = new ArrayList<>();
       if (file.origin() == Origin.FOLDER && !reading.isSkipped()) {
         guarded.forEach(
             older ->
                 overtaken.add(failed.planOvertaken(older.file(), older.reason(), file.name())));
       }
-      reading
-          .extract()
-          .alongside(
-              session -> {
-                failed.endReplaced(session, file);
-                overtaken.forEach(move -> failed.enter(session, move));
-              });
+      Extract extract = reading.extract();
+      extract.alongside(
+          session -> {
+            failed.endReplaced(session, file);
+            overtaken.forEach(move -> failed.enter(session, move));
+          });
       Path place =
           file.origin() == Origin.ARCHIVE
               ? file.file().path()
               : archive.placeInArchive(file.fileName());
       spelling = reading.commit(folder.relative(place));
-      late.noteLoaded(reading.extract().datedAt());
-      close();
+      late.noteLoaded(extract.datedAt());
+      reading.close();
       for (FailedFiles.Move move : overtaken) {
         report.note(
             "%s goes to failed/, since the later %s was good."
@@ -188,11 +189,10 @@ public final class FileCollector {
           failed.afterLeaving(file);
         }
       } catch (IOException e) {
-        report.fail(
-            new Failure(
-                "%s is loaded, but cannot be archived: %s. Make room in the folder, or make it writable; the file will not count twice."
-                    .formatted(file.name(), e),
-                e));
+        String message =
+            "%s is loaded, but cannot be archived: %s. Make room in the folder, or make it"
+                + " writable; the file will not count twice.";
+        report.fail(new Failure(message.formatted(file.name(), e), e));
       } catch (RuntimeException | Error e) {
         fatal = named(file.name(), e);
       }
@@ -201,11 +201,8 @@ public final class FileCollector {
     /** Deals with a file that was not committed, according to who is at fault. */
     public void fail(Throwable thrown) {
       try {
-        close();
-        blame(
-            thrown instanceof UncheckedIOException unchecked
-                ? requireNonNull(unchecked.getCause())
-                : thrown);
+        reading.close();
+        blame(thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown);
         ended = true;
       } catch (RuntimeException e) {
         fatal = e;
@@ -231,13 +228,6 @@ public final class FileCollector {
         throw named(file.name(), cause);
       }
     }
-
-    private void close() {
-      if (opened != null) {
-        opened.close();
-        opened = null;
-      }
-    }
   }
 
   /** An exception that nobody foresaw is a bug of Pannier's, for which no file is set aside. */
@@ -260,10 +250,7 @@ public final class FileCollector {
     if (cause instanceof Failure failure) {
       return failure;
     }
-    return new Failure(
-        name
-            + " cannot be read: "
-            + (cause instanceof IOException ? cause : Failure.describe(cause)),
-        cause);
+    Object reason = cause instanceof IOException ? cause : Failure.describe(cause);
+    return new Failure(name + " cannot be read: " + reason, cause);
   }
 }

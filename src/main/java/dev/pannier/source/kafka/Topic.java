@@ -121,9 +121,9 @@ final class Topic {
   /** Tells the group what is stored. Only lag monitors read that, so a refusal changes nothing. */
   void publish(KafkaConsumer<?, ?> consumer, Offsets stored) {
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    consumer
-        .assignment()
-        .forEach(part -> offsets.put(part, new OffsetAndMetadata(stored.of(part.partition()))));
+    for (TopicPartition part : consumer.assignment()) {
+      offsets.put(part, new OffsetAndMetadata(stored.of(part.partition())));
+    }
     try {
       consumer.commitSync(offsets, Duration.ofSeconds(3));
     } catch (KafkaException e) {
@@ -143,12 +143,8 @@ final class Topic {
           "Kafka at " + brokers + " has no topic '" + name() + "'. Create it, or check topic.",
           thrown);
     }
-    return new Failure(
-        "cannot read the topic %s from Kafka at %s: %s. Check brokers and properties."
-            .formatted(
-                name(),
-                brokers,
-                cause instanceof TimeoutException ? "no answer in time" : cause.getMessage()),
-        thrown);
+    String reason = cause instanceof TimeoutException ? "no answer in time" : cause.getMessage();
+    String message = "cannot read the topic %s from Kafka at %s: %s. Check brokers and properties.";
+    return new Failure(message.formatted(name(), brokers, reason), thrown);
   }
 }

@@ -3,7 +3,6 @@ package dev.pannier.source.kafka;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
-import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.Mark;
@@ -52,31 +51,19 @@ final class TopicCollector {
           List<RawRecord> records = new ArrayList<>();
           reader.open();
           reader.seek(Offsets.NONE);
-          reader.read(
-              limit,
-              message -> {
-                for (Entry entry : TopicEntries.of(message, route.config().primaryKey())) {
-                  if (entry instanceof Entry.Received received && records.size() < limit) {
-                    records.add(received.record());
-                  }
-                }
-              });
-          return records;
+          List<String> key = route.config().primaryKey();
+          reader.read(limit, message -> TopicEntries.records(message, key).forEach(records::add));
+          return records.subList(0, Math.min(limit, records.size()));
         });
   }
 
   Arrivals watch(Warehouse warehouse) {
     watched = true;
-    return new TopicWatch(
-        topic,
-        () -> known,
-        () -> {
-          try (Session session = warehouse.open()) {
-            known =
-                Offsets.parse(new MarkStore(session, route.name()).get(Mark.offsets(topic.name())));
-          }
-        },
-        caughtUp -> watchedUntil = caughtUp);
+    Function<Session, Offsets> stored =
+        session ->
+            Offsets.parse(new MarkStore(session, route.name()).get(Mark.offsets(topic.name())));
+    Runnable recall = () -> known = warehouse.ask(stored);
+    return new TopicWatch(topic, () -> known, recall, caughtUp -> watchedUntil = caughtUp);
   }
 
   private <T> T withReader(Function<TopicReader, T> work) {

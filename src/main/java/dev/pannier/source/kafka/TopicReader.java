@@ -57,16 +57,15 @@ final class TopicReader implements AutoCloseable {
 
   List<Gap> seek(Offsets stored) {
     List<Gap> gaps = new ArrayList<>();
-    consumer
-        .beginningOffsets(layout.partitions())
-        .forEach(
-            (part, beginning) -> {
-              long next = stored.of(part.partition());
-              if (next < beginning && !stored.equals(Offsets.NONE)) {
-                gaps.add(new Gap(part.partition(), next, beginning - 1));
-              }
-              consumer.seek(part, Math.max(next, beginning));
-            });
+    Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(layout.partitions());
+    beginnings.forEach(
+        (part, beginning) -> {
+          long next = stored.of(part.partition());
+          if (next < beginning && !stored.equals(Offsets.NONE)) {
+            gaps.add(new Gap(part.partition(), next, beginning - 1));
+          }
+          consumer.seek(part, Math.max(next, beginning));
+        });
     return gaps;
   }
 
@@ -84,9 +83,8 @@ final class TopicReader implements AutoCloseable {
         movedNanos = System.nanoTime();
       } else if (Times.millisSince(movedNanos) > topic.patience().toMillis()) {
         throw new Failure(
-            "Kafka stopped sending the topic "
-                + topic.name()
-                + ". Check the brokers; the next run carries on.");
+            "Kafka stopped sending the topic %s. Check the brokers; the next run carries on."
+                .formatted(topic.name()));
       }
     }
   }

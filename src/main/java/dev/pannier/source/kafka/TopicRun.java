@@ -14,9 +14,9 @@ import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.StoredJson;
 import dev.pannier.values.Spelling;
+import dev.pannier.warehouse.Session;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ final class TopicRun {
     if (route.hasKey()
         && compaction.policy() != Compaction.Policy.NONE
         && !start.equals(Offsets.NONE)) {
-      Instant readAt = Collections.max(List.of(readAt(), watchedUntil));
+      Instant readAt = Times.max(readAt(), watchedUntil);
       lost = new LostDeletions(compaction.deleteRetention(), reader.position(), readAt);
       // An idle topic is noted as read now and then, though there is nothing to store.
       renew =
@@ -100,13 +100,11 @@ final class TopicRun {
     if (marked != null) {
       return Instant.parse(marked);
     }
-    return collector
-        .warehouse()
-        .ask(
-            session ->
-                new ExtractStore(session, route.name())
-                    .lastStartOf(ExtractKind.STREAM)
-                    .orElse(Instant.EPOCH));
+    try (Session session = collector.warehouse().open()) {
+      return new ExtractStore(session, route.name())
+          .lastStartOf(ExtractKind.STREAM)
+          .orElse(Instant.EPOCH);
+    }
   }
 
   private boolean isUnstored(Offsets position) {

@@ -94,12 +94,8 @@ final class Canonical {
     }
     int decimals = end - point - 1;
     boolean mayBeThousands = decimals == 3 && text[first] != '0' && point - first <= 3;
-    return text[point] == '.'
-            && decimals > 0
-            && !mayBeThousands
-            && skipDigits(text, point + 1, end) == end
-        ? Form.FRACTION
-        : Form.NONE;
+    boolean plain = text[point] == '.' && decimals > 0 && skipDigits(text, point + 1, end) == end;
+    return plain && !mayBeThousands ? Form.FRACTION : Form.NONE;
   }
 
   private static boolean isDay(byte[] text, int start) {
@@ -166,13 +162,9 @@ final class Canonical {
       nanos += weight * (text[index] - '0');
       weight /= 10;
     }
-    LocalDateTime time =
-        day(text, start)
-            .atTime(
-                twoDigits(text, start + 11),
-                twoDigits(text, start + 14),
-                twoDigits(text, start + 17),
-                nanos);
+    int hour = twoDigits(text, start + 11);
+    int minute = twoDigits(text, start + 14);
+    LocalDateTime time = day(text, start).atTime(hour, minute, twoDigits(text, start + 17), nanos);
     return utc ? time.toInstant(ZoneOffset.UTC) : time.atZone(zone).toInstant();
   }
 
