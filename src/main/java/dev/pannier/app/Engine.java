@@ -4,6 +4,7 @@ import dev.pannier.alert.Alerts;
 import dev.pannier.camel.AlertRoutes;
 import dev.pannier.camel.CamelRuntime;
 import dev.pannier.camel.TemplateInstances;
+import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.load.Loader;
@@ -211,6 +212,9 @@ public final class Engine implements AutoCloseable {
   public void checkIdentities(List<Route> routes) {
     try (Session session = warehouse().open()) {
       routes.forEach(route -> new RouteStore(session, route).checkIdentity());
+      if (project.unset().stream().noneMatch(variable -> variable.isUnder("mask_key"))) {
+        RedactionChange.requireSameKey(session, project.settings().maskKey());
+      }
     } catch (WarehouseFailure unreachable) {
       // Each route meets the same failure when it begins, and reports it as its own.
       LoggerFactory.getLogger(Engine.class).debug("the warehouse cannot be reached", unreachable);

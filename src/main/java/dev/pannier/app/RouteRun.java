@@ -5,6 +5,7 @@ import dev.pannier.alert.Finding;
 import dev.pannier.camel.Run;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.io.Times;
@@ -59,6 +60,7 @@ final class RouteRun implements Run, Collector.Observer {
       RouteStore state = new RouteStore(session, route);
       state.prepare();
       state.checkIdentity();
+      new RedactionChange(session, route).follow();
     }
     engine.loader().register();
     return new RouteRun(

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.app.Engine;
 import dev.pannier.app.Warehouses;
-import dev.pannier.collect.DroppedFields;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.Project;
@@ -162,9 +161,8 @@ final class CheckCommand extends Subcommand {
   }
 
   private static void compileRules(Loader loader, Route route, Source.Sample sample) {
-    DroppedFields dropped = new DroppedFields(route.config().drop());
-    loader.checkRules(
-        route, sample.records().stream().map(dropped::from).toList(), sample.spelling());
+    Source.Sample stored = sample.redactedFor(route);
+    loader.checkRules(route, stored.records(), stored.spelling());
   }
 
   private static Source.Sample noSample(Route route) {

@@ -3,7 +3,6 @@ package dev.pannier.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.app.Engine;
-import dev.pannier.collect.DroppedFields;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
@@ -41,9 +40,8 @@ final class PreviewCommand extends Subcommand {
     Route route = project.route(name);
     try (Engine engine =
         engine(new RequiredVariables(project).warehouse().samples(List.of(route)))) {
-      Source.Sample sample = engine.source(route).sample(RECORDS_READ);
-      DroppedFields dropped = new DroppedFields(route.config().drop());
-      List<RawRecord> records = sample.records().stream().map(dropped::from).toList();
+      Source.Sample sample = engine.source(route).sample(RECORDS_READ).redactedFor(route);
+      List<RawRecord> records = sample.records();
       PrintWriter out = out();
       if (records.isEmpty()) {
         out.println("The source has no records now.");

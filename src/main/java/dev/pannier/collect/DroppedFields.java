@@ -65,7 +65,7 @@ public final class DroppedFields {
     return columns.stream().filter(name -> !isDropped(List.of(name))).toList();
   }
 
-  List<String> unseen() {
-    return written.stream().filter(name -> !found.contains(name)).toList();
+  boolean hasSeen(String name) {
+    return found.contains(name);
   }
 }

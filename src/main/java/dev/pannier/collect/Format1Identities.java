@@ -146,7 +146,7 @@ final class Format1Identities {
             requireNonNullElse(row.textOrNull(4), ""));
     Reader read = readerOf(row.text(5));
     RecordIdentities identities = read.identities();
-    RawRecord asStored = parser.parse(row.utf8(6)).record();
+    RawRecord asStored = read.fields().redacted(parser.parse(row.utf8(6)).record());
     RawRecord record = identities.comparable(read.cells() ? unquoted(asStored) : asStored);
     // The hash is a sum over fields, so those that the PSA spells another way cancel out.
     long hash = stored.hash() + identities.hash(record) - identities.hash(asStored);

@@ -45,11 +45,7 @@ final class RecordEncoder {
       return record(received, scope, pass, page);
     }
     if (entry instanceof Entry.Unreadable unreadable) {
-      // What cannot be split into fields cannot have the dropped ones taken out.
-      String kept =
-          route.config().drop().isEmpty()
-              ? unreadable.text()
-              : "(not kept, since the route drops fields)";
+      String kept = fields.keptOf(unreadable.text());
       return new EncodedEntry(
           EncodedEntry.Kind.REJECTED,
           unreadable.reason(),
@@ -68,9 +64,10 @@ final class RecordEncoder {
                 entry instanceof Entry.Listed listed
                     ? listed.key()
                     : ((Entry.Deleted) entry).key());
-    String key = fields.key(identities.comparable(named), scope);
+    RawRecord redacted = fields.redacted(named);
+    String key = fields.key(identities.comparable(redacted), scope);
     if (key == null) {
-      return withoutKey(fields.withoutDropped(named), scope, 0);
+      return withoutKey(redacted, scope, 0);
     }
     if (entry instanceof Entry.Listed) {
       return new EncodedEntry(
@@ -81,7 +78,7 @@ final class RecordEncoder {
         EncodedEntry.Kind.DELETION,
         key,
         scope,
-        identities.fingerprint(named),
+        identities.fingerprint(route.config().mask().isEmpty() ? named : redacted),
         cursor == null ? null : cursor.position(),
         pass,
         page,
@@ -92,7 +89,7 @@ final class RecordEncoder {
   private EncodedEntry record(Entry.Received received, String givenScope, int pass, int page) {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
-    RawRecord record = fields.withoutDropped(named);
+    RawRecord record = fields.redacted(named);
     RawRecord compared = identities.comparable(identifyingPart.apply(record));
     String scope = fields.scope(compared, givenScope);
     CursorField cursors = fields.cursor();

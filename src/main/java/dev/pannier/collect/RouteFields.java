@@ -17,7 +17,7 @@ final class RouteFields {
   private final Route route;
   private final ExtractPlan plan;
   private final Aliases aliases;
-  private final DroppedFields dropped;
+  private final Redaction redaction;
   private final List<ConfiguredField> key;
   private final List<ConfiguredField> partition;
   private final @Nullable CursorField cursor;
@@ -27,7 +27,7 @@ final class RouteFields {
     this.route = route;
     this.plan = plan;
     this.aliases = aliases;
-    this.dropped = new DroppedFields(route.config().drop());
+    this.redaction = Redaction.of(route);
     this.key = route.config().primaryKey().stream().map(name -> field(name, plan)).toList();
     this.partition = route.config().partitionBy().stream().map(name -> field(name, plan)).toList();
     String cursorField = route.cursorField();
@@ -45,14 +45,19 @@ final class RouteFields {
     return aliases;
   }
 
-  RawRecord withoutDropped(RawRecord record) {
-    return dropped.from(record);
+  /** The record as it may be stored. */
+  RawRecord redacted(RawRecord record) {
+    return redaction.apply(record, plan.spelling());
+  }
+
+  /** What is kept of a text that cannot be split into fields, which can then not be taken out. */
+  String keptOf(String unreadable) {
+    return redaction.isEmpty() ? unreadable : Redaction.NOT_KEPT;
   }
 
   /** The extract's spelling, for the fields as they are stored. */
   Spelling spelling() {
-    Spelling spelling = aliases.apply(plan.spelling().get());
-    return spelling.withFields(dropped.from(spelling.fields()));
+    return redaction.apply(aliases.apply(plan.spelling().get()));
   }
 
   /** The record's key, or null if part of it is empty. */
@@ -103,15 +108,22 @@ final class RouteFields {
 
   /** The fields that sources may leave out while they are not set. */
   List<FieldTypoCheck.Name> optional() {
-    List<String> unseen = dropped.unseen();
     return Stream.concat(
-            route.config().drop().stream()
-                .map(name -> new FieldTypoCheck.Name("drop", name, !unseen.contains(name))),
+            Stream.concat(
+                route.config().drop().stream().map(name -> optional("drop", name)),
+                route.config().mask().keySet().stream().map(name -> optional("mask", name))),
             Stream.ofNullable(flag)
                 .map(DeletionFlag::field)
                 .map(
                     field ->
                         new FieldTypoCheck.Name("deletes.flag", field.written(), field.wasSeen())))
         .toList();
+  }
+
+  private FieldTypoCheck.Name optional(String option, String name) {
+    return new FieldTypoCheck.Name(
+        option,
+        name,
+        route.config().withAliases(List.of(name)).stream().anyMatch(redaction::hasSeen));
   }
 }

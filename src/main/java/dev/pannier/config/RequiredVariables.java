@@ -51,7 +51,7 @@ public final class RequiredVariables {
     for (String route : tiedTo(routes)) {
       within(route, variable -> !isAboutSource(variable) && !variable.isUnder("schedule"));
     }
-    return this;
+    return setting("mask_key");
   }
 
   /** What it takes to collect: the routes' sources, deletion lists and connections too. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.config.bind.YamlFile;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.record.TableName;
+import dev.pannier.values.ColumnType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A source and its targets, with the defaults settled.
  *
  * @param zone the zone of times that carry none
+ * @param maskKey the project's
  */
 public record Route(
     String name,
@@ -23,8 +25,14 @@ public record Route(
     ExtractMode extract,
     ZoneId zone,
     List<Target> targets,
+    @Nullable String maskKey,
     YamlFile file) {
   static Route of(String name, RouteConfig config, Settings settings, YamlFile file) {
+    if (!config.mask().isEmpty() && settings.maskKey() == null) {
+      throw file.error(
+          List.of("mask"),
+          "mask needs mask_key in config/pannier.yaml: a long random text, such as ${MASK_KEY}");
+    }
     ExtractMode extract = config.extract();
     if (extract == null) {
       extract =
@@ -56,6 +64,7 @@ public record Route(
         extract,
         requireNonNullElse(config.source().timezone(), settings.timezone()),
         List.copyOf(targets),
+        settings.maskKey(),
         file);
   }
 
@@ -81,6 +90,25 @@ public record Route(
   }
 
   private static void check(RouteConfig route, Target target) {
+    target
+        .config()
+        .columns()
+        .forEach(
+            (field, type) -> {
+              if (route.masks(field)
+                  && target.config().unnest() == null
+                  && !target.config().derive().containsKey(field)
+                  && !type.equals(ColumnType.TEXT)
+                  && !type.equals(ColumnType.JSON)) {
+                throw new IllegalArgumentException(
+                    target.name()
+                        + " declares "
+                        + field
+                        + " as "
+                        + type
+                        + ", but a masked field is text. Take it out of columns.");
+              }
+            });
     Strategy stated = target.config().strategy();
     if (route.primaryKey().isEmpty()
         && (target.strategy().needsKey() || target.config().surrogateKey() != null)) {

@@ -4,6 +4,7 @@ import dev.pannier.config.bind.InvalidKey;
 import dev.pannier.config.bind.Key;
 import dev.pannier.values.Names;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,8 @@ public record RouteConfig(
         @Nullable Parent parent,
     @Key("Routes that run before this one.") List<String> after,
     @Key("Fields that are discarded before anything is stored.") List<String> drop,
+    @Key("Fields that are replaced before anything is stored, such as {email: hash}.")
+        Map<String, Mask> mask,
     @Key("Other names under which a field comes, such as {city: [town]}.")
         Map<String, List<String>> aliases,
     @Key(
@@ -38,6 +41,10 @@ public record RouteConfig(
     @Key(value = "What is normal for the route.", otherwise = "{}") Expect expect,
     @Key("The tables to load, by name. Without any there is one, named after the route.")
         Map<String, TargetConfig> targets) {
+  public enum Mask {
+    HASH
+  }
+
   public enum MissingFields {
     FAIL,
     ALLOW
@@ -84,5 +91,37 @@ public record RouteConfig(
           "drop",
           "'" + field + "' cannot be dropped: it is a key, cursor or partition field");
     }
+    String cursor = incremental == null ? null : incremental.cursorField();
+    for (String field : mask.keySet()) {
+      InvalidKey.unless(
+          cursor == null || !Names.covers(field, cursor),
+          "mask",
+          "'" + field + "' cannot be masked: it is the cursor, and hashes have no order");
+      InvalidKey.unless(
+          drop.stream().noneMatch(name -> Names.covers(name, field)),
+          "mask",
+          "'" + field + "' is under both drop and mask; take it out of one");
+    }
+  }
+
+  /** Whether a field that configuration names is masked, by itself or with an object around it. */
+  public boolean masks(String field) {
+    return withAliases(mask.keySet()).stream().anyMatch(name -> Names.covers(name, field));
+  }
+
+  /** The names of fields, and all the others under which those come. */
+  public List<String> withAliases(Collection<String> fields) {
+    Stream<String> others =
+        aliases.entrySet().stream()
+            .map(
+                alias ->
+                    Stream.concat(Stream.of(alias.getKey()), alias.getValue().stream()).toList())
+            .filter(
+                names ->
+                    names.stream()
+                        .anyMatch(
+                            name -> fields.stream().anyMatch(field -> Names.covers(field, name))))
+            .flatMap(List::stream);
+    return Stream.concat(fields.stream(), others).distinct().sorted().toList();
   }
 }

@@ -1,9 +1,11 @@
 package dev.pannier.config;
 
+import dev.pannier.config.bind.InvalidKey;
 import dev.pannier.config.bind.Key;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The contents of `config/pannier.yaml`. */
 public record Settings(
@@ -17,9 +19,22 @@ public record Settings(
     @Key("Where to say that a route has failed, or recovered.") List<AlertConfig> alerts,
     @Key(value = "How long archived files and the run log are kept.", otherwise = "{}")
         RetentionConfig retention,
-    @Key(value = "Where serve shows its web page.", otherwise = "{}") ServerConfig server) {
+    @Key(value = "Where serve shows its web page.", otherwise = "{}") ServerConfig server,
+    @Key(
+            value = "The secret from which masked fields' hashes are made. It can never change.",
+            secret = true)
+        @Nullable String maskKey) {
+
+  private static final int SHORTEST_MASK_KEY = 8;
+
+  public Settings {
+    InvalidKey.unless(
+        maskKey == null || maskKey.strip().length() >= SHORTEST_MASK_KEY,
+        "mask_key",
+        "mask_key is too short to be a secret; use a long random text");
+  }
 
   public Settings with(WarehouseConfig other) {
-    return new Settings(other, timezone, connections, alerts, retention, server);
+    return new Settings(other, timezone, connections, alerts, retention, server, maskKey);
   }
 }

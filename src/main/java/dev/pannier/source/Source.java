@@ -1,6 +1,7 @@
 package dev.pannier.source;
 
 import dev.pannier.collect.Collector;
+import dev.pannier.collect.Redaction;
 import dev.pannier.config.Route;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
@@ -36,6 +37,14 @@ public interface Source {
   }
 
   record Sample(List<RawRecord> records, Spelling spelling) {
+    /** The records as the route would store them. */
+    public Sample redactedFor(Route route) {
+      Redaction redaction = Redaction.of(route);
+      return new Sample(
+          records.stream().map(record -> redaction.apply(record, () -> spelling)).toList(),
+          redaction.apply(spelling));
+    }
+
     public Sample withAliasesOf(Route route) {
       Aliases aliases = new Aliases(route.config().aliases(), List.of());
       return new Sample(records.stream().map(aliases::apply).toList(), aliases.apply(spelling));

@@ -18,6 +18,12 @@ public record Mark(String name) {
   /** The last row of the parent's PSA whose details have been fetched. */
   public static final Mark PARENT_SEQ = new Mark("parent_seq");
 
+  /** The `drop` and `mask` under which the stored keys and hashes were made. */
+  public static final Mark REDACTION = new Mark("redaction");
+
+  /** Goes into the hashes of the route's erased keys. Only a route that has any has it. */
+  public static final Mark ERASURE_SALT = new Mark("erasure_salt");
+
   public static final Mark EXPECTED_FIELDS = new Mark("shape");
 
   /** The names under `drop` and `deletes.flag` that are known not to be slips. */

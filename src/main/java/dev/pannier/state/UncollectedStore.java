@@ -33,4 +33,9 @@ public record UncollectedStore(Session session, String route, TableName listed) 
         """
             .formatted(Sql.literal(route), Sql.quote(listed)));
   }
+
+  /** Forgets a route's keys, which its next key list gives again. */
+  public static void clear(Session session, String route) {
+    session.execute("delete from pannier.uncollected where route = ?", route);
+  }
 }

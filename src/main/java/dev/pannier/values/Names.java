@@ -109,4 +109,10 @@ public final class Names {
   private static String composed(String text) {
     return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
+
+  /** Whether one name in configuration means the same field as another, or an object around it. */
+  public static boolean covers(String outer, String inner) {
+    return (loose(column(inner).replace("__", ".")) + ".")
+        .startsWith(loose(column(outer).replace("__", ".")) + ".");
+  }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.collect.ChangeKind;
-import dev.pannier.collect.DroppedFields;
+import dev.pannier.collect.Redaction;
 import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.io.ReadAhead;
@@ -33,6 +33,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -88,12 +89,16 @@ public final class Stage {
   /** For versions that were stored before the route had an alias. */
   private final Aliases aliases;
 
+  /** For versions that were stored before the route dropped or masked a field. */
+  private final Redaction redaction;
+
   private Map<Long, String> spellings = Map.of();
 
   public Stage(LoadContext load, ColumnLimits limits) {
     this.load = load;
     this.plan = load.plan();
     this.writer = load.session();
+    this.redaction = Redaction.of(plan.route());
     this.catalog =
         new FieldCatalog(
             TargetFields.of(load.project(), plan, writer),
@@ -149,10 +154,9 @@ public final class Stage {
               List<JsonNode> nulls =
                   Collections.nCopies(spelling.fields().size(), NullNode.instance);
               Shaper shaper = new Shaper(catalog, text -> null);
-              shaper.enter(extract, spelling);
+              shaper.enter(extract, redaction.apply(spelling));
               shaper.shape(
-                  new DroppedFields(plan.route().config().drop())
-                      .from(new RawRecord(spelling.fields(), nulls)));
+                  redaction.apply(new RawRecord(spelling.fields(), nulls), () -> spelling));
             });
   }
 
@@ -178,6 +182,7 @@ public final class Stage {
     private final OuterIndexes indexes = new OuterIndexes(plan.target());
     private final @Nullable Object[] staged =
         new Object[ownColumns(plan.target()).size() + slots.size()];
+    private Supplier<Spelling> spelling = () -> spelling(plan.upTo().lastExtract());
     private long extract;
     private long rows;
     private boolean onlyNewKeys = true;
@@ -219,12 +224,16 @@ public final class Stage {
       onlyNewKeys &= version.change() == ChangeKind.NEW;
       if (version.extract() != extract) {
         extract = version.extract();
-        shaper.enter(extract, spelling(extract));
+        Spelling stored = spelling(extract);
+        spelling = () -> stored;
+        shaper.enter(extract, redaction.apply(stored));
       }
 
       RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(version.recordAndKey());
       List<Shaper.Shaped> shaped =
-          parsed == null ? List.of() : shaper.shape(aliases.apply(parsed.record()));
+          parsed == null
+              ? List.of()
+              : shaper.shape(redaction.apply(aliases.apply(parsed.record()), spelling));
       byte[] key = version.keyAfter(parsed == null ? 0 : parsed.length());
       if (isStale()) {
         return;
