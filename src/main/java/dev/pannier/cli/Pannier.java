@@ -43,6 +43,7 @@ import picocli.CommandLine.ScopeType;
       RunCommands.Load.class,
       RunCommands.Rebuild.class,
       QueueCommand.class,
+      EraseCommand.class,
       StatusCommand.class,
       SqlCommand.class,
       PruneCommand.class,

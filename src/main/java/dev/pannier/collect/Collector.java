@@ -7,6 +7,8 @@ import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A source's way into the PSA during one run of its route, which holds the route's lock. */
@@ -27,7 +29,17 @@ public record Collector(
 
   /** Begins an extract. Close it, committed or not. */
   public Extract begin(ExtractPlan plan) {
-    return warehouse.ask(session -> new Extract(this, plan, ExpectedFields.read(session, route)));
+    return warehouse.ask(
+        session -> {
+          Map<Mark, String> marks =
+              new MarkStore(session, route.name())
+                  .getAll(List.of(Mark.EXPECTED_FIELDS, Mark.ERASURE_SALT));
+          return new Extract(
+              this,
+              plan,
+              ExpectedFields.read(session, route, marks.get(Mark.EXPECTED_FIELDS)),
+              ErasedKeys.read(session, route, marks.get(Mark.ERASURE_SALT)));
+        });
   }
 
   /** What an earlier extract committed through {@link ExtractMarks#put}. */

@@ -36,7 +36,9 @@ record EncodedEntry(
     /** The scope is complete and empty because its parent is deleted. */
     ORPHANED_SCOPE,
     /** A dead letter, whose reason stands in place of the key. */
-    REJECTED
+    REJECTED,
+    /** Stands for a record that has been erased. It only shows that its scope was delivered. */
+    ERASED
   }
 
   static final long NO_TEXT = -1;

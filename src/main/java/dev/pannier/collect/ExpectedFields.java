@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fields that the next extract is expected to have: a table's columns, or those that every
@@ -36,7 +37,10 @@ record ExpectedFields(List<ExpectedFields.Field> fields) {
 
   /** Where none are on record, the route's newest stored records show them. */
   static ExpectedFields read(Session session, Route route) {
-    String stored = new MarkStore(session, route.name()).get(Mark.EXPECTED_FIELDS);
+    return read(session, route, new MarkStore(session, route.name()).get(Mark.EXPECTED_FIELDS));
+  }
+
+  static ExpectedFields read(Session session, Route route, @Nullable String stored) {
     if (stored != null) {
       return new ExpectedFields(List.of(StoredJson.read(stored, Field[].class)));
     }

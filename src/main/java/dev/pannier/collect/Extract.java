@@ -47,6 +47,7 @@ public final class Extract implements AutoCloseable {
   private final ExtractSpool spool;
   private final RouteFields fields;
   private final ExpectedFieldsCheck expected;
+  private final ErasedKeys erased;
   private final RecordEncoder encoder;
   private final ExtractScopes scopes = new ExtractScopes(this);
   private final ExtractMarks marks = new ExtractMarks();
@@ -64,7 +65,8 @@ public final class Extract implements AutoCloseable {
 
   private @Nullable EncodedEntry lastEntry;
 
-  Extract(Collector collector, ExtractPlan plan, ExpectedFields earlier) {
+  Extract(Collector collector, ExtractPlan plan, ExpectedFields earlier, ErasedKeys erased) {
+    this.erased = erased;
     this.collector = collector;
     this.plan = plan;
     this.spool = new ExtractSpool(collector.scratch());
@@ -72,7 +74,7 @@ public final class Extract implements AutoCloseable {
     this.fields =
         new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
     this.expected = new ExpectedFieldsCheck(route, earlier);
-    this.encoder = new RecordEncoder(route, plan, fields, expected, spool);
+    this.encoder = new RecordEncoder(route, plan, fields, expected, spool, erased);
   }
 
   static String place(ExtractPlan plan, long line) {
@@ -91,6 +93,10 @@ public final class Extract implements AutoCloseable {
 
   public Aliases aliases() {
     return fields.aliases();
+  }
+
+  public ErasedKeys erased() {
+    return erased;
   }
 
   public ExtractScopes scopes() {

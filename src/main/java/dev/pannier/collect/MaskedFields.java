@@ -114,18 +114,19 @@ final class MaskedFields {
   }
 
   private JsonNode hash(JsonNode value, Supplier<ValueReader> reader) {
-    if (value.isTextual() && MASKED.matcher(value.textValue()).matches()) {
-      return value;
-    }
+
     JsonNode normal =
         ignoresForms && value.isTextual()
             ? TextNode.valueOf(UnicodeForms.normal(value.textValue()))
             : value;
     String text = Keys.part(normal, reader);
-    return text == null
-        ? value
-        : TextNode.valueOf(
-            PREFIX + HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)), 0, HASH_BYTES));
+    return text == null ? value : TextNode.valueOf(hash(text));
+  }
+
+  String hash(String canonical) {
+    return MASKED.matcher(canonical).matches()
+        ? canonical
+        : PREFIX + HexFormat.of().formatHex(mac.doFinal(canonical.getBytes(UTF_8)), 0, HASH_BYTES);
   }
 
   boolean isMasked(List<String> path) {

@@ -10,7 +10,9 @@ import dev.pannier.io.Limits;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */
 final class RecordEncoder {
@@ -22,6 +24,7 @@ final class RecordEncoder {
   private final ExtractSpool spool;
   private final RecordIdentities identities;
   private final RecordJson json = new RecordJson();
+  private final @Nullable Predicate<Entry> isErased;
   private boolean anyRecord;
 
   RecordEncoder(
@@ -29,7 +32,9 @@ final class RecordEncoder {
       ExtractPlan plan,
       RouteFields fields,
       ExpectedFieldsCheck expected,
-      ExtractSpool spool) {
+      ExtractSpool spool,
+      ErasedKeys erased) {
+    this.isErased = erased.among(route, plan.spelling());
     this.route = route;
     this.plan = plan;
     this.fields = fields;
@@ -41,11 +46,15 @@ final class RecordEncoder {
 
   /** Puts the entry's JSON in the spool, and returns the rest. */
   EncodedEntry encode(Entry entry, String scope, int pass, int page) {
+    boolean erased = isErased != null && isErased.test(entry);
     if (entry instanceof Entry.Received received) {
-      return record(received, scope, pass, page);
+      return record(received, erased, scope, pass, page);
     }
     if (entry instanceof Entry.Unreadable unreadable) {
-      String kept = fields.keptOf(unreadable.text());
+      String kept =
+          erased
+              ? "(not kept, since it has the key of an erased record)"
+              : fields.keptOf(unreadable.text());
       return new EncodedEntry(
           EncodedEntry.Kind.REJECTED,
           unreadable.reason(),
@@ -56,6 +65,9 @@ final class RecordEncoder {
           page,
           unreadable.line(),
           spool.addText(quoted(kept)));
+    }
+    if (erased) {
+      return erased(scope);
     }
     RawRecord named =
         fields
@@ -86,7 +98,8 @@ final class RecordEncoder {
         EncodedEntry.NO_TEXT);
   }
 
-  private EncodedEntry record(Entry.Received received, String givenScope, int pass, int page) {
+  private EncodedEntry record(
+      Entry.Received received, boolean erased, String givenScope, int pass, int page) {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
     RawRecord record = fields.redacted(named);
@@ -99,6 +112,10 @@ final class RecordEncoder {
     }
     long hash = identities.hash(compared);
     String key = identities.key(compared, scope, hash);
+    // Only now, so that its cursor and its key fields count as seen.
+    if (erased) {
+      return erased(scope);
+    }
     if (key == null) {
       return withoutKey(record, scope, received.line());
     }
@@ -127,6 +144,11 @@ final class RecordEncoder {
         page,
         received.line(),
         spool.addText(text));
+  }
+
+  private static EncodedEntry erased(String scope) {
+    return new EncodedEntry(
+        EncodedEntry.Kind.ERASED, "", scope, 0, null, 0, 0, 0, EncodedEntry.NO_TEXT);
   }
 
   private EncodedEntry withoutKey(RawRecord record, String scope, long line) {

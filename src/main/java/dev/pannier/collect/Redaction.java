@@ -77,4 +77,9 @@ public final class Redaction {
   boolean hasSeen(String name) {
     return (masked != null && masked.hasSeen(name)) || dropped.hasSeen(name);
   }
+
+  /** What a part of a key is stored as if its field is masked. */
+  public static String maskedKeyPart(Route route, String part) {
+    return new MaskedFields(List.of(), requireNonNull(route.maskKey()), false).hash(part);
+  }
 }

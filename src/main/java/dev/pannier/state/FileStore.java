@@ -244,4 +244,12 @@ public record FileStore(Warehouse warehouse, String route) {
     return warehouse.ask(
         session -> session.list("select " + columns + OF_ROUTE + " and " + condition, reader, all));
   }
+
+  /** Where the files of the extracts that a query gives were archived. */
+  public List<String> placesOf(Session session, String extractIds) {
+    return session.list(
+        "select archived_as from pannier.files where route = %s and archived_as is not null and extract_id in (%s)"
+            .formatted(Sql.literal(route), extractIds),
+        row -> row.text(1));
+  }
 }

@@ -48,6 +48,13 @@ public record QueuedRecords(Session session, String route) {
         entry.id());
   }
 
+  /** Gives up on an entry and keeps only its fingerprint, so that it is not entered again. */
+  public void blank(long id) {
+    session.execute(
+        "update pannier.held set state = 'dropped', record = null, reason = 'erased' where id = ?",
+        id);
+  }
+
   public void remove(long id) {
     session.execute("delete from pannier.held where id = ?", id);
   }

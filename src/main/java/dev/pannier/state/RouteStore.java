@@ -7,6 +7,7 @@ import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** `pannier.routes`: how far a route has collected, and under which key. */
@@ -106,5 +107,26 @@ public record RouteStore(Session session, Route route) {
   public void advanceTo(long lastSeq) {
     session.execute(
         "update pannier.routes set last_seq = ? where route = ?", lastSeq, route.name());
+  }
+
+  /** The routes that have collected the details of a route, whether or not the project has them. */
+  public static List<String> detailsOf(Session session, String parent) {
+    return session
+        .list(
+            "select route, identity from pannier.routes where last_seq > 0 order by 1",
+            row -> Map.entry(row.text(1), StoredJson.read(row.text(2), Identity.class)))
+        .stream()
+        .filter(route -> route.getValue().parent().contains(parent))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  public static boolean isOfDetails(Session session, String route) {
+    return session
+        .first(
+            "select identity from pannier.routes where route = ?",
+            row -> !StoredJson.read(row.text(1), Identity.class).parent().isEmpty(),
+            route)
+        .orElse(false);
   }
 }

@@ -3,6 +3,7 @@ package dev.pannier.state;
 import dev.pannier.config.Route;
 import dev.pannier.record.TableName;
 import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
@@ -17,7 +18,16 @@ public final class RouteTables {
 
   /** A narrow table with the newest version of each key, against which extracts are compared. */
   public static TableName keys(Route route) {
-    return new TableName("pannier_keys", route.psa().table());
+    return keys(route.psa());
+  }
+
+  public static TableName keys(TableName psa) {
+    return new TableName("pannier_keys", psa.table());
+  }
+
+  /** The PSA of a route that the project may no longer have. */
+  public static TableName psaOf(String route) {
+    return new TableName("psa", TableName.identifier(route));
   }
 
   /** Only some routes from format 1 have it. No route's name has a #. */
@@ -59,10 +69,20 @@ public final class RouteTables {
             dialect.index(keys(route), List.of(new Column("_key", ColumnType.TEXT)), true),
             dialect.index(route.psa(), List.of(new Column("_seq", ColumnType.BIGINT)), true),
             dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false),
+            indexOfOlderVersions(dialect, route.psa()),
             scoped
                 ? dialect.index(keys(route), List.of(new Column("_scope", ColumnType.TEXT)), false)
                 : List.<String>of())
         .flatMap(List::stream)
         .toList();
+  }
+
+  /** The other versions of a key are found from its newest, by `_previous_seq`. */
+  public static List<String> indexOfOlderVersions(Dialect dialect, TableName psa) {
+    return dialect.hasIndexes()
+        ? List.of(
+            "create index if not exists %s on %s (_key) where _change = 'older'"
+                .formatted(Sql.quote(Names.fit(psa.table() + "__older")), Sql.quote(psa)))
+        : List.of();
   }
 }

@@ -158,4 +158,25 @@ public record RunStore(Session session) {
     return "from pannier.runs where status <> 'running' and coalesce(finished_at, started_at) < "
         + Sql.literal(time);
   }
+
+  /** The errors of a route's runs, each once. */
+  public List<String> errorsOf(String route) {
+    return session.list(
+        "select distinct error from pannier.runs where route = ? and error is not null",
+        row -> row.text(1),
+        route);
+  }
+
+  public void replaceErrors(String route, Map<String, String> replacements) {
+    replacements.forEach(
+        (error, replacement) -> {
+          if (!replacement.equals(error)) {
+            session.execute(
+                "update pannier.runs set error = ? where route = ? and error = ?",
+                replacement,
+                route,
+                error);
+          }
+        });
+  }
 }

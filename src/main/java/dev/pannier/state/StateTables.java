@@ -37,6 +37,7 @@ public record StateTables(Session session) {
           Map.entry("files", Owner.ROUTE),
           Map.entry("held", Owner.ROUTE),
           Map.entry("schedules", Owner.ROUTE),
+          Map.entry("erased", Owner.ROUTE),
           Map.entry("feed_entries", Owner.ROUTE),
           Map.entry("not_found", Owner.ROUTE),
           Map.entry("uncollected", Owner.ROUTE),

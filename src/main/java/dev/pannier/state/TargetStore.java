@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** How far each target has loaded: `pannier.targets`, and the view `pannier.load_status`. */
 public record TargetStore(Session session) {
@@ -109,5 +110,14 @@ public record TargetStore(Session session) {
   public void markTargetStale(String target) {
     session.execute(
         "update pannier.targets set stale = true where target = ? and model is not null", target);
+  }
+
+  /** Every target that has been loaded, by name, whether or not the project still has it. */
+  public Map<String, TargetState> loaded() {
+    Map<String, TargetState> states = new TreeMap<>();
+    session
+        .list("select target from pannier.targets where model is not null", row -> row.text(1))
+        .forEach(name -> states.put(name, read(name).orElseThrow()));
+    return states;
   }
 }

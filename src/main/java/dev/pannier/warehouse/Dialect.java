@@ -52,6 +52,16 @@ public interface Dialect {
   /** The type of `_key` columns: short, distinct texts that are only ever tested for equality. */
   String keyType();
 
+  /** SQL for the SHA-256 of a text's UTF-8, in lower-case hexadecimal. */
+  String sha256(String text);
+
+  /**
+   * Whether {@link #index} makes any. If not, each search reads a column, however little it finds.
+   */
+  default boolean hasIndexes() {
+    return false;
+  }
+
   /** The type of the PSA's `_record` column: JSON, kept as it was written. */
   String recordType();
 

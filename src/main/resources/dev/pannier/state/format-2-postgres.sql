@@ -12,6 +12,7 @@ alter table pannier.markers add primary key (route, scope);
 alter table pannier.not_found add primary key (route, scope);
 alter table pannier.uncollected add primary key (route, record_key);
 alter table pannier.feed_entries add primary key (route, fingerprint);
+alter table pannier.erased add primary key (route, kind, hash);
 alter table pannier.runs add primary key (run_id);
 alter table pannier.steps add primary key (run_id, position);
 alter table pannier.held add constraint held_pkey primary key (id);

@@ -12,6 +12,9 @@ create table pannier.not_found (route text, scope text, record text, confirmatio
 -- been read in search of them.
 create table pannier.uncollected (route text, record_key text, sought boolean);
 
+-- Salted hashes of what has been erased: keys, listed IDs, and the values that lookups match on.
+create table pannier.erased (route text, kind text, hash text);
+
 -- What a loaded file was like, and where it went, relative to its folder. Its arrival is when it
 -- was first tried, and orders it among the others if it is read again.
 alter table pannier.files add column bytes bigint;

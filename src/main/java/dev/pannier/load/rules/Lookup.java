@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param dimensionLoadedAt null while the other target has never been loaded
  * @param theirs the other target's column for each of ours; none while it has no records
  * @param byKey whether those are its key, so that at most one record matches
+ * @param erased null unless a row would wait, and records have been erased from the other target
  */
 public record Lookup(
     String column,
@@ -53,7 +54,8 @@ public record Lookup(
     @Nullable String at,
     List<Column> theirs,
     boolean byKey,
-    ZoneId zone) {
+    ZoneId zone,
+    @Nullable ErasedReferences erased) {
   static List<Lookup> all(Session session, Project project, Target target, List<Field> fields) {
     Route route = project.route(target.route());
     return target.config().lookups().entrySet().stream()
@@ -112,7 +114,8 @@ public record Lookup(
         theirs,
         dimension.config().unnest() == null
             && theirs.stream().map(Column::name).toList().containsAll(key),
-        route.zone());
+        route.zone(),
+        ErasedReferences.of(session, project, config, theirFields));
   }
 
   /** Our columns that the lookup reads, and reads again whenever the other target changes. */
@@ -230,6 +233,13 @@ public record Lookup(
                     ? "trim(s." + Sql.quote(ours.name()) + ") <> ''"
                     : "s." + Sql.quote(ours.name()) + " is not null")
         .collect(joining(" and "));
+  }
+
+  /** Whether a row that finds nothing may yet find something. */
+  String isAwaited(Function<String, Column> input) {
+    List<String> values =
+        ours.stream().map(name -> "s." + Sql.quote(input.apply(name).name())).toList();
+    return hasReference(input) + (erased == null ? "" : " and not " + erased.include(values));
   }
 
   /** The ways to match, best first: by the columns, and a text key also however it is spelled. */

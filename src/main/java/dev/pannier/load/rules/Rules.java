@@ -228,7 +228,7 @@ public final class Rules {
     if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
       addVerdict(
           rule,
-          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input),
+          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.isAwaited(input),
           Verdict.WAITING,
           lookup.column() + ": there is no row yet in " + lookup.reference());
     }

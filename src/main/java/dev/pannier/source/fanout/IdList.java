@@ -21,6 +21,7 @@ final class IdList implements Receiver, AutoCloseable {
   private long page;
   private long listedInPass;
   private boolean anyElement;
+  private boolean anyId;
   private boolean anyMarker;
 
   IdList(Path scratch, Extract extract, Function<JsonNode, @Nullable FetchKey> keyOf) {
@@ -48,13 +49,16 @@ final class IdList implements Receiver, AutoCloseable {
       extract.add(List.of(new Entry.Unreadable(element.toString(), reason, 0)));
     } else {
       extract.checkSize(++listedInPass);
+      anyId = true;
       anyMarker |= key.marker() != null;
-      listed.add(Json.array().add(page).add(key.toJson()));
+      if (!extract.erased().hasListedId(key.scope())) {
+        listed.add(Json.array().add(page).add(key.toJson()));
+      }
     }
   }
 
   boolean lacksIds() {
-    return anyElement && listed.isEmpty();
+    return anyElement && !anyId;
   }
 
   boolean lacksMarkers() {

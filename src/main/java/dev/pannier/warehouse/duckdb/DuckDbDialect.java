@@ -210,4 +210,9 @@ final class DuckDbDialect implements Dialect {
   public boolean streamsOnlyInTransaction() {
     return false;
   }
+
+  @Override
+  public String sha256(String text) {
+    return "sha256(" + text + ")";
+  }
 }

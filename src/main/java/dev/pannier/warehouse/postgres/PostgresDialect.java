@@ -269,4 +269,14 @@ final class PostgresDialect implements Dialect {
   public boolean streamsOnlyInTransaction() {
     return true;
   }
+
+  @Override
+  public String sha256(String text) {
+    return "encode(sha256(convert_to(" + text + ", 'UTF8')), 'hex')";
+  }
+
+  @Override
+  public boolean hasIndexes() {
+    return true;
+  }
 }

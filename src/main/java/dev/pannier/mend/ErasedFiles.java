@@ -1,0 +1,73 @@
+package dev.pannier.mend;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.config.FileConfig;
+import dev.pannier.config.Project;
+import dev.pannier.config.Route;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.source.file.KeptFiles;
+import dev.pannier.state.FailedFileEntries;
+import dev.pannier.warehouse.Session;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiPredicate;
+
+/**
+ * The kept files that may hold what is erased.
+ *
+ * @param delete whether they are to go too
+ */
+record ErasedFiles(Project project, Route route, List<Path> files, boolean delete) {
+  static ErasedFiles find(
+      Project project, Route route, boolean delete, BiPredicate<KeptFiles, Path> mayHold) {
+    if (!(route.config().source() instanceof FileConfig)) {
+      if (delete) {
+        throw new UsageFailure(
+            "the route " + route.name() + " reads no files, so leave out --files.");
+      }
+      return new ErasedFiles(project, route, List.of(), false);
+    }
+    KeptFiles kept = new KeptFiles(project.folder(), route);
+    return new ErasedFiles(
+        project,
+        route,
+        kept.all().stream().filter(file -> mayHold.test(kept, file)).toList(),
+        delete);
+  }
+
+  void describe(List<String> lines, ObjectNode facts, boolean done) {
+    Path folder = project.folder().toAbsolutePath().normalize();
+    List<String> names =
+        files.stream()
+            .map(file -> (file.startsWith(folder) ? folder.relativize(file) : file).toString())
+            .toList();
+    names.forEach(facts.putArray("files")::add);
+    facts.put("files_deleted", delete && done);
+    if (!names.isEmpty()) {
+      lines.add(
+          !delete
+              ? "These files may still hold the values. The same command with --files deletes them:"
+              : done
+                  ? "Deleted these files:"
+                  : "This deletes these files, with all else that they hold:");
+      names.forEach(name -> lines.add("  " + name));
+    }
+  }
+
+  /** Call it once the warehouse has committed. After a kill, the same command finds them again. */
+  void deleteIfAsked(Session session) {
+    if (!delete) {
+      return;
+    }
+    KeptFiles kept = new KeptFiles(project.folder(), route);
+    FailedFileEntries entries = new FailedFileEntries(session, route.name());
+    List<FailedFileEntries.Held> failed = entries.list();
+    for (Path file : files) {
+      kept.delete(file);
+      failed.stream()
+          .map(FailedFileEntries.Held::file)
+          .filter(entry -> entry.path().equals(kept.placeOf(file)))
+          .forEach(entries::forget);
+    }
+  }
+}

@@ -1,0 +1,209 @@
+package dev.pannier.mend;
+
+import dev.pannier.config.Strategy;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Times;
+import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
+import dev.pannier.state.ErasedStore;
+import dev.pannier.state.TargetStore;
+import dev.pannier.values.Names;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The rows that some erased records have in one target, and the facts that looked them up. */
+record ErasedRows(ErasedRecords records, LoadedTable table) {
+  private Session session() {
+    return records.session();
+  }
+
+  /** Refuses a table that cannot be searched, and will never be refilled either. */
+  long count() {
+    Optional<String> condition = condition();
+    if (condition.isEmpty() && !table.current()) {
+      throw new UsageFailure(
+          "cannot erase from %s: the project no longer has this target, and its rows have no key. Drop the table, or put the target back."
+              .formatted(table.name()));
+    }
+    return condition.isEmpty()
+        ? liveVersions()
+        : session().number("select count(*) from " + table.quoted() + " where " + condition.get());
+  }
+
+  private long liveVersions() {
+    return session().number("select count(*)" + records.fromPsa() + " and not _deleted");
+  }
+
+  /** The key's columns find the rows that Pannier never wrote, or wrote under an earlier key. */
+  private Optional<String> condition() {
+    if (!table.has("_key")) {
+      return byColumns();
+    }
+    String byKey = records.hasKey() + inEachPeriod();
+    Optional<String> others =
+        !table.current()
+            ? byColumns()
+            : table.model().adopted()
+                ? byColumns().map(columns -> "_key is null and " + columns)
+                : Optional.empty();
+    return Optional.of(
+        others.map(condition -> "((" + byKey + ") or (" + condition + "))").orElse(byKey));
+  }
+
+  /** A snapshot's index begins with the period, so the periods are stepped through. */
+  private String inEachPeriod() {
+    return table.model().strategy() != Strategy.SNAPSHOT || !session().dialect().hasIndexes()
+        ? ""
+        : """
+        and _snapshot_at = any (array(with recursive periods (period) as (
+         select min(_snapshot_at) from %1$s union all
+         select (select min(_snapshot_at) from %1$s where _snapshot_at > period) from periods where period is not null)
+         select period from periods))\
+        """
+            .formatted(table.quoted());
+  }
+
+  private Optional<String> byColumns() {
+    List<String> keys = new ArrayList<>();
+    for (TypedKey key : records.typed()) {
+      List<String> parts = new ArrayList<>();
+      (isUnnested() ? key.ofParent() : key)
+          .parts()
+          .forEach(
+              (field, part) ->
+                  table
+                      .columnOf(field)
+                      .ifPresent(
+                          column ->
+                              parts.add(ErasedStore.asText(column) + " = " + Sql.literal(part))));
+      if (parts.size() < key.parts().size()) {
+        return Optional.empty();
+      }
+      keys.add(String.join(" and ", parts));
+    }
+    return keys.isEmpty() ? Optional.empty() : Optional.of("(" + String.join(" or ", keys) + ")");
+  }
+
+  private boolean isUnnested() {
+    return table.model().defined().unnest() != null;
+  }
+
+  /** Call it while the PSA still has the records. */
+  void remove(List<LoadedTable> all, RunReport report) {
+    long start = System.nanoTime();
+    Optional<String> condition = condition();
+    long removed = 0;
+    if (condition.isPresent()) {
+      String from = " from " + table.quoted() + " where " + condition.get();
+      String surrogateKey = table.model().defined().surrogateKey();
+      if (surrogateKey != null && table.has(Names.column(surrogateKey))) {
+        unlinkFacts(all, Sql.quote(Names.column(surrogateKey)), from, report);
+      }
+      table.allowChanges(session());
+      removed = session().execute("delete" + from);
+    }
+    // Without a `_key`, only a row for each version shows that just the right ones were found.
+    if (!table.has("_key")
+        && table.current()
+        && (condition.isEmpty() || isUnnested() || removed != liveVersions())
+        && removed + liveVersions() > 0) {
+      new TargetStore(session()).markTargetStale(table.name());
+    }
+    // The statement may name the key, so the log does not get it.
+    report.step(
+        new RunReport.Step("erase rows", table.name(), removed, Times.millisSince(start), null));
+  }
+
+  private void unlinkFacts(
+      List<LoadedTable> all, String surrogateKey, String from, RunReport report) {
+    ErasedStore erased = ErasedStore.findOrBegin(session(), records.route());
+
+    for (TypedKey key :
+        isUnnested() ? List.<TypedKey>of() : records.typed().stream().limit(1).toList()) {
+      remember(
+          erased,
+          key.fields().stream().collect(Collectors.toMap(field -> field, field -> field)),
+          table,
+          from);
+    }
+    // A fact keeps the surrogate key of a row that has left the table, which only the PSA still
+    // has.
+    String gone =
+        isUnnested()
+            ? ""
+            : " union select %1$d + _seq from %2$s e where not exists (select 1 from %3$s d where d.%4$s = %1$d + e._seq)"
+                .formatted(table.model().keyBase(), records.seqs(), table.quoted(), surrogateKey);
+    TableName keys = session().dropTemporary("pannier_erased_surrogates");
+    session()
+        .execute(
+            "create temporary table pannier_erased_surrogates as select "
+                + surrogateKey
+                + " as surrogate"
+                + from
+                + gone);
+    session().analyze(keys);
+    for (LoadedTable fact : all) {
+      fact.model()
+          .defined()
+          .lookups()
+          .forEach(
+              (written, lookup) -> {
+                if (TableName.parse(lookup.target()).toString().equals(table.name())
+                    && fact.has(Names.column(written))) {
+                  String column = Sql.quote(Names.column(written));
+                  String linked =
+                      " where " + column + " in (select surrogate from pannier_erased_surrogates)";
+                  Map<String, String> ours = new HashMap<>();
+                  Map<String, String> theirs = new HashMap<>();
+                  lookup
+                      .match()
+                      .forEach(
+                          (our, their) -> {
+                            ours.put(their, our);
+                            theirs.put(their, their);
+                          });
+                  remember(erased, theirs, table, from);
+                  if (!table.model().strategy().equals(Strategy.SCD2)
+                      && !table.model().strategy().equals(Strategy.UPSERT)) {
+                    remember(erased, ours, fact, " from " + fact.quoted() + linked);
+                  }
+                  fact.allowChanges(session());
+                  session()
+                      .step(
+                          report,
+                          "unlink facts",
+                          fact.name(),
+                          "update %s set %s = null, _loaded_at = %s, _run_id = %d%s"
+                              .formatted(
+                                  fact.quoted(),
+                                  column,
+                                  Sql.literal(Times.now()),
+                                  report.runId(),
+                                  linked));
+                }
+              });
+    }
+  }
+
+  /** Keeps the hashes of some rows' values, given the field of `holder` for each of our table's. */
+  private void remember(
+      ErasedStore erased, Map<String, String> fields, LoadedTable holder, String from) {
+    Map<String, String> values = new HashMap<>();
+    fields.forEach(
+        (own, held) ->
+            holder
+                .columnOf(held)
+                .ifPresent(
+                    column ->
+                        values.put(ErasedStore.fieldName(own, table.model().fields()), column)));
+    if (values.size() == fields.size()) {
+      erased.addReferences(values, from);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.pannier.mend;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pannier.config.Project;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.record.Field;
+import dev.pannier.record.TableName;
+import dev.pannier.state.TargetModel;
+import dev.pannier.state.TargetStore;
+import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A target's table as it was last loaded, whatever the project says of it now.
+ *
+ * @param current whether the project has the target, on the same route
+ */
+record LoadedTable(
+    String name, String route, TargetModel model, List<Column> columns, boolean current) {
+  static List<LoadedTable> all(Session session, Project project) {
+    List<LoadedTable> tables = new ArrayList<>();
+    new TargetStore(session)
+        .loaded()
+        .forEach(
+            (name, state) -> {
+              List<Column> columns = session.columns(TableName.parse(name));
+              boolean current =
+                  project.targets().stream()
+                      .anyMatch(
+                          target ->
+                              target.name().equals(name) && target.route().equals(state.route()));
+              if (!columns.isEmpty()) {
+                tables.add(
+                    new LoadedTable(
+                        name, state.route(), requireNonNull(state.model()), columns, current));
+              }
+            });
+    return tables;
+  }
+
+  String quoted() {
+    return Sql.quote(TableName.parse(name));
+  }
+
+  boolean has(String column) {
+    return Columns.find(columns, column).isPresent();
+  }
+
+  /** The column that has a field, or that keeps it for a lookup. */
+  Optional<String> columnOf(String field) {
+    return Columns.lookupInput(columns, Field.columnCalled(field, model.fields()))
+        .map(column -> Sql.quote(column.name()));
+  }
+
+  /** A table that is published can be changed only once it has this. */
+  void allowChanges(Session session) {
+    session.dialect().allowChanges(session, TableName.parse(name)).forEach(session::execute);
+  }
+}
