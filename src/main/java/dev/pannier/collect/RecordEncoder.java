@@ -12,7 +12,9 @@ import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */
 final class RecordEncoder {
@@ -24,6 +26,7 @@ final class RecordEncoder {
   private final ExtractSpool spool;
   private final RecordIdentities identities;
   private final RecordJson json = new RecordJson();
+  private final @Nullable Predicate<Entry> isErased;
   private boolean anyRecord;
 
   RecordEncoder(
@@ -32,7 +35,9 @@ final class RecordEncoder {
       RouteFields fields,
       FieldCounts counts,
       ExpectedFields earlier,
-      ExtractSpool spool) {
+      ExtractSpool spool,
+      ErasedKeys erased) {
+    this.isErased = erased.among(route, plan.spelling());
     this.route = route;
     this.plan = plan;
     this.fields = fields;
@@ -44,26 +49,31 @@ final class RecordEncoder {
 
   /** Puts the entry's JSON in the spool, and returns the rest. */
   EncodedEntry encode(Entry entry, String scope, int pass, int page) {
+    boolean erased = isErased != null && isErased.test(entry);
     if (entry instanceof Entry.Received received) {
-      return record(received, scope, pass, page);
+      return record(received, erased, scope, pass, page);
     }
     if (entry instanceof Entry.Unreadable unreadable) {
-      // What cannot be split into fields cannot have the dropped ones taken out.
-      boolean drops = !route.config().drop().isEmpty();
-      long kept =
-          spool.addText(
-              quoted(drops ? "(not kept, since the route drops fields)" : unreadable.text()));
+      String text =
+          erased
+              ? "(not kept, since it has the key of an erased record)"
+              : fields.keptOf(unreadable.text());
+      long kept = spool.addText(quoted(text));
       long hash = hash(unreadable.text());
       String reason = unreadable.reason();
       return new EncodedEntry(
           Kind.REJECTED, reason, scope, hash, null, pass, page, unreadable.line(), kept);
     }
+    if (erased) {
+      return erased(scope);
+    }
     RawRecord given =
         entry instanceof Entry.Listed listed ? listed.key() : ((Entry.Deleted) entry).key();
     RawRecord named = fields.aliases().apply(given);
-    String key = fields.key(identities.comparable(named), scope);
+    RawRecord redacted = fields.redacted(named);
+    String key = fields.key(identities.comparable(redacted), scope);
     if (key == null) {
-      return withoutKey(fields.withoutDropped(named), scope, 0);
+      return withoutKey(redacted, scope, 0);
     }
     if (entry instanceof Entry.Listed) {
       return new EncodedEntry(
@@ -71,15 +81,16 @@ final class RecordEncoder {
     }
     Cursor cursor = fields.cursor() == null ? null : fields.cursor().in(named);
     BigDecimal position = cursor == null ? null : cursor.position();
-    long hash = identities.fingerprint(named);
+    long hash = identities.fingerprint(route.config().mask().isEmpty() ? named : redacted);
     return new EncodedEntry(
         Kind.DELETION, key, scope, hash, position, pass, page, 0, EncodedEntry.NO_TEXT);
   }
 
-  private EncodedEntry record(Entry.Received received, String givenScope, int pass, int page) {
+  private EncodedEntry record(
+      Entry.Received received, boolean erased, String givenScope, int pass, int page) {
     anyRecord = true;
     RawRecord named = fields.aliases().apply(received.record());
-    RawRecord record = fields.withoutDropped(named);
+    RawRecord record = fields.redacted(named);
     RawRecord compared = identities.comparable(identifyingPart.apply(record));
     String scope = fields.scope(compared, givenScope);
     CursorField cursors = fields.cursor();
@@ -89,6 +100,10 @@ final class RecordEncoder {
     }
     long hash = identities.hash(compared);
     String key = identities.key(compared, scope, hash);
+    // Only now, so that its cursor and its key fields count as seen.
+    if (erased) {
+      return erased(scope);
+    }
     if (key == null) {
       return withoutKey(record, scope, received.line());
     }
@@ -108,6 +123,11 @@ final class RecordEncoder {
     BigDecimal position = cursor == null ? null : cursor.position();
     return new EncodedEntry(
         kind, key, scope, hash, position, pass, page, received.line(), spool.addText(text));
+  }
+
+  private static EncodedEntry erased(String scope) {
+    return new EncodedEntry(
+        EncodedEntry.Kind.ERASED, "", scope, 0, null, 0, 0, 0, EncodedEntry.NO_TEXT);
   }
 
   private EncodedEntry withoutKey(RawRecord record, String scope, long line) {

@@ -16,7 +16,7 @@ final class RouteFields {
   private final Route route;
   private final ExtractPlan plan;
   private final Aliases aliases;
-  private final DroppedFields dropped;
+  private final Redaction redaction;
   private final List<ConfiguredField> key;
   private final List<ConfiguredField> partition;
   private final @Nullable CursorField cursor;
@@ -26,7 +26,7 @@ final class RouteFields {
     this.route = route;
     this.plan = plan;
     this.aliases = aliases;
-    this.dropped = new DroppedFields(route.config().drop());
+    this.redaction = Redaction.of(route);
     this.key = route.config().primaryKey().stream().map(name -> field(name, plan)).toList();
     this.partition = route.config().partitionBy().stream().map(name -> field(name, plan)).toList();
     String cursorField = route.cursorField();
@@ -44,14 +44,19 @@ final class RouteFields {
     return aliases;
   }
 
-  RawRecord withoutDropped(RawRecord record) {
-    return dropped.from(record);
+  /** The record as it may be stored. */
+  RawRecord redacted(RawRecord record) {
+    return redaction.apply(record, plan.spelling());
+  }
+
+  /** What is kept of a text that cannot be split into fields, which can then not be taken out. */
+  String keptOf(String unreadable) {
+    return redaction.isEmpty() ? unreadable : Redaction.NOT_KEPT;
   }
 
   /** The extract's spelling, for the fields as they are stored. */
   Spelling spelling() {
-    Spelling spelling = aliases.apply(plan.spelling().get());
-    return spelling.withFields(dropped.from(spelling.fields()));
+    return redaction.apply(aliases.apply(plan.spelling().get()));
   }
 
   /** The record's key, or null if part of it is empty. */
@@ -102,15 +107,20 @@ final class RouteFields {
 
   /** The fields that sources may leave out while they are not set. */
   List<FieldTypoCheck.Name> optional() {
-    List<String> unseen = dropped.unseen();
     List<FieldTypoCheck.Name> names = new ArrayList<>();
-    for (String name : route.config().drop()) {
-      names.add(new FieldTypoCheck.Name("drop", name, !unseen.contains(name)));
-    }
+    route.config().drop().forEach(name -> names.add(optional("drop", name)));
+    route.config().mask().keySet().forEach(name -> names.add(optional("mask", name)));
     if (flag != null) {
       ConfiguredField field = flag.field();
       names.add(new FieldTypoCheck.Name("deletes.flag", field.written(), field.wasSeen()));
     }
     return names;
+  }
+
+  private FieldTypoCheck.Name optional(String option, String name) {
+    return new FieldTypoCheck.Name(
+        option,
+        name,
+        route.config().withAliases(List.of(name)).stream().anyMatch(redaction::hasSeen));
   }
 }

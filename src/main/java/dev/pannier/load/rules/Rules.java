@@ -211,7 +211,7 @@ public final class Rules {
         .ifPresent(condition -> addVerdict(rule, condition, Verdict.DEAD, lookup.ambiguity()));
     if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
       String unknown =
-          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.hasReference(input);
+          "s." + Sql.quote(lookup.column()) + " is null and " + lookup.isAwaited(input);
       String reason = lookup.column() + ": there is no row yet in " + lookup.reference();
       addVerdict(rule, unknown, Verdict.WAITING, reason);
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.collect.ChangeKind;
-import dev.pannier.collect.DroppedFields;
+import dev.pannier.collect.Redaction;
 import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
 import dev.pannier.io.ReadAhead;
@@ -35,6 +35,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Types a target's pending versions, and writes them to a temporary table. */
@@ -89,12 +90,16 @@ public final class Stage {
   /** For versions that were stored before the route had an alias. */
   private final Aliases aliases;
 
+  /** For versions that were stored before the route dropped or masked a field. */
+  private final Redaction redaction;
+
   private Map<Long, String> spellings = Map.of();
 
   public Stage(LoadContext load, ColumnLimits limits) {
     this.load = load;
     this.plan = load.plan();
     this.writer = load.session();
+    this.redaction = Redaction.of(plan.route());
     FieldRules rules = TargetFields.of(load.project(), plan, writer);
     this.catalog = new FieldCatalog(rules, plan.knownFields(), plan.refill(), limits);
     this.aliases =
@@ -146,8 +151,8 @@ public final class Stage {
       List<JsonNode> nulls = Collections.nCopies(spelling.fields().size(), NullNode.instance);
       RawRecord record = new RawRecord(spelling.fields(), nulls);
       Shaper shaper = new Shaper(catalog, text -> null);
-      shaper.enter(extract, spelling);
-      shaper.shape(new DroppedFields(plan.route().config().drop()).from(record));
+      shaper.enter(extract, redaction.apply(spelling));
+      shaper.shape(redaction.apply(record, () -> spelling));
     }
   }
 
@@ -172,6 +177,7 @@ public final class Stage {
     private final OuterIndexes indexes = new OuterIndexes(plan.target());
     private final List<Column> columns = columns(plan.target(), slots);
     private final @Nullable Object[] staged = new Object[columns.size()];
+    private Supplier<Spelling> spelling = () -> spelling(plan.upTo().lastExtract());
     private long extract;
     private long rows;
     private boolean onlyNewKeys = true;
@@ -202,12 +208,16 @@ public final class Stage {
       onlyNewKeys &= version.change() == ChangeKind.NEW;
       if (version.extract() != extract) {
         extract = version.extract();
-        shaper.enter(extract, spelling(extract));
+        Spelling stored = spelling(extract);
+        spelling = () -> stored;
+        shaper.enter(extract, redaction.apply(stored));
       }
 
       RecordParser.Parsed parsed = version.deleted() ? null : parser.parse(version.recordAndKey());
       List<Shaper.Shaped> shaped =
-          parsed == null ? List.of() : shaper.shape(aliases.apply(parsed.record()));
+          parsed == null
+              ? List.of()
+              : shaper.shape(redaction.apply(aliases.apply(parsed.record()), spelling));
       byte[] key = version.keyAfter(parsed == null ? 0 : parsed.length());
       if (isStale()) {
         return;

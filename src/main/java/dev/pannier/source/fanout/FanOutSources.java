@@ -11,7 +11,11 @@ import dev.pannier.source.polled.ExtractReader;
 import dev.pannier.source.polled.PolledSource;
 import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.RangeUse;
+import dev.pannier.values.Names;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the sources that fetch for each of many keys. */
@@ -25,6 +29,13 @@ public final class FanOutSources {
       Query list,
       DetailFetcher each,
       @Nullable String changedField) {
+    List<String> listed = new ArrayList<>(each.fields());
+    if (listed.contains("id")) {
+      listed.addAll(route.config().primaryKey());
+    }
+    Stream.ofNullable(changedField).forEach(listed::add);
+    refuseMasks(
+        route, listed, "the list's values are kept as they are, to be fetched by and compared");
     Fetcher fetcher = fetcher(route, "each", context, each);
     ExtractReader reader = new IdListReader(route, list, changedField, fetcher);
     return new PolledSource(route, list::name, list.rangeUse(), each::spelling, reader);
@@ -38,8 +49,13 @@ public final class FanOutSources {
     if (!parent.hasKey()) {
       throw route.error("parent", "the parent route '" + parent.name() + "' needs a primary_key");
     }
-    ExtractReader reader =
-        new ParentDetailsReader(parent, context.project().keyFields(parent), fetcher, sources);
+    List<String> parentKey = context.project().keyFields(parent);
+    refuseMasks(
+        parent,
+        Stream.concat(parentKey.stream(), details.fields().stream()).toList(),
+        "the route " + route.name() + " needs it for its details");
+    refuseMasks(route, parentKey.stream().map(Names::ofParent).toList(), "it is the parent's key");
+    ExtractReader reader = new ParentDetailsReader(parent, parentKey, fetcher, sources);
     return new PolledSource(route, details::name, RangeUse.NONE, details::spelling, reader);
   }
 
@@ -52,5 +68,16 @@ public final class FanOutSources {
     }
     CamelRoutes.Sender fanOutRoute = context.camel().sender(CamelRoutes.Template.FAN_OUT, route);
     return new Fetcher(route, details, context.project().dataFolder(), fanOutRoute);
+  }
+
+  private static void refuseMasks(Route route, List<String> fields, String reason) {
+    for (String field : fields) {
+      if (route.config().masks(field)) {
+        throw route.error(
+            "mask",
+            "'%s' cannot be masked: %s. Take it out of mask; a target can exclude it."
+                .formatted(field, reason));
+      }
+    }
   }
 }
