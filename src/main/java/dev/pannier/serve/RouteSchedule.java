@@ -35,11 +35,7 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
   /** What was last read from the warehouse or written to it. */
   private volatile ScheduleStore.Entry known;
 
-  private static final class ClaimedElsewhere extends RuntimeException {
-    static void raise() {
-      throw new ClaimedElsewhere();
-    }
-  }
+  private static final class ClaimedElsewhere extends RuntimeException {}
 
   RouteSchedule(
       Schedules schedules, Engine engine, Worker worker, int position, ScheduleStore.Entry stored) {
@@ -97,7 +93,11 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
   Optional<RunOutcome> fire(Function<BooleanSupplier, Optional<RunOutcome>> run) {
     ScheduleStore.Entry before = known;
     Optional<RunOutcome> ended = Optional.empty();
-    try (Warehouse.Lock claim = schedules.warehouse().lock("." + id(), ClaimedElsewhere::raise)) {
+    Runnable giveUp =
+        () -> {
+          throw new ClaimedElsewhere();
+        };
+    try (Warehouse.Lock claim = schedules.warehouse().lock("." + id(), giveUp)) {
       ended = run.apply(this::begin);
       if (ended.isPresent() && !known.equals(before)) {
         try (Session session = schedules.warehouse().open()) {

@@ -146,7 +146,7 @@ record DatabaseClient(
     if (file == null || warehouse == null) {
       return false;
     }
-    return Files.exists(file) && Files.exists(warehouse)
+    return (Files.exists(file) && Files.exists(warehouse))
         ? Uncheck.getAsBoolean(() -> Files.isSameFile(file, warehouse))
         : file.equals(warehouse);
   }
