@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has been announced of each route, and what is still to be delivered to each channel. Its
@@ -95,6 +96,14 @@ record AlertState(Map<String, Announcements> routes, Map<String, List<Alert>> un
   void delivered(String channel, Alert alert) {
     if (next(channel).equals(Optional.of(alert))) {
       undelivered.computeIfPresent(channel, (name, alerts) -> alerts.subList(1, alerts.size()));
+    }
+  }
+
+  /** Has what was announced of a route count for another name, or for none. */
+  void move(String route, @Nullable String renamed) {
+    Announcements announced = routes.remove(route);
+    if (announced != null && renamed != null) {
+      routes.put(renamed, announced);
     }
   }
 }

@@ -101,6 +101,15 @@ public final class Alerts {
     }
   }
 
+  /** Has a renamed route's conditions neither announced again nor left without their end. */
+  public void rename(String route, String renamed) {
+    file.update(state -> state.move(route, renamed));
+  }
+
+  public void forget(String route) {
+    file.update(state -> state.move(route, null));
+  }
+
   /** Sends what is due, in order. What a channel leaves stays for a later call or process. */
   public void deliver() {
     for (Channel channel : channels) {

@@ -8,6 +8,7 @@ import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.load.Loader;
+import dev.pannier.mend.NewRoutes;
 import dev.pannier.record.Progress;
 import dev.pannier.source.CamelRoutes;
 import dev.pannier.source.Source;
@@ -206,9 +207,12 @@ public final class Engine implements AutoCloseable {
     return results;
   }
 
-  /** Refuses, before anything runs, a change of key that stored records would not survive. */
+  /**
+   * Refuses, before anything runs, a change of name or key that stored records would not survive.
+   */
   public void checkIdentities(List<Route> routes) {
     try (Session session = warehouse().open()) {
+      new NewRoutes(session, project).check(routes);
       routes.forEach(route -> new RouteStore(session, route).checkIdentity());
       if (project.unset().stream().noneMatch(variable -> variable.isUnder("mask_key"))) {
         RedactionChange.requireSameKey(session, project.settings().maskKey());

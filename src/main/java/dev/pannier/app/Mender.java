@@ -7,6 +7,7 @@ import dev.pannier.mend.Operation;
 import dev.pannier.mend.Summary;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
+import dev.pannier.state.RenameStore;
 import dev.pannier.status.RunLog;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Warehouse;
@@ -31,6 +32,12 @@ public record Mender(Engine engine) {
 
   /** Checks the input and says what would be done, without waiting for any run. */
   public Summary plan(Operation operation) {
+    for (RenameStore.Renamed renamed :
+        engine.warehouse().ask(session -> new RenameStore(session).list())) {
+      if (!renamed.finished() && !renamed.command().equals(operation.command())) {
+        throw renamed.unfinished();
+      }
+    }
     if (operation.needsSameKeys()) {
       engine.checkIdentities(
           engine.project().routes().stream()

@@ -3,14 +3,19 @@ package dev.pannier.app;
 import dev.pannier.alert.Finding;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.Route;
+import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Json;
 import dev.pannier.io.Times;
+import dev.pannier.mend.Summary;
 import dev.pannier.state.FailedFetches;
 import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.QueueStore;
 import dev.pannier.status.RunResult;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Warehouse;
+import java.util.ArrayList;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** What a person can do about held records. */
 public record QueueActions(Engine engine) {
@@ -40,6 +45,33 @@ public record QueueActions(Engine engine) {
       }
       boolean fetches = new FailedFetches(session, route.name()).anyIn(selection);
       return new Job(fetches, true, CollectOptions.NONE, selection);
+    }
+  }
+
+  /**
+   * Says what {@link #drop} would take. Fails if an entry is named whose route the project has
+   * lost.
+   */
+  public Summary planDrop(QueueStore.Selection selection) {
+    try (Session session = engine.warehouse().open()) {
+      QueueStore queue = new QueueStore(session);
+      List<String> lines = new ArrayList<>();
+      long all = 0;
+      for (String route : queue.routes(selection)) {
+        long count = queue.countToDrop(route, selection);
+        String retire =
+            "the project no longer has the route %s. pannier retire %1$s forgets it, with its queue."
+                .formatted(route);
+        if (engine.project().hasRoute(route)) {
+          all += count;
+          lines.add("This gives up on %d dead letter(s) of %s, for good.".formatted(count, route));
+        } else if (selection.ids().isEmpty()) {
+          LoggerFactory.getLogger(QueueActions.class).warn(retire);
+        } else {
+          throw new UsageFailure(retire);
+        }
+      }
+      return new Summary(lines, Json.object().put("dead", all));
     }
   }
 

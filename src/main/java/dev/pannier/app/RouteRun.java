@@ -9,6 +9,7 @@ import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.io.Times;
+import dev.pannier.mend.NewRoutes;
 import dev.pannier.record.Progress;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
@@ -59,7 +60,10 @@ final class RouteRun implements Run, Collector.Observer {
   static RouteRun begin(Engine engine, Route route, Job job, Progress progress) {
     try (Session session = engine.warehouse().open()) {
       RouteStore state = new RouteStore(session, route);
-      state.prepare();
+      if (!state.isPrepared()) {
+        new NewRoutes(session, engine.project()).check(List.of(route));
+        state.prepare();
+      }
       state.checkIdentity();
       new RedactionChange(session, route).follow();
     }

@@ -2,6 +2,7 @@ package dev.pannier.app;
 
 import dev.pannier.config.WarehouseConfig;
 import dev.pannier.state.Migrations;
+import dev.pannier.warehouse.StateSchema;
 import dev.pannier.warehouse.Warehouse;
 import dev.pannier.warehouse.duckdb.DuckDbWarehouse;
 import dev.pannier.warehouse.postgres.PostgresWarehouse;
@@ -17,11 +18,18 @@ public final class Warehouses {
   }
 
   public static Warehouse of(WarehouseConfig config, Path projectFolder) {
-    return !isServer(config)
-        ? new DuckDbWarehouse(
-            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())),
-            Migrations.DUCKDB)
-        : new PostgresWarehouse(
-            config.url(), config.user(), config.password(), Migrations.POSTGRES);
+    return of(config, projectFolder, isServer(config) ? Migrations.POSTGRES : Migrations.DUCKDB);
+  }
+
+  /** The same, in which Pannier's tables are neither made nor migrated. */
+  public static Warehouse asItIs(WarehouseConfig config, Path projectFolder) {
+    return of(config, projectFolder, StateSchema.NONE);
+  }
+
+  private static Warehouse of(WarehouseConfig config, Path projectFolder, StateSchema schema) {
+    return isServer(config)
+        ? new PostgresWarehouse(config.url(), config.user(), config.password(), schema)
+        : new DuckDbWarehouse(
+            projectFolder.resolve(config.url().substring(WarehouseConfig.DUCKDB.length())), schema);
   }
 }

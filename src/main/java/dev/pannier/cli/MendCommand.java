@@ -7,10 +7,13 @@ import dev.pannier.app.Engine;
 import dev.pannier.app.Mender;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
+import dev.pannier.error.UsageFailure;
 import dev.pannier.mend.Operation;
 import dev.pannier.mend.Summary;
+import dev.pannier.record.TableName;
 import dev.pannier.status.RunResult;
 import java.util.List;
+import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -57,6 +60,21 @@ abstract class MendCommand extends Subcommand {
     if (!loads.isEmpty()) {
       out().println();
       RunPrinter.print(out(), loads, false);
+    }
+  }
+
+  /** A route's name, which the project need not have. */
+  static String routeName(String written) {
+    checked(written, TableName::identifier);
+    return written;
+  }
+
+  /** Reads an argument, which is wrong usage if the reader refuses it. */
+  static <T> T checked(String written, Function<String, T> reader) {
+    try {
+      return reader.apply(written);
+    } catch (IllegalArgumentException e) {
+      throw new UsageFailure(String.valueOf(e.getMessage()));
     }
   }
 }

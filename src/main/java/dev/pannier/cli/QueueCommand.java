@@ -10,6 +10,7 @@ import dev.pannier.config.Route;
 import dev.pannier.error.Secrets;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
+import dev.pannier.mend.Summary;
 import dev.pannier.state.FailedFileEntries;
 import dev.pannier.state.QueueStore;
 import dev.pannier.status.RunResult;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,7 +34,8 @@ import picocli.CommandLine.Parameters;
       "  pannier queue",
       "  pannier queue retry invoices",
       "  pannier queue retry customers --allow-deletes",
-      "  pannier queue drop --id 12 13"
+      "  pannier queue drop --id 12 13",
+      "  pannier queue drop invoices --yes"
     })
 final class QueueCommand extends Subcommand {
   private static final List<String> ACTIONS = List.of("list", "retry", "drop");
@@ -63,6 +66,8 @@ final class QueueCommand extends Subcommand {
   @Option(names = "--json", description = "Print the result as JSON, with every record whole.")
   private boolean json;
 
+  @Mixin private Confirmation confirmation = new Confirmation();
+
   @Override
   public Integer call() {
     boolean hasAction = !words.isEmpty() && ACTIONS.contains(words.get(0));
@@ -83,6 +88,9 @@ final class QueueCommand extends Subcommand {
   }
 
   private void checkOptions(Session session, QueueStore.Selection selection, String action) {
+    if (confirmation.isGiven() && !action.equals("drop")) {
+      throw new UsageFailure("--yes is for queue drop.");
+    }
     QueueStore queue = new QueueStore(session);
     for (long id : ids) {
       if (queue.count(new QueueStore.Selection(selection.routes(), List.of(id))) == 0) {
@@ -120,7 +128,17 @@ final class QueueCommand extends Subcommand {
 
   private int drop(Engine engine, QueueStore.Selection selection) {
     new RequiredVariables(engine.project()).alerts().require();
-    long dropped = new QueueActions(engine).drop(selection);
+    QueueActions actions = new QueueActions(engine);
+    Summary plan = actions.planDrop(selection);
+    if (ids.isEmpty()) {
+      confirmation.require(
+          pannier(),
+          plan.lines().isEmpty()
+              ? new Summary(List.of("The queue has no dead letter to drop."), plan.facts())
+              : plan,
+          json);
+    }
+    long dropped = actions.drop(selection);
     String text = "Dropped " + dropped + " from the queue.";
     out().println(json ? Json.object().put("dropped", dropped) : text);
     return ExitCode.DONE;

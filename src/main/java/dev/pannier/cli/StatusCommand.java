@@ -7,6 +7,7 @@ import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.io.Times;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.status.Orphans;
 import dev.pannier.status.RouteHealth;
 import dev.pannier.warehouse.Session;
 import java.io.PrintWriter;
@@ -32,23 +33,27 @@ final class StatusCommand extends Subcommand {
   @Override
   public Integer call() {
     List<RouteHealth> routes;
+    Orphans orphans;
     try (Engine engine = engine(new RequiredVariables(project()).warehouse())) {
       List<Route> selected = engine.project().select(names);
       engine.loader().register();
       try (Session session = engine.warehouse().open()) {
         routes =
             selected.stream().map(route -> RouteHealth.read(session, route, Times.now())).toList();
+        Orphans all = Orphans.read(session, engine.project());
+        orphans = names.isEmpty() ? all : all.of(names);
       }
     }
     if (json) {
-      printJson(routes, out());
+      printJson(routes, orphans, out());
     } else {
       printTable(routes, out());
+      printOrphans(orphans, out());
     }
     return ExitCode.DONE;
   }
 
-  private static void printJson(List<RouteHealth> routes, PrintWriter out) {
+  private static void printJson(List<RouteHealth> routes, Orphans orphans, PrintWriter out) {
     ArrayNode all = Json.array();
     for (RouteHealth health : routes) {
       Optional<LoggedRun> last = health.lastRun();
@@ -60,9 +65,42 @@ final class StatusCommand extends Subcommand {
           .put("watermark", health.watermark())
           .put("pending", health.pending())
           .put("waiting", health.queue().waiting())
-          .put("dead", health.queue().dead());
+          .put("dead", health.queue().dead())
+          .put("in_project", true)
+          .set("former_targets", formerTargets(orphans, health.route().name()));
+    }
+    for (String route : orphans.routes()) {
+      all.addObject()
+          .put("route", route)
+          .put("in_project", false)
+          .set("former_targets", formerTargets(orphans, route));
     }
     out.println(all.toPrettyString());
+  }
+
+  private static ArrayNode formerTargets(Orphans orphans, String route) {
+    ArrayNode targets = Json.array();
+    orphans.of(List.of(route)).targets().keySet().forEach(targets::add);
+    return targets;
+  }
+
+  private static void printOrphans(Orphans orphans, PrintWriter out) {
+    if (!orphans.routes().isEmpty() || !orphans.targets().isEmpty()) {
+      out.printf("%nIn the warehouse, and not in the project:%n");
+    }
+    for (String route : orphans.routes()) {
+      out.printf(
+          "  the route %s. Run pannier retire %1$s, or pannier rename %1$s NEW if its file has a"
+              + " new name.%n",
+          route);
+    }
+    orphans
+        .targets()
+        .forEach(
+            (target, route) ->
+                out.printf(
+                    "  the target %s, of the route %s. Nothing loads its table any more.%n",
+                    target, route));
   }
 
   private static void printTable(List<RouteHealth> routes, PrintWriter out) {

@@ -119,7 +119,7 @@ final class ConfiguredSecrets {
         });
   }
 
-  private static void inText(String text) {
+  static void inText(String text) {
     LOGIN.matcher(text).results().forEach(login -> inEncoded("", lastGroup(login), true));
     PAIRS.stream()
         .flatMap(pattern -> pattern.matcher(text).results())

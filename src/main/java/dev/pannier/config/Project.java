@@ -34,7 +34,7 @@ public record Project(
     List<Target> targets,
     Map<String, String> environment,
     List<UnsetVariable> unset) {
-  private static final String SETTINGS = "config/pannier.yaml";
+  static final String SETTINGS = "config/pannier.yaml";
   private static final Pattern CAMEL_VARIABLE = Pattern.compile("\\{\\{env:(\\w+)}}");
 
   /** Reads the project, all of whose variables must be set. */
@@ -116,7 +116,7 @@ public record Project(
     return Files.isDirectory(folder.resolve("routes")) || Files.exists(folder.resolve(SETTINGS));
   }
 
-  private static List<String> routeFiles(Path folder, String pattern) {
+  static List<String> routeFiles(Path folder, String pattern) {
     Path routes = folder.resolve("routes");
     if (!Files.isDirectory(routes)) {
       return List.of();
@@ -172,6 +172,14 @@ public record Project(
             ? Stream.empty()
             : keyFields(route(parent.route())).stream().map(Names::ofParent);
     return Stream.concat(inherited, route.config().primaryKey().stream()).distinct().toList();
+  }
+
+  public boolean hasRoute(String name) {
+    return routes.stream().anyMatch(route -> route.name().equals(name));
+  }
+
+  public boolean hasTarget(String name) {
+    return targets.stream().anyMatch(target -> target.name().equals(name));
   }
 
   /** Where Pannier keeps local files: the default warehouse, and scratch space. */

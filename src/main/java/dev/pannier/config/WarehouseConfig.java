@@ -2,6 +2,8 @@ package dev.pannier.config;
 
 import dev.pannier.config.bind.InvalidKey;
 import dev.pannier.config.bind.Key;
+import dev.pannier.error.Secrets;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the warehouse is. */
@@ -28,5 +30,16 @@ public record WarehouseConfig(
         !duckdb || (user == null && password == null),
         user == null ? "password" : "user",
         "a DuckDB warehouse has no user or password; for PostgreSQL, set url");
+  }
+
+  /**
+   * One that a command line names. Its credentials are kept out of messages, as configured ones
+   * are.
+   */
+  public static WarehouseConfig given(
+      String url, @Nullable String user, @Nullable String password) {
+    ConfiguredSecrets.inText(url);
+    Stream.ofNullable(password).forEach(Secrets::register);
+    return new WarehouseConfig(url, user, password);
   }
 }

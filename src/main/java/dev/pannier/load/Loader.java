@@ -13,6 +13,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.ConfigurationVersion;
 import dev.pannier.state.QueueStore;
+import dev.pannier.state.RenameStore;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
@@ -29,6 +30,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads targets from the PSA. The caller holds the locks of their routes. */
@@ -70,7 +72,7 @@ public record Loader(Project project, Warehouse warehouse) {
     if (warehouse.ask(session -> new TargetStore(session).active()).equals(wanted.keySet())) {
       return;
     }
-    try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {});
+    try (Warehouse.Lock lock = lockTargets(warehouse);
         Session session = warehouse.open()) {
       session.transaction(() -> new TargetStore(session).activate(wanted));
     }
@@ -106,6 +108,13 @@ public record Loader(Project project, Warehouse warehouse) {
     TargetStore targets = new TargetStore(session);
     TargetState before = targets.read(target.name()).orElseThrow();
     TargetModel model = before.model();
+    if (model == null || !model.definition().equals(TargetModel.definitionOf(target))) {
+      Stream.concat(Stream.of(target.name()), target.dimensions().stream())
+          .forEach(
+              name ->
+                  new RenameStore(session)
+                      .refuseFormerName(RenameStore.Kind.TARGET, name, route.file()));
+    }
     ConfigurationGuard guard =
         new ConfigurationGuard(session, project.folder(), target, route.file());
     ConfigurationVersion provenance =
@@ -166,7 +175,7 @@ public record Loader(Project project, Warehouse warehouse) {
   private void createSchema(Session session, LoadPlan plan) {
     String schema = plan.target().table().schema();
     if (schema != null && plan.existing().isEmpty()) {
-      try (Warehouse.Lock lock = warehouse.lock(".targets", () -> {})) {
+      try (Warehouse.Lock lock = lockTargets(warehouse)) {
         // Even IF NOT EXISTS needs the right to create schemas.
         String query =
             "select count(*) from information_schema.schemata where catalog_name ="
@@ -184,5 +193,10 @@ public record Loader(Project project, Warehouse warehouse) {
     } catch (Failure e) {
       throw new Failure("cannot load " + target.name() + ": " + e.getMessage(), e);
     }
+  }
+
+  /** The lock under which targets are entered in the state, and their schemas made. */
+  public static Warehouse.Lock lockTargets(Warehouse warehouse) {
+    return warehouse.lock(".targets", () -> {});
   }
 }

@@ -22,7 +22,6 @@ import dev.pannier.load.table.SurrogateKeys;
 import dev.pannier.load.table.TableAdoption;
 import dev.pannier.load.table.TableLayout;
 import dev.pannier.load.table.TargetTable;
-import dev.pannier.record.Field;
 import dev.pannier.record.RunReport;
 import dev.pannier.shape.FieldCatalog;
 import dev.pannier.state.ConfigurationVersion;
@@ -32,7 +31,6 @@ import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Durations;
-import dev.pannier.values.Names;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
@@ -162,10 +160,7 @@ final class TargetLoad {
   }
 
   private List<String> keyColumns() {
-    return load.project().keyFields(plan.route()).stream()
-        .map(field -> target.config().unnest() == null ? field : Names.ofParent(field))
-        .map(field -> Field.columnCalled(field, catalog().fields()))
-        .toList();
+    return TargetTable.keyColumns(load.project(), target, catalog().fields());
   }
 
   /** A refill for a new type, other than text, must load every row that the table had. */

@@ -88,10 +88,18 @@ public record QueueStore(Session session) {
 
   /** Drops a route's dead letters, under its lock. A waiting record goes only if it is named. */
   public long drop(String route, Selection selection) {
-    String state = selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'";
     return session.execute(
-        "update pannier.held set state = 'dropped' where state %s and route = %s and %s"
-            .formatted(state, Sql.literal(route), selection.condition()));
+        "update pannier.held set state = 'dropped' where " + toDrop(route, selection));
+  }
+
+  public long countToDrop(String route, Selection selection) {
+    return session.number("select count(*) from pannier.held where " + toDrop(route, selection));
+  }
+
+  private static String toDrop(String route, Selection selection) {
+    String state = selection.ids().isEmpty() ? "= 'dead'" : "<> 'dropped'";
+    return "state %s and route = %s and %s"
+        .formatted(state, Sql.literal(route), selection.condition());
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.pannier.config.Route;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -22,9 +23,40 @@ public record RouteStore(Session session, Route route) {
       List<String> partitionBy,
       List<String> parent) {}
 
+  /** The routes that have their tables, each with whether it has collected anything. */
+  public static Map<String, Boolean> all(Session session) {
+    Map<String, Boolean> routes = new HashMap<>();
+    session.each(
+        "select route, last_extract > 0 from pannier.routes",
+        row -> routes.put(row.text(1), row.flag(2)));
+    return routes;
+  }
+
+  /** Has the routes whose parent was renamed remember its new name. */
+  public static void renameParent(Session session, String parent, String renamed) {
+    for (Map.Entry<String, String> stored :
+        session.list(
+            "select route, identity from pannier.routes",
+            row -> Map.entry(row.text(1), row.text(2)))) {
+      Identity old = StoredJson.read(stored.getValue(), Identity.class);
+      if (old.parent.contains(parent)) {
+        Identity next =
+            new Identity(old.primaryKey, old.cursorField, old.partitionBy, List.of(renamed));
+        session.execute(
+            "update pannier.routes set identity = ? where route = ?",
+            StoredJson.write(next),
+            stored.getKey());
+      }
+    }
+  }
+
+  public boolean isPrepared() {
+    return session.number("select count(*) from pannier.routes where route = ?", route.name()) > 0;
+  }
+
   /** Creates the route's tables if it has none. Call it under the route's lock. */
   public void prepare() {
-    if (session.number("select count(*) from pannier.routes where route = ?", route.name()) > 0) {
+    if (isPrepared()) {
       return;
     }
     String insert =

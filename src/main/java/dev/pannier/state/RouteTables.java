@@ -8,6 +8,7 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,13 +64,37 @@ public final class RouteTables {
 
   /** The statements that index the route's tables, by scope too if its extracts have scopes. */
   public static List<String> indexes(Dialect dialect, Route route, boolean scoped) {
+    return indexes(dialect, route.psa(), keys(route), scoped);
+  }
+
+  /**
+   * The same for tables that were copied with their rows. The project need not have their route.
+   */
+  public static List<String> indexesOfCopy(Session session, String route) {
+    TableName keys = keys(psaOf(route));
+    boolean scoped =
+        session.exists("select 1 from " + Sql.quote(keys) + " where _scope is not null");
+    List<String> statements =
+        new ArrayList<>(
+            indexes(session.dialect(), psaOf(route), keys, scoped));
+    TableName former = keys.withSuffix("#former");
+    for (Column column : session.columns(former)) {
+      if (List.of("new_key", "new_scope").contains(column.name())) {
+        statements.addAll(session.dialect().index(former, List.of(column), false));
+      }
+    }
+    return statements;
+  }
+
+  private static List<String> indexes(
+      Dialect dialect, TableName psa, TableName keys, boolean scoped) {
     return Stream.of(
-            dialect.index(keys(route), List.of(new Column("_key", ColumnType.TEXT)), true),
-            dialect.index(route.psa(), List.of(new Column("_seq", ColumnType.BIGINT)), true),
-            dialect.index(route.psa(), List.of(new Column("_hash", ColumnType.BIGINT)), false),
-            indexOfOlderVersions(dialect, route.psa()),
+            dialect.index(keys, List.of(new Column("_key", ColumnType.TEXT)), true),
+            dialect.index(psa, List.of(new Column("_seq", ColumnType.BIGINT)), true),
+            dialect.index(psa, List.of(new Column("_hash", ColumnType.BIGINT)), false),
+            indexOfOlderVersions(dialect, psa),
             scoped
-                ? dialect.index(keys(route), List.of(new Column("_scope", ColumnType.TEXT)), false)
+                ? dialect.index(keys, List.of(new Column("_scope", ColumnType.TEXT)), false)
                 : List.<String>of())
         .flatMap(List::stream)
         .toList();

@@ -2,6 +2,7 @@ package dev.pannier.state;
 
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.record.TableName;
 import dev.pannier.values.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,5 +65,27 @@ public record TargetDefinition(
     return lookups.entrySet().stream()
         .filter(lookup -> Names.column(lookup.getKey()).equals(column))
         .findFirst();
+  }
+
+  /** The same, looking up a renamed target. */
+  TargetDefinition lookingUp(TableName dimension, UnaryOperator<String> nameByColumn) {
+    Map<String, Lookup> renamed = new TreeMap<>(lookups);
+    renamed.replaceAll(
+        (column, lookup) ->
+            TableName.parse(lookup.target).equals(dimension)
+                ? new Lookup(nameByColumn.apply(column), lookup.at, lookup.match)
+                : lookup);
+    return new TargetDefinition(
+        select,
+        exclude,
+        ignore,
+        rename,
+        derive,
+        renamed,
+        where,
+        surrogateKey,
+        unnest,
+        period,
+        ignoresNewColumns);
   }
 }

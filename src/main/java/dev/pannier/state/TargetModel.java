@@ -4,12 +4,16 @@ import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.record.Field;
+import dev.pannier.record.TableName;
 import dev.pannier.values.Names;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +90,35 @@ public record TargetModel(
         keyBase,
         conditionsOf(target),
         confirmed,
+        endsEmpty);
+  }
+
+  /**
+   * The same table, after a target that it may look up was renamed.
+   *
+   * @param spelling how the configuration now writes that name, in the lookup of each column
+   */
+  public TargetModel lookingUp(
+      TableName dimension, TableName renamed, UnaryOperator<String> spelling) {
+    TargetDefinition defined = defined().lookingUp(dimension, spelling);
+    if (defined.equals(defined())) {
+      return this;
+    }
+    Map<String, Instant> seen = new HashMap<>(dimensions);
+    Optional.ofNullable(seen.remove(dimension.toString()))
+        .ifPresent(time -> seen.put(renamed.toString(), time));
+    return new TargetModel(
+        strategy,
+        StoredJson.write(defined),
+        declared,
+        require,
+        fields,
+        ownColumns,
+        adopted,
+        seen,
+        keyBase,
+        conditions,
+        provenance,
         endsEmpty);
   }
 

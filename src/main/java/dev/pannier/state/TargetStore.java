@@ -114,9 +114,30 @@ public record TargetStore(Session session) {
   /** Every target that has been loaded, by name, whether or not the project still has it. */
   public Map<String, TargetState> loaded() {
     Map<String, TargetState> states = new TreeMap<>();
-    session
-        .list("select target from pannier.targets where model is not null", row -> row.text(1))
-        .forEach(name -> states.put(name, read(name).orElseThrow()));
+    for (String target :
+        session.list(
+            "select target from pannier.targets where model is not null", row -> row.text(1))) {
+      read(target).ifPresent(state -> states.put(target, state));
+    }
     return states;
+  }
+
+  /** Gives a target's state and queue to another name, in place of any that it had. */
+  public void rename(String target, String renamed) {
+    for (String table : List.of("pannier.targets", "pannier.held")) {
+      session.execute("delete from " + table + " where target = ?", renamed);
+      session.execute("update " + table + " set target = ? where target = ?", renamed, target);
+    }
+  }
+
+  /** What stands for a retired route here. A later route of the same name has other records. */
+  public static String retired(String route) {
+    return route + "#retired";
+  }
+
+  /** What a retired route has loaded stays known, so that no surrogate key is given out again. */
+  public void retire(String route) {
+    session.execute("delete from pannier.targets where route = ? and model is null", route);
+    session.execute("update pannier.targets set route = ? where route = ?", retired(route), route);
   }
 }

@@ -91,6 +91,27 @@ public interface Dialect {
   Runnable alter(
       Session session, TableName table, List<Alteration> alterations, @Nullable View own);
 
+  /**
+   * Gives a table another name, in a schema that exists. Its rows, indexes, privileges and comments
+   * stay.
+   *
+   * @param own Pannier's view of the table, if it has one
+   * @param renamedOwn the same under the new name
+   */
+  void rename(
+      Session session,
+      TableName table,
+      TableName renamed,
+      @Nullable View own,
+      @Nullable View renamedOwn);
+
+  /**
+   * The statements with which a transaction begins that is to see the warehouse as of one moment.
+   */
+  default List<String> snapshot() {
+    return List.of();
+  }
+
   /** The statements that create a view, or give it a new query and keep all else about it. */
   List<String> define(Session session, View view);
 

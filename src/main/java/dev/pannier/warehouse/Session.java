@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   private static final int FETCH_ROWS = 2000;
+  private static final long FETCH_BYTES = 16 << 20;
   private static final Pattern QUOTED = Pattern.compile("'.*'|\".*\"|\\(.*\\)|(?<=value )\\S+");
   private static final Pattern DUPLICATE =
       Pattern.compile("(?<=[Dd]uplicate key )\".*\"|(?<=key )\"[^\"]*: .*\"");
@@ -110,10 +111,20 @@ public final class Session implements AutoCloseable {
 
   /** Streams a result of any size. Meanwhile, use another session for anything else. */
   public void stream(String sql, Consumer<ResultRow> reader, @Nullable Object... parameters) {
+    streamRowsOf(0, sql, reader, parameters);
+  }
+
+  /**
+   * The same, for rows of up to this many bytes, of which fewer are fetched at a time if they are
+   * large.
+   */
+  public void streamRowsOf(
+      long bytes, String sql, Consumer<ResultRow> reader, @Nullable Object... parameters) {
+    int rows = (int) Math.max(1, Math.min(FETCH_ROWS, FETCH_BYTES / Math.max(1, bytes)));
     if (dialect.streamsOnlyInTransaction() && !inTransaction) {
-      transaction(() -> read(sql, parameters, FETCH_ROWS, reader));
+      transaction(() -> read(sql, parameters, rows, reader));
     } else {
-      read(sql, parameters, FETCH_ROWS, reader);
+      read(sql, parameters, rows, reader);
     }
   }
 
@@ -252,6 +263,14 @@ public final class Session implements AutoCloseable {
   /** The tables of the database that this user can see, each with its schema. */
   public List<TableName> tables() {
     return dialect.tables(this);
+  }
+
+  /** A name with the schema that it is in, or would be made in. */
+  public TableName qualified(TableName name) {
+    return name.schema() != null
+        ? name
+        : new TableName(
+            first("select current_schema()", row -> row.text(1)).orElseThrow(), name.table());
   }
 
   public BulkWriter bulk(TableName table) {

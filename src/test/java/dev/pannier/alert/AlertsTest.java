@@ -81,7 +81,7 @@ class AlertsTest {
     project.fileRoute("t", "primary_key: id");
     project.drop("t", "1.csv", "id,n\n,1\n2,5\n");
     project.expect(3, "run");
-    project.expect(0, "queue", "drop", "t");
+    project.expect(0, "queue", "drop", "t", "--yes");
     assertThat(hook.alerts())
         .containsExactly("t dead_letters dead_letters", "t recovered dead_letters");
   }

@@ -183,7 +183,7 @@ interface DeliveryContract extends Contract {
     project().write("inbox/t/failed/old.csv.error.txt", "old.csv:1: a quote is never closed.\n");
     run();
     assertRows("select reason from pannier.queue", "old.csv:1: a quote is never closed.");
-    project().expect(0, "queue", "drop");
+    project().expect(0, "queue", "drop", "--yes");
     drop("bad.csv", "\"");
     run(1);
     assertRows(FILES_HELD, "failed/bad.csv");

@@ -38,7 +38,7 @@ interface QueueContract extends Contract {
     run();
     drop("3.csv", "id,v", "2,b");
     run();
-    project().expect(0, "queue", "drop");
+    project().expect(0, "queue", "drop", "--yes");
     assertRows(
         "select target, waiting from pannier.load_status order by 1", "history|3", "newest|0");
     sql("insert into ok values ('a')");

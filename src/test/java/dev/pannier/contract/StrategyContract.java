@@ -194,6 +194,7 @@ interface StrategyContract extends Contract {
     run();
     Files.delete(project().folder().resolve("routes/t.yaml"));
     project().fileRoute("renamed", "primary_key: code\ntargets: {t: {}}");
+    project().expect(0, "retire", "t", "--yes");
     assertThat(project().expect(1, "rebuild", "t")).contains("collected nothing");
     assertRows("select code from t", "a");
   }

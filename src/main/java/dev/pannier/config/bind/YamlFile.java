@@ -1,5 +1,8 @@
 package dev.pannier.config.bind;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
 import java.io.ByteArrayInputStream;
@@ -8,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -80,6 +84,19 @@ public record YamlFile(String name, Path path, byte[] content, Instant readAt, N
     } catch (IOException gone) {
       return readAt;
     }
+  }
+
+  public boolean isGone() {
+    return !Files.exists(path);
+  }
+
+  /** Tells this content from any other. */
+  public String digest() {
+    return HexFormat.of().toHexDigits(Hashing.murmur3_128().hashBytesToLong(content));
+  }
+
+  String text() {
+    return new String(content, UTF_8);
   }
 
   /** Leaves out the content, which may hold credentials. */

@@ -38,7 +38,7 @@ public record ConfigurationGuard(Session session, Path folder, Target target, Ya
 
   /** Returns what the target is to remember, or fails if this configuration is the older one. */
   public ConfigurationVersion admit(@Nullable ConfigurationVersion stored, boolean rebuild) {
-    String fingerprint = fingerprint();
+    String fingerprint = fingerprint(target, target.route(), TargetModel.definitionOf(target));
     String node = HOST + ":" + realPath(folder);
     if (stored != null && stored.fingerprint().equals(fingerprint)) {
       return stored.alsoOn(node, file.readAt());
@@ -77,13 +77,37 @@ public record ConfigurationGuard(Session session, Path folder, Target target, Ya
     }
   }
 
-  private String fingerprint() {
+  /**
+   * What a table is to remember after a rename, which changes its configuration but not its rows.
+   *
+   * @param target as it is configured under the new names
+   * @param formerRoute its route before
+   * @param former its model before
+   * @param model the same under the new names
+   */
+  public static TargetModel renamed(
+      Target target, String formerRoute, TargetModel former, TargetModel model) {
+    ConfigurationVersion stored = former.provenance();
+    String fingerprint = fingerprint(target, target.route(), model.definition());
+    if (stored == null
+        || stored.fingerprint().equals(fingerprint)
+        || !stored.fingerprint().equals(fingerprint(target, formerRoute, former.definition()))) {
+      return model;
+    }
+    // No folder has had it yet, so none that still has the old names counts as having moved on.
+    return model.confirmedBy(
+        target,
+        new ConfigurationVersion(
+            fingerprint, stored.savedAt(), stored.appliedAt(), Map.of(), stored.withItself()));
+  }
+
+  private static String fingerprint(Target target, String route, String definition) {
     String all =
         String.join(
             "\n",
-            target.route(),
+            route,
             target.strategy().name(),
-            TargetModel.definitionOf(target),
+            definition,
             TargetModel.declaredBy(target),
             target.config().newColumns().name(),
             String.join("\n", TargetModel.conditionsOf(target)));

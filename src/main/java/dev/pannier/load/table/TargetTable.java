@@ -2,12 +2,15 @@ package dev.pannier.load.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.config.Project;
 import dev.pannier.config.Strategy;
+import dev.pannier.config.Target;
 import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadContext;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.TypeChange;
 import dev.pannier.load.rules.Lookup;
+import dev.pannier.record.Field;
 import dev.pannier.record.TableName;
 import dev.pannier.state.TargetModel;
 import dev.pannier.values.ColumnType;
@@ -21,7 +24,6 @@ import dev.pannier.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,34 +153,54 @@ public final class TargetTable {
     if (plan.target().strategy() != Strategy.APPEND || !plan.route().hasKey()) {
       return null;
     }
+    return latestView(name, plan.marksEmptiedArrays());
+  }
+
+  /** The view of each key's newest row in an `append` table. */
+  public static View latestView(TableName table, boolean marksEmptiedArrays) {
     String query =
         "select * from %s where %s_seq in (select max(_seq) from %1$s where _change <> 'older' group by _key)"
-            .formatted(plan.table(), plan.marksEmptiedArrays() ? "_emptied_at is null and " : "");
-    return new View(name.withSuffix("_latest"), query);
+            .formatted(Sql.quote(table), marksEmptiedArrays ? "_emptied_at is null and " : "");
+    return new View(table.withSuffix("_latest"), query);
   }
 
   /** Indexes what loads and lookups search by, and the key that users will. */
   public void index(TableLayout layout, List<String> keyColumns, List<Lookup> lookups) {
-    List<Column> columns = layout.columns();
-    Consumer<List<String>> index =
-        names -> {
-          List<Column> present =
-              names.stream()
-                  .flatMap(column -> Columns.lookupInput(columns, column).stream())
-                  .filter(column -> !column.type().equals(ColumnType.JSON))
-                  .toList();
-          if (!present.isEmpty()) {
-            load.index(name, present);
-          }
-        };
-    index.accept(
-        plan.target().strategy() == Strategy.SNAPSHOT
-            ? List.of("_snapshot_at", "_key")
-            : List.of("_key"));
-    index.accept(keyColumns);
-    Stream.ofNullable(plan.target().config().surrogateKey())
-        .forEach(key -> index.accept(List.of(Names.column(key))));
-    lookups.forEach(lookup -> index.accept(lookup.ours()));
+    indexes(
+            plan.target(),
+            layout.columns(),
+            keyColumns,
+            lookups.stream().map(Lookup::ours).toList())
+        .forEach(columns -> load.index(name, columns));
     session.analyze(name);
+  }
+
+  /** The columns of each such index, given those that each lookup matches on. */
+  public static List<List<Column>> indexes(
+      Target target, List<Column> columns, List<String> keyColumns, List<List<String>> matched) {
+    List<List<String>> wanted = new ArrayList<>();
+    wanted.add(
+        target.strategy() == Strategy.SNAPSHOT ? List.of("_snapshot_at", "_key") : List.of("_key"));
+    wanted.add(keyColumns);
+    Stream.ofNullable(target.config().surrogateKey())
+        .forEach(key -> wanted.add(List.of(Names.column(key))));
+    wanted.addAll(matched);
+    return wanted.stream()
+        .map(
+            names ->
+                names.stream()
+                    .flatMap(column -> Columns.lookupInput(columns, column).stream())
+                    .filter(column -> !column.type().equals(ColumnType.JSON))
+                    .toList())
+        .filter(present -> !present.isEmpty())
+        .toList();
+  }
+
+  /** The columns that hold the key of a target's records. */
+  public static List<String> keyColumns(Project project, Target target, List<Field> fields) {
+    return project.keyFields(project.route(target.route())).stream()
+        .map(field -> target.config().unnest() == null ? field : Names.ofParent(field))
+        .map(field -> Field.columnCalled(field, fields))
+        .toList();
   }
 }

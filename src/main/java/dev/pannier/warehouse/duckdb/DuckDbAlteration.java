@@ -10,6 +10,7 @@ import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
@@ -27,9 +28,9 @@ record DuckDbAlteration(Session session, TableName table) {
       return;
     }
     String definition = definitions("duckdb_tables()").get(0);
-    List<String> comments = new ArrayList<>(comments("duckdb_tables()", "table", "''"));
-    comments.addAll(comments("duckdb_columns()", "column", "column_name"));
-    List<String> indexComments = comments("duckdb_indexes()", "index", "index_name");
+    List<String> comments = new ArrayList<>(comments(table, "duckdb_tables()", "table", "''"));
+    comments.addAll(comments(table, "duckdb_columns()", "column", "column_name"));
+    List<String> indexComments = comments(table, "duckdb_indexes()", "index", "index_name");
     List<String> columns = alterations.stream().map(Alteration::column).toList();
     String copy = Sql.quote(session.dropTemporary("pannier_copy"));
     session.execute("create temporary table pannier_copy as from " + name);
@@ -45,13 +46,37 @@ record DuckDbAlteration(Session session, TableName table) {
     session.execute("insert into " + name + " by name from " + copy);
   }
 
+  /** An index blocks a rename too, and no statement moves a table to another schema. */
+  void rename(TableName renamed) {
+    List<String> indexes = definitions("duckdb_indexes()");
+    if (indexes.isEmpty() && Objects.equals(table.schema(), renamed.schema())) {
+      session.execute(
+          "alter table " + Sql.quote(table) + " rename to " + Sql.quote(renamed.table()));
+      return;
+    }
+    String name = Sql.quote(renamed);
+    List<String> statements = new ArrayList<>();
+    statements.add(
+        definitions("duckdb_tables()").get(0).replaceFirst("^[^(]+", "create table " + name));
+    statements.add("insert into " + name + " by name from " + Sql.quote(table));
+    statements.add("drop table " + Sql.quote(table));
+    indexes.forEach(
+        index ->
+            statements.add(index.replaceFirst(" ON [^(]+?(?=( USING \\w+ ?)?\\()", " on " + name)));
+    statements.addAll(comments(renamed, "duckdb_tables()", "table", "''"));
+    statements.addAll(comments(renamed, "duckdb_columns()", "column", "column_name"));
+    statements.addAll(comments(renamed, "duckdb_indexes()", "index", "index_name"));
+    statements.forEach(session::execute);
+  }
+
   private List<String> definitions(String catalog) {
     return session.list(
         "select sql from " + catalog + OF_TABLE, row -> row.text(1), DuckDbDialect.place(table));
   }
 
-  private List<String> comments(String catalog, String kind, String part) {
-    String name = Sql.quote(table);
+  /** The statements that put the table's comments on the one that takes its place. */
+  private List<String> comments(TableName successor, String catalog, String kind, String part) {
+    String name = Sql.quote(successor);
     return session.list(
         "select schema_name, %s, comment from %s%s and comment is not null"
             .formatted(part, catalog, OF_TABLE),
@@ -60,7 +85,7 @@ record DuckDbAlteration(Session session, TableName table) {
               switch (kind) {
                 case "table" -> name;
                 case "column" -> name + "." + Sql.quote(row.text(2));
-                default -> Sql.quote(row.text(1)) + "." + Sql.quote(row.text(2));
+                default -> Sql.quote(new TableName(successor.schema(), row.text(2)));
               };
           return "comment on " + kind + " " + subject + " is " + Sql.literal(row.text(3));
         },

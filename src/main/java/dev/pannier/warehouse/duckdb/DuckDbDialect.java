@@ -161,17 +161,37 @@ final class DuckDbDialect implements Dialect {
     return () -> {};
   }
 
-  /** Replacing a view drops its comment. */
+  @Override
+  public void rename(
+      Session session,
+      TableName table,
+      TableName renamed,
+      @Nullable View own,
+      @Nullable View renamedOwn) {
+    new DuckDbAlteration(session, table).rename(renamed);
+    if (own != null && renamedOwn != null) {
+      define(session, renamedOwn, own.name()).forEach(session::execute);
+      session.execute("drop view " + Sql.quote(own.name()));
+    }
+  }
+
   @Override
   public List<String> define(Session session, View view) {
+    return define(session, view, view.name());
+  }
+
+  /** Replacing a view drops its comment. */
+  private static List<String> define(Session session, View view, TableName former) {
     String name = Sql.quote(view.name());
     List<String> statements = new ArrayList<>();
     statements.add("create or replace view " + name + " as " + view.query());
-    String ofView = OF_TABLE.replace("table_name", "view_name");
-    session.each(
-        "select comment from duckdb_views()" + ofView + " and comment is not null",
-        row -> statements.add("comment on view " + name + " is " + Sql.literal(row.text(1))),
-        place(view.name()));
+    statements.addAll(
+        session.list(
+            "select comment from duckdb_views()"
+                + OF_TABLE.replace("table_name", "view_name")
+                + " and comment is not null",
+            row -> "comment on view " + name + " is " + Sql.literal(row.text(1)),
+            place(former)));
     return statements;
   }
 

@@ -154,7 +154,7 @@ final class PostgresDialect implements Dialect {
             .findFirst();
     List<String> names =
         (text.isPresent() ? text.stream() : columns.stream()).map(Column::name).toList();
-    String name = Sql.quote(Names.fit(table.table() + "__by__" + String.join("__", names)));
+    String name = Sql.quote(indexName(table, names));
     String method = text.isPresent() ? " using hash" : "";
     return List.of(
         "create %sindex if not exists %s on %s%s (%s)"
@@ -173,6 +173,30 @@ final class PostgresDialect implements Dialect {
   public Runnable alter(
       Session session, TableName table, List<Alteration> alterations, @Nullable View own) {
     return new PostgresAlteration(session, Sql.quote(table), alterations).run(own);
+  }
+
+  @Override
+  public void rename(
+      Session session,
+      TableName table,
+      TableName renamed,
+      @Nullable View own,
+      @Nullable View renamedOwn) {
+    new PostgresRenaming(session)
+        .run(
+            table,
+            renamed,
+            own == null ? null : own.name(),
+            renamedOwn == null ? null : renamedOwn.name());
+  }
+
+  @Override
+  public List<String> snapshot() {
+    return List.of("set transaction isolation level repeatable read");
+  }
+
+  static String indexName(TableName table, List<String> columns) {
+    return Names.fit(table.table() + "__by__" + String.join("__", columns));
   }
 
   /** Replacing a view resets the options that the statement does not repeat. */
