@@ -145,9 +145,24 @@ record TableCopy(Session from, Session to, long largestRecord) {
                             ? ColumnType.BIGINT
                             : ColumnType.TEXT))
             .toList();
+    List<String> ours = from.columns(table).stream().map(Column::name).toList();
+    // DuckDB gives its names in lower case, and PostgreSQL finds one only as it is.
+    List<Column> sources =
+        carriers.stream()
+            .map(
+                column ->
+                    ours.contains(column.name())
+                        ? column
+                        : new Column(
+                            ours.stream()
+                                .filter(column.name()::equalsIgnoreCase)
+                                .findFirst()
+                                .orElseThrow(),
+                            column.type()))
+            .toList();
     TableName staged = to.createTemporary("pannier_copied", carriers);
     try {
-      to.write(staged, writer -> stream(table, carriers, writer, report));
+      to.write(staged, writer -> stream(table, sources, writer, report));
       long rows =
           to.execute(
               "insert into %s select %s from %s"

@@ -75,8 +75,7 @@ public final class RouteTables {
     boolean scoped =
         session.exists("select 1 from " + Sql.quote(keys) + " where _scope is not null");
     List<String> statements =
-        new ArrayList<>(
-            indexes(session.dialect(), psaOf(route), keys, scoped));
+        new ArrayList<>(indexes(session.dialect(), psaOf(route), keys, scoped));
     TableName former = keys.withSuffix("#former");
     for (Column column : session.columns(former)) {
       if (List.of("new_key", "new_scope").contains(column.name())) {

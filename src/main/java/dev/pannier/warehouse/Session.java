@@ -260,7 +260,7 @@ public final class Session implements AutoCloseable {
     return dialect.columns(this, table);
   }
 
-  /** The tables of the database that this user can see, each with its schema. */
+  /** The database's tables, each with its schema, but for the system's and those of extensions. */
   public List<TableName> tables() {
     return dialect.tables(this);
   }

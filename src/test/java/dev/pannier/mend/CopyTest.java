@@ -165,11 +165,14 @@ class CopyTest {
         .contains("column place");
     project.assertRows("select count(*) from pannier.runs", "1");
 
-    project.expect(0, "sql", "alter table t drop column place");
+    project.expect(
+        0,
+        "sql",
+        "alter table t drop column place; alter table t add column \"Mine\" int default 5");
     assertThat(project.expect(3, "copy", "--to", "jdbc:duckdb:copy.duckdb"))
         .contains("must be mended", "initcap");
     moveTo(project, "jdbc:duckdb:copy.duckdb");
-    project.assertRows("select third from t", "0.33333333333333333333");
+    project.assertRows("select third, mine from t", "0.33333333333333333333|5");
     assertThat(project.expect(2, "copy", "--to", "jdbc:duckdb:./copy.duckdb"))
         .contains("project's own");
   }

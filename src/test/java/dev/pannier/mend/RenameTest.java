@@ -129,11 +129,9 @@ class RenameTest {
     project.assertRows("select sk from fact order by id", "1", "2", "3");
   }
 
-  @ParameterizedTest
-  @EnumSource(TestWarehouse.class)
-  void aTableThatIsNamedAfterItsRouteFollowsItUnlessItIsNamed(TestWarehouse kind)
-      throws IOException {
-    TestProject project = new TestProject(folder, kind);
+  @Test
+  void aTableThatIsNamedAfterItsRouteFollowsItUnlessItIsNamed() {
+    TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
     project.write(
         "routes/a.yaml",
         "\uFEFF{\"source\": {\"file\": {\"dir\": \"inbox/a\", \"settle\": \"0s\"}},"

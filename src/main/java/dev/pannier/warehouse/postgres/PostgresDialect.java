@@ -98,8 +98,9 @@ final class PostgresDialect implements Dialect {
   public List<TableName> tables(Session session) {
     return session.list(
         """
-        select nspname, relname from pg_class join pg_namespace n on n.oid = relnamespace
+        select nspname, relname from pg_class c join pg_namespace n on n.oid = relnamespace
         where relkind in ('r', 'p') and not relispartition and nspname !~ '^(pg_|information_schema$)'
+          and not exists (select from pg_depend where classid = c.tableoid and objid = c.oid and deptype = 'e')
         order by 1, 2
         """,
         row -> new TableName(row.text(1), row.text(2)));
