@@ -42,6 +42,7 @@ import picocli.CommandLine.ScopeType;
       RunCommands.Collect.class,
       RunCommands.Load.class,
       RunCommands.Rebuild.class,
+      UndoCommand.class,
       QueueCommand.class,
       EraseCommand.class,
       StatusCommand.class,

@@ -44,6 +44,15 @@ final class ExpectedFieldsCheck {
     }
   }
 
+  /** A file that goes before later ones need not have the fields that only they brought. */
+  void judgeOlder(ExtractSummary extract, ExtractGuard guard, Spelling before) {
+    counts.finish(extract.spelling());
+    guard.judgeFields(
+        counts.missing(extract.spelling()).stream()
+            .filter(missing -> before.layout().column(missing.field().path().get(0)) != null)
+            .toList());
+  }
+
   void store(MarkStore marks) {
     if (!next.equals(earlier) || (counts.isKnown() && marks.get(Mark.EXPECTED_FIELDS) == null)) {
       marks.put(Mark.EXPECTED_FIELDS, StoredJson.write(next.fields()));

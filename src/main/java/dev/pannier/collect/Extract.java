@@ -225,7 +225,12 @@ public final class Extract implements AutoCloseable {
           marks.store(stored, collector, summary, fields.cursor());
           alongside.forEach(work -> work.accept(session));
         };
-    new ExtractCommit(collector, summary, spool, file, lastLine).run(guard, storeRest);
+    if (file.place == null) {
+      new ExtractCommit(collector, summary, spool, file, lastLine).run(guard, storeRest);
+    } else {
+      new OlderFileCommit(this, file.place, requireNonNull(file.facts), lastLine)
+          .run(guard, session -> alongside.forEach(work -> work.accept(session)));
+    }
     if ((incomplete || unreadable > 0)
         && (plan.mode() != ExtractMode.DELTA || kinds.contains(EncodedEntry.Kind.COMPLETE_SCOPE))) {
       report.warn(
@@ -245,13 +250,21 @@ public final class Extract implements AutoCloseable {
     if (encoder.anyRecord() && plan.kind() != ExtractKind.STREAM) {
       fields.requireNeeded();
     }
-    expected.judge(summary, guard);
+    if (file.place == null) {
+      expected.judge(summary, guard);
+    } else {
+      expected.judgeOlder(summary, guard, file.place.inherited());
+    }
     if (encoder.anyRecord()) {
       FieldTypoCheck.check(this, guard, fields.optional(), expected.counts().names());
     }
   }
 
-  private ExtractSummary summary() {
+  ExtractSpool spool() {
+    return spool;
+  }
+
+  ExtractSummary summary() {
     CursorField cursors = fields.cursor();
     return new ExtractSummary(
         plan,

@@ -184,17 +184,7 @@ record ExtractCommit(
     RouteStore.Position end = new RouteStore.Position(versions.lastSeq(), extractId);
     ExtractPlan plan = extract.plan();
     ExtractStore extracts = new ExtractStore(writer, collector.route().name());
-    ExtractStore.Row row =
-        new ExtractStore.Row(
-            new ExtractStore.Dated(end, extract.datedAt(), collector.report().startedAt()),
-            collector.report().runId(),
-            plan.kind(),
-            plan.name(),
-            extract.startedAt(),
-            versions.counts(),
-            extract.spelling(),
-            spool.largestText(),
-            extract.whole());
+    ExtractStore.Row row = extract.row(collector, end, versions.counts(), spool.largestText());
     if (plan.kind() != ExtractKind.FILE) {
       removeEmptyPolls(extracts, row);
     }

@@ -2,11 +2,21 @@ package dev.pannier.collect;
 
 import dev.pannier.state.FileFacts;
 import dev.pannier.state.FileStore;
+import dev.pannier.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of the file that an extract is read from. Empty for any other extract. */
 public final class ExtractFile {
+  /**
+   * Where in the history an older file goes.
+   *
+   * @param next the first loaded file that is later
+   * @param inherited the spelling of the file before it there
+   */
+  public record Place(FileStore.Loaded next, Spelling inherited, Rereader archive) {}
+
   @Nullable FileFacts facts;
+  @Nullable Place place;
   @Nullable LaterFiles later;
   FileStore.@Nullable Loaded cutShort;
   boolean repeated;
@@ -28,6 +38,11 @@ public final class ExtractFile {
   /** Says that this file is read out of turn. */
   public void precedes(LaterFiles files) {
     later = files;
+  }
+
+  /** Says that this file goes before later ones, whose versions are then worked out again. */
+  public void takes(Place older) {
+    place = older;
   }
 
   /** Says that this file is loaded already: whatever was added is set aside. */

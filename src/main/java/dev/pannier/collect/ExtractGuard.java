@@ -73,13 +73,31 @@ record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
         byPartition ? live.countIn(EncodedEntry.Kind.RECORD).records() : live.countUpTo(enough);
     if ((mayEmpty && before + gained == 0)
         || (cut >= FEWEST_DELETIONS && cut * 100 > (before - orphans) * share)) {
-      String where = byPartition ? " in its partitions" : "";
-      refuse(
-          "%s would leave %,d of %,d live records%s, so nothing was changed. If the others are"
-              + " really gone, run with --allow-deletes; deletes: {max_shrink: 100%%} turns this"
-              + " guard off.",
-          extract.plan().name(), Math.max(0, before + gained), before, where);
+      refuseShrinking(before, Math.max(0, before + gained));
     }
+  }
+
+  /**
+   * Judges a file that takes its place before later ones, by the live records in its reach there.
+   */
+  void judgeShrink(long before, long after) {
+    long cut = before - after;
+    if (judgesDeletions()
+        && cut > 0
+        && ((extract.isFull() && after == 0)
+            || (cut >= FEWEST_DELETIONS
+                && cut * 100 > before * route.deletes().maxShrink().percent()))) {
+      refuseShrinking(before, after);
+    }
+  }
+
+  private void refuseShrinking(long before, long after) {
+    String where = extract.plan().mode() == ExtractMode.PARTITION ? " in its partitions" : "";
+    refuse(
+        "%s would leave %,d of %,d live records%s, so nothing was changed. If the others are"
+            + " really gone, run with --allow-deletes; deletes: {max_shrink: 100%%} turns this"
+            + " guard off.",
+        extract.plan().name(), after, before, where);
   }
 
   /**

@@ -1,8 +1,14 @@
 package dev.pannier.collect;
 
 import dev.pannier.config.ExtractMode;
+import dev.pannier.config.Route;
+import dev.pannier.state.Coverage;
 import dev.pannier.state.ExtractKind;
+import dev.pannier.state.ExtractStore;
+import dev.pannier.state.RouteStore;
+import dev.pannier.state.StoredExtract;
 import dev.pannier.values.Spelling;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,5 +54,69 @@ record ExtractSummary(
 
   boolean isFeed() {
     return plan.kind() == ExtractKind.KEYS && !isFull();
+  }
+
+  /** As much as is kept of one. Absence proves nothing in an extract that left IDs unfetched. */
+  static ExtractSummary of(StoredExtract stored, Route route, boolean cursorIsTime) {
+    Spelling unused = Spelling.json(route.zone());
+    ExtractMode mode = stored.coverage().mode();
+    BigDecimal from = stored.coversFrom();
+    return new ExtractSummary(
+        new ExtractPlan(stored.name(), stored.kind(), mode, stored.datedAt(), () -> unused),
+        unused,
+        stored.startedAt(),
+        stored.datedAt(),
+        stored.counts().received(),
+        Set.of(),
+        new Fetches(0, 0, 0),
+        stored.whole() && stored.coverage() != Coverage.FULL_BUT_UNFETCHED,
+        stored.coverage() == Coverage.REPEAT,
+        mode == ExtractMode.FULL && stored.kind() == ExtractKind.PASS,
+        cursorIsTime,
+        from == null ? null : new Cursor(from, cursorIsTime));
+  }
+
+  /** The same entries, as if they had been read when a stored extract was. */
+  ExtractSummary at(StoredExtract stored) {
+    return new ExtractSummary(
+        plan,
+        spelling,
+        stored.startedAt(),
+        stored.datedAt(),
+        received,
+        kinds,
+        fetches,
+        whole,
+        repeated,
+        authoritative,
+        cursorIsTime,
+        coversFrom);
+  }
+
+  /** What is kept of it. */
+  ExtractStore.Row row(
+      Collector collector,
+      RouteStore.Position end,
+      ExtractStore.Counts counts,
+      long largestRecord) {
+    Coverage coverage =
+        repeated
+            ? Coverage.REPEAT
+            : isFull() && kinds.contains(EncodedEntry.Kind.KEPT_SCOPE)
+                ? Coverage.FULL_BUT_UNFETCHED
+                : Coverage.of(plan.mode());
+    return new ExtractStore.Row(
+        new ExtractStore.Dated(end, datedAt, collector.report().startedAt()),
+        collector.report().runId(),
+        plan.kind(),
+        plan.name(),
+        startedAt,
+        counts,
+        spelling,
+        largestRecord,
+        whole,
+        coverage,
+        coversFrom == null ? null : coversFrom.position(),
+        SourceRewind.positionOf(collector.route(), isFeed()));
   }
 }

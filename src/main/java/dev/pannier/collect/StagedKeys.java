@@ -49,6 +49,17 @@ record StagedKeys(
         : none.write(collector.report());
   }
 
+  /** The same, whether or not a comparison would need the table. */
+  static StagedKeys stageAll(
+      Session session,
+      Collector collector,
+      ExtractSummary extract,
+      ExtractSpool spool,
+      RouteStore.Position stored) {
+    return new StagedKeys(session, collector.route(), extract, spool, stored, "", false)
+        .write(collector.report());
+  }
+
   private StagedKeys write(RunReport report) {
     long start = System.nanoTime();
     TableName rows = session.createTemporary("pannier_incoming", COLUMNS, this::writeRows);
@@ -94,9 +105,11 @@ record StagedKeys(
 
   /** Without a key, nothing says that a delta file's row or a message was seen before. */
   boolean allNew() {
-    return !route.hasKey()
-        && extract.plan().mode() == ExtractMode.DELTA
-        && extract.plan().kind() != ExtractKind.PASS;
+    return allNew(route, extract.plan());
+  }
+
+  static boolean allNew(Route route, ExtractPlan plan) {
+    return !route.hasKey() && plan.mode() == ExtractMode.DELTA && plan.kind() != ExtractKind.PASS;
   }
 
   /** With nothing stored, a comparison can only find keys that came twice. */

@@ -15,17 +15,30 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, key by key, what an extract's entries add to the PSA, and writes those rows. */
+/** Decides, key by key, what an extract's entries add to the PSA, and hands those rows on. */
 final class VersionWriter {
   private static final Comparator<@Nullable BigDecimal> CURSORS =
       Comparator.nullsLast(Comparator.naturalOrder());
 
+  /** Where the versions go. */
+  interface Rows {
+    /**
+     * @param entry null if the version has no record of its own
+     * @param cursorAt its own cursor, if that is a time
+     */
+    void add(
+        String key,
+        ChangeKind change,
+        LatestVersion version,
+        @Nullable EncodedEntry entry,
+        @Nullable Long previousSeq,
+        @Nullable Instant cursorAt);
+  }
+
   private final ExtractSummary extract;
-  private final long extractId;
+
   private final long storedBefore;
-  private final long runId;
-  private final ExtractSpool spool;
-  private final BulkWriter psa;
+  private final Rows rows;
   private final BiConsumer<EncodedEntry, String> deadLetters;
   private final BigDecimal present = Cursor.of(Instant.now()).position();
   private final long[] counts = new long[ChangeKind.values().length];
@@ -42,19 +55,45 @@ final class VersionWriter {
 
   VersionWriter(
       ExtractSummary extract,
+      long lastSeq,
+      Rows rows,
+      BiConsumer<EncodedEntry, String> deadLetters) {
+    this.extract = extract;
+    this.lastSeq = lastSeq;
+    this.storedBefore = lastSeq;
+    this.rows = rows;
+    this.deadLetters = deadLetters;
+  }
+
+  /** One that writes the route's next extract to the PSA. */
+  VersionWriter(
+      ExtractSummary extract,
       RouteStore.Position position,
       long runId,
       ExtractSpool spool,
       BulkWriter psa,
       BiConsumer<EncodedEntry, String> deadLetters) {
-    this.extract = extract;
-    this.extractId = position.lastExtract() + 1;
-    this.lastSeq = position.lastSeq();
-    this.storedBefore = position.lastSeq();
-    this.runId = runId;
-    this.psa = psa;
-    this.spool = spool;
-    this.deadLetters = deadLetters;
+    this(
+        extract,
+        position.lastSeq(),
+        (key, change, version, entry, previousSeq, cursorAt) ->
+            psa.row(
+                version.seq(),
+                key,
+                entry == null ? null : spool.text(entry),
+                version.deleted(),
+                extract.startedAt(),
+                runId,
+                change.stored(),
+                version.versionAt(),
+                position.lastExtract() + 1,
+                version.firstSeq(),
+                previousSeq,
+                version.hash(),
+                version.cursor(),
+                cursorAt,
+                version.scope().isEmpty() ? null : version.scope()),
+        deadLetters);
   }
 
   void accept(KeyComparison.Candidate candidate) {
@@ -223,22 +262,8 @@ final class VersionWriter {
       @Nullable EncodedEntry entry,
       @Nullable Long previousSeq) {
     counts[change.ordinal()]++;
-    psa.row(
-        version.seq(),
-        key,
-        entry == null ? null : spool.text(entry),
-        version.deleted(),
-        extract.startedAt(),
-        runId,
-        change.stored(),
-        version.versionAt(),
-        extractId,
-        version.firstSeq(),
-        previousSeq,
-        version.hash(),
-        version.cursor(),
-        entry == null || version.deleted() ? null : cursorTime(entry.cursor()),
-        version.scope().isEmpty() ? null : version.scope());
+    Instant cursorAt = entry == null || version.deleted() ? null : cursorTime(entry.cursor());
+    rows.add(requireNonNull(key), change, version, entry, previousSeq, cursorAt);
   }
 
   long count(ChangeKind change) {

@@ -124,7 +124,7 @@ final class TargetLoad {
     List<Column> judged =
         rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     long keyBase = SurrogateKeys.base(new TargetStore(session), load.project(), plan);
-    TableLayout layout = TableLayout.of(plan, staged, judged, lookups, keyBase);
+    TableLayout layout = TableLayout.of(session, plan, staged, judged, lookups, keyBase);
     TargetTable table = new TargetTable(load, frozen);
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;

@@ -58,4 +58,8 @@ public record Field(
             fields.stream().filter(field -> field.isCalled(written)))
         .findFirst();
   }
+
+  public Field firstSeenIn(long extract) {
+    return new Field(path, column, plainColumn, type, digits, extract, typedIn);
+  }
 }

@@ -4,11 +4,13 @@ import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** `pannier.extracts`: a row for each extract that a route has committed. */
 public record ExtractStore(Session session, String route) {
@@ -26,6 +28,7 @@ public record ExtractStore(Session session, String route) {
    *
    * @param largestRecord in bytes
    * @param whole whether every key could be read
+   * @param position the mark from which it was read, whose value is kept
    */
   public record Row(
       Dated dated,
@@ -36,14 +39,19 @@ public record ExtractStore(Session session, String route) {
       Counts counts,
       Spelling spelling,
       long largestRecord,
-      boolean whole) {}
+      boolean whole,
+      Coverage coverage,
+      @Nullable BigDecimal coversFrom,
+      Mark position) {}
 
   public void add(Row row) {
     session.execute(
         """
         insert into pannier.extracts (route, extract_id, last_seq, dated_at, run_started_at, run_id, kind, name,
-          started_at, received, changed, deleted, spelling, largest_record, whole)
-        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\
+          started_at, received, changed, deleted, spelling, largest_record, whole,
+          coverage, covers_from, began_from)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, cast(? as decimal(38,9)),
+          (select value from pannier.marks where route = ? and name = ?))\
         """,
         route,
         row.dated.end.lastExtract(),
@@ -59,7 +67,11 @@ public record ExtractStore(Session session, String route) {
         row.counts.deleted,
         row.spelling.toJson(),
         row.largestRecord,
-        row.whole);
+        row.whole,
+        row.coverage.written(),
+        row.coversFrom,
+        route,
+        row.position.name());
   }
 
   /**

@@ -60,4 +60,11 @@ public record FailedFetches(Session session, String route) {
     return "pannier.held h where route = %s and fingerprint like '%s%%'"
         .formatted(Sql.literal(route), PREFIX);
   }
+
+  /** Forgets those of a subquery of `scope`. */
+  public void forget(String scopes) {
+    session.execute(
+        "delete from %s and fingerprint in (select '%s' || scope from %s s)"
+            .formatted(entries(), PREFIX, scopes));
+  }
 }

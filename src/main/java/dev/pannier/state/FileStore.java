@@ -88,6 +88,19 @@ public record FileStore(Warehouse warehouse, String route) {
     return last("f.name = ? and f.arrived_at = ?", name, arrivedAt);
   }
 
+  public Optional<Loaded> ofExtract(long extractId) {
+    return last("f.extract_id = ?", extractId);
+  }
+
+  /** How the file before an extract spelled its values. */
+  public Optional<Spelling> spellingBefore(long extractId) {
+    return first(
+        "e.spelling",
+        "f.extract_id < ?" + NEWEST_FIRST,
+        row -> Spelling.fromJson(row.text(1)),
+        extractId);
+  }
+
   /** The last file that held or deleted any record. */
   public Optional<Loaded> lastLoaded() {
     return last(HAD_EFFECT);

@@ -82,4 +82,23 @@ public record HeldVersions(Session session, String target) {
   private String entries() {
     return "pannier.held h where h.target = " + Sql.literal(target);
   }
+
+  /**
+   * Follows a route's PSA rows after one to their new numbers, which all lie above the last, and
+   * forgets the entries of those that are gone.
+   *
+   * @param moves a table of the new `seq` of each row, and of what it `was`
+   */
+  public static void follow(
+      Session session, String route, String moves, long afterSeq, long lastSeq) {
+    session.execute(
+        "update pannier.held as h set seq = m.seq from %s m where h.route = ? and h.seq = m.was"
+            .formatted(moves),
+        route);
+    session.execute(
+        "delete from pannier.held where route = ? and seq > ? and seq <= ?",
+        route,
+        afterSeq,
+        lastSeq);
+  }
 }

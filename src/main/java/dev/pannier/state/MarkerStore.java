@@ -28,4 +28,14 @@ public record MarkerStore(Session session, String route) {
         "insert into pannier.markers (route, scope, marker) select %s, scope, marker from %s where marker is not null"
             .formatted(Sql.literal(route), fetches));
   }
+
+  /** Has the IDs of a subquery of `_key` and `_scope` fetched again. */
+  public void forget(String records) {
+    session.execute(
+        "delete from pannier.markers where route = ? and scope in (select coalesce(_scope, _key)"
+            + " from "
+            + records
+            + " r)",
+        route);
+  }
 }

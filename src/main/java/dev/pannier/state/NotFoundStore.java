@@ -50,4 +50,16 @@ public record NotFoundStore(Session session, String route) {
     String delete = "delete from pannier.not_found where route = ? and confirmations >= ";
     session.execute(delete + CONFIRMATIONS, route);
   }
+
+  /**
+   * Has the parents in a subquery of `scope` asked for again, if a table of keys still has them.
+   */
+  public void askOnlyFor(String scopes, String keys) {
+    session.execute(
+        "delete from pannier.not_found where route = %s and scope in %s"
+            .formatted(Sql.literal(route), scopes));
+    session.execute(
+        "insert into pannier.not_found (route, scope, record, confirmations) select %s, _key, '{}', 0 from %s where _key in %s"
+            .formatted(Sql.literal(route), keys, scopes));
+  }
 }

@@ -128,4 +128,14 @@ public record QueueStore(Session session) {
             .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query);
     return session.step(report, step, null, insert);
   }
+
+  /** Forgets the records of an extract that never became versions. Returns how many there were. */
+  public long removeRejected(String route, StoredExtract extract) {
+    return session.execute(
+        "delete from pannier.held where route = ? and target is null and run_id = ? and"
+            + " strpos(fingerprint, ':') = 0 and starts_with(reason, ?)",
+        route,
+        extract.runId(),
+        extract.name() + ":");
+  }
 }

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 
 /** `pannier.routes`: how far a route has collected, and under which key. */
 public record RouteStore(Session session, Route route) {
-  /** How far the route has collected. Both count from 1 without gaps. */
+  /**
+   * How far the route has collected. Both count from 1, and a rewriting of the history leaves gaps.
+   */
   public record Position(long lastSeq, long lastExtract) {}
 
   /** The settings on which the meaning of stored keys depends, named as in a route's file. */
@@ -149,5 +151,15 @@ public record RouteStore(Session session, Route route) {
             row -> !StoredJson.read(row.text(1), Identity.class).parent().isEmpty(),
             route)
         .orElse(false);
+  }
+
+  /** Ends a rewriting of the history, and fails as {@link #claim} does. */
+  public void move(Position expected, Position next) {
+    claim(expected);
+    session.execute(
+        "update pannier.routes set last_seq = ?, last_extract = ? where route = ?",
+        next.lastSeq(),
+        next.lastExtract(),
+        route.name());
   }
 }

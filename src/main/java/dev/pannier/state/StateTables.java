@@ -41,6 +41,8 @@ public record StateTables(Session session) {
           Map.entry("feed_entries", Owner.ROUTE),
           Map.entry("not_found", Owner.ROUTE),
           Map.entry("uncollected", Owner.ROUTE),
+          Map.entry("undone_extracts", Owner.ROUTE),
+          Map.entry("renumbered", Owner.ROUTE),
           Map.entry("targets", Owner.ROUTE_OR_RETIRED),
           Map.entry("runs", Owner.ROUTE_OR_RETIRED),
           Map.entry("steps", Owner.PROJECT));

@@ -129,4 +129,20 @@ public record TargetModel(
   public static String declaredBy(Target target) {
     return new TreeMap<>(target.config().columns()).toString();
   }
+
+  public TargetModel with(List<Field> others) {
+    return new TargetModel(
+        strategy,
+        definition,
+        declared,
+        require,
+        others,
+        ownColumns,
+        adopted,
+        dimensions,
+        keyBase,
+        conditions,
+        provenance,
+        endsEmpty);
+  }
 }

@@ -93,4 +93,11 @@ public record ColumnStyle(
   static ColumnStyle of(DateOrder order, DecimalMark mark) {
     return new ColumnStyle(Content.UNKNOWN, order, DateOrder.DAY_FIRST, mark);
   }
+
+  /** Whether a date or a number that both can read means one thing here and another there. */
+  public boolean contradicts(ColumnStyle other) {
+    return (order != other.order && order != DateOrder.UNKNOWN && other.order != DateOrder.UNKNOWN)
+        || dottedOrder != other.dottedOrder
+        || (mark != other.mark && mark != DecimalMark.UNKNOWN && other.mark != DecimalMark.UNKNOWN);
+  }
 }

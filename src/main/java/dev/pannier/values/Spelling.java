@@ -103,7 +103,7 @@ public record Spelling(
     return new Spelling(cells, zone, names, types, layout, forcedPattern);
   }
 
-  Spelling withLayout(Layout other) {
+  public Spelling withLayout(Layout other) {
     return new Spelling(cells, zone, fields, types, other, forcedPattern);
   }
 

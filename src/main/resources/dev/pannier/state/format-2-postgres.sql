@@ -13,6 +13,8 @@ alter table pannier.not_found add primary key (route, scope);
 alter table pannier.uncollected add primary key (route, record_key);
 alter table pannier.feed_entries add primary key (route, fingerprint);
 alter table pannier.erased add primary key (route, kind, hash);
+alter table pannier.undone_extracts add primary key (route, undone_by, extract_id);
+alter table pannier.renumbered add primary key (route, seq);
 alter table pannier.runs add primary key (run_id);
 alter table pannier.steps add primary key (run_id, position);
 alter table pannier.held add constraint held_pkey primary key (id);

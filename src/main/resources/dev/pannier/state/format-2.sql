@@ -23,6 +23,19 @@ alter table pannier.files add column arrived_at timestamptz;
 alter table pannier.files add column archived_as text;
 alter table pannier.files add column line_end boolean;
 
+-- What it takes to work an extract's versions out again: what it says of a record that it lacks,
+-- the earliest cursor that it asked for, and the watermark from which it was read.
+alter table pannier.extracts add column coverage text;
+alter table pannier.extracts add column covers_from decimal(38,9);
+alter table pannier.extracts add column began_from text;
+
+-- The extracts that the run undone_by has taken back. Their rows are in psa."<route>#undone".
+create table pannier.undone_extracts (
+  route text, extract_id bigint, kind text, name text, run_id bigint, dated_at timestamptz, undone_by bigint);
+
+-- The number under which a PSA row was first stored, if it has moved since. It is its surrogate key.
+create table pannier.renumbered (route text, seq bigint, original_seq bigint);
+
 -- A stale target has loaded PSA rows that were changed afterwards, and its next load refills it.
 -- The time of that load tells the targets that look it up to do the same.
 alter table pannier.targets add column stale boolean;

@@ -89,7 +89,9 @@ class UpgradeTest {
       project.assertRows(
           "select count(*) from information_schema.schemata where schema_name = 'pannier_quartz'",
           "0");
-      String growing = " extracts feed_entries files held markers not_found runs steps uncollected";
+      String growing =
+          " extracts feed_entries files held markers not_found runs steps uncollected erased"
+              + " renumbered undone_extracts";
       assertThat(
               project.rows(
                   "select table_name from information_schema.table_constraints where table_schema ="

@@ -13,6 +13,7 @@ import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.TypeChange;
 import dev.pannier.record.Field;
+import dev.pannier.state.RenumberedStore;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
@@ -41,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * @param dimensionLoadedAt null while the other target has never been loaded
  * @param theirs the other target's column for each of ours; none while it has no records
  * @param byKey whether those are its key, so that at most one record matches
+ * @param renumbered whether its history has been rewritten, so that a later version may have a
+ *     smaller surrogate key
  * @param erased null unless a row would wait, and records have been erased from the other target
  */
 public record Lookup(
@@ -54,6 +57,7 @@ public record Lookup(
     @Nullable String at,
     List<Column> theirs,
     boolean byKey,
+    boolean renumbered,
     ZoneId zone,
     @Nullable ErasedReferences erased) {
   static List<Lookup> all(Session session, Project project, Target target, List<Field> fields) {
@@ -107,6 +111,8 @@ public record Lookup(
         theirs,
         dimension.config().unnest() == null
             && theirs.stream().map(Column::name).toList().containsAll(key),
+        model.filter(loaded -> loaded.strategy() == Strategy.SCD2).isPresent()
+            && new RenumberedStore(session, dimension.route()).any(),
         route.zone(),
         ErasedReferences.of(session, project, config, theirFields));
   }
@@ -118,7 +124,7 @@ public record Lookup(
 
   /**
    * The surrogate key, or null. Within one key it grows with each version, so the greatest is the
-   * latest.
+   * latest, unless a version has been put between others.
    *
    * @param input gives each of {@link #inputs} as it is named and typed in `s`
    * @param time SQL for the time that picks the version
@@ -134,7 +140,12 @@ public record Lookup(
       tries.add(
           switch (strategy) {
             case SCD2 ->
-                "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select min(%1$s) from %3$s)"
+                (renumbered
+                        ? "(select %1$s from %3$s and d._valid_from <= %2$s order by d._valid_from"
+                            + " desc, d._version desc, %1$s desc limit 1), (select %1$s from %3$s"
+                            + " order by d._version, %1$s limit 1)"
+                        : "(select max(%1$s) from %3$s and d._valid_from <= %2$s), (select"
+                            + " min(%1$s) from %3$s)")
                     .formatted(key, time, from);
             case UPSERT ->
                 "(select coalesce(max(%1$s) filter (where d._deleted_at is null), max(%1$s)) from %2$s)"

@@ -9,11 +9,13 @@ import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.stage.OuterIndexes;
 import dev.pannier.record.TableName;
 import dev.pannier.shape.Unnester;
+import dev.pannier.state.RenumberedStore;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
+import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,9 +87,18 @@ public final class SurrogateKeys {
   }
 
   /** SQL for the key of a staged row called `s`. */
-  static String value(Target target, long base) {
+  static String value(Session session, Target target, long base) {
     String element = target.config().unnest() == null ? "" : " * " + ELEMENTS + " + s._index";
-    String inPsa = target.strategy() == Strategy.SCD2 ? "opening._seq" : "s._first_seq" + element;
+    String inPsa =
+        target.strategy() == Strategy.SCD2
+            ? openingNumber(session, target)
+            : "s._first_seq" + element;
     return (base == 0 ? "" : base + " + ") + new OuterIndexes(target).keyTerm() + inPsa;
+  }
+
+  /** A version that a rewriting of the history has moved keeps the number that it first had. */
+  private static String openingNumber(Session session, Target target) {
+    RenumberedStore renumbered = new RenumberedStore(session, target.route());
+    return renumbered.any() ? renumbered.original("opening._seq") : "opening._seq";
   }
 }

@@ -76,7 +76,12 @@ public record TableLayout(List<Filled> data, List<Column> system) {
    * @param judged the columns of the staged rows once the rules have added theirs
    */
   public static TableLayout of(
-      LoadPlan plan, Stage.Staged rows, List<Column> judged, List<Lookup> lookups, long keyBase) {
+      Session session,
+      LoadPlan plan,
+      Stage.Staged rows,
+      List<Column> judged,
+      List<Lookup> lookups,
+      long keyBase) {
     List<Field> fields = rows.catalog().fields();
     TargetConfig config = plan.target().config();
     Set<String> untracked = untracked(plan, fields);
@@ -84,7 +89,7 @@ public record TableLayout(List<Filled> data, List<Column> system) {
     Consumer<Filled> add = filled -> data.put(filled.column().name(), filled);
     if (config.surrogateKey() != null) {
       String name = Names.column(config.surrogateKey());
-      String value = SurrogateKeys.value(plan.target(), keyBase);
+      String value = SurrogateKeys.value(session, plan.target(), keyBase);
       add.accept(new Filled(new Column(name, ColumnType.BIGINT), value, false, true));
     }
     for (FieldCatalog.Slot slot : rows.slots()) {

@@ -13,11 +13,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /** Where files go when they leave a drop folder. Nothing is ever overwritten. */
@@ -61,8 +63,27 @@ final class FileArchive {
 
   /** A free place in `failed/`, or in a folder in it if an earlier failure has taken the name. */
   Path placeInFailed(Path name) {
-    Path failed = folder.resolve("failed");
-    return free(failed.resolve(name), stamp -> failed.resolve(stamp).resolve(name));
+    return placeIn("failed", name);
+  }
+
+  /** The same in any subfolder. */
+  Path placeIn(String subfolder, Path name) {
+    Path parent = folder.resolve(subfolder);
+    return free(parent.resolve(name), stamp -> parent.resolve(stamp).resolve(name));
+  }
+
+  /** Every place in the archive where a file of this name may be. */
+  List<Path> placesOf(String name) {
+    Stream<Path> moved =
+        Uncheck.apply(storage::list, folder.resolve("archive")).stream()
+            .map(subfolder -> subfolder.resolve(name));
+    Stream<Path> renamed =
+        Uncheck.apply(storage::list, folder).stream()
+            .filter(
+                file ->
+                    file.getFileName().toString().startsWith(name + ".")
+                        && file.toString().endsWith(IMPORTED));
+    return Stream.concat(moved, renamed).sorted(Comparator.reverseOrder()).toList();
   }
 
   private Path free(Path preferred, Function<String, Path> stamped) {

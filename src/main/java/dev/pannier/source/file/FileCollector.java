@@ -120,6 +120,11 @@ public final class FileCollector {
       if (skip.isPresent()) {
         return reading.skip(skip.get());
       }
+      Optional<FileStore.Loaded> successor = late.successor(file, date);
+      if (successor.isPresent()) {
+        reading.goBefore(successor.get());
+        return reading.read();
+      }
       if (namesake != null) {
         duplicates.checkGrowth(file, namesake, date, reading.extract());
       }

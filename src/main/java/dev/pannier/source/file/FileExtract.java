@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
+import dev.pannier.collect.ExtractFile;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.format.ReadContext;
@@ -13,6 +14,7 @@ import dev.pannier.record.Entry;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.FileFacts;
+import dev.pannier.state.FileStore;
 import dev.pannier.values.Spelling;
 import java.io.IOException;
 import java.time.Instant;
@@ -32,7 +34,7 @@ final class FileExtract implements AutoCloseable {
   private final Collector collector;
   private final DropFolder folder;
   private final PendingFile pending;
-  private final Spelling earlier;
+  private Spelling earlier;
   private final List<ReadContext.Remark> remarks = new CopyOnWriteArrayList<>();
   private @Nullable FileChecksum checksum;
   private @Nullable Extract extract;
@@ -40,6 +42,7 @@ final class FileExtract implements AutoCloseable {
   private @Nullable ReadAhead<Entry> batches;
   private volatile @Nullable Spelling spelling;
   private DuplicateFiles.@Nullable Skip skip;
+  private boolean older;
 
   FileExtract(Collector collector, DropFolder folder, PendingFile pending, Spelling earlier) {
     this.collector = collector;
@@ -67,6 +70,19 @@ final class FileExtract implements AutoCloseable {
     skip = reason;
     spelling = earlier;
     return Collections.emptyIterator();
+  }
+
+  /** Has the file go before a loaded one, and be read as it would have been then. */
+  void goBefore(FileStore.Loaded next) {
+    earlier =
+        collector
+            .files()
+            .spellingBefore(next.extractId())
+            .orElse(Spelling.json(collector.route().zone()));
+    extract()
+        .file()
+        .takes(new ExtractFile.Place(next, earlier, new ArchivedFiles(collector, folder)));
+    older = true;
   }
 
   boolean isSkipped() {
@@ -115,7 +131,7 @@ final class FileExtract implements AutoCloseable {
     } else {
       report.note(skip.message());
     }
-    return spelling();
+    return older ? collector.files().lastSpelling().orElseThrow() : spelling();
   }
 
   /** A key that depends on the spelling needs it before the end of the file, which costs a pass. */

@@ -9,8 +9,10 @@ import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Times;
 import dev.pannier.state.FileStore;
+import dev.pannier.state.UndoneStore;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a file that comes before a loaded one from overwriting newer records. */
@@ -51,6 +53,26 @@ final class LateFiles {
     return ordersByDate && date != null
         ? collector.files().datedAfter(date, pending.arrivedAt())
         : collector.files().arrivedAfter(pending.arrivedAt());
+  }
+
+  /**
+   * The loaded file before which a late one takes its place in the history. A full file does if its
+   * name dates it, and so does any that stands in for one that was undone.
+   */
+  Optional<FileStore.Loaded> successor(PendingFile pending, @Nullable Instant date) {
+    if (date == null || !isLate(date) || pending.origin() == PendingFile.Origin.ARCHIVE) {
+      return Optional.empty();
+    }
+    boolean takesPlace =
+        (ordersByDate && route.extract() == ExtractMode.FULL)
+            || collector
+                .warehouse()
+                .ask(
+                    session ->
+                        new UndoneStore(session, route.name()).hasFileLike(pending.name(), date));
+    return takesPlace
+        ? collector.files().datedAfter(date, pending.arrivedAt()).stream().findFirst()
+        : Optional.empty();
   }
 
   /** Refuses a late file now, or has its commit do so where that depends on its records. */
