@@ -48,7 +48,7 @@ record Renumbering(
         """
         insert into %s select _seq, _seq, _seq, -1, _seq, _previous_seq, _first_seq, _extract, _run_id, _hash,
           _key, _deleted, _change, _collected_at, _version_at, _cursor, _cursor_at, _scope
-        from %s where _seq > %d and not (%s)\
+        from %2$s where _seq in (select _seq from %2$s where _seq > %3$d except select _seq from %2$s where %4$s)\
         """,
         ROWS,
         psa(),

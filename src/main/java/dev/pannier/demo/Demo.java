@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pannier.app.Engine;
 import dev.pannier.app.Job;
+import dev.pannier.app.Mender;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
+import dev.pannier.mend.Undo;
 import dev.pannier.record.Progress;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
@@ -68,10 +70,11 @@ public final class Demo {
       tuesday(shop, engine);
       wednesday(shop, engine);
       thursday(shop, engine);
+      friday(engine);
       audience.tell("Each invoice counts towards the customer as it was on the invoice's date:");
       audience.query(
           engine.warehouse(), "select company, city, revenue from revenue order by 1, 2");
-      audience.tell("Four daily files have become one company's history:");
+      audience.tell("The four good files have become one company's history:");
       String history =
           "select company, city, credit_limit, _valid_from, _valid_to from dim_customer where"
               + " customer_no = 'C-100' order by _version";
@@ -155,6 +158,30 @@ public final class Demo {
         """);
   }
 
+  private void friday(Engine engine) throws IOException {
+    String file = "customers-" + day + ".csv";
+    run(
+        engine,
+        "The sales team exports its test system by mistake, and three companies gain a false"
+            + " version.",
+        """
+        Customer No;Company;City;Credit limit
+        C-100;Harbour Cycles;Testville;1
+        C-200;Vélo Nord;Testville;1
+        C-300;Spoke & Wheel;Leeds;1200
+        C-350;Pedal Post;Testville;1
+        C-400;Radhaus Kiel;Kiel;3000
+        """);
+    audience.query(
+        engine.warehouse(),
+        "select company, city, credit_limit from dim_customer where _is_current and city ="
+            + " 'Testville' order by 1");
+    audience.tell("One command takes the file back:\n\n  pannier undo customers --file " + file);
+    Project project = engine.project();
+    show(
+        new Mender(engine).apply(new Undo(project, project.route("customers"), file, null)).runs());
+  }
+
   private void run(Engine engine, String story, String customers) throws IOException {
     Path inbox = Files.createDirectories(folder.resolve("inbox/customers"));
     Path file = Files.writeString(inbox.resolve("customers-" + day + ".csv"), customers);
@@ -162,11 +189,14 @@ public final class Demo {
     String date = day.format(DateTimeFormatter.ofPattern("EEEE, d MMMM yyyy", Locale.ENGLISH));
     audience.tell("== " + date + " ==\n" + story);
     CollectOptions dated = new CollectOptions(null, null, false, day.toString(), false);
-    List<RunResult> results = engine.run(engine.project().routes(), Job.RUN.with(dated));
+    show(engine.run(engine.project().routes(), Job.RUN.with(dated)));
+    day = day.plusDays(1);
+  }
+
+  private void show(List<RunResult> results) {
     audience.show(results);
     if (results.stream().anyMatch(result -> result.status() == RunStatus.FAILED)) {
       throw new Failure("the demo stopped, since a route failed. Its project is in " + folder);
     }
-    day = day.plusDays(1);
   }
 }

@@ -126,6 +126,9 @@ final class TargetLoad {
     long keyBase = SurrogateKeys.base(new TargetStore(session), load.project(), plan);
     TableLayout layout = TableLayout.of(session, plan, staged, judged, lookups, keyBase);
     TargetTable table = new TargetTable(load, frozen);
+    if (plan.keepsForeignRows()) {
+      TableAdoption.requireNoOwnValues(plan, session, layout);
+    }
     List<String> ownColumns = table.reconcile(layout);
     long emptied = 0;
     if (plan.refill()) {

@@ -88,7 +88,7 @@ public record ExtractHistory(Session session, Route route) {
     String ours = "t.route = " + Sql.literal(route.name());
     for (String table : List.of("pannier.files", "pannier.extracts")) {
       session.execute(
-          "delete from %s t where %s and extract_id >= %d and extract_id not in (select former from %s)"
+          "delete from %s t where %s and extract_id >= %d and not exists (select 1 from %s n where n.former = t.extract_id)"
               .formatted(table, ours, first, ends));
     }
     session.execute(

@@ -246,4 +246,63 @@ class UndoTest {
     project.run();
     project.assertRows("select _key from psa.t union select _key from psa.\"t#undone\"", "1");
   }
+
+  @Test
+  void passesAndKeyListsNeedNoFile() throws SQLException {
+    String url = Postgres.newDatabase();
+    project.configure("connections: {shop: {url: '" + url + "', user: postgres}}");
+    project.route("t", "source: {jdbc: {connection: shop, table: t}}\nprimary_key: id\n" + HISTORY);
+    project.route(
+        "listed",
+        "source: {jdbc: {connection: shop, table: t}}\n"
+            + "primary_key: id\n"
+            + "incremental: {cursor_field: n}\n"
+            + "deletes: {keys: auto}");
+    int day = 0;
+    try (Connection shop = DriverManager.getConnection(url, "postgres", "");
+        Statement statement = shop.createStatement()) {
+      for (String change :
+          List.of(
+              "create table t (id int, v text, n int); insert into t values (1, 'a', 1), (2, 'a',"
+                  + " 2), (3, 'a', 3)",
+              "delete from t where id > 1; update t set v = 'b', n = 4",
+              "insert into t values (2, 'a', 2)")) {
+        statement.execute(change);
+        project.expect(0, "run", "--as-of", "2025-01-0" + ++day);
+      }
+    }
+    for (String route : List.of("t", "listed")) {
+      project.expect(
+          0,
+          "undo",
+          route,
+          "--yes",
+          "--run",
+          project
+              .rows("select _run_id from psa." + route + " where _key = '3' and _deleted")
+              .get(0));
+    }
+    project.assertRows(VERSIONS, "1|a|1|3", "1|b|3|null", "2|a|1|null", "3|a|1|3");
+    project.run();
+    project.assertRows("select id, v from listed order by 1", "1|b", "2|a");
+    project.assertRows(
+        "select _key, extract(day from _version_at) as d from psa.listed where _deleted", "3|3");
+  }
+
+  @Test
+  void aTableOfYourOwnKeepsItsRowsAndItsValues() {
+    project.fileRoute("t", "primary_key: id");
+    project.expect(
+        0,
+        "sql",
+        "create table t (id bigint, v text, note text); insert into t values (7, 'mine', 'kept')");
+    drop(1, "id,v", "1,a");
+    drop(2, "id,v", "1,b");
+    drop(3, "id,v", "2,b");
+    project.run();
+    undo(0, 3);
+    project.expect(0, "sql", "update t set note = 'by hand' where id = 1");
+    assertThat(undo(1, 2)).contains("your own column note", "rebuild t");
+    project.assertRows("select id, v, note from t order by 1", "1|b|by hand", "7|mine|kept");
+  }
 }

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
+import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadContext;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.Sql;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -51,5 +53,19 @@ public final class TableAdoption {
             .collect(joining(" and "));
     String match = "update %s as t set _key = s._key from %s s where t._key is null and %s";
     return load.run("match existing rows", match, plan.table(), changes, equal) > 0;
+  }
+
+  /** A refill that nobody asked for must not lose what only the table has. */
+  public static void requireNoOwnValues(LoadPlan plan, Session session, TableLayout layout) {
+    for (String column : plan.foreignColumns().keySet()) {
+      if (Columns.find(layout.columns(), column).isEmpty()
+          && session.exists(
+              "select 1 from %s where _run_id is not null and %s is not null"
+                  .formatted(plan.table(), Sql.quote(column)))) {
+        throw new Failure(
+            "its history has been mended, and loading its rows again would lose their values in your own column %s. Save those, and run pannier rebuild %s to replace all of its rows from the PSA."
+                .formatted(column, plan.target().name()));
+      }
+    }
   }
 }
