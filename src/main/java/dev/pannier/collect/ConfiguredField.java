@@ -57,6 +57,16 @@ public final class ConfiguredField {
     return value.isMissingNode() ? null : Keys.part(value, this::reader);
   }
 
+  /** The same, where a string is read as a cell is. */
+  @Nullable String canonicalIn(RawRecord record) {
+    return Keys.canonical(in(record), this::reader);
+  }
+
+  /** Whether the record has it as text, which is compared as written. */
+  boolean isTextIn(RawRecord record) {
+    return in(record).isTextual() && reader().holdsText();
+  }
+
   String written() {
     return written;
   }

@@ -32,7 +32,8 @@ record DeletionFlag(ConfiguredField field, @Nullable String meaningDeleted) {
     }
     if (meaningDeleted != null) {
       return Objects.equals(
-          field.keyPartIn(record), Keys.part(TextNode.valueOf(meaningDeleted), field::reader));
+          field.canonicalIn(record),
+          Keys.canonical(TextNode.valueOf(meaningDeleted), field::reader));
     }
     if (value instanceof Value.Numeric number) {
       return number.value().compareTo(BigDecimal.ONE) == 0

@@ -72,7 +72,7 @@ public final class Extract implements AutoCloseable {
     this.spool = new ExtractSpool(collector.scratch());
     Route route = collector.route();
     this.fields =
-        new RouteFields(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
+        RouteFields.ofIncoming(route, plan, new Aliases(route.config().aliases(), earlier.paths()));
     this.expected = new ExpectedFieldsCheck(route, earlier);
     this.encoder =
         new RecordEncoder(route, plan, fields, expected.counts(), earlier, spool, erased);
@@ -278,7 +278,8 @@ public final class Extract implements AutoCloseable {
         file.repeated,
         plan.mode() == ExtractMode.FULL && collector.route().config().source().isPolled(),
         cursors != null && cursors.holdsTimes(),
-        scopes.coversFrom());
+        scopes.coversFrom(),
+        encoder.listedAsText());
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.pannier.state.StoredExtract;
 import dev.pannier.values.Spelling;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param authoritative whether it is all that an API or a query holds now, so that its records win
  *     whatever their cursors
  * @param coversFrom the earliest cursor that a full extract asked for
+ * @param listedAsText for each field of the key, whether the listed or deleted keys have it as
+ *     text; empty if there are none
  */
 record ExtractSummary(
     ExtractPlan plan,
@@ -35,7 +38,8 @@ record ExtractSummary(
     boolean repeated,
     boolean authoritative,
     boolean cursorIsTime,
-    @Nullable Cursor coversFrom) {
+    @Nullable Cursor coversFrom,
+    List<Boolean> listedAsText) {
 
   /**
    * How the fetches for listed IDs or parents ended.

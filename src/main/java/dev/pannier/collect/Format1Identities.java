@@ -3,14 +3,17 @@ package dev.pannier.collect;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
 import dev.pannier.record.TableName;
 import dev.pannier.shape.Aliases;
+import dev.pannier.state.ExtractKind;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
+import dev.pannier.state.MarkerStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
@@ -26,11 +29,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Format 1 made keys, hashes and scopes from texts as they came, in any Unicode form and with ="…"
- * around a cell. What it stored keeps them. A route's stored records are looked through once; those
- * that would be known otherwise today are listed in a table, which translates each extract.
+ * Format 1 made keys, hashes and scopes from texts in any Unicode form and with ="…" around a cell,
+ * and read a key that is text as if it were a cell. A route's stored records are looked through
+ * once. Those that would be known otherwise today keep their keys and hashes, which targets and
+ * details depend on, and are listed in a table that translates each extract. Scopes are rewritten.
  */
-final class Format1Identities {
+public final class Format1Identities {
 
   private static final Column KEY = new Column("new_key", ColumnType.TEXT);
   private static final List<Column> FOUND =
@@ -41,13 +45,22 @@ final class Format1Identities {
           new Column("new_scope", ColumnType.TEXT),
           new Column("_key", ColumnType.TEXT),
           new Column("_hash", ColumnType.BIGINT),
-          new Column("_scope", ColumnType.TEXT));
+          new Column("_scope", ColumnType.TEXT),
+          new Column("numbered_key", ColumnType.TEXT));
 
   private record Identity(String key, long hash, String scope) {}
 
-  private record Difference(long seq, Identity today, Identity stored) {
+  private record Difference(long seq, Identity today, Identity stored, String numberedKey) {
     void writeTo(BulkWriter writer) {
-      writer.row(seq, today.key, today.hash, today.scope, stored.key, stored.hash, stored.scope);
+      writer.row(
+          seq,
+          today.key,
+          today.hash,
+          today.scope,
+          stored.key,
+          stored.hash,
+          stored.scope,
+          numberedKey);
     }
   }
 
@@ -57,15 +70,15 @@ final class Format1Identities {
 
   private final Session session;
   private final Route route;
-  private final ExtractPlan plan;
+
   private final TableName table;
   private final RecordParser parser = new RecordParser();
   private @Nullable Reader reader;
 
-  Format1Identities(Session session, Route route, ExtractPlan plan) {
+  public Format1Identities(Session session, Route route) {
     this.session = session;
     this.route = route;
-    this.plan = plan;
+
     this.table = RouteTables.format1Identities(route);
   }
 
@@ -73,48 +86,81 @@ final class Format1Identities {
    * Gives staged entries what they are stored under, and says whether that can be anything else.
    */
   boolean translate(String staged) {
-    if (!RecordIdentities.ignoresUnicodeForms(route) || !hasTable()) {
+    if (!hasTable()) {
       return false;
     }
     String update = "update " + staged + " as i set %s from " + Sql.quote(table) + " f where %s";
     session.execute(
         update.formatted("_hash = f._hash", "f.new_key = i._key and f.new_hash = i._hash"));
     session.execute(update.formatted("_key = f._key", "f.new_key = i._key and f._key is not null"));
-    session.execute(update.formatted("_scope = f._scope", "f.new_scope = i._scope"));
+
     return true;
   }
 
-  private boolean hasTable() {
-    MarkStore marks = new MarkStore(session, route.name());
-    if (marks.get(Mark.HAS_FORMAT_1_IDENTITIES) == null) {
-      boolean any = findDifferences();
-      session.transaction(
-          () -> {
-            if (any) {
-              createTable();
-            }
-            marks.put(Mark.HAS_FORMAT_1_IDENTITIES, String.valueOf(any));
-          });
-    }
-    return Boolean.parseBoolean(marks.get(Mark.HAS_FORMAT_1_IDENTITIES));
+  /**
+   * Whether the route's listed IDs are compared as written. They are not if format 1 stored a
+   * record under an ID other than its key, since nothing tells how that one was written.
+   */
+  public boolean takesIdsAsWritten() {
+    hasTable();
+    return new MarkStore(session, route.name()).get(Mark.FORMAT_1_IDS) == null;
   }
 
-  private boolean findDifferences() {
-    ExtractStore extracts = new ExtractStore(session, route.name());
-    long lastSeq = extracts.lastSeqOfFormat1();
-    if (lastSeq == 0) {
-      return false;
+  /**
+   * Whether any record is translated. The first call looks through them, so it needs the route's
+   * lock.
+   */
+  public boolean hasTable() {
+    MarkStore marks = new MarkStore(session, route.name());
+    String known = marks.get(Mark.HAS_FORMAT_1_IDENTITIES);
+    if (known != null) {
+      return Boolean.parseBoolean(known);
     }
+    long lastSeq = new ExtractStore(session, route.name()).lastSeqOfFormat1();
+    boolean any = lastSeq > 0 && findDifferences(lastSeq);
+    String otherIds =
+        "select 1 from %s where _seq <= ? and _scope <> _key".formatted(Sql.quote(route.psa()));
+    boolean keepsIds = lastSeq > 0 && listsIds() && session.exists(otherIds, lastSeq);
+    session.transaction(
+        () -> {
+          if (any) {
+            findOwners();
+            createTable();
+          }
+          if (keepsIds) {
+            marks.put(Mark.FORMAT_1_IDS, "true");
+          } else if (any) {
+            rewriteScopes();
+          }
+          marks.put(Mark.HAS_FORMAT_1_IDENTITIES, String.valueOf(any));
+        });
+    return any;
+  }
+
+  /** Whether its scopes, if it has any, are the IDs that a list gave. */
+  private boolean listsIds() {
+    return route.config().parent() == null && route.config().partitionBy().isEmpty();
+  }
+
+  private boolean findDifferences(long lastSeq) {
+    ExtractStore extracts = new ExtractStore(session, route.name());
     String text = "cast(p._record as text)";
     String query =
         """
         select p._seq, p._key, p._hash, p._scope, e.spelling, %s
         from %s p join %4$s e on e.extract_id = p._extract
-        where p._seq between ? and ? and (bit_length(%3$s) > 8 * length(%3$s) or strpos(%3$s, ?) > 0)
+        where p._seq between ? and ? and p._record is not null
+          and (bit_length(%3$s) > 8 * length(%3$s) or strpos(%3$s, ?) > 0 or %5$s)
         order by p._seq\
         """
             .formatted(
-                session.dialect().asUtf8(text), Sql.quote(route.psa()), text, extracts.origins());
+                session.dialect().asUtf8(text),
+                Sql.quote(route.psa()),
+                text,
+                extracts.origins(),
+                route.hasKey() || !route.config().partitionBy().isEmpty()
+                    ? "strpos(e.spelling, '\"cells\":true') = 0"
+                    : "false");
     TableName found = session.createTemporary("pannier_former", FOUND);
     long atOnce = RespelledRows.rowsAtOnce(session, route);
     for (long first = 1; first <= lastSeq; first += atOnce) {
@@ -143,12 +189,13 @@ final class Format1Identities {
     if (today == null) {
       return Optional.empty();
     }
-    Identity identity = new Identity(today, hash, scope);
+    String listedId = listsIds() && scope.equals(key) ? read.fields().key(asStored, scope) : null;
+    Identity identity = new Identity(today, hash, requireNonNullElse(listedId, scope));
     // A keyless delta's rows are numbered, and are never looked for again.
     boolean numbered = !route.hasKey() && stored.key().length() != today.length();
     return numbered || stored.equals(identity)
         ? Optional.empty()
-        : Optional.of(new Difference(row.number(1), identity, stored));
+        : Optional.of(new Difference(row.number(1), identity, stored, key));
   }
 
   private static RawRecord unquoted(RawRecord record) {
@@ -160,8 +207,9 @@ final class Format1Identities {
   private Reader readerOf(String storedSpelling) {
     if (reader == null || !reader.spelling().equals(storedSpelling)) {
       Spelling spelling = Spelling.fromJson(storedSpelling);
-      ExtractPlan then =
-          new ExtractPlan(plan.name(), plan.kind(), plan.mode(), null, () -> spelling);
+      ExtractKind kind =
+          route.config().source() instanceof FileConfig ? ExtractKind.FILE : ExtractKind.PASS;
+      ExtractPlan then = new ExtractPlan("", kind, route.extract(), null, () -> spelling);
       RouteFields fields = new RouteFields(route, then, Aliases.NONE);
       RecordIdentities identities = new RecordIdentities(route, then, fields);
       reader = new Reader(storedSpelling, spelling.cells(), fields, identities);
@@ -170,8 +218,26 @@ final class Format1Identities {
   }
 
   /**
-   * Each row translates a key, a hash or a scope. Where one record was stored under two forms of
-   * its key, the live one counts, and then the newer.
+   * A stored key may have versions of several records that format 1 took for one. It belongs to
+   * that of its newest version, which is the one that the targets show.
+   */
+  private void findOwners() {
+    session.execute(
+        """
+        create temporary table pannier_owners as
+        select f.* from pannier_former f
+        join (select max(_seq) as _seq from %s
+          where _record is not null and _change <> 'older' and _key in (select numbered_key from pannier_former)
+          group by _key) newest on newest._seq = f._seq\
+        """
+            .formatted(Sql.quote(route.psa())));
+    session.analyze(session.dialect().temporary("pannier_owners"));
+  }
+
+  /**
+   * Each row translates a key or a hash. Where one record was stored under two forms of its key,
+   * the live one counts, and then the newer. Where "1.0" is stored under 1, the record "1" needs
+   * another.
    */
   private void createTable() {
     session.execute(
@@ -180,30 +246,47 @@ final class Format1Identities {
         with known as (
           select new_key, k._key, h._hash,
             row_number() over (partition by new_key order by h._deleted, h._seq desc) as place
-          from (select new_key, _key from pannier_former union select new_key, new_key from pannier_former) k
-            join %2$s h on h._key = k._key || %3$s),
+          from (select new_key, _key from pannier_owners
+            union select new_key, new_key from pannier_owners o
+            where not exists (select 1 from pannier_owners other where other._key = o.new_key)) k
+          join %2$s h on h._key = k._key || %3$s),
         hashes as (
           select f.new_key, f.new_hash, f._hash,
             row_number() over (partition by f.new_key, f.new_hash order by f._seq desc) as place
           from pannier_former f join known k on k.place = 1 and k.new_key = f.new_key and k._key = f._key
           where f.new_hash <> f._hash and f.new_hash <> k._hash)
-        select new_key, _key, cast(null as bigint) as new_hash, cast(null as bigint) as _hash,
-          cast(null as text) as new_scope, cast(null as text) as _scope
+        select new_key, _key, cast(null as bigint) as new_hash, cast(null as bigint) as _hash
         from known where place = 1 and _key <> new_key
-        union all
-        select new_key, null, new_hash, _hash, null, null from hashes where place = 1
-        union all
-        select null, null, null, null, new_scope, min(_scope) from pannier_former f
-        where new_scope <> _scope and not exists (select 1 from %2$s h where h._scope = f.new_scope and not h._deleted)
-        group by new_scope\
+        union all select _key, _key || '…' || md5(_key), null, null from known k
+        where not exists (select 1 from known other where other.new_key = k._key) and %4$s
+        union all select new_key, null, new_hash, _hash from hashes where place = 1\
         """
             .formatted(
                 Sql.quote(table),
                 Sql.quote(RouteTables.keys(route)),
-                Sql.literal(route.hasKey() ? "" : "#1")));
-    for (Column column : List.of(KEY, new Column("new_scope", ColumnType.TEXT))) {
-      session.dialect().index(table, List.of(column), false).forEach(session::execute);
-    }
+                Sql.literal(route.hasKey() ? "" : "#1"),
+                route.hasKey()));
+    session.dialect().index(table, List.of(KEY), false).forEach(session::execute);
     session.analyze(table);
+  }
+
+  private void rewriteScopes() {
+    if (!session.exists("select 1 from pannier_former where new_scope <> _scope")) {
+      return;
+    }
+    String update =
+        "update %s as t set _scope = f.new_scope from %s f where f.new_scope <> f._scope and"
+            + " t._scope = f._scope and %s";
+    TableName keys = RouteTables.keys(route);
+    for (TableName changed : List.of(route.psa(), keys)) {
+      session.dialect().allowChanges(session, changed).forEach(session::execute);
+    }
+    String psa = Sql.quote(route.psa());
+    session.execute(update.formatted(psa, "pannier_former", "t._seq = f._seq"));
+    session.execute(
+        update.formatted(psa, "pannier_owners", "t._key = f.numbered_key and t._record is null"));
+    session.execute(update.formatted(Sql.quote(keys), "pannier_owners", "t._key = f.numbered_key"));
+    new MarkerStore(session, route.name())
+        .forget("(select _key, _scope from pannier_former where new_scope <> _scope)");
   }
 }

@@ -12,6 +12,7 @@ import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ final class RecordEncoder {
   private final RecordJson json = new RecordJson();
   private final @Nullable Predicate<Entry> isErased;
   private boolean anyRecord;
+  private List<Boolean> listedAsText = List.of();
 
   RecordEncoder(
       Route route,
@@ -74,6 +76,9 @@ final class RecordEncoder {
     String key = fields.key(identities.comparable(redacted), scope);
     if (key == null) {
       return withoutKey(redacted, scope, 0);
+    }
+    if (listedAsText.isEmpty()) {
+      listedAsText = fields.textParts(named);
     }
     if (entry instanceof Entry.Listed) {
       return new EncodedEntry(
@@ -162,6 +167,10 @@ final class RecordEncoder {
               .formatted(Extract.place(plan, line)));
     }
     return text;
+  }
+
+  List<Boolean> listedAsText() {
+    return listedAsText;
   }
 
   boolean anyRecord() {

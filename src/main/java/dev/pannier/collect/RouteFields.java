@@ -3,9 +3,12 @@ package dev.pannier.collect;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.config.Deletes;
+import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
+import dev.pannier.format.file.DataFile;
 import dev.pannier.record.RawRecord;
 import dev.pannier.shape.Aliases;
+import dev.pannier.state.ExtractKind;
 import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +20,18 @@ final class RouteFields {
   private final ExtractPlan plan;
   private final Aliases aliases;
   private final Redaction redaction;
+  private final boolean cells;
   private final List<ConfiguredField> key;
   private final List<ConfiguredField> partition;
   private final @Nullable CursorField cursor;
   private final @Nullable DeletionFlag flag;
 
   RouteFields(Route route, ExtractPlan plan, Aliases aliases) {
+    this(route, plan, aliases, false);
+  }
+
+  private RouteFields(Route route, ExtractPlan plan, Aliases aliases, boolean cells) {
+    this.cells = cells;
     this.route = route;
     this.plan = plan;
     this.aliases = aliases;
@@ -36,8 +45,32 @@ final class RouteFields {
         written == null ? null : new DeletionFlag(field(written.field(), plan), written.equals());
   }
 
-  private static ConfiguredField field(String written, ExtractPlan plan) {
-    return new ConfiguredField(written, name -> plan.spelling().get().reader(name));
+  /** A file's spelling costs a pass over it, and its name may show that no key is text. */
+  static RouteFields ofIncoming(Route route, ExtractPlan plan, Aliases aliases) {
+    boolean cells =
+        plan.kind() == ExtractKind.FILE
+            && route.config().source() instanceof FileConfig file
+            && DataFile.hasCells(plan.name(), file.reading());
+    return new RouteFields(route, plan, aliases, cells);
+  }
+
+  /** A source declares a field's type under the name that it sends. */
+  private ConfiguredField field(String written, ExtractPlan plan) {
+    return new ConfiguredField(
+        written,
+        name -> {
+          Spelling spelling = plan.spelling().get();
+          return (spelling.cells() ? spelling : aliases.apply(spelling)).reader(name);
+        });
+  }
+
+  private @Nullable String part(ConfiguredField field, RawRecord record) {
+    return cells ? field.canonicalIn(record) : field.keyPartIn(record);
+  }
+
+  /** For each field of the key, whether the record has it as text. */
+  List<Boolean> textParts(RawRecord record) {
+    return key.stream().map(field -> field.isTextIn(record)).toList();
   }
 
   Aliases aliases() {
@@ -66,7 +99,7 @@ final class RouteFields {
       parts.add(scope);
     }
     for (ConfiguredField field : key) {
-      parts.add(field.keyPartIn(record));
+      parts.add(part(field, record));
     }
     return parts.isEmpty() || parts.contains(null) ? null : KeyText.of(parts);
   }
@@ -84,7 +117,7 @@ final class RouteFields {
       return given;
     }
     List<@Nullable String> parts = new ArrayList<>();
-    partition.forEach(field -> parts.add(field.keyPartIn(record)));
+    partition.forEach(field -> parts.add(part(field, record)));
     return KeyText.of(parts);
   }
 

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * An extract's keys and hashes, in a temporary table. Its records are never sent to be compared.
  *
  * @param table empty where no statement will need one
- * @param translated whether the table's keys, hashes and scopes may be others than the spool's
+ * @param translated whether the table's keys and hashes may be others than the spool's
  */
 record StagedKeys(
     Session session,
@@ -64,8 +64,10 @@ record StagedKeys(
     long start = System.nanoTime();
     TableName rows = session.createTemporary("pannier_incoming", COLUMNS, this::writeRows);
     boolean changed =
-        stored.lastSeq() > 0
-            && new Format1Identities(session, route, extract.plan()).translate(rows.table());
+        stored.lastSeq() > 0 && new Format1Identities(session, route).translate(rows.table());
+    if (stored.lastSeq() > 0 && !extract.listedAsText().isEmpty()) {
+      changed |= new ListedKeyTypes(this, rows.table()).match();
+    }
     report.step("stage keys", extract.received(), start);
     String keyed = route.hasKey() ? rows.table() : numberIdenticalRows(report);
     return new StagedKeys(session, route, extract, spool, stored, keyed, changed);

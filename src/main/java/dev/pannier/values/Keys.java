@@ -12,7 +12,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One text for all the spellings of a key. */
+/** One text for all the spellings of a key. What its source types as text has only one. */
 public final class Keys {
   private static final ColumnStyle ISO = ColumnStyle.of(DateOrder.UNKNOWN, DecimalMark.POINT);
 
@@ -25,14 +25,30 @@ public final class Keys {
   private Keys() {}
 
   /**
-   * The canonical text of one part of a key, or null if it is empty.
+   * The text of one part of a key, or null if it is empty.
    *
-   * @param reader asked only where the meaning depends on the extract's spelling or zone
+   * @param reader asked only where the answer depends on the extract's spelling or zone
    */
   public static @Nullable String part(JsonNode raw, Supplier<ValueReader> reader) {
+    String written = raw.textValue();
+    if (written == null) {
+      return canonical(raw, reader);
+    }
+    String canonical = canonical(written, reader);
+    return canonical == null || canonical.equals(written) || !reader.get().holdsText()
+        ? canonical
+        : written;
+  }
+
+  private static @Nullable String canonical(String written, Supplier<ValueReader> reader) {
+    String text = ValueWords.trim(written);
+    return text.isEmpty() ? null : text(text, reader);
+  }
+
+  /** The same, where a string is read as a cell is, whatever its source. */
+  public static @Nullable String canonical(JsonNode raw, Supplier<ValueReader> reader) {
     if (raw.isTextual()) {
-      String text = ValueWords.trim(raw.textValue());
-      return text.isEmpty() ? null : text(text, reader);
+      return canonical(raw.textValue(), reader);
     }
     if (raw.isNull() || raw.isMissingNode()) {
       return null;

@@ -129,7 +129,16 @@ public record Spelling(
     TwoDigitYears years =
         layout.fileDate() == null ? TwoDigitYears.FIXED : TwoDigitYears.around(layout.fileDate());
     return new ValueReader(
-        this, style, style.keyYears() == null ? years : style.keyYears().years());
+        this,
+        holdsText(topLevelField),
+        style,
+        style.keyYears() == null ? years : style.keyYears().years());
+  }
+
+  /** A query's single column is meant whatever it is called. */
+  private boolean holdsText(String field) {
+    ColumnType type = types.get(fields.size() == 1 ? fields.get(0) : field);
+    return !cells && (type == null || type.equals(ColumnType.TEXT) || type.equals(ColumnType.JSON));
   }
 
   /** The stored form. Equal spellings give equal text. */

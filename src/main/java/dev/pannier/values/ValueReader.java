@@ -17,13 +17,15 @@ public final class ValueReader {
 
   private final Spelling spelling;
   private final boolean cells;
+  private final boolean holdsText;
   private final ZoneId zone;
   private final ColumnStyle style;
   private final TwoDigitYears years;
   private final @Nullable DatePattern format;
   private final @Nullable DatePattern forced;
 
-  ValueReader(Spelling spelling, ColumnStyle style, TwoDigitYears years) {
+  ValueReader(Spelling spelling, boolean holdsText, ColumnStyle style, TwoDigitYears years) {
+    this.holdsText = holdsText;
     this.spelling = spelling;
     this.cells = spelling.cells();
     this.zone = spelling.zone().normalized();
@@ -41,7 +43,7 @@ public final class ValueReader {
 
   /** The same reader, but one whose answers do not depend on the extract's date. */
   public ValueReader undated() {
-    return new ValueReader(spelling, style, TwoDigitYears.FIXED);
+    return new ValueReader(spelling, holdsText, style, TwoDigitYears.FIXED);
   }
 
   /**
@@ -173,6 +175,11 @@ public final class ValueReader {
         && forced == null
         && (style.content() != Content.DATES || !number)
         && (!fraction || style.mark() != DecimalMark.COMMA);
+  }
+
+  /** Whether the source types the field's strings as text. A cell has no type. */
+  public boolean holdsText() {
+    return holdsText;
   }
 
   public ZoneId zone() {

@@ -166,7 +166,8 @@ class VersionWriterTest {
         false,
         kind.equals("query"),
         true,
-        null);
+        null,
+        List.of());
   }
 
   private static LatestVersion head(String written) {

@@ -3,6 +3,7 @@ package dev.pannier.format.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pannier.config.ReadOptions;
 import dev.pannier.config.ReadOptions.Format;
 import dev.pannier.format.MalformedInput;
 import dev.pannier.format.MeteredInput;
@@ -104,12 +105,21 @@ public final class DataFile {
     return lineEnd;
   }
 
+  /** Whether a file of this name is a table of cells, as far as can be told without reading it. */
+  public static boolean hasCells(String name, ReadOptions options) {
+    Format format = format(name.toLowerCase(Locale.ROOT), options);
+    return format == Format.CSV || format == Format.TSV || format == Format.XLSX;
+  }
+
+  private static @Nullable Format format(String lowerName, ReadOptions options) {
+    String name = lowerName.replaceFirst("\\.gz$", "");
+    return options.format() != null
+        ? options.format()
+        : EXTENSIONS.get(name.substring(name.lastIndexOf('.') + 1));
+  }
+
   private Format format() {
-    String name = isGzipped() ? lowerName.substring(0, lowerName.length() - 3) : lowerName;
-    Format format = context.options().format();
-    if (format == null) {
-      format = EXTENSIONS.get(name.substring(name.lastIndexOf('.') + 1));
-    }
+    Format format = format(lowerName, context.options());
     if (format == null) {
       throw new MalformedInput(
           "its extension is none of .%s. Set format to read such files, or include to leave them alone"

@@ -13,6 +13,7 @@ import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.TypeChange;
 import dev.pannier.record.Field;
+import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RenumberedStore;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetModel;
@@ -20,6 +21,7 @@ import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -44,6 +46,7 @@ import org.jspecify.annotations.Nullable;
  * @param byKey whether those are its key, so that at most one record matches
  * @param renumbered whether its history has been rewritten, so that a later version may have a
  *     smaller surrogate key
+ * @param betweenTexts whether both sources type their strings as text, as a file's cells do not
  * @param erased null unless a row would wait, and records have been erased from the other target
  */
 public record Lookup(
@@ -58,6 +61,7 @@ public record Lookup(
     List<Column> theirs,
     boolean byKey,
     boolean renumbered,
+    boolean betweenTexts,
     ZoneId zone,
     @Nullable ErasedReferences erased) {
   static List<Lookup> all(Session session, Project project, Target target, List<Field> fields) {
@@ -113,8 +117,19 @@ public record Lookup(
             && theirs.stream().map(Column::name).toList().containsAll(key),
         model.filter(loaded -> loaded.strategy() == Strategy.SCD2).isPresent()
             && new RenumberedStore(session, dimension.route()).any(),
+        theirs.stream().allMatch(column -> column.type().equals(ColumnType.TEXT))
+            && !hasCells(session, route)
+            && !hasCells(session, project.route(dimension.route())),
         route.zone(),
         ErasedReferences.of(session, project, config, theirFields));
+  }
+
+  private static boolean hasCells(Session session, Route route) {
+    return !route.config().source().isPolled()
+        && new ExtractStore(session, route.name())
+            .lastSpellingUpTo(Long.MAX_VALUE)
+            .filter(Spelling::cells)
+            .isPresent();
   }
 
   /** Our columns that the lookup reads, and reads again whenever the other target changes. */
@@ -243,7 +258,10 @@ public record Lookup(
     return hasReference(input) + (erased == null ? "" : " and not " + erased.include(values));
   }
 
-  /** The ways to match, best first: by the columns, and a text key also however it is spelled. */
+  /**
+   * The ways to match, best first: by the columns, and then by the key, to which a cell is the same
+   * however it is spelled.
+   */
   private List<String> matches(Function<String, Column> input) {
     String exact = allEqual(input, theirs);
     Column our = input.apply(ours.get(0));
@@ -251,6 +269,10 @@ public record Lookup(
         || ours.size() > 1
         || Stream.of(our, theirs.get(0)).noneMatch(side -> side.type().equals(ColumnType.TEXT))) {
       return List.of(exact);
+    }
+    if (betweenTexts && our.type().equals(ColumnType.TEXT)) {
+      // The key is in one Unicode form, and the column as it came.
+      return List.of(exact, "d._key = s." + Sql.quote(our.name()));
     }
     return List.of(
         exact,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
+import dev.pannier.collect.Format1Identities;
 import dev.pannier.collect.KeyText;
 import dev.pannier.collect.ListedIds;
 import dev.pannier.config.Route;
@@ -17,6 +18,8 @@ import dev.pannier.source.polled.Query;
 import dev.pannier.source.polled.QuerySample;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.ReadPlan;
+import dev.pannier.values.Keys;
+import dev.pannier.values.ValueReader;
 import dev.pannier.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +36,12 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   @Override
   public void collect(Extract extract, ReadPlan plan) {
     Collector collector = extract.collector();
-    try (IdList ids = new IdList(collector.scratch(), extract, this::fetchKey);
+    boolean asWritten =
+        collector
+            .warehouse()
+            .ask(session -> new Format1Identities(session, route).takesIdsAsWritten());
+    try (IdList ids =
+            new IdList(collector.scratch(), extract, element -> fetchKey(element, asWritten));
         JsonSpool wanted = new JsonSpool(collector.scratch());
         FetchOutcomes outcomes = new FetchOutcomes(collector, plan.isFull())) {
       plan.read(extract, list, ids, () -> mayHaveMissedIds(collector, ids, plan));
@@ -83,14 +91,17 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   }
 
   /** Null for an element without an ID. */
-  private @Nullable FetchKey fetchKey(JsonNode element) {
+  private @Nullable FetchKey fetchKey(JsonNode element, boolean asWritten) {
     RawRecord object = element instanceof ObjectNode fields ? RawRecord.of(fields) : null;
     List<String> fields = fetcher.details().fields();
     ObjectNode values = Json.object();
     List<String> parts = new ArrayList<>();
     for (String field : fields) {
       JsonNode value = object == null ? element : listedValue(object, field);
-      String part = FieldLookup.canonical(value, list.spelling());
+      String part =
+          asWritten
+              ? Keys.part(value, () -> reader(object, value))
+              : FieldLookup.canonical(value, list.spelling());
       if (part == null || value.isContainerNode() || (object == null && fields.size() > 1)) {
         return null;
       }
@@ -98,6 +109,13 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
       parts.add(part);
     }
     return new FetchKey(KeyText.of(parts), values, Json.object(), marker(object), 0);
+  }
+
+  /** The reader of the column that a value stands in. */
+  private ValueReader reader(@Nullable RawRecord object, JsonNode value) {
+    int position = object == null ? -1 : object.values().indexOf(value);
+    return list.spelling()
+        .reader(object == null || position < 0 ? "" : object.names().get(position));
   }
 
   /** In an object without a field called id, `{id}` is the route's key. */
@@ -122,7 +140,7 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   public List<RawRecord> sample(Stream<Range> ranges, int limit) {
     List<JsonNode> elements = QuerySample.of(list, ranges, Math.max(limit, FEWEST_SAMPLED));
     List<FetchKey> keys =
-        elements.stream().flatMap(element -> Stream.ofNullable(fetchKey(element))).toList();
+        elements.stream().flatMap(element -> Stream.ofNullable(fetchKey(element, true))).toList();
     if (!elements.isEmpty()) {
       requireFields(keys.isEmpty(), keys.stream().allMatch(each -> each.marker() == null));
     }

@@ -14,6 +14,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.source.fanout.DetailFetcher;
 import dev.pannier.source.fanout.FetchResult;
 import dev.pannier.source.polled.FieldLookup;
+import dev.pannier.values.Keys;
 import dev.pannier.values.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -141,7 +142,11 @@ record IdRequests(
     for (int position = from; position < to; position++) {
       JsonNode id = fetchKeys.get(position).path(ID);
       ids.add(id);
-      positions.put(FieldLookup.canonical(id, spelling), position);
+      positions.put(Keys.part(id, () -> spelling.reader("")), position);
+    }
+    // A reply may type an ID otherwise than the list did.
+    for (int position = from; position < to; position++) {
+      positions.putIfAbsent(FieldLookup.canonical(ids.get(position - from), spelling), position);
     }
     try (HttpReply reply = api.send(name(), template.fill(Map.of(IDS, ids)))) {
       Set<Integer> answered = new HashSet<>();
@@ -151,7 +156,8 @@ record IdRequests(
           element -> {
             if (!element.isNull()) {
               requireRecord(element);
-              int position = requireNonNull(positions.get(idOf(element, idField)));
+              int position =
+                  requireNonNull(positions.get(idOf(element, idField, positions.keySet())));
               answered.add(position);
               into.add(position, element);
             }
@@ -180,7 +186,7 @@ record IdRequests(
         reply,
         element ->
             candidates.removeIf(
-                field -> !element.isNull() && !asked.contains(idOf(element, field))));
+                field -> !element.isNull() && !asked.contains(idOf(element, field, asked))));
     if (candidates.isEmpty()) {
       throw new Failure(
           "%s: the reply holds a record whose id or primary_key was not asked for. Check each.url and each.data_selector."
@@ -189,9 +195,13 @@ record IdRequests(
     return candidates.get(0);
   }
 
-  private @Nullable String idOf(JsonNode element, String field) {
-    return element instanceof ObjectNode record
-        ? FieldLookup.canonical(FieldLookup.find(RawRecord.of(record), field), spelling)
-        : null;
+  private @Nullable String idOf(JsonNode element, String field, Set<@Nullable String> asked) {
+    if (!(element instanceof ObjectNode record)) {
+      return null;
+    }
+    JsonNode id = FieldLookup.find(RawRecord.of(record), field);
+    return id.isTextual() && asked.contains(id.textValue())
+        ? id.textValue()
+        : FieldLookup.canonical(id, spelling);
   }
 }

@@ -24,6 +24,6 @@ public final class FieldLookup {
 
   /** The one text for all spellings of a value, or null if it is empty. */
   public static @Nullable String canonical(JsonNode value, Spelling spelling) {
-    return Keys.part(value, () -> spelling.reader(""));
+    return Keys.canonical(value, () -> spelling.reader(""));
   }
 }
