@@ -4,6 +4,7 @@ import dev.pannier.app.Engine;
 import dev.pannier.app.Job;
 import dev.pannier.app.Rebuilder;
 import dev.pannier.collect.CollectOptions;
+import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
@@ -72,6 +73,11 @@ final class RunCommands {
     @Option(names = "--allow-deletes", description = "Accept an extract that deletes most records.")
     private boolean allowDeletes;
 
+    @Option(
+        names = "--replay",
+        description = "First load the archived files that a restored warehouse lacks.")
+    private boolean replay;
+
     CollectOptions options(List<Route> routes) {
       CollectOptions options = new CollectOptions(from, to, full, asOf, allowDeletes);
       if (options.isBackfill() && full) {
@@ -85,8 +91,18 @@ final class RunCommands {
             "--from and --to need an API or database route with incremental, and none of these"
                 + " routes is one");
       }
+      if (replay && asOf != null) {
+        throw new UsageFailure(
+            "--replay gives each file the date that it had, and --as-of one date to all; choose"
+                + " one");
+      }
+      if (replay
+          && routes.stream().noneMatch(route -> route.config().source() instanceof FileConfig)) {
+        throw new UsageFailure(
+            "--replay needs a route that reads a folder, and none of these routes is one");
+      }
       routes.forEach(options::checkRange);
-      return options;
+      return replay ? options.replaying() : options;
     }
   }
 
@@ -97,7 +113,8 @@ final class RunCommands {
       footer = {
         "  pannier run",
         "  pannier run invoices --from 2026-01-01 --to 2026-02-01",
-        "  pannier run customers --allow-deletes"
+        "  pannier run customers --allow-deletes",
+        "  pannier run --replay"
       })
   static final class Run extends Collecting {
     @Override

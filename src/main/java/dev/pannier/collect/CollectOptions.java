@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * only the route knows its zone and the kind of its cursor.
  *
  * @param failedFiles the queue entries whose files are read again, in place of the folder's
+ * @param replay whether the archived files that the warehouse does not know are loaded first
  */
 public record CollectOptions(
     @Nullable String from,
@@ -20,7 +21,8 @@ public record CollectOptions(
     boolean full,
     @Nullable String asOf,
     boolean allowDeletes,
-    List<Long> failedFiles) {
+    List<Long> failedFiles,
+    boolean replay) {
   public static final CollectOptions NONE = new CollectOptions(null, null, false, null, false);
 
   public CollectOptions(
@@ -29,11 +31,15 @@ public record CollectOptions(
       boolean full,
       @Nullable String asOf,
       boolean allowDeletes) {
-    this(from, to, full, asOf, allowDeletes, List.of());
+    this(from, to, full, asOf, allowDeletes, List.of(), false);
   }
 
   public CollectOptions retrying(List<Long> files) {
-    return new CollectOptions(from, to, full, asOf, allowDeletes, files);
+    return new CollectOptions(from, to, full, asOf, allowDeletes, files, replay);
+  }
+
+  public CollectOptions replaying() {
+    return new CollectOptions(from, to, full, asOf, allowDeletes, failedFiles, true);
   }
 
   public boolean isBackfill() {

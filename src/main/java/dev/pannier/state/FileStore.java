@@ -121,6 +121,23 @@ public record FileStore(Warehouse warehouse, String route) {
     return files("true" + NEWEST_FIRST + " limit " + most);
   }
 
+  /** The files that arrived last, and within this time before that. */
+  public List<Loaded> lastArrivals(Duration within) {
+    String latest = "%1$s >= (select max(%1$s) %2$s) - interval '%3$d seconds'";
+    return files(latest.formatted(ARRIVAL, OF_ROUTE, within.toSeconds()), route);
+  }
+
+  /** The files that this route or any other has loaded. */
+  public List<Loaded> ofAllRoutes() {
+    List<String> routes =
+        warehouse.ask(
+            session ->
+                session.list("select distinct route from pannier.files", row -> row.text(1)));
+    return routes.stream()
+        .flatMap(name -> new FileStore(warehouse, name).files("true").stream())
+        .toList();
+  }
+
   public boolean hasNameBefore(String name, Instant arrival) {
     return last("f.name = ? and " + ARRIVAL + " < ?", name, arrival).isPresent();
   }

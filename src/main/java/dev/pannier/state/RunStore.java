@@ -127,6 +127,15 @@ public record RunStore(Session session) {
         .get(0);
   }
 
+  /** Whether a run that has ended was under way at a time: of this route, or of a retired one. */
+  public boolean hasFinishedRunAt(String route, Instant time) {
+    String query =
+        "select 1 from pannier.runs where started_at <= ? and finished_at >= ? and status not in"
+            + " ('running', 'interrupted') and (route = ? or route not in (select route from"
+            + " pannier.routes))";
+    return session.exists(query, time.plusMillis(1), time, route);
+  }
+
   public boolean hasEndedBefore(Instant time) {
     return session.number("select count(*) " + endedBefore(time)) > 0;
   }

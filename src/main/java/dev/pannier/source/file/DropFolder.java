@@ -135,6 +135,11 @@ public final class DropFolder {
         .toList();
   }
 
+  /** The order in which a run takes the files that it finds together. */
+  Comparator<ListedFile> order() {
+    return Comparator.comparing(this::rank, OLDEST_FIRST);
+  }
+
   boolean comesBefore(ListedFile first, ListedFile second) {
     return OLDEST_FIRST.compare(rank(first), rank(second)) < 0;
   }

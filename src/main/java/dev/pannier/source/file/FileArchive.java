@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,7 +34,15 @@ final class FileArchive {
           .withZone(ZoneOffset.UTC);
 
   /** Files archived this close together share a folder, whose name says when that was. */
-  private static final Duration SHARING = Duration.ofSeconds(10);
+  static final Duration SHARING = Duration.ofSeconds(10);
+
+  /**
+   * A file in the archive.
+   *
+   * @param name the one that it was delivered under
+   * @param time when it was renamed, or when its subfolder was begun
+   */
+  record Archived(Path path, String name, Instant time) {}
 
   private final FolderStorage storage;
   private final Path folder;
@@ -125,6 +134,36 @@ final class FileArchive {
             .anyMatch(file -> file.toString().endsWith(IMPORTED));
   }
 
+  /** The files that were archived from a time on. No older subfolder is looked into. */
+  List<Archived> since(Instant start, Predicate<String> isOurs) throws IOException {
+    List<Archived> files = new ArrayList<>();
+    String first = STAMP.format(start);
+    for (Path subfolder : storage.list(folder.resolve("archive"))) {
+      String stamp = subfolder.getFileName().toString();
+      if (stamp.compareTo(first) >= 0 && STAMPED.matcher(stamp).matches()) {
+        Instant time = STAMP.parse(stamp, Instant::from);
+        storage
+            .list(subfolder)
+            .forEach(file -> files.add(new Archived(file, file.getFileName().toString(), time)));
+      }
+    }
+    for (Path file : mode == FileConfig.Archive.RENAME ? storage.list(folder) : List.<Path>of()) {
+      ListedFile renamed = file.toString().endsWith(IMPORTED) ? storage.describe(file) : null;
+      if (renamed != null && !renamed.changed().isBefore(start)) {
+        files.add(
+            new Archived(
+                file,
+                beforeRenaming(renamed.name()),
+                renamed.changed().truncatedTo(ChronoUnit.MICROS)));
+      }
+    }
+    return files.stream().filter(file -> isOurs.test(file.name())).toList();
+  }
+
+  private static String beforeRenaming(String name) {
+    return name.replaceFirst("(\\." + STAMPED + ")?\\.imported$", "");
+  }
+
   /** Deletes the files archived before a time, and returns how many. */
   int prune(Instant before, Predicate<String> isOurs) throws IOException {
     int deleted = 0;
@@ -142,7 +181,7 @@ final class FileArchive {
     for (Path file : mode == FileConfig.Archive.RENAME ? storage.list(folder) : List.<Path>of()) {
       String name = file.getFileName().toString();
       if (name.endsWith(IMPORTED)
-          && isOurs.test(name.replaceFirst("(\\." + STAMPED + ")?\\.imported$", ""))
+          && isOurs.test(beforeRenaming(name))
           && storage.renamedAt(file).isBefore(before)) {
         deleted += delete(file);
       }

@@ -114,7 +114,8 @@ public final class FileCollector {
     public Iterator<List<Entry>> open() throws IOException {
       folder.checkReadable(file);
       Instant date = folder.dateOf(file.name(), file.givenDate());
-      FileChecksum checksum = reading.begin(date);
+      FileChecksum checksum =
+          reading.begin(date == null && file.origin() == Origin.REPLAY ? file.arrivedAt() : date);
       FileStore.Loaded namesake = duplicates.namesake(file);
       Optional<DuplicateFiles.Skip> skip = duplicates.find(file, namesake, date, checksum);
       if (skip.isPresent()) {
@@ -164,9 +165,7 @@ public final class FileCollector {
             overtaken.forEach(move -> failed.enter(session, move));
           });
       Path place =
-          file.origin() == Origin.ARCHIVE
-              ? file.file().path()
-              : archive.placeInArchive(file.fileName());
+          file.origin().isArchived() ? file.file().path() : archive.placeInArchive(file.fileName());
       spelling = reading.commit(folder.relative(place));
       late.noteLoaded(extract.datedAt());
       reading.close();
@@ -189,7 +188,7 @@ public final class FileCollector {
       }
       ended = true;
       try {
-        if (file.origin() != Origin.ARCHIVE && folder.storage().isUnchanged(file.file())) {
+        if (!file.origin().isArchived() && folder.storage().isUnchanged(file.file())) {
           folder.storage().move(file.file().path(), placeInArchive);
           failed.afterLeaving(file);
         }
@@ -216,7 +215,15 @@ public final class FileCollector {
 
     private void blame(Throwable cause) {
       ListedFile now = folder.storage().describe(file.file().path());
-      if (cause instanceof FileExtract.StillChanging
+      if (file.origin() == Origin.REPLAY) {
+        // It was good once, and the later files must not overtake it.
+        throw new Failure(
+            "%s The replay stopped at %s. Run it again once that is mended, or that file is moved out of the archive."
+                .formatted(
+                    Failure.describe(named(file.name(), cause)),
+                    folder.relative(file.file().path())),
+            cause);
+      } else if (cause instanceof FileExtract.StillChanging
           || (!file.file().equals(now) && !(cause instanceof WarehouseFailure))) {
         report.note(file.name() + " changed while it was read, and is left for the next time.");
         holdsBack =

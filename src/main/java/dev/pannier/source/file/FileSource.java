@@ -50,6 +50,7 @@ public final class FileSource implements Source {
     FailedFileScan scan = new FailedFileScan(collector, folder);
     FailedFiles failed = scan.beforeRun();
     FolderRun run = new FolderRun(collector, context.camel(), folder, watch, failed);
+    run.catchUpWithArchive();
     if (collector.options().failedFiles().isEmpty()) {
       run.takeNewFiles();
     } else {

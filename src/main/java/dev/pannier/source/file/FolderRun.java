@@ -53,6 +53,19 @@ public final class FolderRun {
     this.failed = failed;
   }
 
+  /** Loads the archived files that the warehouse lacks, or refuses to go on without them. */
+  void catchUpWithArchive() {
+    UnknownArchivedFiles archive = new UnknownArchivedFiles(collector, folder, failed);
+    List<PendingFile> unknown = archive.find();
+    if (!unknown.isEmpty() && !collector.options().replay()) {
+      throw archive.refusal(unknown);
+    }
+    unknown.forEach(file -> collecting().files().collectInPlace(file));
+    if (collector.options().replay()) {
+      report.note("replayed " + unknown.size() + " archived file(s).");
+    }
+  }
+
   /** Takes the files that have settled, and waits once for the others. */
   void takeNewFiles() {
     poll();

@@ -25,7 +25,13 @@ record PendingFile(
   enum Origin {
     FOLDER,
     FAILED,
-    ARCHIVE
+    ARCHIVE,
+    /** In the archive too, but this warehouse has not loaded it. */
+    REPLAY;
+
+    boolean isArchived() {
+      return this == ARCHIVE || this == REPLAY;
+    }
   }
 
   enum Age {
