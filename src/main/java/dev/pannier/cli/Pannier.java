@@ -46,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       QueueCommand.class,
       EraseCommand.class,
       StatusCommand.class,
+      ExplainCommand.class,
       SqlCommand.class,
       RenameCommand.class,
       RetireCommand.class,

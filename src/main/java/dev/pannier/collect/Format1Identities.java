@@ -14,6 +14,7 @@ import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.MarkerStore;
+import dev.pannier.state.RouteStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
@@ -66,7 +67,11 @@ public final class Format1Identities {
 
   /** Reads the records that were stored under one spelling. */
   private record Reader(
-      String spelling, boolean cells, RouteFields fields, RecordIdentities identities) {}
+      String spelling,
+      boolean cells,
+      boolean old,
+      RouteFields fields,
+      RecordIdentities identities) {}
 
   private final Session session;
   private final Route route;
@@ -103,38 +108,64 @@ public final class Format1Identities {
    */
   public boolean takesIdsAsWritten() {
     hasTable();
-    return new MarkStore(session, route.name()).get(Mark.FORMAT_1_IDS) == null;
+    return !Boolean.parseBoolean(new MarkStore(session, route.name()).get(Mark.FORMAT_1_IDS));
   }
 
   /**
-   * Whether any record is translated. The first call looks through them, so it needs the route's
-   * lock.
+   * The key under which a record is stored, or would be. Nothing is changed, so it needs no lock.
    */
-  public boolean hasTable() {
+  public String storedKey(String today) {
+    String known = new MarkStore(session, route.name()).get(Mark.HAS_FORMAT_1_IDENTITIES);
+    if (known == null ? lastSeqOfFormat1() == 0 : !Boolean.parseBoolean(known)) {
+      return today;
+    }
+    TableName translation =
+        known == null ? session.dialect().temporary("pannier_translation") : table;
+    if (known == null && session.columns(translation).isEmpty()) {
+      findDifferences();
+      createTable("temporary table pannier_translation");
+    }
+    String query =
+        "select _key from %s where new_key = ? and _key is not null"
+            .formatted(Sql.quote(translation));
+    return session.first(query, row -> row.text(1), today).orElse(today);
+  }
+
+  /**
+   * The first call looks through the records, and so does the next after `mask` has changed them.
+   */
+  private boolean hasTable() {
     MarkStore marks = new MarkStore(session, route.name());
     String known = marks.get(Mark.HAS_FORMAT_1_IDENTITIES);
     if (known != null) {
       return Boolean.parseBoolean(known);
     }
-    long lastSeq = new ExtractStore(session, route.name()).lastSeqOfFormat1();
-    boolean any = lastSeq > 0 && findDifferences(lastSeq);
-    String otherIds =
-        "select 1 from %s where _seq <= ? and _scope <> _key".formatted(Sql.quote(route.psa()));
-    boolean keepsIds = lastSeq > 0 && listsIds() && session.exists(otherIds, lastSeq);
+    boolean old = lastSeqOfFormat1() > 0;
+    boolean any = old && findDifferences();
     session.transaction(
         () -> {
           if (any) {
-            findOwners();
-            createTable();
+            createTable("table " + Sql.quote(table));
+            session.dialect().index(table, List.of(KEY), false).forEach(session::execute);
+            session.analyze(table);
           }
-          if (keepsIds) {
-            marks.put(Mark.FORMAT_1_IDS, "true");
-          } else if (any) {
-            rewriteScopes();
+          if (old && marks.get(Mark.FORMAT_1_IDS) == null) {
+            boolean keepsIds =
+                listsIds()
+                    && session.exists(
+                        "select 1 from " + Sql.quote(route.psa()) + " where _scope <> _key");
+            marks.put(Mark.FORMAT_1_IDS, String.valueOf(keepsIds));
+            if (!keepsIds) {
+              rewriteScopes();
+            }
           }
           marks.put(Mark.HAS_FORMAT_1_IDENTITIES, String.valueOf(any));
         });
     return any;
+  }
+
+  private long lastSeqOfFormat1() {
+    return new ExtractStore(session, route.name()).lastSeqOfFormat1();
   }
 
   /** Whether its scopes, if it has any, are the IDs that a list gave. */
@@ -142,7 +173,10 @@ public final class Format1Identities {
     return route.config().parent() == null && route.config().partitionBy().isEmpty();
   }
 
-  private boolean findDifferences(long lastSeq) {
+  private boolean findDifferences() {
+    // Later versions of a record with a key are stored under what format 1 gave it.
+    long lastSeq =
+        route.hasKey() ? new RouteStore(session, route).position().lastSeq() : lastSeqOfFormat1();
     ExtractStore extracts = new ExtractStore(session, route.name());
     String text = "cast(p._record as text)";
     String query =
@@ -170,6 +204,7 @@ public final class Format1Identities {
       session.write(found, writer -> some.forEach(difference -> difference.writeTo(writer)));
     }
     session.analyze(found);
+    findOwners();
     return session.exists("select 1 from pannier_former");
   }
 
@@ -181,9 +216,11 @@ public final class Format1Identities {
     Reader read = readerOf(row.text(5));
     RecordIdentities identities = read.identities();
     RawRecord asStored = read.fields().redacted(parser.parse(row.utf8(6)).record());
-    RawRecord record = identities.comparable(read.cells() ? unquoted(asStored) : asStored);
+    RawRecord record =
+        identities.comparable(read.cells() && read.old() ? unquoted(asStored) : asStored);
     // The hash is a sum over fields, so those that the PSA spells another way cancel out.
-    long hash = stored.hash() + identities.hash(record) - identities.hash(asStored);
+    long hash =
+        stored.hash() + (read.old() ? identities.hash(record) - identities.hash(asStored) : 0);
     String scope = read.fields().scope(record, stored.scope());
     String today = identities.key(record, scope, hash);
     if (today == null) {
@@ -212,7 +249,13 @@ public final class Format1Identities {
       ExtractPlan then = new ExtractPlan("", kind, route.extract(), null, () -> spelling);
       RouteFields fields = new RouteFields(route, then, Aliases.NONE);
       RecordIdentities identities = new RecordIdentities(route, then, fields);
-      reader = new Reader(storedSpelling, spelling.cells(), fields, identities);
+      reader =
+          new Reader(
+              storedSpelling,
+              spelling.cells(),
+              spelling.layout().edition() == Spelling.Layout.FIRST_EDITION,
+              fields,
+              identities);
     }
     return reader;
   }
@@ -222,6 +265,7 @@ public final class Format1Identities {
    * that of its newest version, which is the one that the targets show.
    */
   private void findOwners() {
+    session.dropTemporary("pannier_owners");
     session.execute(
         """
         create temporary table pannier_owners as
@@ -239,10 +283,10 @@ public final class Format1Identities {
    * the live one counts, and then the newer. Where "1.0" is stored under 1, the record "1" needs
    * another.
    */
-  private void createTable() {
+  private void createTable(String kindAndName) {
     session.execute(
         """
-        create table %1$s as
+        create %1$s as
         with known as (
           select new_key, k._key, h._hash,
             row_number() over (partition by new_key order by h._deleted, h._seq desc) as place
@@ -262,12 +306,10 @@ public final class Format1Identities {
         union all select new_key, null, new_hash, _hash from hashes where place = 1\
         """
             .formatted(
-                Sql.quote(table),
+                kindAndName,
                 Sql.quote(RouteTables.keys(route)),
                 Sql.literal(route.hasKey() ? "" : "#1"),
                 route.hasKey()));
-    session.dialect().index(table, List.of(KEY), false).forEach(session::execute);
-    session.analyze(table);
   }
 
   private void rewriteScopes() {

@@ -3,11 +3,7 @@ package dev.pannier.collect;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
-import dev.pannier.record.RecordParser;
 import dev.pannier.record.TableName;
-import dev.pannier.shape.Aliases;
-import dev.pannier.state.ExtractKind;
-import dev.pannier.state.ExtractStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Keys;
@@ -95,26 +91,8 @@ record ListedKeyTypes(StagedKeys staged, String table) {
   /** How the last record that was stored types its key. */
   private Optional<List<Boolean>> storedAsText() {
     Route route = staged.route();
-    String query =
-        """
-        select %s, e.spelling from %s p join %s e on e.extract_id = p._extract
-        where p._seq = (select max(_seq) from %2$s where not _deleted)\
-        """
-            .formatted(
-                staged.session().dialect().asUtf8("cast(p._record as text)"),
-                Sql.quote(route.psa()),
-                new ExtractStore(staged.session(), route.name()).origins());
-    return staged
-        .session()
-        .first(
-            query,
-            row -> {
-              Spelling spelling = Spelling.fromJson(row.text(2));
-              ExtractPlan then =
-                  new ExtractPlan("", ExtractKind.PASS, route.extract(), null, () -> spelling);
-              return new RouteFields(route, then, Aliases.NONE)
-                  .textParts(new RecordParser().parse(row.utf8(1)).record());
-            });
+    return LastRecord.of(staged.session(), route)
+        .map(last -> route.config().primaryKey().stream().map(last::hasAsText).toList());
   }
 
   /** A key with its other parts read as cells are. One that was too long to keep stays as it is. */

@@ -78,7 +78,7 @@ final class RecordEncoder {
       return withoutKey(redacted, scope, 0);
     }
     if (listedAsText.isEmpty()) {
-      listedAsText = fields.textParts(named);
+      listedAsText = fields.textParts(redacted);
     }
     if (entry instanceof Entry.Listed) {
       return new EncodedEntry(

@@ -158,11 +158,13 @@ final class Rehashing {
         "update %s as t set _key = n.new_key from pannier_new_keys n where n._key = t._key"
             .formatted(psa));
     // One row may take the key that another gives up, which a unique index allows only in two
-    // steps. No key begins with a space.
+    // steps.
     session.execute(
         "update %s as t set _key = ' ' || n.new_key from pannier_new_keys n where n._key = t._key"
             .formatted(keys));
-    session.execute("update %s set _key = substr(_key, 2) where _key like ' %%'".formatted(keys));
+    session.execute(
+        "update %s set _key = substr(_key, 2) where _key in (select ' ' || new_key from pannier_new_keys)"
+            .formatted(keys));
     new QueuedRecords(session, route.name()).renameKeys("pannier_new_keys");
     UncollectedStore.clear(session, route.name());
     // The next extract works them out again.

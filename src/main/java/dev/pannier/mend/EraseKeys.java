@@ -160,12 +160,11 @@ public final class EraseKeys implements Operation {
       throw new UsageFailure(
           "the route " + route.name() + " has collected nothing, so there is nothing to erase.");
     }
-    Spelling spelling = KeyErasure.lastSpelling(session, route);
     ErasedKeys erased = ErasedKeys.read(session, route);
     List<TypedKey> keys = new ArrayList<>();
     for (int first = 0; first < typed.size(); first += fields.size()) {
       List<String> parts = typed.subList(first, first + fields.size());
-      List<TypedKey> readings = TypedKey.readings(fields, parts, spelling);
+      List<TypedKey> readings = TypedKey.readings(session, project, route, parts);
       keys.add(
           readings.stream()
               .filter(
@@ -202,9 +201,6 @@ public final class EraseKeys implements Operation {
   }
 
   private boolean isIn(Session session, String table, TypedKey key) {
-    return session.number(
-            "select 1 from %s t where _key in (%s) limit 1"
-                .formatted(table, KeyErasure.storedKeys(session, project, route, key.forms(route))))
-        > 0;
+    return key.isIn(session, project, route, table);
   }
 }

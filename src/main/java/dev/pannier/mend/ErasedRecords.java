@@ -145,12 +145,18 @@ record ErasedRecords(
   void remove(RunReport report) {
     session.step(report, "erase versions", null, "delete" + fromPsa());
     session.execute("delete from " + keysOf(route) + " where " + hasKey());
-    for (String column : List.of("_key", "new_key")) {
-      for (TableName table : otherTables(session, route, column)) {
-        session.execute(
-            "delete from %s where %s in (select _key from %s)"
-                .formatted(Sql.quote(table), column, keys));
-      }
+    // Another record may be called what one of these is stored under, and keeps its translation.
+    String translations =
+        """
+        delete from %1$s as t
+        where new_key in (select new_key from %1$s where %2$s union select _key from %3$s)
+          and not exists (select 1 from %4$s h where h._key = t._key)\
+        """;
+    for (TableName table : otherTables(session, route, "new_key")) {
+      session.execute(translations.formatted(Sql.quote(table), hasKey(), keys, keysOf(route)));
+    }
+    for (TableName table : otherTables(session, route, "_key")) {
+      session.execute("delete from " + Sql.quote(table) + " where " + hasKey());
     }
     RecordTraces traces = new RecordTraces(session, route);
     traces.removeKeys(keys);

@@ -41,7 +41,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
   }
 
   /** The key's columns find the rows that Pannier never wrote, or wrote under an earlier key. */
-  private Optional<String> condition() {
+  Optional<String> condition() {
     if (!table.has("_key")) {
       return byColumns();
     }

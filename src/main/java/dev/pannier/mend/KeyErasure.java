@@ -11,7 +11,6 @@ import dev.pannier.io.Json;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
-import dev.pannier.record.TableName;
 import dev.pannier.state.ErasedStore;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
@@ -68,21 +67,6 @@ final class KeyErasure {
     return erasure;
   }
 
-  /** A query for the `_key` under which some keys may be stored. */
-  static String storedKeys(Session session, Project project, Route route, List<TypedKey> keys) {
-    List<String> stored = keys.stream().map(key -> key.stored(project, route)).distinct().toList();
-    String query =
-        stored.stream()
-            .map(key -> "(" + Sql.literal(key) + ")")
-            .collect(Collectors.joining(", ", "select _key from (values ", ") typed (_key)"));
-    TableName former = RouteTables.format1Identities(route);
-    return session.columns(former).isEmpty()
-        ? query
-        : query
-            + " union select _key from %s where _key is not null and new_key in (%s)"
-                .formatted(Sql.quote(former), Sql.literals(stored));
-  }
-
   static Spelling lastSpelling(Session session, Route route) {
     return new ExtractStore(session, route.name())
         .lastSpellingUpTo(Long.MAX_VALUE)
@@ -116,7 +100,7 @@ final class KeyErasure {
 
   private void find(List<Route> summaries) {
     ErasedRecords.find(
-        session, route.name(), storedKeys(session, project, route, keys), keys, records);
+        session, route.name(), TypedKey.storedKeys(session, project, route, keys), keys, records);
     for (ErasedRecords each : records) {
       project.routes().stream()
           .filter(known -> known.name().equals(each.route()))

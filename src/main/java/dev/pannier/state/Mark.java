@@ -32,7 +32,7 @@ public record Mark(String name) {
   /** Whether the route has a table of the identities that format 1 gave its records. */
   public static final Mark HAS_FORMAT_1_IDENTITIES = new Mark("former_identities");
 
-  /** Set if listed IDs are read as cells are, since format 1 stored records under them. */
+  /** Whether listed IDs are read as cells are, since format 1 stored records under them. */
   public static final Mark FORMAT_1_IDS = new Mark("format_1_ids");
 
   /** The time up to which the route's archive holds no file that the warehouse lacks. */

@@ -2,6 +2,7 @@ package dev.pannier.state;
 
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.util.List;
 
 /** What the shared tables hold of a route's records, by key or by scope. */
 public record RecordTraces(Session session, String route) {
@@ -12,6 +13,16 @@ public record RecordTraces(Session session, String route) {
      select substr(fingerprint, 7) from pannier.held where route = %1$s and fingerprint like 'fetch:%%')\
     """
         .formatted(Sql.literal(route));
+  }
+
+  /**
+   * The queue's entries for the keys of one table, and for the listed IDs or parents of another.
+   */
+  public List<Long> queued(String keys, String scopes) {
+    String query =
+        "select id from pannier.held where route = ? and (record_key in (select _key from %s) or"
+            + " fingerprint in (select 'fetch:' || _key from %s))";
+    return session.list(query.formatted(keys, scopes), row -> row.number(1), route);
   }
 
   /** Removes what stands under the `_key` of a table's rows. */

@@ -42,8 +42,9 @@ interface CollectingContract extends GuardContract, DeliveryContract {
         "1.json",
         "[{\"id\": 7, \"v\": 1}, {\"id\": \"007\", \"v\": 1}, {\"id\": \"1.10\", \"v\": 1},"
             + " {\"id\": \"1.1\", \"v\": 1}]");
-    drop("2.json", "[{\"id\": \" 7 \", \"v\": 2}]");
+    drop("2.csv", "id,v", " 7.00 ,2");
     drop("3.json", "[{\"id\": 7.0, \"v\": 3}]");
+    drop("4.json", "[{\"id\": \"7\", \"v\": 3}]");
     run();
     assertRows(
         "select _key, v from t order by v, length(_key), _key", "007|1", "1.1|1", "1.10|1", "7|3");

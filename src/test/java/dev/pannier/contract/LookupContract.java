@@ -138,11 +138,8 @@ interface LookupContract extends Contract {
     dimension(
         "primary_key: id\nextract: delta\ntargets: {dim: {strategy: scd2, surrogate_key: sk}}",
         "1.json",
-        "[{\"id\": \" A1 \"}, {\"id\": \"7\"}]");
-    drop(
-        "1.json",
-        "[{\"id\": 1, \"ref\": \"A1\", \"sold\": \"2025-01-05\"}, {\"id\": 2, \"ref\": \"7.0\","
-            + " \"sold\": \"\"}, {\"id\": 3, \"ref\": \"7\", \"sold\": \"soon\"}]");
+        "[{\"id\": \"A1\"}, {\"id\": \"7\"}]");
+    drop("1.csv", "id,ref,sold", "1,\" A1 \",2025-01-05", "2,7.0,", "3,7,soon");
     run(3);
     assertRows("select id, sk from t order by 1", "1|1", "2|2");
   }

@@ -34,7 +34,7 @@ class KeysTest {
       })
   void commonKeysNeedNoSpelling(String json, String key) {
     assertThat(
-            Keys.part(
+            Keys.canonical(
                 Json.parse(json),
                 () -> {
                   throw new AssertionError("asked for the spelling");
