@@ -77,7 +77,8 @@ record ExtractSummary(
         stored.coverage() == Coverage.REPEAT,
         mode == ExtractMode.FULL && stored.kind() == ExtractKind.PASS,
         cursorIsTime,
-        from == null ? null : new Cursor(from, cursorIsTime));
+        from == null ? null : new Cursor(from, cursorIsTime),
+        List.of());
   }
 
   /** The same entries, as if they had been read when a stored extract was. */
@@ -94,7 +95,8 @@ record ExtractSummary(
         repeated,
         authoritative,
         cursorIsTime,
-        coversFrom);
+        coversFrom,
+        listedAsText);
   }
 
   /** What is kept of it. */

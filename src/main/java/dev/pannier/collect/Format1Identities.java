@@ -131,9 +131,19 @@ public final class Format1Identities {
     return session.first(query, row -> row.text(1), today).orElse(today);
   }
 
-  /**
-   * The first call looks through the records, and so does the next after `mask` has changed them.
-   */
+  /** Call it before a transaction that compares extracts, since it may have to change the PSA. */
+  public void prepare() {
+    hasTable();
+  }
+
+  /** Has the table worked out again, if there is one, since stored records have changed or gone. */
+  void forget() {
+    if (!session.columns(table).isEmpty()) {
+      session.execute("drop table " + Sql.quote(table));
+      new MarkStore(session, route.name()).remove(Mark.HAS_FORMAT_1_IDENTITIES);
+    }
+  }
+
   private boolean hasTable() {
     MarkStore marks = new MarkStore(session, route.name());
     String known = marks.get(Mark.HAS_FORMAT_1_IDENTITIES);

@@ -157,6 +157,7 @@ public final class HistoryRewrite {
       if (takenBack != null) {
         new UndoneStore(session, route.name())
             .addRows(EvidenceTables.TAKEN_BACK, collector.report());
+        new Format1Identities(session, route).forget();
       }
       new Renumbering(collector, session, timeline, end)
           .apply(evidence.touched(), evidence.largestText());

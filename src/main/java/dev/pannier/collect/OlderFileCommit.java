@@ -27,6 +27,7 @@ record OlderFileCommit(
     RunReport report = collector.report();
     ExtractStore.Counts counts;
     try (Session session = collector.warehouse().open()) {
+      new Format1Identities(session, route).prepare();
       counts =
           session.transactionResult(
               () -> {

@@ -8,6 +8,7 @@ import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.record.RawRecord;
 import dev.pannier.state.ExtractStore;
+import dev.pannier.state.UndoneStore;
 import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import java.time.Instant;
@@ -41,19 +42,30 @@ public record RecordVersion(
 
   /** Shows no field that the route has since come to drop or mask. */
   static List<RecordVersion> all(Route route, ErasedRecords records) {
-    String query =
-        """
-        select p._key, p._change, p._version_at, p._run_id, e.file, cast(null as bigint), cast(p._record as text), e.spelling
-        from (select * %s) p left join %s e on e.extract_id = p._extract
-        order by p._first_seq, p._seq\
-        """
-            .formatted(
-                records.fromPsa(), new ExtractStore(records.session(), route.name()).origins());
+    String columns =
+        "select p._key, p._change, p._version_at, p._run_id, %s, cast(p._record as text), %s,"
+            + " p._seq from ";
+    String stored =
+        columns.formatted("e.file, cast(null as bigint)", "e.spelling")
+            + "(select * %s) p left join %s e on e.extract_id = p._extract"
+                .formatted(
+                    records.fromPsa(), new ExtractStore(records.session(), route.name()).origins());
+    String undone =
+        new UndoneStore(records.session(), route.name())
+            .withFiles()
+            .map(
+                rows ->
+                    " union all "
+                        + columns.formatted("p.file, p._undone_by", "null")
+                        + rows
+                        + " p where "
+                        + records.hasKey())
+            .orElse("");
     Redaction redaction = Redaction.of(route);
     List<RecordVersion> versions = new ArrayList<>();
     Map<String, Map<String, Named>> newest = new HashMap<>();
     records.session().stream(
-        query,
+        stored + undone + " order by 1, 9",
         row -> {
           String key = row.text(1);
           String json = row.textOrNull(7);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.Format1Identities;
 import dev.pannier.collect.HistoryRewrite;
 import dev.pannier.collect.KeylessSpellings;
 import dev.pannier.collect.RedactionChange;
@@ -214,6 +215,7 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
     try (Session session = warehouse.open()) {
       // A file that is read again must get the keys and hashes that are stored.
       new RedactionChange(session, route).follow();
+      new Format1Identities(session, route).prepare();
       lines.addAll(
           session.transactionResult(
               () -> {

@@ -4,6 +4,7 @@ import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,17 @@ public record UndoneStore(Session session, String route) {
   /** A subquery of the `_key` and `_scope` of each row that a run has taken back. */
   public String undoneBy(long runId) {
     return "(select _key, _scope from %s where _undone_by = %d)".formatted(rows(), runId);
+  }
+
+  /** A subquery of all the rows, each with the `file` that it came in, if there are any. */
+  public Optional<String> withFiles() {
+    String query =
+        """
+        (select p.*, (select max(u.name) from pannier.undone_extracts u where u.route = %s and u.kind = 'file'
+          and u.extract_id = p._extract and u.undone_by = p._undone_by) as file from %s p)\
+        """;
+    boolean any = !session.columns(RouteTables.psaOf(route).withSuffix("#undone")).isEmpty();
+    return any ? Optional.of(query.formatted(Sql.literal(route), rows())) : Optional.empty();
   }
 
   /** Whether an extract of this file and run has been taken back. Null stands for any. */

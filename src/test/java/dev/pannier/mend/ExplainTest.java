@@ -55,6 +55,11 @@ class ExplainTest {
     assertThat(project.expect(2, "explain", "stock", "7")).contains("2 part(s) (shop, day)");
     assertThat(project.expect(2, "explain", "stock", "9", "2026-01-30")).contains("has no record");
     project.assertRows("select count(*) from pannier.runs", "1");
+
+    project.expect(0, "undo", "stock", "--file", "2026-02-04.csv", "--yes");
+    assertThat(project.expect(0, "explain", "stock", "7", "2026-01-30"))
+        .containsPattern("restored, undone by run 2 +1 +2026-02-04.csv")
+        .contains("In now (mirror): no row");
   }
 
   @ParameterizedTest
@@ -85,7 +90,7 @@ class ExplainTest {
     }
     JsonNode story = Json.parse(project.call("explain", "orders", "1", "--json").out());
     assertThat(story.path("versions").findValuesAsText("change")).containsExactly("new", "older");
-    assertThat(story.path("targets").findValuesAsText("sku")).containsExactly("tea");
+    assertThat(story.at("/targets/0/rows").findValuesAsText("sku")).containsExactly("tea");
     assertThat(story.at("/details/0/targets/0/rows").findValuesAsText("text"))
         .containsExactly("late");
     assertThat(project.expect(0, "explain", "notes", "1", "1.0")).contains("late");
