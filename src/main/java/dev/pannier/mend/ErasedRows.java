@@ -3,11 +3,16 @@ package dev.pannier.mend;
 import dev.pannier.config.Strategy;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
+import dev.pannier.load.plan.Columns;
+import dev.pannier.record.Field;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ErasedStore;
+import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetStore;
+import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
+import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;
@@ -115,7 +120,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
         && removed + liveVersions() > 0) {
       new TargetStore(session()).markTargetStale(table.name());
     }
-    // The statement may name the key, so the log does not get it.
+    // These statements may name the key, so the log does not get them.
     report.step(
         new RunReport.Step("erase rows", table.name(), removed, Times.millisSince(start), null));
   }
@@ -158,7 +163,10 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
                     && fact.has(Names.column(written))) {
                   String column = Sql.quote(Names.column(written));
                   String linked =
-                      " where " + column + " in (select surrogate from pannier_erased_surrogates)";
+                      " where "
+                          + column
+                          + " in (select surrogate from pannier_erased_surrogates)"
+                          + byReference(fact, lookup, from);
                   Map<String, String> ours = new HashMap<>();
                   Map<String, String> theirs = new HashMap<>();
                   lookup
@@ -174,21 +182,65 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
                     remember(erased, ours, fact, " from " + fact.quoted() + linked);
                   }
                   fact.allowChanges(session());
-                  session()
-                      .step(
-                          report,
-                          "unlink facts",
-                          fact.name(),
-                          "update %s set %s = null, _loaded_at = %s, _run_id = %d%s"
-                              .formatted(
-                                  fact.quoted(),
-                                  column,
-                                  Sql.literal(Times.now()),
-                                  report.runId(),
-                                  linked));
+                  long start = System.nanoTime();
+                  long unlinked =
+                      session()
+                          .execute(
+                              "update %s set %s = null, _loaded_at = %s, _run_id = %d%s"
+                                  .formatted(
+                                      fact.quoted(),
+                                      column,
+                                      Sql.literal(Times.now()),
+                                      report.runId(),
+                                      linked));
+                  report.step(
+                      new RunReport.Step(
+                          "unlink facts", fact.name(), unlinked, Times.millisSince(start), null));
                 }
               });
     }
+  }
+
+  /**
+   * A fact's index is on what it refers by, not on what it found. That narrows the search where it
+   * is sure to find all: for a key that has one spelling, and whose rows are still in our table.
+   */
+  private String byReference(LoadedTable fact, TargetDefinition.Lookup lookup, String from) {
+    List<Field> fields = table.model().fields();
+    if (isUnnested()
+        || records.typed().isEmpty()
+        || session().number("select count(distinct _key)" + records.fromPsa())
+            != session().number("select count(distinct _key)" + from)) {
+      return "";
+    }
+    List<String> key =
+        records.typed().get(0).fields().stream()
+            .map(field -> Field.columnCalled(field, fields))
+            .toList();
+    StringBuilder conditions = new StringBuilder();
+    lookup
+        .match()
+        .forEach(
+            (our, their) -> {
+              Optional<Column> reference =
+                  Columns.lookupInput(
+                      fact.columns(), Field.columnCalled(our, fact.model().fields()));
+              Columns.find(table.columns(), Field.columnCalled(their, fields))
+                  .filter(
+                      column ->
+                          key.contains(column.name())
+                              && !column.type().equals(ColumnType.TEXT)
+                              && reference.map(Column::type).equals(Optional.of(column.type())))
+                  .ifPresent(
+                      column ->
+                          conditions.append(
+                              " and %s in (select %s%s)"
+                                  .formatted(
+                                      Sql.quote(reference.orElseThrow().name()),
+                                      Sql.quote(column.name()),
+                                      from)));
+            });
+    return conditions.toString();
   }
 
   /** Keeps the hashes of some rows' values, given the field of `holder` for each of our table's. */
