@@ -55,6 +55,12 @@ final class Rehashing {
     identifyingPart = ExpectedFields.read(session, route).identifyingPart(route);
     new StoredRecords(session, route, route.psa())
         .mapInto(session.createTemporary("pannier_rehashed", COLUMNS), this::rehash);
+    RouteTables.undone(session, route.name())
+        .ifPresent(
+            undone ->
+                new StoredRecords(session, route, undone)
+                    .mapInto(
+                        session.createTemporary("pannier_rehashed_undone", COLUMNS), this::rehash));
     if (!differs) {
       return false;
     }
@@ -165,10 +171,23 @@ final class Rehashing {
     session.execute(
         "update %s set _key = substr(_key, 2) where _key in (select ' ' || new_key from pannier_new_keys)"
             .formatted(keys));
+    RouteTables.undone(session, route.name()).ifPresent(this::applyToUndone);
     new QueuedRecords(session, route.name()).renameKeys("pannier_new_keys");
     UncollectedStore.clear(session, route.name());
     // The next extract works them out again.
     session.execute("drop table if exists " + Sql.quote(RouteTables.format1Identities(route)));
     new MarkStore(session, route.name()).remove(Mark.HAS_FORMAT_1_IDENTITIES);
+  }
+
+  /** Nothing is compared with these rows, but they must not keep a masked key or scope in clear. */
+  private void applyToUndone(TableName undone) {
+    String update =
+        "update %1$s as t set _%2$s = n.renamed from (select _%2$s, min(new_%2$s) as renamed from"
+            + " %3$s where new_%2$s <> _%2$s group by 1) n where n._%2$s = t._%2$s";
+    for (String column : route.hasKey() ? List.of("key", "scope") : List.of("scope")) {
+      for (String rehashed : List.of("pannier_rehashed", "pannier_rehashed_undone")) {
+        session.execute(update.formatted(Sql.quote(undone), column, rehashed));
+      }
+    }
   }
 }

@@ -37,10 +37,17 @@ public record StoredRecords(Session session, Route route, TableName table) {
                 session.dialect().asUtf8("cast(p._record as text)"),
                 Sql.quote(table),
                 new ExtractStore(session, route.name()).origins());
+    // An undone extract's spelling is not kept.
+    Spelling last =
+        new ExtractStore(session, route.name())
+            .lastSpellingUpTo(Long.MAX_VALUE)
+            .orElse(Spelling.json(route.zone()));
     RecordParser parser = new RecordParser();
     long lastSeq = session.number("select max(_seq) from " + Sql.quote(table));
     long atOnce = RespelledRows.rowsAtOnce(session, route);
-    for (long first = 1; first <= lastSeq; first += atOnce) {
+    for (long first = Math.max(1, session.number("select min(_seq) from " + Sql.quote(table)));
+        first <= lastSeq;
+        first += atOnce) {
       Map<String, Spelling> spellings = new HashMap<>();
       List<@Nullable Object[]> rows = new ArrayList<>();
       session.stream(
@@ -56,7 +63,7 @@ public record StoredRecords(Session session, Route route, TableName table) {
                         requireNonNullElse(row.textOrNull(4), ""),
                         parser.parse(row.utf8(5)).record(),
                         spelling == null
-                            ? Spelling.json(route.zone())
+                            ? last
                             : spellings.computeIfAbsent(spelling, Spelling::fromJson)));
             if (result != null) {
               rows.add(result);

@@ -4,6 +4,7 @@ import dev.pannier.load.plan.Columns;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.RecordTraces;
+import dev.pannier.state.RenumberedStore;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.state.StateTables;
@@ -158,6 +159,7 @@ record ErasedRecords(
     for (TableName table : otherTables(session, route, "_key")) {
       session.execute("delete from " + Sql.quote(table) + " where " + hasKey());
     }
+    new RenumberedStore(session, route).forget(seqs);
     RecordTraces traces = new RecordTraces(session, route);
     traces.removeKeys(keys);
     traces.removeScopes(scopes);

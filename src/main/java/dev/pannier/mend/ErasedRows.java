@@ -8,6 +8,7 @@ import dev.pannier.record.Field;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ErasedStore;
+import dev.pannier.state.RenumberedStore;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
@@ -142,8 +143,13 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
     String gone =
         isUnnested()
             ? ""
-            : " union select %1$d + _seq from %2$s e where not exists (select 1 from %3$s d where d.%4$s = %1$d + e._seq)"
-                .formatted(table.model().keyBase(), records.seqs(), table.quoted(), surrogateKey);
+            : " union select surrogate from (select %d + %s as surrogate from %s e) g where not exists (select 1 from %s d where d.%s = g.surrogate)"
+                .formatted(
+                    table.model().keyBase(),
+                    new RenumberedStore(session(), records.route()).original("e._seq"),
+                    records.seqs(),
+                    table.quoted(),
+                    surrogateKey);
     TableName keys = session().dropTemporary("pannier_erased_surrogates");
     session()
         .execute(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.KeyMatcher;
+import dev.pannier.collect.StoredRecords;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.io.Json;
@@ -19,7 +20,9 @@ import dev.pannier.state.QueuedRecords;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.state.RunStore;
+import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
+import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;
@@ -32,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What erasing some keys comes to, worked out in one session's temporary tables. */
 final class KeyErasure {
@@ -42,6 +46,7 @@ final class KeyErasure {
   private final List<ErasedRecords> records = new ArrayList<>();
   private final List<LoadedTable> tables;
   private final List<QueuedRecords.Queued> rejected = new ArrayList<>();
+  private final List<String> undoneDeletions = new ArrayList<>();
   private final Map<String, List<QueuedRecords.Queued>> mentions = new LinkedHashMap<>();
   private final Map<String, Map<String, String>> errors = new LinkedHashMap<>();
 
@@ -104,7 +109,12 @@ final class KeyErasure {
     for (ErasedRecords each : records) {
       project.routes().stream()
           .filter(known -> known.name().equals(each.route()))
-          .forEach(known -> rejected.addAll(rejectedWith(session, known, each.typed())));
+          .forEach(
+              known -> {
+                rejected.addAll(rejectedWith(session, known, each.typed()));
+                RouteTables.undone(session, known.name())
+                    .ifPresent(undone -> findUndone(known, undone, each.typed()));
+              });
     }
     IdentifyingValues values = IdentifyingValues.of(records.get(0));
     for (Route summary : summaries) {
@@ -118,6 +128,28 @@ final class KeyErasure {
     for (ErasedRecords each : records) {
       findMentions(each.route(), values);
     }
+  }
+
+  /** Rows that were undone before a `rekey` still have their earlier `_key`. */
+  private void findUndone(Route holder, TableName undone, List<TypedKey> typed) {
+    Set<String> joined = typed.stream().map(TypedKey::joined).collect(Collectors.toSet());
+    Spelling spelling = lastSpelling(session, holder);
+    KeyMatcher matcher =
+        new KeyMatcher(holder, typed.get(0).fields(), joined::contains, () -> spelling);
+    TableName found =
+        session.createTemporary(
+            "pannier_erased_undone_" + undoneDeletions.size(),
+            List.of(new Column("_seq", ColumnType.BIGINT), new Column("_key", ColumnType.TEXT)));
+    new StoredRecords(session, holder, undone)
+        .mapInto(
+            found,
+            version ->
+                matcher.matches(new Entry.Received(version.record(), 0))
+                    ? new @Nullable Object[] {version.seq(), version.key()}
+                    : null);
+    undoneDeletions.add(
+        "delete from %s where _seq in (select _seq from %s) or (_record is null and _key in (select _key from %2$s))"
+            .formatted(Sql.quote(undone), Sql.quote(found)));
   }
 
   private void findMentions(String holder, IdentifyingValues values) {
@@ -182,6 +214,7 @@ final class KeyErasure {
             rowsOf(each).forEach(rows -> rows.remove(tables, report));
             each.remove(report);
           }
+          undoneDeletions.forEach(session::execute);
           mentions.forEach(
               (holder, entries) -> entries.forEach(new QueuedRecords(session, holder)::replace));
           errors.forEach(new RunStore(session)::replaceErrors);

@@ -33,4 +33,11 @@ public record RenumberedStore(Session session, String route) {
         afterSeq,
         lastSeq);
   }
+
+  /** Forgets the rows whose `_seq` is in a table. */
+  public void forget(String seqs) {
+    session.execute(
+        "delete from pannier.renumbered where route = ? and seq in (select _seq from " + seqs + ")",
+        route);
+  }
 }

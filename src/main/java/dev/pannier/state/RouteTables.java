@@ -107,4 +107,10 @@ public final class RouteTables {
                 .formatted(Sql.quote(Names.fit(psa.table() + "__older")), Sql.quote(psa)))
         : List.of();
   }
+
+  /** The rows that `undo` has taken back from a route's PSA, if it ever has. */
+  public static Optional<TableName> undone(Session session, String route) {
+    return Optional.of(psaOf(route).withSuffix("#undone"))
+        .filter(table -> !session.columns(table).isEmpty());
+  }
 }

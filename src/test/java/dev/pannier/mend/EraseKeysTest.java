@@ -183,4 +183,33 @@ class EraseKeysTest extends ErasureFixture {
     assertThat(project.expect(0, "erase", "t", "--key", "2", "--files", "--yes")).contains("1.csv");
     project.assertRows("select id from t", "1");
   }
+
+  @Test
+  void undoneRowsGoTooAndAnUndoBringsNothingBack() {
+    project.configure("mask_key: a long key for this test only\n");
+    String route =
+        "primary_key: email\ntargets: {t: {strategy: scd2, surrogate_key: sk}}\nextract: delta\n";
+    project.fileRoute("t", route);
+    project.drop("t", "1.csv", "email,city\nann@example.com,Bremen\nbo@example.com,Lille\n");
+    project.drop("t", "2.csv", "email,city\nbo@example.com,Nancy\ncy@example.com,Bonn\n");
+    project.drop("t", "3.csv", "email,city\nann@example.com,Kiel\nbo@example.com,Metz\n");
+    project.drop(
+        "t",
+        "4.csv",
+        "email,city\nann@example.com,Kiel\nbo@example.com,Metz\ndi@example.com,Ulm\n");
+    project.run();
+    project.expect(0, "undo", "t", "--file", "2.csv", "--yes");
+
+    assertThat(project.expect(0, "erase", "t", "--key", "bo@example.com", "--yes"))
+        .contains("undone/2.csv");
+    project.expect(0, "undo", "t", "--file", "3.csv", "--yes");
+    assertThat(everything()).doesNotContain("bo@", "Lille", "Nancy", "Metz").contains("cy@");
+
+    project.fileRoute("t", route + "mask: {email: hash}\n");
+    project.expect(0, "erase", "t", "--field", "email", "--yes");
+    project.drop("t", "5.csv", "email,city\nbo@example.com,Nantes\n");
+    project.run();
+    assertThat(everything()).doesNotContain("@example.com", "Nantes");
+    project.assertRows("select city from t order by 1", "Bremen", "Kiel", "Ulm");
+  }
 }
