@@ -10,6 +10,7 @@ import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.QueuedRecords;
 import dev.pannier.state.RouteTables;
+import dev.pannier.state.StateTables;
 import dev.pannier.state.UncollectedStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Spelling;
@@ -150,6 +151,7 @@ final class Rehashing {
 
   /** Makes the changes, in a transaction. */
   void apply() {
+    new StateTables(session).allowChanges(route.name());
     String psa = Sql.quote(route.psa());
     String keys = Sql.quote(RouteTables.keys(route));
     for (String table : List.of(psa, keys)) {

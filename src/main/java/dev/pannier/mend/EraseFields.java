@@ -18,6 +18,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.QueuedRecords;
+import dev.pannier.state.StateTables;
 import dev.pannier.state.TargetDefinition;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
@@ -163,6 +164,7 @@ public record EraseFields(Project project, Route route, List<String> fields, boo
 
   private long replace(
       Session session, Redaction redaction, Map<TableName, TableName> redacted, RunReport report) {
+    new StateTables(session).allowChanges(route.name());
     long versions = 0;
     for (Map.Entry<TableName, TableName> table : redacted.entrySet()) {
       versions +=

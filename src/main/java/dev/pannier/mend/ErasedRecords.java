@@ -144,6 +144,7 @@ record ErasedRecords(
 
   /** Removes them from all but the targets. */
   void remove(RunReport report) {
+    new StateTables(session).allowChanges(route);
     session.step(report, "erase versions", null, "delete" + fromPsa());
     session.execute("delete from " + keysOf(route) + " where " + hasKey());
     // Another record may be called what one of these is stored under, and keeps its translation.

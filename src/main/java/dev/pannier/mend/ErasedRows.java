@@ -87,7 +87,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
                       .columnOf(field)
                       .ifPresent(
                           column ->
-                              parts.add(ErasedStore.asText(column) + " = " + Sql.literal(part))));
+                              parts.add("cast(" + column + " as text) = " + Sql.literal(part))));
       if (parts.size() < key.parts().size()) {
         return Optional.empty();
       }

@@ -104,7 +104,7 @@ public record ErasedStore(Session session, String route, String salt) {
   }
 
   /** SQL for a value as text, in which a whole number has one spelling. */
-  public static String asText(String value) {
+  private static String asText(String value) {
     return "regexp_replace(trim(cast(%s as text)), '^(-?[0-9]+)[.]0+$', '\\1')".formatted(value);
   }
 

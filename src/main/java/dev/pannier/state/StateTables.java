@@ -116,4 +116,12 @@ public record StateTables(Session session) {
       session.execute("create sequence " + sequence + " start with " + next);
     }
   }
+
+  /**
+   * Call it before rows of a route's own tables are updated or deleted, as they may be published.
+   */
+  public void allowChanges(String route) {
+    ofRoute(route)
+        .forEach(table -> session.dialect().allowChanges(session, table).forEach(session::execute));
+  }
 }

@@ -11,7 +11,9 @@ import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -104,6 +106,30 @@ class UpgradeTest {
   }
 
   /** A refill would show too, as rows with another `_loaded_at`. */
+  @ParameterizedTest
+  @EnumSource
+  void whatFormat1StoredCanBeErasedAndMasked(TestWarehouse warehouse)
+      throws IOException, SQLException {
+    try (TestApi api = new TestApi()) {
+      restore(warehouse, api);
+      project.expect(0, "erase", "customers", "--key", "1", "--yes");
+      List<String> versions = project.rows("select _seq from psa.customers order by 1");
+      Files.writeString(
+          project.folder().resolve("config/pannier.yaml"),
+          "\nmask_key: a key for this test\n",
+          StandardOpenOption.APPEND);
+      project.write(
+          "routes/customers.yaml", resource("routes/customers.yaml") + "mask: {name: hash}\n");
+      project.expect(0, "erase", "customers", "--field", "name", "--yes");
+      project.drop(
+          "customers", "2025-01-03.csv", "id,name,credit\n4,Di,4\n1,Ada M,1.50\n2,Zoë,20\n");
+      project.expect(0, "run", "customers");
+
+      assertThat(project.rows("select _seq from psa.customers order by 1")).isEqualTo(versions);
+      assertThat(contents(queries.keySet()).toString()).doesNotContain("Ada", "Zoë");
+    }
+  }
+
   private void receivesTheSameAgain(TestApi api, Map<String, List<String>> stored)
       throws SQLException {
     api.on("/invoices", asked -> TestApi.json(INVOICES, ""));
