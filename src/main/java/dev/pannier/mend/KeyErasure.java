@@ -12,6 +12,7 @@ import dev.pannier.io.Json;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
 import dev.pannier.state.ErasedStore;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.Mark;
