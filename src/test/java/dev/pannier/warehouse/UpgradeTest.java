@@ -65,6 +65,7 @@ class UpgradeTest {
 
       receivesTheSameAgain(api, stored);
       receivesChanges(api);
+      undoesAFileOfFormat1();
     }
   }
 
@@ -199,6 +200,26 @@ class UpgradeTest {
         "2|Ed|9",
         "7|Zoë|20.125");
     project.assertRows("select id from pannier.queue order by 1", "1", "2", "3", "5", "6", "7");
+  }
+
+  private void undoesAFileOfFormat1() {
+    String current =
+        "select id, customer_sk from mart.dim_customer where _is_current and id <> 1 order by 1";
+    List<String> keys = project.rows(current);
+    // Its rows pass to the file of that name which came again, and then go with that one.
+    for (String run :
+        project.rows("select run_id from pannier.files where name = '2025-01-02.csv' order by 1")) {
+      project.expect(0, "undo", "customers", "--file", "2025-01-02.csv", "--run", run, "--yes");
+    }
+    assertThat(project.rows(current)).isEqualTo(keys);
+    project.assertRows(
+        "select id, extract(day from _valid_from) as day from mart.dim_customer order by 1, 2",
+        "1|1",
+        "1|3",
+        "2|1",
+        "2|3",
+        "3|1",
+        "9|3");
   }
 
   private static String counts(String... tables) {
