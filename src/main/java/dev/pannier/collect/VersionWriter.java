@@ -23,6 +23,8 @@ final class VersionWriter {
   /** Where the versions go. */
   interface Rows {
     /**
+     * Takes the next version.
+     *
      * @param entry null if the version has no record of its own
      * @param cursorAt its own cursor, if that is a time
      */
