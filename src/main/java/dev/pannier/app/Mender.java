@@ -3,6 +3,7 @@ package dev.pannier.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.config.Route;
+import dev.pannier.config.Target;
 import dev.pannier.mend.Operation;
 import dev.pannier.mend.Summary;
 import dev.pannier.record.RunReport;
@@ -54,9 +55,13 @@ public record Mender(Engine engine) {
     if (applied.summary() == null || toLoad.isEmpty()) {
       return applied;
     }
-    List<RunResult> loads = engine.run(engine.project().select(toLoad), Job.LOAD);
-    return new Result(
-        applied.summary(), Stream.concat(applied.runs().stream(), loads.stream()).toList());
+    List<RunResult> runs = new ArrayList<>(applied.runs());
+    List<Target> toRebuild = operation.targetsToRebuild(engine.warehouse());
+    if (!toRebuild.isEmpty()) {
+      runs.addAll(new Rebuilder(engine).rebuild(toRebuild));
+    }
+    runs.addAll(engine.run(engine.project().select(toLoad), Job.LOAD));
+    return new Result(applied.summary(), runs);
   }
 
   private Result applyLocked(Operation operation) {

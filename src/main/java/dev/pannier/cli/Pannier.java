@@ -48,6 +48,7 @@ import picocli.CommandLine.ScopeType;
       StatusCommand.class,
       ExplainCommand.class,
       SqlCommand.class,
+      RekeyCommand.class,
       RenameCommand.class,
       RetireCommand.class,
       CopyCommand.class,

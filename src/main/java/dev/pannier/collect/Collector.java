@@ -21,6 +21,16 @@ public record Collector(
     Observer observer) {
   /** What the rest of the run has to say about each extract. */
   public interface Observer {
+    /** For reading a file again, which is no delivery, so that nothing is expected of it. */
+    Observer NONE =
+        new Observer() {
+          @Override
+          public void beforeCommit(ExtractPlan plan, long records) {}
+
+          @Override
+          public void afterCommit() {}
+        };
+
     /** May throw, to refuse an extract of this many records. */
     void beforeCommit(ExtractPlan plan, long records);
 

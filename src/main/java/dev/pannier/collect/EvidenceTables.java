@@ -7,6 +7,7 @@ import dev.pannier.collect.Timeline.Step;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.state.Coverage;
 import dev.pannier.state.RouteStore;
+import dev.pannier.state.StoredExtract;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
@@ -46,6 +47,8 @@ final class EvidenceTables {
   private long nextSource;
   private long largestText;
   private boolean touchesAll;
+  private boolean replacesAll;
+  private boolean keysAreNew;
   private @Nullable KeyEvidence current;
 
   /**
@@ -111,6 +114,24 @@ final class EvidenceTables {
             .formatted(psa, TAKEN_BACK);
   }
 
+  /**
+   * Says that every extract is going to be replaced.
+   *
+   * @param withNewKeys whether a key may now stand for another record than the same text did, so
+   *     that no old row is continued
+   */
+  void replaceAll(boolean withNewKeys) {
+    touchesAll = true;
+    replacesAll = true;
+    keysAreNew = withNewKeys;
+    reader.execute("delete from pannier_partitions");
+  }
+
+  /** The session that sees the PSA and the queue as they were. */
+  Session reader() {
+    return reader;
+  }
+
   long largestText() {
     return largestText;
   }
@@ -119,15 +140,19 @@ final class EvidenceTables {
    * Takes in what an extract holds, queues its dead letters, and returns how many of those are new.
    */
   long add(Step step, Extract extract, Timeline.Basis basis) {
-    ExtractSummary summary = extract.summary();
-    ExtractSpool spool = extract.spool();
+    return add(step, extract.summary(), extract.spool(), basis);
+  }
+
+  long add(Step step, ExtractSummary summary, ExtractSpool spool, Timeline.Basis basis) {
     step.basis = basis;
     step.summary = summary.at(step.stored);
     touchesAll |= basis == Timeline.Basis.REPLACED;
     largestText = Math.max(largestText, spool.largestText());
     writer.dialect().makeRoomFor(writer, largestText);
     reader.dropTemporary("pannier_numbered");
-    StagedKeys staged = StagedKeys.stageAll(reader, collector, summary, spool, end);
+    // Where every extract is taken in afresh, no stored identity is left to translate to.
+    RouteStore.Position stored = replacesAll ? new RouteStore.Position(0, 0) : end;
+    StagedKeys staged = StagedKeys.stageAll(reader, collector, summary, spool, stored);
     String key =
         staged.allNew()
             ? "'%d#' || row_number() over (order by place)".formatted(step.stored.id())
@@ -155,11 +180,11 @@ final class EvidenceTables {
           });
       texts.finish();
     }
-    return queueDeadLetters(staged);
+    return queueDeadLetters(staged, step.stored);
   }
 
   /** Which of two records with one key loses does not depend on what is stored. */
-  private long queueDeadLetters(StagedKeys staged) {
+  private long queueDeadLetters(StagedKeys staged, StoredExtract of) {
     try (RejectedEntries rejects =
         new RejectedEntries(collector, staged.extract().plan(), staged.spool())) {
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
@@ -178,7 +203,7 @@ final class EvidenceTables {
                     new KeyComparison.Candidate(
                         row.text(1), staged.spool().at(row.number(2)), null, false, true)));
       }
-      return rejects.store(writer);
+      return rejects.store(writer, of.runId(), of.startedAt());
     }
   }
 
@@ -199,7 +224,7 @@ final class EvidenceTables {
           from (select _key, _scope from stored union select _key, _scope from pannier_entries) k join pannier_partitions using (_scope)) evidence
         order by _key, part, _seq\
         """
-            .formatted(psa, touched(), TAKEN_BACK);
+            .formatted(psa, keysAreNew ? "false" : touched(), TAKEN_BACK);
     current = null;
     Runnable flush =
         () ->

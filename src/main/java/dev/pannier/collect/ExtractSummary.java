@@ -125,4 +125,28 @@ record ExtractSummary(
         coversFrom == null ? null : coversFrom.position(),
         SourceRewind.positionOf(collector.route(), isFeed()));
   }
+
+  /** The same extract with other entries, of these kinds. */
+  ExtractSummary holding(
+      Set<EncodedEntry.Kind> others, ExtractMode mode, boolean isWhole, boolean hasTimes) {
+    return new ExtractSummary(
+        new ExtractPlan(plan.name(), plan.kind(), mode, plan.datedAt(), plan.spelling()),
+        spelling,
+        startedAt,
+        datedAt,
+        received,
+        others,
+        fetches,
+        isWhole,
+        false,
+        authoritative,
+        hasTimes,
+        null,
+        List.of());
+  }
+
+  /** The same extract, as one that says nothing of any record. */
+  ExtractSummary withoutEntries() {
+    return holding(Set.of(), plan.mode(), false, cursorIsTime);
+  }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,19 @@ public final class HistoryRewrite {
                 .add(
                     RunReport.Count.NEW_DEAD_LETTERS,
                     evidence.add(timeline.steps().get(0), extract, Basis.REPLACED)));
+  }
+
+  /** Works all of the history out again, from the entries that are given for each extract. */
+  void replaceAll(boolean withNewKeys, BiConsumer<Timeline, EvidenceTables> adding) {
+    Timeline timeline = timeline(1, null);
+    timeline.steps().forEach(step -> step.basis = Basis.REPLACED);
+    rewrite(
+        timeline,
+        "false",
+        evidence -> {
+          evidence.replaceAll(withNewKeys);
+          adding.accept(timeline, evidence);
+        });
   }
 
   private Timeline timeline(long first, @Nullable StoredExtract inserted) {

@@ -124,4 +124,11 @@ public record RedactionChange(Session session, Route route) {
       }
     }
   }
+
+  /** The redaction under which the stored hashes were taken. */
+  Redaction applied() {
+    String json = new MarkStore(session, route.name()).get(Mark.REDACTION);
+    Applied applied = json == null ? Applied.NONE : StoredJson.read(json, Applied.class);
+    return new Redaction(route, applied.drop(), applied.mask());
+  }
 }

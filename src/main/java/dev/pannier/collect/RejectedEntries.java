@@ -1,11 +1,13 @@
 package dev.pannier.collect;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.pannier.io.Times;
 import dev.pannier.state.QueueStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
+import java.time.Instant;
 import java.util.List;
 
 /** An extract's dead letters: what never became a version. Each is recorded once, ever. */
@@ -35,15 +37,25 @@ final class RejectedEntries implements AutoCloseable {
     long fingerprint =
         entry.kind() == EncodedEntry.Kind.REJECTED
             ? entry.hash()
-            : entry.hash() ^ Hashing.murmur3_128().hashCharsToLong(entry.key());
+            : entry.hash() ^ hashOfKey(entry.key());
     String placed = Extract.place(plan, entry.line()) + ": " + reason;
     rejected.add(
         new EncodedEntry(
             EncodedEntry.Kind.REJECTED, placed, "", fingerprint, null, 0, 0, 0, entry.text()));
   }
 
+  /** What the fingerprint of a record that lost to another has of their key. */
+  static long hashOfKey(String key) {
+    return Hashing.murmur3_128().hashCharsToLong(key);
+  }
+
   /** Adds them to the queue, and returns how many were new. */
   long store(Session session) {
+    return store(session, collector.report().runId(), Times.now());
+  }
+
+  /** The same for an extract of an earlier run, to which they then belong. */
+  long store(Session session, long runId, Instant heldAt) {
     if (rejected.isEmpty()) {
       return 0;
     }
@@ -55,7 +67,8 @@ final class RejectedEntries implements AutoCloseable {
           });
       writer.finish();
     }
-    return new QueueStore(session).addRejected(collector.route().name(), TABLE, collector.report());
+    return new QueueStore(session)
+        .addRejected(collector.route().name(), TABLE, runId, heldAt, collector.report());
   }
 
   @Override

@@ -81,7 +81,11 @@ final class Replay {
   private final BulkWriter out;
   private final boolean hasCursor;
   private final boolean appends;
+
+  /** The replaced extracts that bear on a key even if they lack it. */
   private final List<Step> replaced;
+
+  private final boolean replacesAll;
   private final Set<Step> wanted = new HashSet<>();
   private final Set<Step> doubtful = new HashSet<>();
   private final Tally tally = new Tally();
@@ -95,7 +99,8 @@ final class Replay {
     this.hasCursor = route.cursorField() != null;
     this.appends =
         route.targets().stream().anyMatch(target -> target.strategy() == Strategy.APPEND);
-    this.replaced = timeline.with(Basis.REPLACED);
+    this.replaced = timeline.with(Basis.REPLACED).stream().filter(Step::isComplete).toList();
+    this.replacesAll = timeline.with(Basis.REPLACED).size() == timeline.steps().size();
   }
 
   /** The extracts that may have held more for some key than their rows tell. */
@@ -155,6 +160,9 @@ final class Replay {
         }
       }
       replaced.forEach(step -> due.putIfAbsent(step.position, List.of()));
+      evidence.entries().keySet().stream()
+          .filter(position -> timeline.steps().get(position).basis == Basis.REPLACED)
+          .forEach(position -> due.putIfAbsent(position, List.of()));
       int position = next(-1);
       while (position < timeline.steps().size()) {
         Step step = timeline.steps().get(position);
@@ -173,7 +181,7 @@ final class Replay {
 
     /** While the histories agree, an extract that left no row leaves none now. */
     private int next(int position) {
-      return agree()
+      return replacesAll || agree()
           ? requireNonNullElse(due.higherKey(position), Integer.MAX_VALUE)
           : position + 1;
     }

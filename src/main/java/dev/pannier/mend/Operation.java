@@ -1,5 +1,6 @@
 package dev.pannier.mend;
 
+import dev.pannier.config.Target;
 import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Warehouse;
 import java.util.List;
@@ -21,6 +22,11 @@ public interface Operation {
   /** The routes to load afterwards. Those that look them up, directly or not, follow. */
   default List<String> routesToLoad() {
     return routes();
+  }
+
+  /** The targets that no load would refill, which are rebuilt before the routes load. */
+  default List<Target> targetsToRebuild(Warehouse warehouse) {
+    return List.of();
   }
 
   /** Whether the routes' keys must be as they were when they collected. */

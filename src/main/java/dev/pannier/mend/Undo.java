@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
-import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.Format1Identities;
 import dev.pannier.collect.HistoryRewrite;
 import dev.pannier.collect.KeylessSpellings;
@@ -53,16 +52,6 @@ import org.jspecify.annotations.Nullable;
 public record Undo(Project project, Route route, @Nullable String file, @Nullable Long run)
     implements Operation {
   private static final int LISTED = 10;
-
-  /** Reading a file again is no delivery, so nothing is expected of it. */
-  private static final Collector.Observer UNOBSERVED =
-      new Collector.Observer() {
-        @Override
-        public void beforeCommit(ExtractPlan plan, long records) {}
-
-        @Override
-        public void afterCommit() {}
-      };
 
   @Override
   public String command() {
@@ -200,7 +189,7 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
                 project.dataFolder(),
                 CollectOptions.NONE,
                 reports.apply(each.name()),
-                UNOBSERVED);
+                Collector.Observer.NONE);
     Collector collector = collectors.apply(route);
     ArchivedFiles archive =
         route.config().source() instanceof FileConfig

@@ -153,4 +153,31 @@ public record ExtractHistory(Session session, Route route) {
         ? Coverage.FULL_BUT_UNFETCHED
         : Coverage.of(route.extract());
   }
+
+  /**
+   * Sets what an extract says of the records that it lacks. It then covers every cursor, if
+   * `anyCursor`.
+   */
+  public void cover(long extractId, Coverage coverage, boolean anyCursor) {
+    session.execute(
+        "update pannier.extracts set coverage = ?%s where route = ? and extract_id = ?"
+            .formatted(anyCursor ? ", covers_from = null" : ""),
+        coverage.written(),
+        route.name(),
+        extractId);
+  }
+
+  /** Sets whether all of an extract's keys could be read. */
+  public void setWhole(long extractId, boolean whole) {
+    session.execute(
+        "update pannier.extracts set whole = ? where route = ? and extract_id = ?",
+        whole,
+        route.name(),
+        extractId);
+  }
+
+  /** Has every extract count as read from the source's beginning. */
+  public void forgetBeginnings() {
+    session.execute("update pannier.extracts set began_from = null where route = ?", route.name());
+  }
 }

@@ -1,5 +1,6 @@
 package dev.pannier.state;
 
+import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -53,7 +54,8 @@ public record FailedFetches(Session session, String route) {
     String fresh =
         "select * from %s f where not exists (select 1 from pannier.held h where %s)"
             .formatted(failures, same);
-    return new QueueStore(session).addDeadLetters("queue failed fetches", route, fresh, report);
+    return new QueueStore(session)
+        .addDeadLetters("queue failed fetches", route, fresh, report.runId(), Times.now(), report);
   }
 
   private String entries() {

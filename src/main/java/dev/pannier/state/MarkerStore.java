@@ -38,4 +38,9 @@ public record MarkerStore(Session session, String route) {
             + " r)",
         route);
   }
+
+  /** Has every listed ID fetched again. */
+  public void clear() {
+    session.execute("delete from pannier.markers where route = ?", route);
+  }
 }

@@ -2,7 +2,6 @@ package dev.pannier.state;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pannier.io.Times;
 import dev.pannier.record.RunReport;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
@@ -107,7 +106,8 @@ public record QueueStore(Session session) {
    *
    * @param rejects a table of `place`, `fingerprint`, `reason` and `record`
    */
-  public long addRejected(String route, String rejects, RunReport report) {
+  public long addRejected(
+      String route, String rejects, long runId, Instant heldAt, RunReport report) {
     String fresh =
         """
         select fingerprint, reason, record from %1$s r where place in (select min(place) from %1$s group by fingerprint)
@@ -115,17 +115,18 @@ public record QueueStore(Session session) {
         order by place\
         """
             .formatted(rejects, Sql.literal(route));
-    return addDeadLetters("queue dead letters", route, fresh, report);
+    return addDeadLetters("queue dead letters", route, fresh, runId, heldAt, report);
   }
 
   /** Enters the rows of a query for `fingerprint`, `reason` and `record`, in its order. */
-  long addDeadLetters(String step, String route, String query, RunReport report) {
+  long addDeadLetters(
+      String step, String route, String query, long runId, Instant heldAt, RunReport report) {
     String insert =
         """
         insert into pannier.held (id, route, state, reason, attempts, record, fingerprint, held_at, run_id)
         select nextval('pannier.queue_ids'), %s, 'dead', reason, 1, cast(record as json), fingerprint, %s, %d from (%s) fresh\
         """
-            .formatted(Sql.literal(route), Sql.literal(Times.now()), report.runId(), query);
+            .formatted(Sql.literal(route), Sql.literal(heldAt), runId, query);
     return session.step(report, step, null, insert);
   }
 

@@ -1,15 +1,13 @@
 package dev.pannier.state;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.pannier.config.Parent;
 import dev.pannier.config.Route;
-import dev.pannier.values.Names;
+import dev.pannier.error.UsageFailure;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /** `pannier.routes`: how far a route has collected, and under which key. */
 public record RouteStore(Session session, Route route) {
@@ -17,13 +15,6 @@ public record RouteStore(Session session, Route route) {
    * How far the route has collected. Both count from 1, and a rewriting of the history leaves gaps.
    */
   public record Position(long lastSeq, long lastExtract) {}
-
-  /** The settings on which the meaning of stored keys depends, named as in a route's file. */
-  private record Identity(
-      List<String> primaryKey,
-      @JsonProperty("incremental.cursor_field") List<String> cursorField,
-      List<String> partitionBy,
-      List<String> parent) {}
 
   /** The routes that have their tables, each with whether it has collected anything. */
   public static Map<String, Boolean> all(Session session) {
@@ -40,10 +31,11 @@ public record RouteStore(Session session, Route route) {
         session.list(
             "select route, identity from pannier.routes",
             row -> Map.entry(row.text(1), row.text(2)))) {
-      Identity old = StoredJson.read(stored.getValue(), Identity.class);
-      if (old.parent.contains(parent)) {
-        Identity next =
-            new Identity(old.primaryKey, old.cursorField, old.partitionBy, List.of(renamed));
+      RouteIdentity old = StoredJson.read(stored.getValue(), RouteIdentity.class);
+      if (old.parent().contains(parent)) {
+        RouteIdentity next =
+            new RouteIdentity(
+                old.primaryKey(), old.cursorField(), old.partitionBy(), List.of(renamed));
         session.execute(
             "update pannier.routes set identity = ? where route = ?",
             StoredJson.write(next),
@@ -66,43 +58,42 @@ public record RouteStore(Session session, Route route) {
     session.transaction(
         () -> {
           RouteTables.create(session, route);
-          session.execute(insert, route.name(), StoredJson.write(identity()));
+          session.execute(insert, route.name(), StoredJson.write(RouteIdentity.of(route)));
         });
+  }
+
+  /** Under which key the route has stored what it has. Empty if that is nothing. */
+  public Optional<RouteIdentity> storedIdentity() {
+    return session.first(
+        "select identity from pannier.routes where route = ? and last_seq > 0",
+        row -> StoredJson.read(row.text(1), RouteIdentity.class),
+        route.name());
   }
 
   /** Refuses a configuration under which stored keys would mean something else. */
   public void checkIdentity() {
-    String query = "select identity from pannier.routes where route = ? and last_seq > 0";
-    for (String json : session.list(query, row -> row.text(1), route.name())) {
-      Identity stored = StoredJson.read(json, Identity.class);
-      Identity configured = identity();
-      requireSame("primary_key", stored.primaryKey, configured.primaryKey);
-      requireSame("incremental.cursor_field", stored.cursorField, configured.cursorField);
-      requireSame("partition_by", stored.partitionBy, configured.partitionBy);
-      requireSame("parent", stored.parent, configured.parent);
-    }
+    storedIdentity()
+        .flatMap(stored -> stored.changesIn(route).stream().findFirst())
+        .ifPresent(
+            change -> {
+              throw refusal(change);
+            });
   }
 
-  private void requireSame(String key, List<String> stored, List<String> configured) {
-    if (!comparable(stored).equals(comparable(configured))) {
-      throw route.error(
-          key,
-          "%s was %s when this route collected, and %s depends on it. Put it back. Or rename this file to start a new route, which has none of the old history until its files or records are collected again; then rebuild its targets."
-              .formatted(
-                  key, stored.isEmpty() ? "not set" : StoredJson.write(stored), route.psa()));
-    }
-  }
-
-  private static List<String> comparable(List<String> fields) {
-    return fields.stream().map(field -> Names.loose(Names.column(field))).toList();
-  }
-
-  private Identity identity() {
-    return new Identity(
-        route.config().primaryKey(),
-        Stream.ofNullable(route.cursorField()).toList(),
-        route.config().partitionBy(),
-        Stream.ofNullable(route.config().parent()).map(Parent::route).toList());
+  public UsageFailure refusal(RouteIdentity.Change change) {
+    String remedy =
+        change.setting().equals(RouteIdentity.PARENT)
+            ? "Put it back, or start a new route for the details of another parent."
+            : "Put it back, or run pannier rekey %s to work the history out again."
+                .formatted(route.name());
+    return route.error(
+        change.setting(),
+        "%s was %s when this route collected, and %s depends on it. %s"
+            .formatted(
+                change.setting(),
+                RouteIdentity.Change.describe(change.from()),
+                route.psa(),
+                remedy));
   }
 
   public Position position() {
@@ -120,7 +111,7 @@ public record RouteStore(Session session, Route route) {
     String update =
         "update pannier.routes set last_extract = last_extract + 1, identity = ? where route = ?"
             + " and last_extract = ?";
-    String identity = StoredJson.write(identity());
+    String identity = StoredJson.write(RouteIdentity.of(route));
     if (session.execute(update, identity, route.name(), expected.lastExtract()) != 1) {
       throw new WarehouseFailure(
           "another process collected this route meanwhile. Run again.", null);
@@ -137,7 +128,7 @@ public record RouteStore(Session session, Route route) {
     return session
         .list(
             "select route, identity from pannier.routes where last_seq > 0 order by 1",
-            row -> Map.entry(row.text(1), StoredJson.read(row.text(2), Identity.class)))
+            row -> Map.entry(row.text(1), StoredJson.read(row.text(2), RouteIdentity.class)))
         .stream()
         .filter(route -> route.getValue().parent().contains(parent))
         .map(Map.Entry::getKey)
@@ -148,7 +139,7 @@ public record RouteStore(Session session, Route route) {
     return session
         .first(
             "select identity from pannier.routes where route = ?",
-            row -> !StoredJson.read(row.text(1), Identity.class).parent().isEmpty(),
+            row -> !StoredJson.read(row.text(1), RouteIdentity.class).parent().isEmpty(),
             route)
         .orElse(false);
   }

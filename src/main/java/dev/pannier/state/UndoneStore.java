@@ -1,6 +1,7 @@
 package dev.pannier.state;
 
 import dev.pannier.record.RunReport;
+import dev.pannier.record.TableName;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
@@ -25,8 +26,12 @@ public record UndoneStore(Session session, String route) {
   }
 
   /** The PSA's columns and `_undone_by`. The route's first undo makes it. */
+  public TableName table() {
+    return RouteTables.psaOf(route).withSuffix("#undone");
+  }
+
   private String rows() {
-    return Sql.quote(RouteTables.psaOf(route).withSuffix("#undone"));
+    return Sql.quote(table());
   }
 
   /** Keeps the PSA rows whose `_seq` is in a table. */

@@ -201,7 +201,7 @@ interface CollectingContract extends GuardContract, DeliveryContract {
     route("primary_key: customer_id");
     run();
     route("primary_key: v");
-    assertThat(run(2)).contains("t.yaml:2", "primary_key", "rename this file");
+    assertThat(run(2)).contains("t.yaml:2", "primary_key", "pannier rekey t");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.pannier.mend;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -22,18 +21,7 @@ abstract class ErasureFixture {
     project = new TestProject(folder, warehouse);
   }
 
-  /** Every row of every table, Pannier's own too. */
   String everything() {
-    return String.join(
-        "\n",
-        project.rows(
-            project
-                .rows(
-                    "select table_schema || '\".\"' || table_name from information_schema.tables"
-                        + " where table_type = 'BASE TABLE' and table_schema not in ('pg_catalog',"
-                        + " 'information_schema')")
-                .stream()
-                .map(table -> "select cast(r as text) from \"" + table + "\" r")
-                .collect(Collectors.joining(" union all "))));
+    return project.everything();
   }
 }

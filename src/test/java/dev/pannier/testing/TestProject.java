@@ -158,4 +158,18 @@ public final class TestProject {
   public void assertRows(String query, String... expected) {
     assertThat(rows(query)).as(query).containsExactly(expected);
   }
+
+  /** Every row of every table, Pannier's own too. */
+  public String everything() {
+    return String.join(
+        "\n",
+        rows(
+            rows(
+                    "select table_schema || '\".\"' || table_name from information_schema.tables"
+                        + " where table_type = 'BASE TABLE' and table_schema not in ('pg_catalog',"
+                        + " 'information_schema')")
+                .stream()
+                .map(table -> "select cast(r as text) from \"" + table + "\" r")
+                .collect(joining(" union all "))));
+  }
 }

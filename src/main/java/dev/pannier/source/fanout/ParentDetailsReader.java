@@ -1,9 +1,7 @@
 package dev.pannier.source.fanout;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.ParentChange;
@@ -11,16 +9,12 @@ import dev.pannier.config.Route;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
 import dev.pannier.record.RawRecord;
-import dev.pannier.shape.FieldPath;
 import dev.pannier.source.Source;
 import dev.pannier.source.polled.ExtractReader;
-import dev.pannier.source.polled.FieldLookup;
 import dev.pannier.source.polled.Range;
 import dev.pannier.source.polled.ReadPlan;
 import dev.pannier.state.Mark;
 import dev.pannier.state.RouteStore;
-import dev.pannier.values.Keys;
-import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Session;
 import java.util.List;
@@ -67,27 +61,12 @@ record ParentDetailsReader(
   private FetchKey fetchKey(String scope, RawRecord record, Spelling spelling) {
     ObjectNode values = Json.object();
     for (String field : fetcher.details().fields()) {
-      JsonNode value = valueOf(record, field, spelling);
+      JsonNode value = ParentFields.valueOf(record, field, spelling);
       if (!value.isMissingNode()) {
         values.set(field, value);
       }
     }
-    ObjectNode gains = Json.object();
-    parentKey.forEach(field -> gains.set(Names.ofParent(field), valueOf(record, field, spelling)));
-    return new FetchKey(scope, values, gains, null, 0);
-  }
-
-  /** A file's cell is text in that file's own spelling, which another system does not know. */
-  private static JsonNode valueOf(RawRecord record, String field, Spelling spelling) {
-    FieldPath path = spelling.cells() ? FieldPath.find(field, record) : null;
-    if (path == null) {
-      return FieldLookup.find(record, field);
-    }
-    String text = Keys.part(path.valueIn(record), () -> spelling.reader(path.path().get(0)));
-    if (text == null) {
-      return NullNode.getInstance();
-    }
-    return text.matches("0|-?[1-9]\\d{0,17}") ? Json.parse(text) : TextNode.valueOf(text);
+    return new FetchKey(scope, values, new ParentFields(parentKey).of(record, spelling), null, 0);
   }
 
   @Override

@@ -1,0 +1,36 @@
+package dev.pannier.cli;
+
+import dev.pannier.app.Engine;
+import dev.pannier.config.FileConfig;
+import dev.pannier.config.Project;
+import dev.pannier.config.RequiredVariables;
+import dev.pannier.config.Route;
+import dev.pannier.mend.Operation;
+import dev.pannier.mend.Rekey;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "rekey",
+    description =
+        "Works a route's history out again, after a change to its key, cursor field or partitions.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  pannier rekey stock", "  pannier rekey stock --yes --json"})
+final class RekeyCommand extends MendCommand {
+  @Parameters(paramLabel = "ROUTE", description = "The route whose file has the new settings.")
+  private String route = "";
+
+  @Override
+  RequiredVariables required(RequiredVariables common, Project project) {
+    List<Route> named = List.of(project.route(route));
+    return named.get(0).config().source() instanceof FileConfig
+        ? common.sources(named)
+        : common.targets(named);
+  }
+
+  @Override
+  Operation operation(Engine engine) {
+    return new Rekey(engine.project(), engine.project().route(route));
+  }
+}
