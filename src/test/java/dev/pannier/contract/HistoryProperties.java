@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.config.Strategy;
+import dev.pannier.testing.Postgres;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.util.ArrayList;
@@ -23,11 +24,14 @@ import org.assertj.core.util.Files;
 
 /**
  * Random histories against {@link Model}: inserts, changes and their undoing, deletions and
- * returns, older versions, repeated deliveries, bad values and a late dimension. For a longer
- * search, raise `jqwik.tries.default`.
+ * returns, older versions, repeated deliveries, bad values and a late dimension. Wrong files come
+ * among them and are undone, and the commands that mend a history follow. For a longer search,
+ * raise `jqwik.tries.default`.
  */
 abstract class HistoryProperties {
   private static final int KEYS = 12;
+  private static final String DATED = "as_of: yyyy-MM-dd";
+  private static final String CURSOR = "incremental: {cursor_field: changed}\n";
   private static final String COLUMNS = "f.id, f.n, f.ref, f.changed";
 
   record History(boolean full, long seed, int files, int dimensionAfter) {}
@@ -50,9 +54,10 @@ abstract class HistoryProperties {
     try {
       TestProject project = new TestProject(folder.toPath(), warehouse());
       Model model = play(project, history);
-      assertThat(project.call("load", "once").exit()).isIn(0, 3);
       compare(project, "each", model);
-      compare(project, "once", model);
+      if (collectUnderWrongKey(project, history)) {
+        compare(project, "once", model);
+      }
       assertThat(
               project
                   .call(
@@ -64,6 +69,7 @@ abstract class HistoryProperties {
                   .exit())
           .isIn(0, 3);
       compare(project, "each", model);
+      mend(project, history);
     } finally {
       Files.delete(folder);
     }
@@ -73,31 +79,122 @@ abstract class HistoryProperties {
     project.fileRoute("dim", "primary_key: code\ntargets: {dim: {surrogate_key: sk}}");
     project.drop("dim", "1.csv", "code\nearly\n");
     List<String> routes = List.of("each", "once");
-    routes.forEach(
-        route -> project.fileRoute(route, "as_of: yyyy-MM-dd", configuration(route, history.full)));
+    routes.forEach(route -> project.fileRoute(route, DATED, configuration(route, history.full)));
     Random random = new Random(history.seed);
+    Random mishaps = new Random(history.seed + 1);
     Model model = new Model(history.full);
     List<Model.Line> delivered = new ArrayList<>();
+    List<List<String>> wrong = new ArrayList<>();
     int day = 3;
     for (int file = 0; file < history.files; file++) {
       day += random.nextInt(3);
       List<Model.Line> lines = lines(random, day, delivered, history.full);
       model.extract(day, lines);
-      String text =
-          lines.stream()
-              .map(Model.Line::csv)
-              .collect(joining("\n", "id,n,ref,changed,gone\n", "\n"));
+      String name = Model.day(day) + "_" + "abcdefgh".charAt(file);
       for (String route : routes) {
-        project.drop(route, Model.day(day) + "_" + "abcdefgh".charAt(file) + ".csv", text);
+        project.drop(route, name + ".csv", csv(lines));
+      }
+      if (mishaps.nextInt(4) == 0) {
+        // Later files may repeat its lines, which then leave no row.
+        project.drop("each", name + "x.csv", csv(lines(mishaps, day, delivered, history.full)));
+        wrong.add(List.of("each", name + "x.csv"));
       }
       if (file == history.dimensionAfter) {
         project.drop("dim", "2.csv", "code\nlate\n");
+      } else if (mishaps.nextInt(8) == 0) {
+        project.drop("dim", name + ".csv", "code,junk\nlate,%1$d\nearly,%1$d\n".formatted(file));
+        wrong.add(List.of("dim", name + ".csv"));
       }
-      TestProject.Outcome outcome = project.call("run", "dim", "each");
-      assertThat(outcome.exit()).as(outcome.said()).isIn(0, 3);
+      succeed(project, "run", "dim", "each");
+      while (!wrong.isEmpty() && (file == history.files - 1 || mishaps.nextInt(3) == 0)) {
+        List<String> undone = wrong.remove(mishaps.nextInt(wrong.size()));
+        succeed(project, "undo", undone.get(0), "--file", undone.get(1), "--yes");
+      }
     }
-    project.expect(0, "collect", "once");
     return model;
+  }
+
+  private static String csv(List<Model.Line> lines) {
+    return lines.stream()
+        .map(Model.Line::csv)
+        .collect(joining("\n", "id,n,ref,changed,gone,name\n", "\n"));
+  }
+
+  private static String succeed(TestProject project, String... arguments) {
+    TestProject.Outcome outcome = project.call(arguments);
+    assertThat(outcome.exit()).as("%s%n%s", String.join(" ", arguments), outcome.said()).isIn(0, 3);
+    return outcome.said();
+  }
+
+  /**
+   * Collects all the files at once, under any key, and then gives the route the right one. Returns
+   * false if that was done without the files, and has said that the result is in doubt.
+   */
+  private static boolean collectUnderWrongKey(TestProject project, History history) {
+    Random random = new Random(history.seed + 2);
+    String key =
+        List.of("id", "id, ref", "id, changed", "ref", "n, ref", "").get(random.nextInt(6));
+    boolean hasCursor = random.nextBoolean();
+    boolean keepsFiles = random.nextBoolean();
+    project.fileRoute(
+        "once",
+        DATED,
+        (key.isEmpty() ? "" : "primary_key: [" + key + "]\n")
+            + (hasCursor ? CURSOR : "")
+            + (history.full || !key.isEmpty() ? deletions(history.full) : ""));
+    succeed(project, "collect", "once");
+    if (!keepsFiles) {
+      Files.delete(project.folder().resolve("inbox/once/archive").toFile());
+    }
+    project.fileRoute("once", DATED, configuration("once", history.full));
+    boolean inDoubt = succeed(project, "rekey", "once", "--yes").contains("cannot be read again");
+    assertThat(inDoubt && (keepsFiles || key.isEmpty())).as("needless doubt").isFalse();
+    return !inDoubt;
+  }
+
+  /** No command changes a table or a surrogate key, but for the rows that it erases. */
+  private void mend(TestProject project, History history) {
+    Random random = new Random(history.seed + 3);
+    List<String> before = targets(project);
+    succeed(project, "rename", "each", "renamed");
+    succeed(project, "rekey", "renamed", "--yes");
+    if (random.nextBoolean()) {
+      boolean toServer = warehouse() == TestWarehouse.DUCKDB;
+      String url = toServer ? Postgres.newDatabase() : "jdbc:duckdb:data/copy.duckdb";
+      succeed(
+          project,
+          toServer
+              ? new String[] {"copy", "--to", url, "--user", "postgres"}
+              : new String[] {"copy", "--to", url});
+      project.write(
+          "config/pannier.yaml",
+          "warehouse: {url: '" + url + (toServer ? "', user: postgres}" : "'}"));
+    }
+    assertThat(targets(project)).isEqualTo(before);
+
+    int id = 1 + random.nextInt(KEYS);
+    for (String route : List.of("renamed", "once")) {
+      succeed(project, "erase", route, "--key", String.valueOf(id), "--yes");
+    }
+    assertThat(project.everything()).doesNotContain(Model.name(id));
+    assertThat(targets(project))
+        .isEqualTo(before.stream().filter(row -> !row.contains(Model.name(id))).toList());
+  }
+
+  /**
+   * The rows of the dimension and of the targets that were loaded file by file, alike in either
+   * warehouse.
+   */
+  private static List<String> targets(TestProject project) {
+    List<String> queries =
+        project.rows(
+            """
+            select 'select concat_ws(chr(32), ' || chr(39) || table_name || chr(39) || ', '
+              || string_agg('cast("' || column_name || '" as text)', ', ' order by column_name) || ') from ' || table_name
+            from information_schema.columns where table_schema = current_schema() and (table_name = 'dim' or starts_with(table_name, 'each_'))
+            group by table_name\
+            """);
+    return project.rows(String.join(" union all ", queries)).stream().sorted().toList();
   }
 
   private static List<Model.Line> lines(
@@ -123,11 +220,15 @@ abstract class HistoryProperties {
     return lines;
   }
 
+  private static String deletions(boolean full) {
+    return full
+        ? "extract: full\ndeletes: {max_shrink: 100%}\n"
+        : "deletes: {flag: gone, max_shrink: 100%}\n";
+  }
+
   private static String configuration(String route, boolean full) {
     StringBuilder yaml =
-        new StringBuilder("primary_key: id\nincremental: {cursor_field: changed}\n");
-    yaml.append(full ? "extract: full\ndeletes: {max_shrink: 100%}\n" : "deletes: {flag: gone}\n")
-        .append("targets:\n");
+        new StringBuilder("primary_key: id\n" + CURSOR + deletions(full) + "targets:\n");
     String target =
         "  %s_%s: {strategy: %s, columns: {n: bigint}, exclude: [%s], lookups: {sk: {target: dim,"
             + " match: {ref: code}, missing: %s}}}\n";
@@ -138,7 +239,10 @@ abstract class HistoryProperties {
               target,
               route,
               strategy.written(),
-              strategy.written(),
+              strategy.written()
+                  + (strategy == Strategy.SCD2 || strategy == Strategy.UPSERT
+                      ? ", surrogate_key: own"
+                      : ""),
               "gone",
               strategy.keepsEveryVersion() ? "wait" : "allow"));
     }

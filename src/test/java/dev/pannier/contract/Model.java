@@ -21,7 +21,7 @@ final class Model {
     }
 
     String csv() {
-      return id + "," + n + "," + ref + "," + day(changed) + "," + gone;
+      return id + "," + n + "," + ref + "," + day(changed) + "," + gone + "," + name(id);
     }
 
     String shown() {
@@ -47,6 +47,11 @@ final class Model {
 
   Model(boolean full) {
     this.full = full;
+  }
+
+  /** A value that only this record has. */
+  static String name(int id) {
+    return "person-" + id + "-of-the-model";
   }
 
   static LocalDate day(int number) {
