@@ -27,6 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -103,6 +104,21 @@ class UpgradeTest {
               ("marks routes schedules targets"
                       + (warehouse == TestWarehouse.POSTGRES ? growing : ""))
                   .split(" "));
+    }
+  }
+
+  @Test
+  void format1IsRenamedAndCopiedAndLoadsOn() throws IOException, SQLException {
+    try (TestApi api = new TestApi()) {
+      restore(TestWarehouse.POSTGRES, api);
+      Map<String, List<String>> stored = contents(queries.keySet());
+      project.expect(0, "rename", "invoices", "bills");
+      project.expect(0, "rename", "bills", "invoices");
+      String copy = Postgres.newDatabase();
+      project.expect(0, "copy", "--to", copy, "--user", "postgres");
+      project.write("config/pannier.yaml", "warehouse: {url: '" + copy + "', user: postgres}");
+      url = copy + "?user=postgres";
+      receivesTheSameAgain(api, stored);
     }
   }
 
