@@ -21,6 +21,7 @@ class CopyTest {
           "fact",
           "own",
           "psa.people",
+          "psa.\"orders#undone\"",
           "pannier_keys.people",
           "pannier.queue",
           "pannier.files",
@@ -79,6 +80,9 @@ class CopyTest {
             + " [1.10]}\n");
     project.drop("orders", "1.csv", "id,person\n10,1\n11,2\n");
     project.run();
+    project.drop("orders", "wrong.csv", "id,person\n11,3\n");
+    project.expect(0, "collect", "orders");
+    project.expect(0, "undo", "orders", "--file", "wrong.csv", "--yes");
     project.drop("people", "2026-01-02.jsonl", rest + "{\"id\": 3}\n");
     project.expect(3, "run");
     project.expect(0, "sql", "delete from daily where extract(day from _snapshot_at) = 1");
@@ -95,14 +99,19 @@ class CopyTest {
         "select count(*) from pg_indexes where indexname in ('people__by___seq', 'dim__by__sk',"
             + " 'fact__by__person')",
         "3");
-    project.assertRows("select distinct status from pannier.runs where run_id > 4", "ok");
+    project.assertRows("select distinct status from pannier.runs where run_id > 7", "ok");
 
     project.expect(0, "copy", "--to", "jdbc:duckdb:data/back.duckdb");
     for (String url : List.of("jdbc:duckdb:data/back.duckdb", server)) {
       moveTo(project, url);
       assertThat(contents(project)).isEqualTo(before);
-      project.drop("orders", url.length() + ".csv", "id,person\n12,3\nx,2\n");
-      project.expect(3, "run", "orders");
+      if (url.equals(server)) {
+        // The file has gone to the other copy by now.
+        project.expect(3, "run", "orders", "--replay");
+      } else {
+        project.drop("orders", "2.csv", "id,person\n12,3\nx,2\n");
+        project.expect(3, "run", "orders");
+      }
       project.assertRows("select sk from fact order by id", "2", "1", "3");
       project.assertRows(
           "select count(*) - count(distinct run_id) from pannier.runs union all select"

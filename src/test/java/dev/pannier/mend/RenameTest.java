@@ -196,8 +196,10 @@ class RenameTest {
     TestProject project = new TestProject(folder, TestWarehouse.DUCKDB);
     project.route("in", "source: camel\n");
     String camel =
-        "# \uD83D\uDEB2\n"
-            + "- from: {uri: 'direct:a', steps: [{to: 'pannier:%s'}, {to: 'pannier:in-2'}]}\n";
+        """
+        # 🚲
+        - from: {uri: 'direct:a', steps: [{to: 'pannier:%s'}, {to: 'pannier:in-2'}]}
+        """;
     project.write("routes/up.camel.yaml", camel.formatted("in"));
     project.fileRoute("next", "after: ['${FIRST:-in}']");
     assertThat(project.expect(2, "rename", "in", "events")).contains("routes/next.yaml:2");
