@@ -34,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -153,14 +154,30 @@ final class KeyErasure {
             .formatted(Sql.quote(undone), Sql.quote(found)));
   }
 
+  /** A dead letter that has a key goes whole, or else is another record's, whatever they share. */
+  private Predicate<JsonNode> hasKeyOf(String holder) {
+    if (!holder.equals(route.name())) {
+      return record -> false;
+    }
+    Spelling spelling = lastSpelling(session, route);
+    KeyMatcher matcher = new KeyMatcher(route, keys.get(0).fields(), any -> true, () -> spelling);
+    return record ->
+        record instanceof ObjectNode fields
+            && matcher.matches(new Entry.Received(RawRecord.of(fields), 0));
+  }
+
   private void findMentions(String holder, IdentifyingValues values) {
     List<QueuedRecords.Queued> changed = new ArrayList<>();
+    Predicate<JsonNode> hasKey = hasKeyOf(holder);
     new QueuedRecords(session, holder)
         .each(
             false,
             entry -> {
               JsonNode record =
                   entry.rejected() && entry.record() != null ? Json.parse(entry.record()) : null;
+              if (record != null && hasKey.test(record)) {
+                return;
+              }
               JsonNode rest = record == null ? null : values.removeFrom(record);
               String reason = values.removeFrom(entry.reason());
               if (!Objects.equals(record, rest) || !reason.equals(entry.reason())) {

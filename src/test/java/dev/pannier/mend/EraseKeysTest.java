@@ -83,6 +83,18 @@ class EraseKeysTest extends ErasureFixture {
   }
 
   @Test
+  void anotherRecordsDeadLetterKeepsAValueThatTheyShare() {
+    project.fileRoute("people", "primary_key: id");
+    project.drop("people", "1.csv", "id,city\n1,Hamburg\n2,Hamburg\n2,Kiel\n");
+    project.expect(3, "run");
+    project.expect(0, "erase", "people", "--key", "1", "--yes");
+    assertThat(project.rows("select cast(record as text) from pannier.queue"))
+        .singleElement()
+        .asString()
+        .contains("Hamburg");
+  }
+
+  @Test
   void aCompositeKeyIsFoundHoweverItWasSpelledWithItsOlderVersions() {
     project.fileRoute(
         "stock",
