@@ -93,6 +93,29 @@ class UndoTest {
     assertThat(project.rows(staying)).isEqualTo(keys);
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aFactKeepsTheKeyOfARecordThatHasSinceLeftItsDimension(TestWarehouse warehouse) {
+    use(warehouse);
+    project.fileRoute("t", DATED, FULL + "targets: {t: {strategy: mirror, surrogate_key: sk}}");
+    project.fileRoute(
+        "f", "primary_key: n\ntargets: {f: {lookups: {sk: {target: t, match: {id: id}}}}}");
+    drop(1, "id,v", "1,a", "2,a", "3,a");
+    project.drop("f", "1.csv", "n,id\n1,1\n2,2\n");
+    project.run();
+    drop(2, "id,v", "2,a", "3,a");
+    drop(3, "id,v", "1,wrong", "2,a", "3,a", "9,invented");
+    project.drop("f", "2.csv", "n,id\n3,1\n4,9\n");
+    project.drop("f", "3.csv", "n,id\n5,2\n");
+    project.run();
+
+    undo(0, 3);
+    project.assertRows("select n, sk from f order by n", "1|1", "2|2", "5|2");
+    project.expect(0, "undo", "f", "--file", "3.csv", "--yes");
+    project.assertRows("select n, sk from f order by n", "1|1", "2|2");
+    project.assertRows("select state from pannier.queue", "waiting", "waiting");
+  }
+
   @Test
   void aDeltaThatIsGoneIsNamed() throws IOException {
     project.fileRoute("t", "primary_key: id");

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param existing the table's columns now; none if there is no table
  * @param refill whether the table is emptied and loaded from the PSA's beginning
  * @param mending whether that is because its PSA or a looked-up target's has been changed, so that
- *     no value in the table can be trusted
+ *     a looked-up key in the table may be one that the row would not have found
  * @param keepsForeignRows whether the refill leaves the rows that Pannier never wrote
  * @param retried a subquery for the held PSA rows to try again, if there are any
  * @param deadLetters those that are tried again, or null for none

@@ -172,7 +172,7 @@ public record Lookup(
   }
 
   /** What the table holds for the same reference, which may since have left the other target. */
-  Optional<String> loadedValue(LoadPlan plan, Function<String, Column> input) {
+  Optional<String> loadedValue(LoadPlan plan, Function<String, Column> input, String condition) {
     TargetModel model = plan.before().model();
     List<Column> kept =
         ours.stream().flatMap(name -> Columns.lookupInput(plan.existing(), name).stream()).toList();
@@ -184,8 +184,8 @@ public record Lookup(
       return Optional.empty();
     }
     return Optional.of(
-        "(select max(d.%s) from %s d where %s)"
-            .formatted(Sql.quote(column), plan.table(), allEqual(input, kept)));
+        "(select max(d.%s) from %s d where %s and %s)"
+            .formatted(Sql.quote(column), plan.table(), allEqual(input, kept), condition));
   }
 
   /** The load of the other target that our rows have been resolved against. */

@@ -40,7 +40,8 @@ public record RuleCheck(Project project, Session session, Target target) {
     session.createTemporary(TABLE, Stage.columns(target, slots));
     Stage.Staged staged = new Stage.Staged(TABLE, catalog, slots, 0, true, false, List.of());
     try {
-      new Rules(plan, staged, session).compile(Lookup.all(session, project, target, fields));
+      new Rules(plan, staged, KeptReferences.NONE, session)
+          .compile(Lookup.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
       if (!mayCompileLater(e.rule(), fields)) {
         throw e;

@@ -17,12 +17,15 @@ public final class RuleEvaluation {
 
   private final LoadContext load;
   private final Stage.Staged staged;
+  private final KeptReferences kept;
   private final boolean hasRules;
   private boolean underWay;
   private boolean compilesEach;
   private int searches;
 
-  private RuleEvaluation(LoadContext load, Stage.Staged staged, boolean hasRules) {
+  private RuleEvaluation(
+      LoadContext load, Stage.Staged staged, KeptReferences kept, boolean hasRules) {
+    this.kept = kept;
     this.load = load;
     this.staged = staged;
     this.hasRules = hasRules;
@@ -32,9 +35,9 @@ public final class RuleEvaluation {
   public static RuleEvaluation prepare(LoadContext load, Stage.Staged staged) {
     boolean any =
         Rules.areAny(load.plan().target().config()) && !staged.catalog().fields().isEmpty();
-    RuleEvaluation evaluation = new RuleEvaluation(load, staged, any);
+    RuleEvaluation evaluation = new RuleEvaluation(load, staged, KeptReferences.prepare(load), any);
     return any && load.plan().awaitsRecords() && !evaluation.compiles()
-        ? new RuleEvaluation(load, staged, false)
+        ? new RuleEvaluation(load, staged, KeptReferences.NONE, false)
         : evaluation;
   }
 
@@ -99,6 +102,6 @@ public final class RuleEvaluation {
   }
 
   private Rules rules() {
-    return new Rules(load.plan(), staged, load.session());
+    return new Rules(load.plan(), staged, kept, load.session());
   }
 }

@@ -41,6 +41,7 @@ public final class Rules {
   private final TargetConfig config;
   private final Stage.Staged staged;
   private final List<Field> fields;
+  private final KeptReferences kept;
   private final Session session;
   private final CteChain chain;
   private final Set<String> derived = new HashSet<>(OF_EXTRACT);
@@ -63,7 +64,8 @@ public final class Rules {
   }
 
   /** Each instance builds one query. */
-  Rules(LoadPlan plan, Stage.Staged staged, Session session) {
+  Rules(LoadPlan plan, Stage.Staged staged, KeptReferences kept, Session session) {
+    this.kept = kept;
     this.plan = plan;
     this.config = plan.target().config();
     this.staged = staged;
@@ -187,7 +189,10 @@ public final class Rules {
     }
     String value = lookup.value(input, time(lookup));
     Optional<String> loaded =
-        plan.refill() && !plan.mending() ? lookup.loadedValue(plan, input) : Optional.empty();
+        plan.refill()
+            ? kept.condition(lookup, plan)
+                .flatMap(condition -> lookup.loadedValue(plan, input, condition))
+            : Optional.empty();
     if (loaded.isPresent()) {
       value =
           "coalesce(%s, case when s._seq <= %d then %s end)"
