@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,14 +60,14 @@ record UnknownArchivedFiles(Collector collector, DropFolder folder, FailedFiles 
       throw new Failure(
           "cannot list the archive of " + folder.path() + ": " + e + ". Check its permissions.", e);
     }
-    return inOrder(doubtful.isEmpty() ? doubtful : unknownAmong(doubtful), arrival);
+    return inOrder(doubtful.isEmpty() ? doubtful : unknownAmong(doubtful, arrival), arrival);
   }
 
   /**
    * The warehouse may know a file from an earlier arrival, from format 1 or under another route, or
    * may have forgotten it on purpose. Finding that out is slow, so it is remembered.
    */
-  private List<Archived> unknownAmong(List<Archived> doubtful) {
+  private List<Archived> unknownAmong(List<Archived> doubtful, Instant lastArrival) {
     String checked = collector.recall(Mark.ARCHIVE_CHECKED);
     Instant after = checked == null ? Instant.MIN : Instant.parse(checked);
     List<Archived> unchecked =
@@ -82,16 +83,22 @@ record UnknownArchivedFiles(Collector collector, DropFolder folder, FailedFiles 
     List<Archived> unlisted = unchecked.stream().filter(file -> !isAmong(file, known)).toList();
     String route = collector.route().name();
     try (Session session = collector.warehouse().open()) {
-      List<Archived> unknown =
-          unlisted.stream()
-              .filter(file -> !new RunStore(session).hasFinishedRunAt(route, file.time()))
-              .toList();
+      Predicate<Archived> ofNoRun =
+          file -> !new RunStore(session).hasFinishedRunAt(route, file.time());
+      List<Archived> unknown = unlisted.stream().filter(ofNoRun).toList();
       if (unknown.isEmpty()) {
         Instant newest = unchecked.stream().map(Archived::time).reduce(after, Times::max);
         new MarkStore(session, route)
             .put(Mark.ARCHIVE_CHECKED, Times.min(newest, Times.now()).toString());
+        return unknown;
       }
-      return unknown;
+      // Among missing files, one with the name and bytes of a format 1 file is a new delivery.
+      Stream<Archived> later =
+          unchecked.stream()
+              .filter(file -> isInSubfolder(file) && file.time().isAfter(lastArrival))
+              .filter(file -> !known.containsKey(folder.relative(file.path())))
+              .filter(ofNoRun);
+      return Stream.concat(unknown.stream(), later).distinct().toList();
     }
   }
 
@@ -101,7 +108,7 @@ record UnknownArchivedFiles(Collector collector, DropFolder folder, FailedFiles 
   private boolean isAmong(Archived file, Map<String, List<Loaded>> known) {
     List<Loaded> placed = known.getOrDefault(folder.relative(file.path()), List.of());
     // A renamed file's place is used again once retention has freed it; a subfolder never is.
-    if (!placed.isEmpty() && !folder.path().equals(file.path().getParent())) {
+    if (!placed.isEmpty() && isInSubfolder(file)) {
       return true;
     }
     Map<Long, String> checksums = new HashMap<>();
@@ -114,6 +121,10 @@ record UnknownArchivedFiles(Collector collector, DropFolder folder, FailedFiles 
                         checksums.computeIfAbsent(
                             loaded.bytes() == 0 ? Long.MAX_VALUE : loaded.bytes(),
                             bytes -> FileChecksum.ofFirst(bytes, file.path()))));
+  }
+
+  private boolean isInSubfolder(Archived file) {
+    return !folder.path().equals(file.path().getParent());
   }
 
   /** The files of one subfolder were found by one run, which took them in the folder's order. */

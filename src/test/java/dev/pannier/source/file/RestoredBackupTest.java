@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.apache.commons.io.file.PathUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -59,6 +60,23 @@ class RestoredBackupTest {
         "a|true",
         "d|false");
     project.expect(2, "run", "--replay", "--as-of", "2026-01-01");
+  }
+
+  @Test
+  void aFileOfFormat1ThatCameAgainAfterTheBackupIsReplayed() throws IOException {
+    project = new TestProject(folder, TestWarehouse.DUCKDB);
+    project.write("config/pannier.yaml", "warehouse: {url: 'jdbc:duckdb:data/w.duckdb'}");
+    project.fileRoute("t", "primary_key: id");
+    load("x.csv", "1,a");
+    project.expect(
+        0, "sql", "update pannier.files set archived_as = null, bytes = null, arrived_at = null");
+    byte[] backup = Files.readAllBytes(folder.resolve("data/w.duckdb"));
+    load("x.csv", "1,b");
+    load("x.csv", "1,a");
+    project.write("data/w.duckdb", backup);
+    assertThat(project.expect(1, "run")).contains("2 archived file(s)");
+    project.expect(0, "run", "--replay");
+    project.assertRows("select v from t", "a");
   }
 
   @ParameterizedTest
