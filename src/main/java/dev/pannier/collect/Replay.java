@@ -131,7 +131,9 @@ final class Replay {
   }
 
   private static boolean same(@Nullable BigDecimal one, @Nullable BigDecimal other) {
-    return one == null || other == null ? one == null && other == null : one.compareTo(other) == 0;
+    return (one == null || other == null)
+        ? (one == null && other == null)
+        : one.compareTo(other) == 0;
   }
 
   private final class OfKey {
@@ -202,13 +204,13 @@ final class Replay {
     }
 
     private boolean sameContent() {
-      return old == null || latest == null
-          ? old == null && latest == null
-          : old.hash() == latest.hash()
+      return (old == null || latest == null)
+          ? (old == null && latest == null)
+          : (old.hash() == latest.hash()
               && old.deleted() == latest.deleted()
               && old.flagged() == latest.flagged()
               && old.scope().equals(latest.scope())
-              && same(old.cursor(), latest.cursor());
+              && same(old.cursor(), latest.cursor()));
     }
 
     private boolean identical() {
