@@ -26,10 +26,12 @@ class TextKeysTest {
     project = new TestProject(folder, warehouse);
     project.fileRoute(
         "dim",
-        "primary_key: id\n"
-            + "extract: partition\n"
-            + "partition_by: p\n"
-            + "targets: {dim: {strategy: mirror, surrogate_key: sk}}");
+        """
+        primary_key: id
+        extract: partition
+        partition_by: p
+        targets: {dim: {strategy: mirror, surrogate_key: sk}}
+        """);
     project.fileRoute(
         "fact",
         "primary_key: n\ntargets: {fact: {lookups: {sk: {target: dim, match: {ref: id}}}}}");
@@ -92,10 +94,12 @@ class TextKeysTest {
   void whatFormat1TookForOneRecordComesApart(TestWarehouse warehouse) {
     project = new TestProject(folder, warehouse);
     String yaml =
-        "primary_key: id\n"
-            + "extract: partition\n"
-            + "partition_by: p\n"
-            + "targets: {t: {strategy: scd2, surrogate_key: sk}}\n";
+        """
+        primary_key: id
+        extract: partition
+        partition_by: p
+        targets: {t: {strategy: scd2, surrogate_key: sk}}
+        """;
     project.fileRoute("t", yaml);
     deliver("t", "[{'id': '1', 'p': '5', 'v': 'a'}, {'id': '7', 'p': '6', 'v': 'c'}]");
     deliver("t", "[{'id': '1', 'p': '5', 'v': 'b'}]");

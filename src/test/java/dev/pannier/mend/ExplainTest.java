@@ -22,10 +22,11 @@ class ExplainTest {
     project.fileRoute(
         "stock",
         "as_of: yyyy-MM-dd",
-        "primary_key: [shop, day]\n"
-            + "extract: full\n"
-            + "targets: {history: {strategy: scd2, columns: {n: bigint}}, now: {strategy: mirror,"
-            + " columns: {n: text}}}");
+        """
+        primary_key: [shop, day]
+        extract: full
+        targets: {history: {strategy: scd2, columns: {n: bigint}}, now: {strategy: mirror, columns: {n: text}}}
+        """);
     assertThat(project.expect(2, "explain", "stock", "7", "x")).contains("has collected nothing");
     String head = "shop,day,n,city\n8,31/01/2026,1,Ulm\n";
     project.drop("stock", "2026-02-01.csv", head + "7.0,30/01/2026,1,Kiel\n");
@@ -70,9 +71,11 @@ class ExplainTest {
       api.on("/notes", asked -> TestApi.json("[{'n': 1, 'text': 'late'}]"));
       project.fileRoute(
           "orders",
-          "primary_key: id\n"
-              + "incremental: {cursor_field: v}\n"
-              + "targets: {orders: {}, lines: {unnest: lines}}");
+          """
+          primary_key: id
+          incremental: {cursor_field: v}
+          targets: {orders: {}, lines: {unnest: lines}}
+          """);
       project.route(
           "notes",
           "source: {http: {url: '"
