@@ -42,6 +42,15 @@ public record ErasedKeys(String salt, Map<String, Set<String>> hashes) {
     return has(ErasedStore.LISTED_ID, scope);
   }
 
+  /** Whether any dead letter without a key has had erased values. */
+  boolean anyDeadLetter() {
+    return hashes.containsKey(ErasedStore.DEAD_LETTER);
+  }
+
+  boolean hasDeadLetter(long fingerprint) {
+    return has(ErasedStore.DEAD_LETTER, Long.toHexString(fingerprint));
+  }
+
   private boolean has(String kind, String text) {
     Set<String> ofKind = hashes.get(kind);
     return ofKind != null && ofKind.contains(ErasedStore.hash(salt, text));
@@ -50,7 +59,8 @@ public record ErasedKeys(String salt, Map<String, Set<String>> hashes) {
   /** Null if there are none, so that other routes do no work for each record. */
   @Nullable Predicate<Entry> among(Route route, Supplier<Spelling> spelling) {
     return hashes.keySet().stream()
-        .filter(kind -> !kind.equals(ErasedStore.LISTED_ID))
+        .filter(
+            kind -> !kind.equals(ErasedStore.LISTED_ID) && !kind.equals(ErasedStore.DEAD_LETTER))
         .map(
             kind ->
                 new KeyMatcher(

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reduces each entry of one extract to its key, cursor, scope and hash, and spools its JSON. */
 final class RecordEncoder {
+  private static final String HAD_ERASED_VALUES =
+      "(not kept, since it has a value of an erased record)";
+
   private final Route route;
   private final ExtractPlan plan;
   private final RouteFields fields;
@@ -28,6 +31,7 @@ final class RecordEncoder {
   private final RecordIdentities identities;
   private final RecordJson json = new RecordJson();
   private final @Nullable Predicate<Entry> isErased;
+  private final ErasedKeys erasedKeys;
   private boolean anyRecord;
   private List<Boolean> listedAsText = List.of();
 
@@ -40,6 +44,7 @@ final class RecordEncoder {
       ExtractSpool spool,
       ErasedKeys erased) {
     this.isErased = erased.among(route, plan.spelling());
+    this.erasedKeys = erased;
     this.route = route;
     this.plan = plan;
     this.fields = fields;
@@ -56,12 +61,14 @@ final class RecordEncoder {
       return record(received, erased, scope, pass, page);
     }
     if (entry instanceof Entry.Unreadable unreadable) {
+      long hash = hash(unreadable.text());
       String text =
           erased
               ? "(not kept, since it has the key of an erased record)"
-              : fields.keptOf(unreadable.text());
+              : erasedKeys.hasDeadLetter(hash)
+                  ? HAD_ERASED_VALUES
+                  : fields.keptOf(unreadable.text());
       long kept = spool.addText(quoted(text));
-      long hash = hash(unreadable.text());
       String reason = unreadable.reason();
       return new EncodedEntry(
           Kind.REJECTED, reason, scope, hash, null, pass, page, unreadable.line(), kept);
@@ -108,6 +115,20 @@ final class RecordEncoder {
     // Only now, so that its cursor and its key fields count as seen.
     if (erased) {
       return erased(scope);
+    }
+    // A file that is read again still has what was removed from its dead letters. The mask may be
+    // newer than they are.
+    for (RawRecord form :
+        erasedKeys.anyDeadLetter() ? List.of(record, named) : List.<RawRecord>of()) {
+      long fingerprint = identities.fingerprint(form);
+      if (erasedKeys.hasDeadLetter(fingerprint)) {
+        String reason =
+            "it had no key when a record was erased, and shares a value with that record alone."
+                + " Remove or mend it at its source";
+        long kept = spool.addText(quoted(HAD_ERASED_VALUES));
+        return new EncodedEntry(
+            Kind.REJECTED, reason, scope, fingerprint, null, 0, 0, received.line(), kept);
+      }
     }
     if (key == null) {
       return withoutKey(record, scope, received.line());

@@ -275,5 +275,11 @@ final class KeyErasure {
       erased.addReferences(values, "");
     }
     erased.addListedIds(own().scopes());
+    mentions.forEach(
+        (holder, entries) ->
+            entries.stream()
+                .filter(QueuedRecords.Queued::rejected)
+                .forEach(
+                    entry -> ErasedStore.findOrBegin(session, holder).addDeadLetter(entry.id())));
   }
 }

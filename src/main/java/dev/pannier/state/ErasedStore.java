@@ -21,10 +21,12 @@ import java.util.stream.Collectors;
 
 /**
  * `pannier.erased`: salted hashes of what has been erased from a route. A hash's kind says what it
- * was taken of: a key, by the JSON of its fields; a listed ID; or what a lookup matches on.
+ * was taken of: a key, by the JSON of its fields; a listed ID; a dead letter; or what a lookup
+ * matches on.
  */
 public record ErasedStore(Session session, String route, String salt) {
   public static final String LISTED_ID = "id";
+  public static final String DEAD_LETTER = "dead letter";
   private static final String REFERENCE = "reference";
   private static final int SALT_BYTES = 16;
   private static final SecureRandom RANDOM = new SecureRandom();
@@ -77,6 +79,11 @@ public record ErasedStore(Session session, String route, String salt) {
   /** Remembers the `_key` of each row of a table as an ID that is not to be fetched. */
   public void addListedIds(String table) {
     add(LISTED_ID, "s._key", " from " + table + " s");
+  }
+
+  /** Remembers the fingerprint of a dead letter from which erased values have been removed. */
+  public void addDeadLetter(long id) {
+    add(DEAD_LETTER, "fingerprint", " from pannier.held where id = " + id);
   }
 
   /**

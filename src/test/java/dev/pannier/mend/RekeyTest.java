@@ -32,6 +32,22 @@ class RekeyTest extends ErasureFixture {
   }
 
   @Test
+  void aValueErasedFromADeadLetterDoesNotComeBackFromTheArchive() {
+    project.fileRoute("t", DATED, "primary_key: shop");
+    drop(1, "eu,A,ann@example.com", "us,B,2");
+    drop(2, "us,B,3", ",C,ann@example.com", "ann@example.com,too,long,line");
+    drop(3, "us,B,4", ",C,ann@example.com", "ann@example.com,too,long,line");
+    project.expect(3, "run");
+    project.expect(0, "erase", "t", "--key", "eu", "--yes");
+    project.call("undo", "t", "--file", "2025-01-02.csv", "--yes");
+    assertThat(everything()).doesNotContain("ann@");
+    project.fileRoute("t", DATED, NARROW);
+    project.call("rekey", "t", "--yes");
+    project.assertRows("select _key, n from t", "B|4");
+    assertThat(everything()).doesNotContain("ann@");
+  }
+
+  @Test
   void aWiderKeyTakesInTheLosersAndFactsFollow() {
     project.fileRoute("t", DATED, NARROW + "extract: full\n" + HISTORY);
     project.fileRoute(
