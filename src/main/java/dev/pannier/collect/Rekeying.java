@@ -4,6 +4,7 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.io.Times;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.TableName;
 import dev.pannier.state.Coverage;
@@ -102,6 +103,7 @@ public record Rekeying(
     }
     if (newKeys) {
       rekeyUndone();
+      new MarkStore(session, route.name()).put(Mark.REKEYED_AT, Times.now().toString());
     }
     forgetSource(extracts);
   }

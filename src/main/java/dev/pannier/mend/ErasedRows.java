@@ -34,7 +34,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
     Optional<String> condition = condition();
     if (condition.isEmpty() && !table.current()) {
       throw new UsageFailure(
-          "cannot erase from %s: the project no longer has this target, and its rows have no key. Drop the table, or put the target back."
+          "cannot erase from %s: the project no longer has this target, and its rows lack the route's key. Drop the table, or put the target back."
               .formatted(table.name()));
     }
     return condition.isEmpty()
@@ -48,7 +48,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
 
   /** The key's columns find the rows that Pannier never wrote, or wrote under an earlier key. */
   Optional<String> condition() {
-    if (!table.has("_key")) {
+    if (!table.hasKeys()) {
       return byColumns();
     }
     String byKey = records.hasKey() + inEachPeriod();
@@ -115,7 +115,7 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
       removed = session().execute("delete" + from);
     }
     // Without a `_key`, only a row for each version shows that just the right ones were found.
-    if (!table.has("_key")
+    if (!table.hasKeys()
         && table.current()
         && (condition.isEmpty() || isUnnested() || removed != liveVersions())
         && removed + liveVersions() > 0) {

@@ -6,11 +6,15 @@ import dev.pannier.config.Project;
 import dev.pannier.load.plan.Columns;
 import dev.pannier.record.Field;
 import dev.pannier.record.TableName;
+import dev.pannier.state.Mark;
+import dev.pannier.state.MarkStore;
 import dev.pannier.state.TargetModel;
+import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +23,15 @@ import java.util.Optional;
  * A target's table as it was last loaded, whatever the project says of it now.
  *
  * @param current whether the project has the target, on the same route
+ * @param hasKeys whether its rows have the `_key` that their records have now
  */
 record LoadedTable(
-    String name, String route, TargetModel model, List<Column> columns, boolean current) {
+    String name,
+    String route,
+    TargetModel model,
+    List<Column> columns,
+    boolean current,
+    boolean hasKeys) {
   static List<LoadedTable> all(Session session, Project project) {
     List<LoadedTable> tables = new ArrayList<>();
     new TargetStore(session)
@@ -37,10 +47,23 @@ record LoadedTable(
               if (!columns.isEmpty()) {
                 tables.add(
                     new LoadedTable(
-                        name, state.route(), requireNonNull(state.model()), columns, current));
+                        name,
+                        state.route(),
+                        requireNonNull(state.model()),
+                        columns,
+                        current,
+                        hasKeys(session, state, columns)));
               }
             });
     return tables;
+  }
+
+  private static boolean hasKeys(Session session, TargetState state, List<Column> columns) {
+    String rekeyedAt =
+        state.stale() ? new MarkStore(session, state.route()).get(Mark.REKEYED_AT) : null;
+    Instant loadedAt = state.loadedAt();
+    return Columns.find(columns, "_key").isPresent()
+        && (rekeyedAt == null || (loadedAt != null && loadedAt.isAfter(Instant.parse(rekeyedAt))));
   }
 
   String quoted() {

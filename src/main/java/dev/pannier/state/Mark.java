@@ -24,6 +24,11 @@ public record Mark(String name) {
   /** Goes into the hashes of the route's erased keys. Only a route that has any has it. */
   public static final Mark ERASURE_SALT = new Mark("erasure_salt");
 
+  /**
+   * When the records last got other keys. A table that was not loaded since has the former ones.
+   */
+  public static final Mark REKEYED_AT = new Mark("rekeyed_at");
+
   public static final Mark EXPECTED_FIELDS = new Mark("shape");
 
   /** The names under `drop` and `deletes.flag` that are known not to be slips. */

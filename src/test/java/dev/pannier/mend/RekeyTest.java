@@ -48,6 +48,17 @@ class RekeyTest extends ErasureFixture {
   }
 
   @Test
+  void eraseDoesNotGoByTheKeysOfATableThatWasLeftBehind() {
+    project.fileRoute("t", DATED, "primary_key: shop\ntargets: {t: {}, former: {}}");
+    drop(1, "1,2,5", "2,1,6");
+    project.run();
+    project.fileRoute("t", DATED, NARROW + "targets: {t: {}}");
+    rekey(0);
+    project.expect(0, "erase", "t", "--key", "1", "--yes");
+    project.assertRows("select shop, sku from former", "1|2");
+  }
+
+  @Test
   void aWiderKeyTakesInTheLosersAndFactsFollow() {
     project.fileRoute("t", DATED, NARROW + "extract: full\n" + HISTORY);
     project.fileRoute(
