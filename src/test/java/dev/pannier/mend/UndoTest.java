@@ -312,6 +312,28 @@ class UndoTest {
         "select _key, extract(day from _version_at) as d from psa.listed where _deleted", "3|3");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aRefillLosesNoVersionThatATableHadBeforePannier(TestWarehouse warehouse) {
+    use(warehouse);
+    String route = FULL + "targets: {t: {strategy: scd2}, empty: {strategy: scd2}}\n";
+    project.fileRoute("t", DATED, route);
+    project.expect(
+        0,
+        "sql",
+        """
+        create table t (id bigint, v text, _valid_from timestamptz, _is_current boolean);
+        create table empty (id bigint, v text);
+        insert into t values (1, 'mine', '2020-01-01T00:00:00Z', true)\
+        """);
+    drop(1, "id,v,phone", "1,a,x");
+    project.run();
+    project.fileRoute("t", DATED, route + "drop: [phone]");
+    assertThat(project.expect(1, "run")).contains("had before Pannier", "rebuild t");
+    project.assertRows("select v from t order by _valid_from", "mine", "a");
+    project.assertRows("select v, phone from empty", "a|null");
+  }
+
   @Test
   void aTableOfYourOwnKeepsItsRowsAndItsValues() {
     project.fileRoute("t", "primary_key: id");
