@@ -350,4 +350,29 @@ class UndoTest {
     assertThat(undo(1, 2)).contains("your own column note", "rebuild t");
     project.assertRows("select id, v, note from t order by 1", "1|b|by hand", "7|mine|kept");
   }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFactKeepsTheKeyOfARecordThatHasLeftItsDimensionButNotOfOneThatIsUndone(
+      TestWarehouse warehouse) {
+    use(warehouse);
+    project.fileRoute("t", DATED, FULL + "targets: {t: {strategy: mirror, surrogate_key: sk}}");
+    project.fileRoute(
+        "f", "primary_key: n\ntargets: {f: {lookups: {sk: {target: t, match: {id: id}}}}}");
+    drop(1, "id", "1", "2", "3");
+    project.drop("f", "wrong.csv", "n,id\n7,1\n");
+    project.drop("f", "1.csv", "n,id\n1,1\n2,2\n");
+    project.run();
+    drop(2, "id", "1", "3");
+    drop(3, "id", "1", "3", "9");
+    project.drop("f", "2.csv", "n,id\n9,9\n");
+    project.run();
+
+    project.expect(0, "undo", "f", "--file", "wrong.csv", "--yes");
+    project.assertRows("select n, sk from f order by n", "1|1", "2|2", "9|5");
+
+    undo(0, 3);
+    project.assertRows("select n, sk from f order by n", "1|1", "2|2");
+    project.assertRows("select state, record ->> 'n' from pannier.queue", "waiting|9");
+  }
 }
