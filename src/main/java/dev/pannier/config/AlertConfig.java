@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Somewhere that alerts go. */
-public sealed interface AlertConfig {
+public sealed interface AlertConfig permits AlertConfig.Webhook, AlertConfig.Email {
   @Variant("webhook")
   record Webhook(
       @Key(value = "Where each alert is posted.", secret = true) String url,

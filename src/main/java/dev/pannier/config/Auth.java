@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How Pannier signs in to an API. */
-public sealed interface Auth {
+public sealed interface Auth permits Auth.Bearer, Auth.Basic, Auth.ApiKey, Auth.OAuth2 {
   @Variant(value = "bearer", byType = true)
   record Bearer(@Key(value = "The token.", secret = true) String token) implements Auth {}
 

@@ -6,7 +6,14 @@ import dev.pannier.config.bind.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** How an API leads from one page to the next. */
-public sealed interface Paginator {
+public sealed interface Paginator
+    permits Paginator.HeaderLink,
+        Paginator.JsonLink,
+        Paginator.Cursor,
+        Paginator.LastRecord,
+        Paginator.Offset,
+        Paginator.PageNumber,
+        Paginator.SinglePage {
   Common common();
 
   enum Location {

@@ -42,7 +42,7 @@ public record KeySpec(Class<?> holder, String name, Type type, Key key, boolean 
     return written(record).stream().map(KeySpec::name).toList();
   }
 
-  /** The choices of a sealed type, by name. */
+  /** The choices of a sealed type, by name. Only a `permits` clause fixes their order. */
   static Map<String, Class<?>> variants(Class<?> sealed) {
     Map<String, Class<?>> variants = new LinkedHashMap<>();
     for (Class<?> choice : sealed.getPermittedSubclasses()) {
