@@ -7,6 +7,7 @@ import dev.pannier.config.Route;
 import dev.pannier.config.RouteConfig;
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Times;
 import dev.pannier.state.Mark;
 import dev.pannier.state.MarkStore;
 import dev.pannier.state.RouteStore;
@@ -14,6 +15,7 @@ import dev.pannier.state.StoredJson;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,10 @@ public record RedactionChange(Session session, Route route) {
   /** What {@link Mark#REDACTION} holds. */
   private record Applied(List<String> drop, List<String> mask, @Nullable String keyFingerprint) {
     static final Applied NONE = new Applied(List.of(), List.of(), null);
+
+    Stream<String> fields() {
+      return Stream.concat(drop.stream(), mask.stream());
+    }
 
     boolean masks(String field) {
       return mask.stream().anyMatch(name -> Names.covers(name, field));
@@ -62,6 +68,7 @@ public record RedactionChange(Session session, Route route) {
     if (after.equals(before)) {
       return;
     }
+    requireNoOlderFile(marks, before, after);
     boolean anyStored = new RouteStore(session, route).position().lastSeq() > 0;
     if (anyStored) {
       requireFollowable(before);
@@ -78,6 +85,8 @@ public record RedactionChange(Session session, Route route) {
             new TargetStore(session).markStale(route.name());
           }
           marks.put(Mark.REDACTION, StoredJson.write(after));
+          marks.put(
+              Mark.REDACTION_SAVED_AT, Times.min(route.file().savedAt(), Times.now()).toString());
         });
   }
 
@@ -90,6 +99,21 @@ public record RedactionChange(Session session, Route route) {
         config.mask().isEmpty()
             ? before.keyFingerprint()
             : MaskedFields.fingerprint(requireNonNull(route.maskKey())));
+  }
+
+  /** Another machine that still has the earlier file must not bring the clear values back. */
+  private void requireNoOlderFile(MarkStore marks, Applied before, Applied after) {
+    String savedAt = marks.get(Mark.REDACTION_SAVED_AT);
+    if (savedAt == null || !route.file().savedAt().isBefore(Instant.parse(savedAt))) {
+      return;
+    }
+    for (String field : before.fields().toList()) {
+      if (after.fields().noneMatch(name -> Names.covers(name, field))) {
+        throw new Failure(
+            "'%s' is dropped or masked by a newer %s than this one. Bring that file up to date here. Or, to have the field in clear on purpose, save it again."
+                .formatted(field, route.file().name()));
+      }
+    }
   }
 
   private void requireFollowable(Applied before) {

@@ -2,6 +2,9 @@ package dev.pannier.mend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -104,6 +107,23 @@ class MaskTest extends ErasureFixture {
         "4|4|4|1");
     project.fileRoute("keyed", keyed);
     assertThat(project.call("run", "keyed").said()).contains("Put the mask back");
+  }
+
+  @Test
+  void anOlderFileDoesNotBringAFieldBack() throws IOException {
+    project.fileRoute("t", "primary_key: id");
+    project.drop("t", "1.csv", "id,phone\n1,secret\n");
+    project.run();
+    project.fileRoute("t", "primary_key: id\ndrop: [phone]");
+    project.run();
+
+    project.fileRoute("t", "primary_key: id");
+    Files.setLastModifiedTime(project.folder().resolve("routes/t.yaml"), FileTime.fromMillis(0));
+    assertThat(project.expect(1, "run")).contains("by a newer routes/t.yaml");
+    project.assertRows("select phone from t", "null");
+    project.fileRoute("t", "primary_key: id");
+    project.run();
+    project.assertRows("select phone from t", "secret");
   }
 
   @Test
