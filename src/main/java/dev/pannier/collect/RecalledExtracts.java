@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * is entered only once. Where such a repeat could matter now, the extract is in doubt.
  */
 final class RecalledExtracts {
-  /** What a row of {@link #query} stands for. */
+  /** What a row of the query for an extract stands for. */
   private enum Part {
     LOSER,
     VERSION,
