@@ -143,11 +143,13 @@ record ErasedRows(ErasedRecords records, LoadedTable table) {
     String gone =
         isUnnested()
             ? ""
-            : " union select surrogate from (select %d + %s as surrogate from %s e) g where not exists (select 1 from %s d where d.%s = g.surrogate)"
+            : " union select surrogate from (select %d + %s as surrogate from %s e union select %d + _first_seq%s) g where not exists (select 1 from %s d where d.%s = g.surrogate)"
                 .formatted(
                     table.model().keyBase(),
                     new RenumberedStore(session(), records.route()).original("e._seq"),
                     records.seqs(),
+                    table.model().keyBase(),
+                    records.fromPsa(),
                     table.quoted(),
                     surrogateKey);
     TableName keys = session().dropTemporary("pannier_erased_surrogates");

@@ -95,6 +95,24 @@ class EraseKeysTest extends ErasureFixture {
   }
 
   @Test
+  void aFactIsUnlinkedFromADeletedRecordWhoseFirstVersionWasUndone() {
+    project.fileRoute(
+        "people", "primary_key: id\nextract: full\ntargets: {dim: {surrogate_key: sk}}");
+    project.fileRoute(
+        "orders",
+        "primary_key: n\ntargets: {fact: {lookups: {sk: {target: dim, match: {id: id}}}}}");
+    project.drop("people", "1.csv", "id,v\n1,wrong\n2,a\n3,a\n");
+    project.drop("people", "2.csv", "id,v\n1,a\n2,a\n3,a\n");
+    project.drop("orders", "1.csv", "n,id\n10,1\n11,2\n");
+    project.run();
+    project.expect(0, "undo", "people", "--file", "1.csv", "--yes");
+    project.drop("people", "3.csv", "id,v\n2,a\n3,a\n");
+    project.run();
+    project.expect(0, "erase", "people", "--key", "1", "--yes");
+    project.assertRows("select n, sk from fact order by n", "10|null", "11|2");
+  }
+
+  @Test
   void aCompositeKeyIsFoundHoweverItWasSpelledWithItsOlderVersions() {
     project.fileRoute(
         "stock",
