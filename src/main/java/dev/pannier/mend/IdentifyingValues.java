@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -115,16 +116,27 @@ final class IdentifyingValues {
 
   /**
    * A query for the keys of which any version in another PSA has one of them, if there are such.
+   *
+   * @param others the PSAs from which it may have a text just as well
    */
-  Optional<String> keysIn(TableName psa) {
+  Optional<String> keysIn(TableName psa, List<TableName> others) {
     String rows = " from " + Sql.quote(psa) + " where ";
     Function<String, String> has =
         text -> "strpos(cast(_record as text), " + Sql.literal(quoted(text)) + ") > 0";
+    BiPredicate<TableName, String> holds =
+        (table, text) ->
+            records
+                    .session()
+                    .number(
+                        "select 1 from %s where %s limit 1"
+                            .formatted(Sql.quote(table), has.apply(text)))
+                > 0;
     return texts.stream()
         .filter(
             text ->
-                records.session().number("select 1" + rows + has.apply(text) + " limit 1") > 0
-                    && identifies(text))
+                holds.test(psa, text)
+                    && identifies(text)
+                    && others.stream().noneMatch(other -> holds.test(other, text)))
         .map(has)
         .reduce((left, right) -> left + " or " + right)
         .map(condition -> "select distinct _key" + rows + condition);

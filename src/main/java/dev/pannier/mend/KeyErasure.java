@@ -121,8 +121,14 @@ final class KeyErasure {
     IdentifyingValues values = IdentifyingValues.of(records.get(0));
     for (Route summary : summaries) {
       if (new RouteStore(session, summary).position().lastSeq() > 0) {
+        List<TableName> others =
+            new Readers(project, route)
+                .otherSourcesOf(summary).stream()
+                    .map(Route::psa)
+                    .filter(psa -> !session.columns(psa).isEmpty())
+                    .toList();
         values
-            .keysIn(summary.psa())
+            .keysIn(summary.psa(), others)
             .ifPresent(
                 query -> ErasedRecords.find(session, summary.name(), query, List.of(), records));
       }

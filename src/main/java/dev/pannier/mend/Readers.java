@@ -48,6 +48,14 @@ record Readers(Project project, Route route) {
     return names;
   }
 
+  /** The routes that a summary reads too, and into which none of the route's values can pass. */
+  List<Route> otherSourcesOf(Route summary) {
+    Set<String> reached = all();
+    return project.routes().stream()
+        .filter(other -> !reached.contains(other.name()) && reads(summary, Set.of(other.name())))
+        .toList();
+  }
+
   private boolean reads(Route reader, Set<String> routes) {
     Parent parent = reader.config().parent();
     if ((parent != null && routes.contains(parent.route()))

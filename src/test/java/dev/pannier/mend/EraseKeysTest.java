@@ -113,6 +113,21 @@ class EraseKeysTest extends ErasureFixture {
   }
 
   @Test
+  void aSummaryKeepsARowThatAnotherRouteFeedsToo() {
+    project.fileRoute("people", "primary_key: id");
+    project.fileRoute("shops", "primary_key: id");
+    project.route(
+        "cities",
+        "source: {jdbc: {query: 'select city from people union select city from shops'}}\n"
+            + "after: [people, shops]\n");
+    project.drop("people", "1.csv", "id,city\n1,Hamburg\n2,Bremen\n");
+    project.drop("shops", "1.csv", "id,city\n1,Hamburg\n");
+    project.run();
+    project.expect(0, "erase", "people", "--key", "1", "2", "--yes");
+    project.assertRows("select city from cities", "Hamburg");
+  }
+
+  @Test
   void aCompositeKeyIsFoundHoweverItWasSpelledWithItsOlderVersions() {
     project.fileRoute(
         "stock",
