@@ -55,6 +55,8 @@ public record Rekeying(
   }
 
   /**
+   * A parent route whose key changes too.
+   *
    * @param keys gives a stored record's new key, or null if part of that is empty
    */
   public record NewParent(

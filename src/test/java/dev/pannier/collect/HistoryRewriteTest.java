@@ -39,11 +39,12 @@ class HistoryRewriteTest {
   @EnumSource
   void aRewrittenHistoryIsTheOneThatWouldHaveBeenCollected(
       TestWarehouse warehouse, @TempDir Path folder) {
+    int half = warehouse == TestWarehouse.DUCKDB ? 0 : 1;
     for (int seed = 0; seed < SEEDS; seed++) {
-      Random random = new Random(2L * seed + warehouse.ordinal());
+      Random random = new Random(2L * seed + half);
       TestProject project = new TestProject(folder.resolve("p" + seed), warehouse);
       // Each warehouse takes half of the kinds, and the other half with the next seed.
-      for (int kind = (seed + warehouse.ordinal()) % 2; kind < KINDS.size(); kind += 2) {
+      for (int kind = (seed + half) % 2; kind < KINDS.size(); kind += 2) {
         compare(project, "k" + kind, KINDS.get(kind ^ (kind / 2 % 2)), random, "seed " + seed);
       }
     }

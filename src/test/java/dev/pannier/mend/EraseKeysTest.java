@@ -15,12 +15,14 @@ class EraseKeysTest extends ErasureFixture {
   @Test
   void aRecordLeavesEveryTableAndFileAndStaysAway() {
     String targets =
-        "primary_key: id\n"
-            + "extract: full\n"
-            + "targets:\n"
-            + "  dim: {strategy: scd2, surrogate_key: sk}\n"
-            + "  log: {strategy: append}\n"
-            + "  daily: {strategy: snapshot}\n";
+        """
+        primary_key: id
+        extract: full
+        targets:
+          dim: {strategy: scd2, surrogate_key: sk}
+          log: {strategy: append}
+          daily: {strategy: snapshot}
+        """;
     project.fileRoute("people", "as_of: yyyy-MM-dd", targets + "  former: {strategy: upsert}\n");
     project.fileRoute(
         "orders",
@@ -131,9 +133,11 @@ class EraseKeysTest extends ErasureFixture {
   void aCompositeKeyIsFoundHoweverItWasSpelledWithItsOlderVersions() {
     project.fileRoute(
         "stock",
-        "primary_key: [shop, day]\n"
-            + "incremental: {cursor_field: n}\n"
-            + "targets: {stock: {strategy: append}, tags: {unnest: tags}}\n");
+        """
+        primary_key: [shop, day]
+        incremental: {cursor_field: n}
+        targets: {stock: {strategy: append}, tags: {unnest: tags}}
+        """);
     String record = "{\"shop\": \"%s\", \"day\": \"2024-03-31\", \"n\": %d, \"tags\": [\"%s\"]}\n";
     project.drop(
         "stock",
@@ -191,10 +195,12 @@ class EraseKeysTest extends ErasureFixture {
   void aPartitionOfOnlyErasedRecordsIsStillCompleteAndAFactLosesTheKeyOfADeletedRow() {
     project.fileRoute(
         "t",
-        "primary_key: id\n"
-            + "extract: partition\n"
-            + "partition_by: [shop]\n"
-            + "targets: {t: {strategy: mirror, surrogate_key: sk}}\n");
+        """
+        primary_key: id
+        extract: partition
+        partition_by: [shop]
+        targets: {t: {strategy: mirror, surrogate_key: sk}}
+        """);
     project.fileRoute("f", "targets: {f: {lookups: {sk: {target: t, match: {ref: id}}}}}\n");
     project.drop("t", "1.csv", "id,shop\n1,a\n2,a\n3,b\n");
     project.drop("f", "1.csv", "ref\n2\n3\n");

@@ -16,8 +16,10 @@ class MaskTest extends ErasureFixture {
     project.fileRoute("a", "primary_key: code\nmask: {code: hash, email: hash}\n");
     project.fileRoute(
         "b",
-        "mask: {ref: hash, contacts.mail: hash}\n"
-            + "targets: {b: {}, contacts: {unnest: contacts, strategy: append}}\n");
+        """
+        mask: {ref: hash, contacts.mail: hash}
+        targets: {b: {}, contacts: {unnest: contacts, strategy: append}}
+        """);
     project.drop(
         "a",
         "1.csv",
@@ -25,9 +27,11 @@ class MaskTest extends ErasureFixture {
     project.drop(
         "b",
         "1.jsonl",
-        "{\"ref\": 7007007, \"contacts\": [{\"mail\": \"ann@example.com\"}]}\n"
-            + "{\"ref\": \"7007007\"}\n"
-            + "{\"ref\": null}\n");
+        """
+        {"ref": 7007007, "contacts": [{"mail": "ann@example.com"}]}
+        {"ref": "7007007"}
+        {"ref": null}
+        """);
     assertThat(project.expect(2, "run")).contains("mask needs mask_key");
     project.configure("mask_key: ${MASK_KEY}\n");
     assertThat(project.expect(2, "run")).contains("MASK_KEY is not set");
@@ -52,12 +56,14 @@ class MaskTest extends ErasureFixture {
   void aLaterMaskOrDropOpensNoVersionAndReachesNoTargetInClear() {
     project.configure(KEY);
     String keyed =
-        "primary_key: email\n"
-            + "extract: partition\n"
-            + "partition_by: [shop]\n"
-            + "targets:\n"
-            + "  dim: {strategy: scd2, surrogate_key: sk}\n"
-            + "  log: {strategy: append, check: [\"n < 5\"]}\n";
+        """
+        primary_key: email
+        extract: partition
+        partition_by: [shop]
+        targets:
+          dim: {strategy: scd2, surrogate_key: sk}
+          log: {strategy: append, check: ["n < 5"]}
+        """;
     String keyless = "extract: full\ntargets:\n  lines: {strategy: append}\n";
     project.fileRoute("keyed", keyed);
     project.fileRoute("keyless", keyless + "  former: {derive: {loud: upper(email)}}\n");

@@ -228,14 +228,18 @@ class UndoTest {
     project.configure("connections: {shop: {url: '" + url + "', user: postgres}}");
     project.route(
         "t",
-        "source: {jdbc: {connection: shop, table: t}}\n"
-            + "primary_key: id\n"
-            + "incremental: {cursor_field: n}");
+        """
+        source: {jdbc: {connection: shop, table: t}}
+        primary_key: id
+        incremental: {cursor_field: n}\
+        """);
     project.route(
         "lines",
-        "source: {jdbc: {connection: shop, table: lines}}\n"
-            + "parent: {route: t, match: {id: id}}\n"
-            + "primary_key: line");
+        """
+        source: {jdbc: {connection: shop, table: lines}}
+        parent: {route: t, match: {id: id}}
+        primary_key: line\
+        """);
     try (Connection shop = DriverManager.getConnection(url, "postgres", "");
         Statement statement = shop.createStatement()) {
       statement.execute(
@@ -277,10 +281,12 @@ class UndoTest {
     project.route("t", "source: {jdbc: {connection: shop, table: t}}\nprimary_key: id\n" + HISTORY);
     project.route(
         "listed",
-        "source: {jdbc: {connection: shop, table: t}}\n"
-            + "primary_key: id\n"
-            + "incremental: {cursor_field: n}\n"
-            + "deletes: {keys: auto}");
+        """
+        source: {jdbc: {connection: shop, table: t}}
+        primary_key: id
+        incremental: {cursor_field: n}
+        deletes: {keys: auto}\
+        """);
     int day = 0;
     try (Connection shop = DriverManager.getConnection(url, "postgres", "");
         Statement statement = shop.createStatement()) {
