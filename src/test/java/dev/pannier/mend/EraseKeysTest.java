@@ -120,8 +120,10 @@ class EraseKeysTest extends ErasureFixture {
     project.fileRoute("shops", "primary_key: id");
     project.route(
         "cities",
-        "source: {jdbc: {query: 'select city from people union select city from shops'}}\n"
-            + "after: [people, shops]\n");
+        """
+        source: {jdbc: {query: 'select city from people union select city from shops'}}
+        after: [people, shops]
+        """);
     project.drop("people", "1.csv", "id,city\n1,Hamburg\n2,Bremen\n");
     project.drop("shops", "1.csv", "id,city\n1,Hamburg\n");
     project.run();
