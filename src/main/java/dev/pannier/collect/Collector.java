@@ -1,5 +1,6 @@
 package dev.pannier.collect;
 
+import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.FileStore;
@@ -35,6 +36,13 @@ public record Collector(
     void beforeCommit(ExtractPlan plan, long records);
 
     void afterCommit();
+  }
+
+  /** For work on what is stored, which takes no options and answers to no expectation. */
+  public static Collector forMending(
+      Route route, Warehouse warehouse, Project project, RunReport report) {
+    return new Collector(
+        route, warehouse, project.dataFolder(), CollectOptions.NONE, report, Observer.NONE);
   }
 
   /** Begins an extract. Close it, committed or not. */

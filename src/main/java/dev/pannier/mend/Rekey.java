@@ -2,7 +2,6 @@ package dev.pannier.mend;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.KeylessSpellings;
 import dev.pannier.collect.RedactionChange;
@@ -206,14 +205,7 @@ public record Rekey(Project project, Route route) implements Operation {
   @Override
   public Summary apply(Warehouse warehouse, Function<String, RunReport> reports) {
     Function<Route, Collector> collectors =
-        each ->
-            new Collector(
-                each,
-                warehouse,
-                project.dataFolder(),
-                CollectOptions.NONE,
-                reports.apply(each.name()),
-                Collector.Observer.NONE);
+        each -> Collector.forMending(each, warehouse, project, reports.apply(each.name()));
     try (Session session = warehouse.open()) {
       Summary summary = summary(session, true);
       former(session)

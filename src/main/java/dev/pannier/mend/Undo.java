@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pannier.collect.CollectOptions;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Format1Identities;
 import dev.pannier.collect.HistoryRewrite;
@@ -182,14 +181,7 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
       return summary;
     }
     Function<Route, Collector> collectors =
-        each ->
-            new Collector(
-                each,
-                warehouse,
-                project.dataFolder(),
-                CollectOptions.NONE,
-                reports.apply(each.name()),
-                Collector.Observer.NONE);
+        each -> Collector.forMending(each, warehouse, project, reports.apply(each.name()));
     Collector collector = collectors.apply(route);
     ArchivedFiles archive =
         route.config().source() instanceof FileConfig

@@ -77,8 +77,8 @@ class ValuePropertiesTest {
     ValueReader reader = Spelling.json(ZoneId.of("Asia/Kathmandu")).reader("a");
 
     assertThat(reader.infer(written)).isEqualTo(new Value.Moment(instant));
-    assertThat(Keys.part(written, () -> reader))
-        .isEqualTo(Keys.part(new TextNode(instant.toString()), () -> reader));
+    assertThat(Keys.canonical(written, () -> reader))
+        .isEqualTo(Keys.canonical(new TextNode(instant.toString()), () -> reader));
   }
 
   @Property(seed = SEED, tries = 20_000)
