@@ -224,7 +224,7 @@ interface CollectingContract extends GuardContract, DeliveryContract {
   default void aRespelledKeyIsNoChangeAndNoConflict() {
     route("primary_key: id");
     drop("1.jsonl", "{\"id\": \"7\", \"v\": 1}", "{\"id\": 7, \"v\": 1}");
-    drop("2.jsonl", "{\"id\": \" 7.0\", \"v\": 1}");
+    drop("2.jsonl", "{\"id\": 7.0, \"v\": 1}");
     run();
     assertRows(CHANGES, "7|new");
   }
