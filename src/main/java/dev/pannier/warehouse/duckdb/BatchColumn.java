@@ -8,6 +8,8 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Objects;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBWritableVector;
@@ -15,29 +17,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a batch. Values are unboxed as they come, so that the thread which hands them to
- * DuckDB reads arrays and chases no pointers.
+ * DuckDB reads arrays and chases no pointers. While every row has the same value, only that is
+ * kept.
  */
 final class BatchColumn {
+  private static final long[] NO_NUMBERS = {};
+  private static final byte[][] NO_TEXTS = {};
+  private static final BigDecimal[] NO_DECIMALS = {};
+
   private final ColumnType.Kind kind;
 
-  /** A bit for each of the numbers, which is clear where the row is null. */
-  private final long[] present;
-
-  private final long[] numbers;
-  private final byte[][] texts;
-  private final BigDecimal[] decimals;
+  private final int capacity;
+  private boolean uniform = true;
+  private @Nullable Object first;
+  private long[] present = NO_NUMBERS;
+  private long[] numbers = NO_NUMBERS;
+  private byte[][] texts = NO_TEXTS;
+  private BigDecimal[] decimals = NO_DECIMALS;
 
   BatchColumn(ColumnType type, int capacity) {
-    boolean text =
-        type.kind() == ColumnType.Kind.TEXT
-            || type.kind() == ColumnType.Kind.JSON
-            || type.kind() == ColumnType.Kind.NATIVE;
-    boolean decimal = type.kind() == ColumnType.Kind.DECIMAL;
-    kind = text ? ColumnType.Kind.TEXT : type.kind();
-    texts = new byte[text ? capacity : 0][];
-    decimals = new BigDecimal[decimal ? capacity : 0];
-    numbers = new long[text || decimal ? 0 : capacity];
-    present = new long[numbers.length / Long.SIZE];
+    this.kind =
+        type.kind() == ColumnType.Kind.JSON || type.kind() == ColumnType.Kind.NATIVE
+            ? ColumnType.Kind.TEXT
+            : type.kind();
+
+    this.capacity = capacity;
   }
 
   /** All but text and decimals travel as 64 bits; dates and times as counts since 1970. */
@@ -63,9 +67,58 @@ final class BatchColumn {
 
   /** Takes the value of each row in turn, and returns roughly how many bytes it adds. */
   int add(int row, @Nullable Object value) {
-    if (value == null) {
-      return 0;
+    if (!uniform) {
+      return value == null ? 0 : store(row, value);
     }
+    if (row == 0) {
+      first = value;
+    } else if (!Objects.deepEquals(value, first)) {
+      spread(row);
+      return add(row, value);
+    }
+    return value instanceof String text
+        ? text.length()
+        : value instanceof byte[] text ? text.length : 0;
+  }
+
+  /** Whether every row has one value, of a kind that {@link #literal} writes exactly. */
+  boolean isConstant() {
+    return uniform
+        && (first == null || (kind != ColumnType.Kind.DECIMAL && kind != ColumnType.Kind.DOUBLE));
+  }
+
+  /** Whether every row has the value of that constant column. */
+  boolean repeats(BatchColumn constant) {
+    return uniform && Objects.deepEquals(first, constant.first);
+  }
+
+  /** SQL for the carrier of a constant column. Text is in hex, as quotes could not hold a NUL. */
+  String literal() {
+    if (first == null) {
+      return "null";
+    }
+    return kind == ColumnType.Kind.TEXT
+        ? "decode(unhex('" + HexFormat.of().formatHex(BulkWriter.utf8(first)) + "'))"
+        : Long.toString(number(first));
+  }
+
+  /** Gives each of the rows so far a value of its own. */
+  private void spread(int rows) {
+    uniform = false;
+    if (kind == ColumnType.Kind.TEXT) {
+      texts = new byte[capacity][];
+    } else if (kind == ColumnType.Kind.DECIMAL) {
+      decimals = new BigDecimal[capacity];
+    } else {
+      present = new long[capacity / Long.SIZE];
+      numbers = new long[capacity];
+    }
+    for (int row = 0; first != null && row < rows; row++) {
+      store(row, first);
+    }
+  }
+
+  private int store(int row, Object value) {
     if (kind == ColumnType.Kind.TEXT) {
       byte[] text = BulkWriter.utf8(value);
       texts[row] = text;
@@ -86,13 +139,17 @@ final class BatchColumn {
       case DATE -> ((LocalDate) value).toEpochDay();
       case BOOLEAN -> (Boolean) value ? 1 : 0;
       case DOUBLE -> Double.doubleToRawLongBits((Double) value);
+
       default -> (Long) value;
     };
   }
 
   void writeTo(DuckDBWritableVector vector, int rows) {
+    if (uniform) {
+      spread(rows);
+    }
     if (kind == ColumnType.Kind.TEXT) {
-      vector.setStringUtf8Batch(0, rows == texts.length ? texts : Arrays.copyOf(texts, rows));
+      vector.setStringUtf8Batch(0, rows == capacity ? texts : Arrays.copyOf(texts, rows));
       return;
     }
     for (int row = 0; row < rows; row++) {

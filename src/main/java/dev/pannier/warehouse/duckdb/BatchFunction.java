@@ -46,7 +46,7 @@ final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInser
   @Override
   public BatchInsert bind(DuckDBTableFunctionBindInfo info) throws SQLException {
     BatchInsert insert = requireNonNull(OPEN.get(info.getParameter(0).getLong()));
-    for (Column column : insert.columns()) {
+    for (Column column : insert.fedColumns()) {
       try (DuckDBLogicalType type = BatchColumn.carrier(column.type())) {
         info.addResultColumn(column.name(), type);
       }

@@ -9,13 +9,17 @@ import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import dev.pannier.warehouse.WarehouseFailure;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One INSERT that reads batches through {@link BatchFunction}. */
@@ -30,19 +34,38 @@ final class BatchInsert {
   private final Session session;
   private final TableName table;
   private final List<Column> columns;
-
+  private final Map<Integer, BatchColumn> constants;
   private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(BATCHES_AHEAD);
   private @Nullable CompletableFuture<Void> running;
 
-  BatchInsert(Session session, TableName table, List<Column> columns) {
+  /**
+   * @param constants by position, the columns that are written in the statement and not fed
+   */
+  BatchInsert(
+      Session session, TableName table, List<Column> columns, Map<Integer, BatchColumn> constants) {
     this.session = session;
     this.table = table;
     this.columns = columns;
+    this.constants = constants;
   }
 
-  List<Column> columns() {
-    return columns;
+  Map<Integer, BatchColumn> constants() {
+    return constants;
+  }
+
+  List<Column> fedColumns() {
+    return fed(columns);
+  }
+
+  private <T> List<T> fed(List<T> byColumn) {
+    List<T> fed = new ArrayList<>();
+    for (int column = 0; column < byColumn.size(); column++) {
+      if (!constants.containsKey(column)) {
+        fed.add(byColumn.get(column));
+      }
+    }
+    return fed;
   }
 
   /**
@@ -64,8 +87,15 @@ final class BatchInsert {
 
   private void run() {
     String selected =
-        columns.stream()
-            .map(column -> BatchColumn.selected(column.type(), Sql.quote(column.name())))
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                position -> {
+                  Column column = columns.get(position);
+                  BatchColumn constant = constants.get(position);
+                  return BatchColumn.selected(
+                      column.type(),
+                      constant == null ? Sql.quote(column.name()) : constant.literal());
+                })
             .collect(joining(", "));
     BatchFunction.with(
         this,
@@ -76,7 +106,7 @@ final class BatchInsert {
 
   void add(BatchColumn[] values, int rows) {
     reserve(1);
-    ready.add(new Batch(List.of(values), rows));
+    ready.add(new Batch(fed(Arrays.asList(values)), rows));
   }
 
   /** Waits until DuckDB has taken every batch, so that only one very large record is under way. */

@@ -4,12 +4,19 @@ import dev.pannier.record.TableName;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Bulk writes, gathered into batches for a {@link BatchInsert}. The appender would plan and run a
  * statement for every 2,048 rows, which takes twice as long.
+ *
+ * <p>About half of the columns that Pannier writes hold one value throughout. Those of the first
+ * batch are written in the statement, and not sent. When one of them changes, that statement ends
+ * and another begins, which can happen once for each column.
  */
 final class BatchWriter implements BulkWriter {
   /** DuckDB's vector size. */
@@ -17,16 +24,18 @@ final class BatchWriter implements BulkWriter {
 
   private static final int BATCH_BYTES = 2 << 20;
 
+  private final Session session;
+  private final TableName table;
   private final List<Column> columns;
-  private final BatchInsert insert;
   private BatchColumn[] values;
   private int rows;
   private long bytes;
-  private boolean started;
+  private @Nullable BatchInsert insert;
 
   BatchWriter(Session session, TableName table, List<Column> columns) {
+    this.session = session;
+    this.table = table;
     this.columns = columns;
-    this.insert = new BatchInsert(session, table, columns);
     this.values = emptyBatch();
   }
 
@@ -49,31 +58,55 @@ final class BatchWriter implements BulkWriter {
   }
 
   private void send() {
-    if (!started) {
-      insert.start();
-      started = true;
-    }
-    insert.add(values, rows);
+    BatchInsert taker = insertForBatch();
+    taker.add(values, rows);
     if (bytes > 2L * BATCH_BYTES) {
-      insert.awaitTaken();
+      taker.awaitTaken();
     }
     values = emptyBatch();
     rows = 0;
     bytes = 0;
   }
 
+  private BatchInsert insertForBatch() {
+    Map<Integer, BatchColumn> constants = new HashMap<>();
+    if (insert != null) {
+      constants.putAll(insert.constants());
+      if (!constants
+          .entrySet()
+          .removeIf(constant -> !values[constant.getKey()].repeats(constant.getValue()))) {
+        return insert;
+      }
+      insert.finish();
+    } else if (rows == BATCH_ROWS) {
+      // A shorter batch has texts too long for a statement. The first column is always fed, since
+      // something has to count the rows.
+      IntStream.range(1, values.length)
+          .filter(column -> values[column].isConstant())
+          .forEach(column -> constants.put(column, values[column]));
+    }
+    insert = new BatchInsert(session, table, columns, constants);
+    insert.start();
+    return insert;
+  }
+
   @Override
   public void finish() {
-    if (rows > 0) {
+    if (rows > 0 && insert == null) {
+      insert = new BatchInsert(session, table, columns, Map.of());
       insert.add(values, rows);
+    } else if (rows > 0) {
+      send();
     }
-    if (started || rows > 0) {
+    if (insert != null) {
       insert.finish();
     }
   }
 
   @Override
   public void close() {
-    insert.abandon();
+    if (insert != null) {
+      insert.abandon();
+    }
   }
 }
