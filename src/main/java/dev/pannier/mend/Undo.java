@@ -265,13 +265,15 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
       Function<Route, Collector> collectors,
       List<String> lines) {
     String keys = Sql.quote(RouteTables.keys(parent));
+    String undone =
+        new UndoneStore(session, parent.name()).undoneBy(collectors.apply(parent).report().runId());
+    String hasLaterVersion =
+        "exists (select 1 from %s k where k._key = u._key and k._seq > %d)"
+            .formatted(keys, lastSeq);
     String reverted =
-        "(select distinct _key as scope from %s u where not exists (select 1 from %s k where k._key = u._key and k._seq > %d))"
-            .formatted(
-                new UndoneStore(session, parent.name())
-                    .undoneBy(collectors.apply(parent).report().runId()),
-                keys,
-                lastSeq);
+        "(select distinct _key as scope from %s u where not %s)".formatted(undone, hasLaterVersion);
+    String wronglyDeleted =
+        "(select _key from %s u where u._deleted and %s)".formatted(undone, hasLaterVersion);
     for (Route details : project.routes()) {
       long detailsSeq =
           details.config().parent() != null
@@ -280,6 +282,9 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
               : -1;
       if (detailsSeq < 0) {
         continue;
+      }
+      if (detailsSeq > 0) {
+        warnOfGaps(collectors.apply(details), session, wronglyDeleted, since);
       }
       new FailedFetches(session, details.name()).forget(reverted);
       new NotFoundStore(session, details.name()).askOnlyFor(reverted, keys);
@@ -300,6 +305,22 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
       if (rows > 0) {
         takeBackDetails(session, details, detailsSeq, since, collectors, lines);
       }
+    }
+  }
+
+  /** What the source held while the parent counted as deleted was never fetched. */
+  private static void warnOfGaps(
+      Collector details, Session session, String parents, Instant since) {
+    long affected =
+        session.number(
+            "select count(distinct _scope) from %s where _deleted and _scope in %s and _collected_at >= %s"
+                .formatted(Sql.quote(details.route().psa()), parents, Sql.literal(since)));
+    if (affected > 0) {
+      details
+          .report()
+          .warn(
+              "the details of %s record(s) were deleted with their parents, which have changed since. The next run fetches them again, but their history keeps that gap."
+                  .formatted(affected));
     }
   }
 

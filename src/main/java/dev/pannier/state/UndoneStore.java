@@ -47,9 +47,9 @@ public record UndoneStore(Session session, String route) {
         "insert into %s %s_seq in (select _seq from %s)".formatted(rows(), select, seqs));
   }
 
-  /** A subquery of the `_key` and `_scope` of each row that a run has taken back. */
+  /** A subquery of the `_key`, `_scope` and `_deleted` of each row that a run has taken back. */
   public String undoneBy(long runId) {
-    return "(select _key, _scope from %s where _undone_by = %d)".formatted(rows(), runId);
+    return "(select _key, _scope, _deleted from %s where _undone_by = %d)".formatted(rows(), runId);
   }
 
   /** A subquery of all the rows, each with the `file` that it came in, if there are any. */

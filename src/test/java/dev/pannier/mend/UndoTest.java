@@ -3,6 +3,7 @@ package dev.pannier.mend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.testing.Postgres;
+import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import java.io.IOException;
@@ -380,5 +381,28 @@ class UndoTest {
     undo(0, 3);
     project.assertRows("select n, sk from f order by n", "1|1", "2|2");
     project.assertRows("select state, record ->> 'n' from pannier.queue", "waiting|9");
+  }
+
+  @Test
+  void aGapInTheHistoryOfDetailsIsNamed() {
+    try (TestApi api = new TestApi()) {
+      api.on("/", request -> TestApi.json("[{'line': 'a'}]"));
+      project.fileRoute("t", DATED, FULL);
+      project.route(
+          "lines",
+          "source: {http: {url: '%s/{parent.id}'}}\nparent: t\nprimary_key: line"
+              .formatted(api.url()));
+      drop(1, "id,v", "1,a", "2,a", "3,a");
+      project.run();
+      drop(2, "id,v", "1,a", "2,a");
+      project.run();
+      drop(3, "id,v", "1,a", "2,a", "3,b");
+      project.run();
+
+      assertThat(undo(3, 2)).contains("details of 1 record(s)", "keeps that gap");
+
+      project.run();
+      project.assertRows("select count(*) from lines", "3");
+    }
   }
 }
