@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.app.Engine;
 import dev.pannier.app.Mender;
+import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
+import dev.pannier.config.Route;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.mend.Operation;
 import dev.pannier.mend.Summary;
@@ -76,5 +78,12 @@ abstract class MendCommand extends Subcommand {
     } catch (IllegalArgumentException e) {
       throw new UsageFailure(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Rewriting a history reads a folder's archived files again, and asks no other source. */
+  static RequiredVariables forRewriting(RequiredVariables common, Route route) {
+    return route.config().source() instanceof FileConfig
+        ? common.sources(List.of(route))
+        : common.targets(List.of(route));
   }
 }

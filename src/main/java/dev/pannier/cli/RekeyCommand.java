@@ -1,13 +1,10 @@
 package dev.pannier.cli;
 
 import dev.pannier.app.Engine;
-import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
-import dev.pannier.config.Route;
 import dev.pannier.mend.Operation;
 import dev.pannier.mend.Rekey;
-import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -23,10 +20,7 @@ final class RekeyCommand extends MendCommand {
 
   @Override
   RequiredVariables required(RequiredVariables common, Project project) {
-    List<Route> named = List.of(project.route(route));
-    return named.get(0).config().source() instanceof FileConfig
-        ? common.sources(named)
-        : common.targets(named);
+    return forRewriting(common, project.route(route));
   }
 
   @Override

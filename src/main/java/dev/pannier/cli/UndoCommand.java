@@ -1,13 +1,10 @@
 package dev.pannier.cli;
 
 import dev.pannier.app.Engine;
-import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
-import dev.pannier.config.Route;
 import dev.pannier.mend.Operation;
 import dev.pannier.mend.Undo;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,10 +33,7 @@ final class UndoCommand extends MendCommand {
 
   @Override
   RequiredVariables required(RequiredVariables common, Project project) {
-    List<Route> named = List.of(project.route(route));
-    return named.get(0).config().source() instanceof FileConfig
-        ? common.sources(named)
-        : common.targets(named);
+    return forRewriting(common, project.route(route));
   }
 
   @Override
