@@ -16,7 +16,7 @@
   <div id="file-list" class="card">
     <table class="stacks">
       <thead>
-      <tr><th>File</th><th>Run</th><th>Read</th><th>Dated</th><th class="number">Records</th><th class="number">Changed</th><th class="number">Deleted</th></tr>
+      <tr><th>File</th><th>Run</th><th>Read</th><th>Dated</th><th class="number">Records</th><th class="number">New/changed</th><th class="number">Deleted</th></tr>
       </thead>
       @for(var file : page.files().items())
         <tbody id="file-${file.extractId()}">
@@ -26,7 +26,7 @@
           <td class="double" data-label="Read">@template.time(frame, file.readAt())</td>
           <td class="double" data-label="Dated">@template.time(frame, file.datedAt())</td>
           @template.number("Records", file.counts().received())
-          @template.number("Changed", file.counts().changed())
+          @template.number("New/changed", file.counts().changed())
           @template.number("Deleted", file.counts().deleted())
         </tr>
         </tbody>

@@ -1,3 +1,4 @@
+@import dev.pannier.error.Plural
 @import dev.pannier.state.LoggedRun
 @import dev.pannier.state.RunStatus
 @import dev.pannier.state.StepStore
@@ -16,11 +17,11 @@
   <div id="tiles" class="tiles">
     <div class="tile"><b>${run.finishedAt() == null ? "–" : Display.millis(run.took().toMillis())}</b><span>took</span></div>
     @for(String name : LoggedRun.COUNTS)
-      <div class="tile"><b>${Display.count(run.count(name))}</b><span>${name}</span></div>
+      <div class="tile"><b>${Display.count(run.count(name))}</b><span>${LoggedRun.headingOf(name)}</span></div>
     @endfor
   </div>
   <div id="page" class="line heading">
-    <h2>${Display.count(page.steps().total(), "step", "steps")}, ${page.slowestFirst() ? "the slowest first" : "in order"}</h2>
+    <h2>${Plural.count(page.steps().total(), "step")}, ${page.slowestFirst() ? "the slowest first" : "in order"}</h2>
     @if(page.slowestFirst())
       <a class="end" href="${Address.run(run.id()).with("order", "position").toString()}">Show in order</a>
     @else
@@ -33,7 +34,7 @@
       !{gg.jte.Content line = @`
         <span class="dim place">${numbered.position()}</span>
         <span class="what">${step.step()} <span class="dim">${step.target()}</span></span>
-        <span class="number dim">${Display.count(step.affected(), "row", "rows")}</span>
+        <span class="number dim">${Plural.count(step.affected(), "row")}</span>
         <span class="number took">${Display.millis(step.millis())}</span>
       `;}
       @if(step.statement() == null)

@@ -10,7 +10,7 @@
       <thead>
       <tr>
         <th>Run</th><th>Status</th><th>Began</th><th class="number">Took</th>
-        <th class="number">Received</th><th class="number">Changed</th><th class="number">Deleted</th><th class="number">Loaded</th>
+        <th class="number">Received</th><th class="number">New/changed</th><th class="number">Deleted</th><th class="number">Loaded</th>
       </tr>
       </thead>
       @for(LoggedRun run : runs)
@@ -26,7 +26,7 @@
           <td class="triple" data-label="Began">@template.time(frame, run.startedAt())</td>
           <td class="number" data-label="Took">${run.finishedAt() == null ? "–" : Display.millis(run.took().toMillis())}</td>
           @template.number("Received", run.received())
-          @template.number("Changed", run.changed())
+          @template.number("New/changed", run.changed())
           @template.number("Deleted", run.deleted())
           @template.number("Loaded", run.loaded())
         </tr>

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pannier.error.Plural;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Source;
 import dev.pannier.source.polled.FieldLookup;
@@ -69,7 +70,7 @@ record KeyGuess(List<String> fields, Setting setting) {
         }
       }
     }
-    String evidence = "unique in the %,d record(s) sampled".formatted(size);
+    String evidence = "unique in the " + Plural.count(size, "record") + " sampled";
     Optional<String> own =
         Stream.concat(
                 unique.keySet().stream()

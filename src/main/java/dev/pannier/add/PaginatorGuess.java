@@ -2,6 +2,7 @@ package dev.pannier.add;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
+import dev.pannier.error.Plural;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.http.FirstReply;
 import dev.pannier.source.http.RetriesExhausted;
@@ -73,7 +74,8 @@ final class PaginatorGuess {
     return doubt != null
         ? Setting.gap(KEY, "no usual paginator was seen to work; see the API's manual. " + doubt)
         : none(
-            "the reply had %d record(s), and no second page was found".formatted(firstPage.size()));
+            "the reply had %s, and no second page was found"
+                .formatted(Plural.count(firstPage.size(), "record")));
   }
 
   /** Without a paginator, a run fails at any sign of more pages. */

@@ -1,5 +1,6 @@
 package dev.pannier.alert;
 
+import dev.pannier.error.Plural;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ public record Finding(Condition condition, @Nullable String problem, Instant at,
   }
 
   public static Finding deadLetters(String route, long dead, long added, Instant at) {
-    String problem = "%d dead letter(s). pannier queue list %s says why.".formatted(dead, route);
+    String problem =
+        "%s. pannier queue list %s says why.".formatted(Plural.count(dead, "dead letter"), route);
     return new Finding(Condition.DEAD_LETTERS, dead == 0 ? null : problem, at, added > 0);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.config.DestinationConfig;
 import dev.pannier.config.Project;
 import dev.pannier.config.Target;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import dev.pannier.publish.Destination;
 import dev.pannier.record.TableName;
@@ -97,8 +98,7 @@ public record DestinationChecks(Engine engine) {
     }
     List<String> unmatched = unmatched(config);
     return "takes "
-        + taken.size()
-        + " target(s)"
+        + Plural.count(taken.size(), "target")
         + (unmatched.isEmpty() ? "" : "; none matches " + String.join(", ", unmatched));
   }
 }

@@ -5,6 +5,7 @@ import dev.pannier.config.Project;
 import dev.pannier.config.RetentionConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.DropFolder;
 import dev.pannier.source.file.ProjectFolders;
@@ -67,7 +68,9 @@ public final class Retention {
       Pruned pruned = prune(project, warehouse, mayConnect);
       if (pruned.files() + pruned.runs() > 0) {
         log.info(
-            "retention deleted {} archived file(s) and {} run(s)", pruned.files(), pruned.runs());
+            "retention deleted {} and {}",
+            Plural.count(pruned.files(), "archived file"),
+            Plural.count(pruned.runs(), "run"));
       }
     } catch (Failure e) {
       log.warn("retention was not applied: " + Failure.describe(e), e);

@@ -8,6 +8,7 @@ import dev.pannier.collect.ExtractPlan;
 import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.mend.NewRoutes;
 import dev.pannier.record.Expiry;
@@ -171,7 +172,10 @@ final class RouteRun implements Run, Collector.Observer {
     long deadLetters = report.count(RunReport.Count.NEW_DEAD_LETTERS);
     if (deadLetters > 0) {
       report.warn(
-          deadLetters + " new dead letter(s). pannier queue list " + route.name() + " says why.",
+          Plural.count(deadLetters, "new dead letter")
+              + ". pannier queue list "
+              + route.name()
+              + " says why.",
           Expiry.END_OF_RUN);
     }
     List<String> errors = report.errors();

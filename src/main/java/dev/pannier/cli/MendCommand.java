@@ -73,11 +73,7 @@ abstract class MendCommand extends Subcommand {
       return;
     }
     summary.lines().forEach(out()::println);
-    List<RunResult> loads = result.runs().subList(ownRuns, result.runs().size());
-    if (!loads.isEmpty()) {
-      out().println();
-      RunPrinter.print(out(), loads, false);
-    }
+    RunPrinter.printLoads(out(), result.runs().subList(ownRuns, result.runs().size()));
   }
 
   /** A route's name, which the project need not have. */

@@ -8,6 +8,7 @@ import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Secrets;
 import dev.pannier.load.Preview;
 import dev.pannier.record.RawRecord;
@@ -52,8 +53,8 @@ final class PreviewCommand extends Subcommand {
       }
       for (Target target : route.targets()) {
         out.printf(
-            "%n%s (%s), typed from %d record(s):%n",
-            target.name(), target.strategy().written(), records.size());
+            "%n%s (%s), typed from %s:%n",
+            target.name(), target.strategy().written(), Plural.count(records.size(), "record"));
         columns(out, Preview.of(project, target, records, sample.spelling()), target.config());
       }
       NamedFields.missingFrom(sample, route).forEach(problem -> out.printf("%n%s%n", problem));

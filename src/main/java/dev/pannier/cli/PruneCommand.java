@@ -4,6 +4,7 @@ import dev.pannier.app.Engine;
 import dev.pannier.app.Retention;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
+import dev.pannier.error.Plural;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -17,7 +18,10 @@ final class PruneCommand extends Subcommand {
     try (Engine engine =
         engine(new RequiredVariables(project).warehouse().retention().folders(project.routes()))) {
       Retention.Pruned pruned = Retention.prune(project, engine.warehouse());
-      out().printf("Deleted %s archived file(s) and %s run(s).%n", pruned.files(), pruned.runs());
+      out()
+          .printf(
+              "Deleted %s and %s.%n",
+              Plural.count(pruned.files(), "archived file"), Plural.count(pruned.runs(), "run"));
       return ExitCode.DONE;
     }
   }

@@ -8,6 +8,7 @@ import dev.pannier.app.Publishing;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Target;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
 import dev.pannier.publish.Scope;
@@ -92,8 +93,8 @@ final class PublishCommand extends Subcommand {
                       .put("destination", destination)
                       .put("forgotten", tables)
                       .toPrettyString()
-                  : "Forgot %d table(s) of %s. Nothing there was changed."
-                      .formatted(tables, destination));
+                  : "Forgot %s of %s. Nothing there was changed."
+                      .formatted(Plural.count(tables, "table"), destination));
       return ExitCode.DONE;
     }
   }

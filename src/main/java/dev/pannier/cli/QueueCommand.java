@@ -9,6 +9,7 @@ import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.Glob;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Secrets;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
@@ -167,11 +168,13 @@ final class QueueCommand extends Subcommand {
     QueueActions actions = new QueueActions(engine);
     Map<String, Long> counts = actions.countToDrop(selection);
     long all = counts.values().stream().mapToLong(Long::longValue).sum();
-    String what = cause == null ? "dead letter(s)" : "record(s)";
+    String what = cause == null ? "dead letter" : "record";
     List<String> lines = new ArrayList<>();
     counts.forEach(
         (route, count) ->
-            lines.add("This gives up on %d %s of %s, for good.".formatted(count, what, route)));
+            lines.add(
+                "This gives up on %s of %s, for good."
+                    .formatted(Plural.count(count, what), route)));
     if (lines.isEmpty()) {
       lines.add("The queue has no dead letter to drop.");
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.app.AwaitedValues;
 import dev.pannier.app.QueueActions;
 import dev.pannier.config.Project;
+import dev.pannier.error.Plural;
 import dev.pannier.state.QueueCauses;
 import dev.pannier.state.QueueEntries;
 import dev.pannier.state.QueueStore;
@@ -69,7 +70,7 @@ record QueuePrinter(Session session, Project project, PrintWriter out) {
             + (entry.file() == null ? "" : entry.file() + ", ");
     out.printf(
         Locale.ROOT,
-        "  id %d: %srun %d at %s, %d attempt(s)%n",
+        "  id %d: %srun %d at %s, %s%n",
         held.id(),
         TextTable.excerpt(origin, 500),
         entry.runId(),
@@ -78,7 +79,7 @@ record QueuePrinter(Session session, Project project, PrintWriter out) {
             .truncatedTo(ChronoUnit.SECONDS)
             .atZone(project.settings().timezone())
             .toOffsetDateTime(),
-        held.attempts());
+        Plural.count(held.attempts(), "attempt"));
     if (!held.reason().equals(cause.text())) {
       out.println("      " + TextTable.excerpt(entry.reasonBeside(cause.text()), 1000));
     }

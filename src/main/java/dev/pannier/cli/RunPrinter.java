@@ -1,13 +1,19 @@
 package dev.pannier.cli;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Json;
 import dev.pannier.state.LoggedRun;
+import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import dev.pannier.values.Durations;
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Prints what runs did. */
@@ -20,7 +26,7 @@ final class RunPrinter {
       out.println(asJson(results).toPrettyString());
     } else {
       List<String> headings = new ArrayList<>(List.of("route", "status"));
-      headings.addAll(LoggedRun.COUNTS);
+      LoggedRun.COUNTS.forEach(name -> headings.add(LoggedRun.headingOf(name)));
       headings.addAll(List.of("waiting", "dead", "time"));
       TextTable table = new TextTable(out, headings);
       for (RunResult result : results) {
@@ -34,6 +40,28 @@ final class RunPrinter {
     }
     out.flush();
     return ExitCode.of(results);
+  }
+
+  /**
+   * Says how each route's tables stand after loads that collected nothing, and so have no counts.
+   */
+  static void printLoads(PrintWriter out, List<RunResult> loads) {
+    loads.stream()
+        .collect(groupingBy(RunResult::route, LinkedHashMap::new, toList()))
+        .forEach((route, runs) -> out.println(standing(route, runs)));
+  }
+
+  private static String standing(String route, List<RunResult> runs) {
+    if (runs.stream().anyMatch(run -> run.status() == RunStatus.FAILED)) {
+      return "The tables of %s are not up to date everywhere. Mend what the error names, and run pannier run %1$s."
+          .formatted(route);
+    }
+    RunResult last = runs.get(runs.size() - 1);
+    long queued = last.waiting() + last.dead();
+    return "The tables of %s are up to date%s."
+        .formatted(
+            route,
+            queued == 0 ? "" : ", but for " + Plural.count(queued, "record") + " in the queue");
   }
 
   static ArrayNode asJson(List<RunResult> results) {

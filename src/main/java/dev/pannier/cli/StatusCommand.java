@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.app.Engine;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Json;
 import dev.pannier.state.LoggedRun;
 import dev.pannier.state.QueueStore;
@@ -134,7 +135,7 @@ final class StatusCommand extends Subcommand {
       out.printf(
           "  the route %s%s. Run pannier retire %1$s, or pannier rename %1$s NEW if its file has a"
               + " new name.%n",
-          route, dead == 0 ? "" : ", with " + dead + " dead letter(s)");
+          route, dead == 0 ? "" : ", with " + Plural.count(dead, "dead letter"));
     }
     orphans
         .targets()

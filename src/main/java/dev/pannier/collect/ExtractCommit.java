@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig.Period;
+import dev.pannier.error.Plural;
 import dev.pannier.record.RunReport;
 import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
@@ -240,13 +241,15 @@ record ExtractCommit(
     report.add(RunReport.Count.DELETED, outcome.deleted());
     report.add(RunReport.Count.NEW_DEAD_LETTERS, stored.deadLetters);
     String took = Durations.format(Duration.between(extract.startedAt(), Instant.now()));
-    String message = "{}: {} received, {} changed, {} deleted in {}";
+    String message = "{}: {} received, {} new or changed, {} deleted in {}";
     LOG.info(message, name, extract.received(), outcome.changed(), outcome.deleted(), took);
     if (file.later != null) {
       file.later.tell(name);
     }
     if (neverCollected > 0) {
-      report.note("%s lists %d key(s) that were never collected.".formatted(name, neverCollected));
+      report.note(
+          "%s lists %s never collected."
+              .formatted(name, Plural.count(neverCollected, "key that was", "keys that were")));
     }
   }
 }

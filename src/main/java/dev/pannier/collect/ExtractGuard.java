@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -112,7 +113,7 @@ record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
               + " with --allow-deletes.",
           extract.plan().name(),
           absent > 0
-              ? String.format(Locale.ROOT, "it would delete %,d record(s)", absent)
+              ? "it would delete " + Plural.count(absent, "record")
               : "its last value is only the beginning of the stored one");
     }
   }
@@ -123,11 +124,11 @@ record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
   void judgeUnmarkedEnd(long absent) {
     if (absent > 0 && judgesDeletions()) {
       refuse(
-          "%s would delete %,d record(s), but may be cut off: the reply states no length, and ends"
+          "%s would delete %s, but may be cut off: the reply states no length, and ends"
               + " only by closing its connection. Nothing was changed. Have it sent with"
               + " Content-Length, chunked or gzipped. If it is whole, run with --allow-deletes;"
               + " deletes: {max_shrink: 100%%} turns this guard off.",
-          extract.plan().name(), absent);
+          extract.plan().name(), Plural.count(absent, "record"));
     }
   }
 
@@ -143,9 +144,10 @@ record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
             .map(each -> "'" + dotted(each.field().path()) + "'")
             .collect(joining(", "));
     refuse(
-        "%s lacks the field(s) %s%s, in which earlier records had values, so nothing was changed."
+        "%s lacks the %s %s%s, in which earlier records had values, so nothing was changed."
             + " %sIf the source has really dropped them, %s.",
         extract.plan().name(),
+        Plural.noun(loaded.size(), "field"),
         names,
         loaded.size() > FIELDS_NAMED ? " and " + (loaded.size() - FIELDS_NAMED) + " more" : "",
         aliasHint(loaded),

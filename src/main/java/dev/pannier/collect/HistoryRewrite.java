@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.collect.Timeline.Basis;
 import dev.pannier.collect.Timeline.Step;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.Coverage;
 import dev.pannier.state.ExtractHistory;
@@ -223,7 +224,9 @@ public final class HistoryRewrite {
                   files.get(0).stored.name(),
                   unread.get(files.get(0)),
                   files.size() > 1
-                      ? ", and " + (files.size() - 1) + " more file(s) cannot be read either"
+                      ? ", and "
+                          + Plural.count(files.size() - 1, "more file")
+                          + " cannot be read either"
                       : ""));
     }
     doubtful.stream()

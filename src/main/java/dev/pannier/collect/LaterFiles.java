@@ -3,6 +3,7 @@ package dev.pannier.collect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Strategy;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.record.TableName;
 import dev.pannier.state.FileStore;
 import dev.pannier.warehouse.Session;
@@ -99,7 +100,11 @@ public final class LaterFiles {
 
   void tell(String name) {
     if (leftOut > 0) {
-      String note = name + ": " + leftOut + " record(s) keep the version of a later file.";
+      String note =
+          name
+              + ": "
+              + Plural.count(leftOut, "record keeps", "records keep")
+              + " the version of a later file.";
       collector.report().note(note);
     }
   }

@@ -4,6 +4,7 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.record.Expiry;
 import dev.pannier.record.RawRecord;
@@ -98,8 +99,11 @@ public record Rekeying(
       collector
           .report()
           .warn(
-              "%d record(s) are now dead letters, since their key is empty or another has it too. See pannier queue %s."
-                  .formatted(dead, route.name()),
+              "%s, since the key is empty or another has it too. See pannier queue %s."
+                  .formatted(
+                      Plural.count(
+                          dead, "record is now a dead letter", "records are now dead letters"),
+                      route.name()),
               Expiry.EMPTY_QUEUE);
     }
     if (route.extract() == ExtractMode.PARTITION) {
@@ -270,7 +274,7 @@ public record Rekeying(
                     first.name(),
                     first.runId(),
                     doubtful.size() > 1
-                        ? " like " + (doubtful.size() - 1) + " later extract(s),"
+                        ? " like " + Plural.count(doubtful.size() - 1, "later extract") + ","
                         : "",
                     remedy));
   }

@@ -3,6 +3,7 @@ package dev.pannier.load;
 import dev.pannier.config.Target;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import dev.pannier.load.plan.Columns;
 import dev.pannier.load.plan.LoadPlan;
@@ -39,11 +40,14 @@ record ColumnReview(LoadPlan plan, FieldCatalog catalog) {
     List<String> gained = loaded().filter(name -> plan.column(name).isEmpty()).toList();
     List<String> named = gained.stream().filter(fitForLogs()::contains).toList();
     if (!named.isEmpty()) {
-      report.note(target + " has gained the column(s) " + String.join(", ", named));
+      report.note(
+          "%s has gained the %s %s"
+              .formatted(target, Plural.noun(named.size(), "column"), String.join(", ", named)));
     }
     int nested = gained.size() - named.size();
     if (nested > 0) {
-      report.note("%s has gained %d column(s) for nested fields".formatted(target, nested));
+      report.note(
+          "%s has gained %s for nested fields".formatted(target, Plural.count(nested, "column")));
     }
   }
 

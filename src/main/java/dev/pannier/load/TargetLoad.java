@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.Strategy;
 import dev.pannier.config.Target;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.load.plan.LoadContext;
 import dev.pannier.load.plan.LoadPlan;
@@ -269,9 +270,9 @@ final class TargetLoad {
     report.add(RunReport.Count.NEW_DEAD_LETTERS, newlyDead);
     if (stagedRows > 0 || plan.refill()) {
       LOG.info(
-          "{}: {} version(s) {} as {} in {}",
+          "{}: {} {} as {} in {}",
           target.name(),
-          loaded,
+          Plural.count(loaded, "version"),
           plan.refill() ? "loaded again from the PSA" : "loaded",
           target.strategy().written(),
           Durations.format(Duration.ofMillis(Times.millisSince(startNanos))));

@@ -5,6 +5,7 @@ import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
 import dev.pannier.load.Loader;
@@ -229,8 +230,8 @@ public record Copy(Project project, Supplier<Warehouse> other, Supplier<Warehous
         reports
             .apply(route)
             .warn(
-                dead
-                    + " new dead letter(s) in the other warehouse. There, pannier queue list "
+                Plural.count(dead, "new dead letter")
+                    + " in the other warehouse. There, pannier queue list "
                     + route
                     + " says why.");
       }

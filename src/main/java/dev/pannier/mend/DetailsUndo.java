@@ -5,6 +5,7 @@ import dev.pannier.collect.HistoryRewrite;
 import dev.pannier.collect.Rereader;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.state.FailedFetches;
 import dev.pannier.state.NotFoundStore;
 import dev.pannier.state.RouteStore;
@@ -65,9 +66,9 @@ record DetailsUndo(
       lines.add(
           String.format(
               Locale.ROOT,
-              "Took back %,d version(s) of %s. Its next run fetches the details of the records"
+              "Took back %s of %s. Its next run fetches the details of the records"
                   + " concerned again.",
-              rows,
+              Plural.count(rows, "version"),
               details.name()));
       if (rows > 0) {
         takeBack(details, detailsSeq, lines);
@@ -85,8 +86,8 @@ record DetailsUndo(
       details
           .report()
           .warn(
-              "the details of %s record(s) were deleted with their parents, which have changed since. The next run fetches them again, but their history keeps that gap."
-                  .formatted(affected));
+              "the details of %s were deleted with their parents, which have changed since. The next run fetches them again, but their history keeps that gap."
+                  .formatted(Plural.count(affected, "record")));
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.pannier.collect.StoredRecords;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.SqlIdentifiers;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
@@ -162,9 +163,9 @@ public record EraseFields(Project project, Route route, List<String> fields, boo
       String done =
           String.format(
               Locale.ROOT,
-              "Erased %s from %,d version(s) of %s.",
+              "Erased %s from %s of %s.",
               String.join(", ", fields),
-              versions,
+              Plural.count(versions, "version"),
               route.name());
       Summary summary =
           summary(

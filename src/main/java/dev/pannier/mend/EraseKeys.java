@@ -5,6 +5,7 @@ import dev.pannier.collect.ErasedKeys;
 import dev.pannier.config.Parent;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
 import dev.pannier.record.RunReport;
@@ -111,9 +112,9 @@ public final class EraseKeys implements Operation {
       ObjectNode facts = Json.object().put("route", route.name()).put("keys", meant.size());
       lines.add(
           (report == null
-                  ? "This erases %d record(s) of %s for good, with all versions:"
-                  : "Erased %d record(s) of %s:")
-              .formatted(meant.size(), route.name()));
+                  ? "This erases %s of %s for good, with all versions:"
+                  : "Erased %s of %s:")
+              .formatted(Plural.count(meant.size(), "record"), route.name()));
       erasure.describe(lines, facts);
       lines.add("Later deliveries of them are not stored, and facts that look them up get null.");
       for (Route summary : readers.summaries()) {

@@ -8,6 +8,7 @@ import dev.pannier.collect.KeyMatcher;
 import dev.pannier.collect.StoredRecords;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Json;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
@@ -31,7 +32,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -238,8 +238,7 @@ final class KeyErasure {
       rowsOf(each).forEach(target -> rows.put(target.table().name(), target.count()));
     }
     rows.forEachEntry(
-        (table, count) ->
-            lines.add(String.format(Locale.ROOT, "  %s: %,d row(s)", table, count.longValue())));
+        (table, count) -> lines.add("  " + table + ": " + Plural.count(count.longValue(), "row")));
     mentions.forEach(
         (holder, entries) -> {
           if (!entries.isEmpty()) {

@@ -5,6 +5,7 @@ import dev.pannier.config.Parent;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Strategy;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.state.QueueStore;
 import dev.pannier.state.RecordTraces;
@@ -95,8 +96,12 @@ public record RecordStory(
     }
     if (typed.size() != fields.size()) {
       throw new UsageFailure(
-          "a key of %s has %d part(s) (%s), but %d were given. Give each as an argument of its own, in that order."
-              .formatted(route.name(), fields.size(), String.join(", ", fields), typed.size()));
+          "a key of %s has %s (%s), but %s given. Give each as an argument of its own, in that order."
+              .formatted(
+                  route.name(),
+                  Plural.count(fields.size(), "part"),
+                  String.join(", ", fields),
+                  Plural.count(typed.size(), "was", "were")));
     }
     if (session.columns(route.psa()).isEmpty()) {
       throw new UsageFailure(

@@ -10,6 +10,7 @@ import dev.pannier.collect.Rereader;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import dev.pannier.io.Json;
 import dev.pannier.record.RawRecord;
@@ -278,11 +279,11 @@ public record Rekey(Project project, Route route) implements Operation {
     lines.add(
         String.format(
             Locale.ROOT,
-            "%s the history of %s out again, from %,d version(s) and %,d dead letter(s).",
+            "%s the history of %s out again, from %s and %s.",
             done ? "Worked" : "Would work",
             route.name(),
-            versions,
-            deadLetters));
+            Plural.count(versions, "version"),
+            Plural.count(deadLetters, "dead letter")));
     if (former.differsIn(RouteIdentity.PARTITION_BY, route)) {
       lines.add(
           "Its earlier extracts count as extract: "

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.alert.Alerts;
 import dev.pannier.config.Project;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
 import dev.pannier.load.Loader;
@@ -141,8 +142,9 @@ public record Retire(Project project, Alerts alerts, String route, boolean drops
     List<String> shared = found.shared.stream().map(TableName::toString).toList();
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%s the route %s: how far it has collected, the files that it has loaded, and %d record(s) in its queue."
-            .formatted(done ? "Forgot" : "This forgets", route, found.queued));
+        "%s the route %s: how far it has collected, the files that it has loaded, and %s in its queue."
+            .formatted(
+                done ? "Forgot" : "This forgets", route, Plural.count(found.queued, "record")));
     if (!tables.isEmpty()) {
       lines.add(
           (drops

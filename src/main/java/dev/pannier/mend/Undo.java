@@ -16,6 +16,7 @@ import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Json;
@@ -267,15 +268,15 @@ public record Undo(Project project, Route route, @Nullable String file, @Nullabl
                 lines.add(
                     String.format(
                         Locale.ROOT,
-                        "%s %s of run %d, dated %s: %,d version(s) and %,d deletion(s).",
+                        "%s %s of run %d, dated %s: %s and %s.",
                         done ? "Took back" : "Would take back",
                         extract.name(),
                         extract.runId(),
                         extract.datedAt().truncatedTo(ChronoUnit.SECONDS),
-                        extract.counts().changed(),
-                        extract.counts().deleted())));
+                        Plural.count(extract.counts().changed(), "version"),
+                        Plural.count(extract.counts().deleted(), "deletion"))));
     if (chosen.size() > LISTED) {
-      lines.add("And " + (chosen.size() - LISTED) + " more extract(s) of that run.");
+      lines.add("And " + Plural.count(chosen.size() - LISTED, "more extract") + " of that run.");
     }
     if (!done) {
       lines.add(

@@ -34,6 +34,11 @@ public record LoggedRun(
   /** What the commands, the page and the metrics call a run's counts of records, in their order. */
   public static final List<String> COUNTS = List.of("received", "changed", "deleted", "loaded");
 
+  /** What a person reads above one of {@link #COUNTS}, since a new record counts as changed. */
+  public static String headingOf(String count) {
+    return count.equals("changed") ? "new/changed" : count;
+  }
+
   /** What a run has come to so far. */
   public static LoggedRun of(
       RunReport report, RunStatus status, @Nullable String error, Map<Half, Boolean> failedByHalf) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.config.CamelConfig;
 import dev.pannier.config.Schedule;
 import dev.pannier.config.Timing;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.state.Half;
 import dev.pannier.state.LoggedRun;
@@ -77,7 +78,11 @@ record Diagnosis(RouteFacts facts, ZoneId zone, Instant now) {
     int more = all.size() - FILES_NAMED;
     return Stream.concat(
         all.stream().limit(FILES_NAMED),
-        more > 0 ? one(Health.WARNING, more + " more file(s) lie in failed/.") : Stream.empty());
+        more > 0
+            ? one(
+                Health.WARNING,
+                Plural.count(more, "more file lies", "more files lie") + " in failed/.")
+            : Stream.empty());
   }
 
   private Stream<Cause> failingUpstream() {
@@ -151,7 +156,8 @@ record Diagnosis(RouteFacts facts, ZoneId zone, Instant now) {
     String name = facts.route().name();
     String state =
         (facts.pending() > 0
-                ? facts.pending() + " collected change(s) are not loaded. "
+                ? Plural.count(facts.pending(), "collected change is", "collected changes are")
+                    + " not loaded. "
                 : "Its history was mended, and its targets do not show that yet. ")
             + facts
                 .loadedAt()
@@ -206,8 +212,8 @@ record Diagnosis(RouteFacts facts, ZoneId zone, Instant now) {
         ? Stream.empty()
         : one(
             Health.WARNING,
-            "It has %d dead letter(s). pannier queue list %s says why."
-                .formatted(records, facts.route().name()));
+            "It has %s. pannier queue list %s says why."
+                .formatted(Plural.count(records, "dead letter"), facts.route().name()));
   }
 
   private Stream<Cause> warnings() {

@@ -5,6 +5,7 @@ import dev.pannier.alert.Finding;
 import dev.pannier.collect.ExtractPlan;
 import dev.pannier.config.Expect;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.record.Expiry;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.ExtractKind;
@@ -43,8 +44,9 @@ public final class RowBounds {
     boolean refused = expect.onMiss() == Expect.OnMiss.FAIL;
     String orMore = refused && condition == Condition.MAX_ROWS ? " or more" : "";
     String problem =
-        "%s has %d record(s)%s, and expect.%s is %d."
-            .formatted(plan.name(), records, orMore, condition.written(), bound);
+        "%s has %s%s, and expect.%s is %d."
+            .formatted(
+                plan.name(), Plural.count(records, "record"), orMore, condition.written(), bound);
     if (refused) {
       throw new Failure(problem + " It was refused; with on_miss: warn it would be stored.");
     }

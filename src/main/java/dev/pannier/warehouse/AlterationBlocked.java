@@ -1,5 +1,6 @@
 package dev.pannier.warehouse;
 
+import dev.pannier.error.Plural;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,8 @@ public final class AlterationBlocked extends WarehouseFailure {
    */
   public AlterationBlocked(Collection<String> columns, String obstacle, @Nullable Throwable cause) {
     super(
-        "the column(s) %s cannot change because of %s. Remove that, run again, and then put it back."
-            .formatted(String.join(", ", columns), obstacle),
+        "the %s %s cannot change because of %s. Remove that, run again, and then put it back."
+            .formatted(Plural.noun(columns.size(), "column"), String.join(", ", columns), obstacle),
         cause,
         true);
     this.columns = List.copyOf(columns);

@@ -2,6 +2,7 @@ package dev.pannier.web;
 
 import dev.pannier.app.QueueActions;
 import dev.pannier.config.Project;
+import dev.pannier.error.Plural;
 import dev.pannier.error.Secrets;
 import dev.pannier.state.QueueCauses;
 import dev.pannier.state.QueueState;
@@ -34,8 +35,8 @@ record CauseView(QueueCauses.Cause cause, boolean hasRoute, Optional<String> obs
 
   String amount() {
     return cause.state() == QueueState.DEAD
-        ? Display.count(cause.count(), "dead letter", "dead letters")
-        : Display.count(cause.count(), "waiting record", "waiting records");
+        ? Plural.count(cause.count(), "dead letter")
+        : Plural.count(cause.count(), "waiting record");
   }
 
   Address list() {

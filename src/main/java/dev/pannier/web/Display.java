@@ -15,10 +15,6 @@ final class Display {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
-  static String count(long count, String one, String several) {
-    return count(count) + " " + (count == 1 ? one : several);
-  }
-
   static String millis(long millis) {
     return Durations.format(Duration.ofMillis(millis));
   }

@@ -20,11 +20,11 @@ class RetentionTest {
     project.expect(1, "run");
     project.drop("t", "2.csv", "id\n2\n");
     project.run();
-    assertThat(project.expect(0, "prune")).contains("0 archived file(s) and 0 run(s)");
+    assertThat(project.expect(0, "prune")).contains("0 archived files and 0 runs");
 
     project.configure("retention: {archive: 1ms, runs: 1ms}");
     project.expect(0, "sql", "update pannier.runs set status = 'running' where run_id = 2");
-    assertThat(project.expect(0, "prune")).contains("2 archived file(s) and 1 run(s)");
+    assertThat(project.expect(0, "prune")).contains("2 archived files and 1 run");
     project.assertRows("select distinct run_id from pannier.steps", "2");
     project.run();
     project.expect(0, "prune");

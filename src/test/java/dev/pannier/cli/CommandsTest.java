@@ -31,7 +31,8 @@ class CommandsTest {
         .containsExactly("t", "ok", "2", "2", "2", "0");
     assertThat(outcome.err()).contains("[t #1] 1.csv: 2 received");
     assertThat(project.call("run").out())
-        .containsPattern("route +status +received +changed +deleted +loaded +waiting +dead +time");
+        .containsPattern(
+            "route +status +received +new/changed +deleted +loaded +waiting +dead +time");
   }
 
   @Test

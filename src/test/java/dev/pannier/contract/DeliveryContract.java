@@ -79,7 +79,7 @@ interface DeliveryContract extends Contract {
       run();
       writer.write("2\n".getBytes(UTF_8));
     }
-    assertThat(run(1)).contains("a.csv has grown since its first 1 record(s)");
+    assertThat(run(1)).contains("a.csv has grown since its first 1 record");
     project().expect(1, "queue", "retry");
     project().write("inbox/t/failed/a.csv", "n\n2\n");
     project().expect(0, "queue", "retry");

@@ -351,7 +351,7 @@ abstract class HistoryProperties {
         if (outcome.exit() != 0) {
           assertThat(outcome.said())
               .containsAnyOf(
-                  "HTTP 404", "lacks the field(s) 'amount'", "would leave", "repeats the records");
+                  "HTTP 404", "lacks the field 'amount'", "would leave", "repeats the records");
         }
         project.assertRows(
             "select id from whole where amount is null union all select id from delta where amount"

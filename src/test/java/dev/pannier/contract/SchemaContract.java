@@ -21,7 +21,7 @@ interface SchemaContract extends Contract {
         "id,n,price,day,later,added",
         "1,5,1.5,2026-01-02,,",
         "2,0.5,12345678901234567890.125,2026-01-02 10:00,3,x");
-    assertThat(run()).contains("gained the column(s) added");
+    assertThat(run()).contains("gained the column added");
     for (int round = 0; round < 2; round++) {
       assertRows(
           "select id, n, price, day, later + 1 from mine where _is_current order by 1",

@@ -229,7 +229,7 @@ interface ShapingContract extends Contract {
     run();
     drop("2.jsonl", "{\"id\": 2, \"votes\": {\"zelda\": 1}, \"title\": \"x\"}");
     assertThat(run(1))
-        .contains("column(s) title", "1 column(s) for nested fields", "within votes")
+        .contains("column title", "1 column for nested fields", "within votes")
         .doesNotContain("zelda");
   }
 }

@@ -54,7 +54,7 @@ class EraseKeysTest extends ErasureFixture {
     List<String> before = project.rows(others);
 
     assertThat(project.expect(2, "erase", "people", "--key", "2"))
-        .contains("dim: 2 row(s)", "2024-01-04.csv")
+        .contains("dim: 2 rows", "2024-01-04.csv")
         .doesNotContain("2024-01-01.csv");
     assertThat(project.expect(2, "erase", "people", "--key", "2", "99", "--yes"))
         .contains("no record whose id is 99");

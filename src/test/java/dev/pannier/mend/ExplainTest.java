@@ -53,7 +53,7 @@ class ExplainTest {
             "In history (scd2)",
             "does not fit")
         .doesNotContain("Ulm");
-    assertThat(project.expect(2, "explain", "stock", "7")).contains("2 part(s) (shop, day)");
+    assertThat(project.expect(2, "explain", "stock", "7")).contains("2 parts (shop, day)");
     assertThat(project.expect(2, "explain", "stock", "9", "2026-01-30")).contains("has no record");
     project.assertRows("select count(*) from pannier.runs", "1");
 

@@ -79,7 +79,7 @@ class RekeyTest extends ErasureFixture {
     assertThat(rekey(2)).contains("lack the field 'shopp'", "shop");
     project.fileRoute("t", DATED, WIDE + "extract: full\n" + HISTORY);
     assertThat(project.expect(2, "run")).contains("pannier rekey t");
-    assertThat(project.expect(2, "rekey", "t")).contains("2 dead letter(s)", "--yes");
+    assertThat(project.expect(2, "rekey", "t")).contains("2 dead letters", "--yes");
     rekey(0);
     project.assertRows(
         VERSIONS, "eu|A|1|1|2", "eu|A|5|2|3", "eu|A|1|3|null", "eu|B|3|1|3", "us|A|2|1|null");

@@ -32,7 +32,7 @@ class RetireTest {
     project.expect(0, "sql", "create table own (id bigint)");
     project.drop("old", "1.csv", "id\n1\n2\n3\n");
     project.expect(3, "run");
-    assertThat(project.expect(2, "queue", "drop")).contains("1 dead letter(s) of old", "--yes");
+    assertThat(project.expect(2, "queue", "drop")).contains("1 dead letter of old", "--yes");
     assertThat(project.expect(2, "retire", "old", "--yes")).contains("Delete routes/old.yaml");
     Files.delete(folder.resolve("routes/old.yaml"));
     assertThat(project.expect(0, "status")).contains("the route old", "the target dim");
@@ -40,7 +40,7 @@ class RetireTest {
         .hasSize(3);
     assertThat(project.expect(2, "queue", "retry", "--id", "1")).contains("can only be dropped");
     assertThat(project.expect(2, "retire", "OLD", "--drop", "--yes")).contains("no route 'OLD'");
-    assertThat(project.expect(2, "retire", "old")).contains("1 record(s) in its queue", "--yes");
+    assertThat(project.expect(2, "retire", "old")).contains("1 record in its queue", "--yes");
     project.assertRows("select count(*) from pannier.queue", "1");
 
     project.expect(0, "retire", "old", "--yes");

@@ -399,7 +399,7 @@ class UndoTest {
       drop(3, "id,v", "1,a", "2,a", "3,b");
       project.run();
 
-      assertThat(undo(3, 2)).contains("details of 1 record(s)", "keeps that gap");
+      assertThat(undo(3, 2)).contains("details of 1 record", "keeps that gap");
 
       project.run();
       project.assertRows("select count(*) from lines", "3");

@@ -92,7 +92,7 @@ class ServeHealthTest extends ServeFixture {
     api.answer(query -> reply.join());
     try (PannierProcess killed = new PannierProcess(project, "run")) {
       until(() -> assertThat(api.requests()).isEqualTo(2));
-      assertStatus(project, "t", "running", "1 dead letter(s)");
+      assertStatus(project, "t", "running", "1 dead letter");
     }
     try (Serving serving = QuickServing.of(project)) {
       awaitHealth(project, serving, "t", "interrupted", "was interrupted");

@@ -60,7 +60,7 @@ class HealthTest {
     project.drop("t", "1.csv", "id,n\n1,1\n");
     project.drop("t", "2.csv", "id,n\n1,1\n,2\n");
     project.expect(3, "run");
-    assertStatus(project, "t", "warning", "1 dead letter(s)", "nothing was deleted by absence");
+    assertStatus(project, "t", "warning", "1 dead letter", "nothing was deleted by absence");
     project.expect(0, "queue", "drop", "--yes");
     assertStatus(project, "t", "ok");
 
@@ -130,7 +130,7 @@ class HealthTest {
     assertStatus(project, "t", "new", "never loaded");
     project.drop("t", "1.csv", "id\n1\n");
     project.expect(0, "collect");
-    assertStatus(project, "t", "new", "1 collected change(s)", "never loaded");
+    assertStatus(project, "t", "new", "1 collected change", "never loaded");
     assertThat(project.expect(0, "status"))
         .containsPattern("route +last run +status +watermark +pending +waiting +dead +last load")
         .containsPattern("t +\\S+Z +new +1 +0 +0 +never");
@@ -201,7 +201,7 @@ class HealthTest {
     Files.delete(folder.resolve("routes/old.yaml"));
     project.expect(0, "sql", "update pannier.runs set status = 'running', finished_at = null");
 
-    assertThat(project.expect(0, "status")).contains("the route old, with 1 dead letter(s)");
+    assertThat(project.expect(0, "status")).contains("the route old, with 1 dead letter");
     assertThat(status(project, "old").path("dead").asInt()).isOne();
     project.assertRows("select status from pannier.runs", "interrupted");
     Project read = Project.read(folder, project.environment());

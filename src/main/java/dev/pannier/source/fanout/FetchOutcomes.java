@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
 import dev.pannier.record.RunReport;
@@ -127,8 +128,9 @@ final class FetchOutcomes implements AutoCloseable {
     report.add(RunReport.Count.NEW_DEAD_LETTERS, newDeadLetters);
     if (failed > 0) {
       report.note(
-          "%d fetch(es) failed, and later runs try them again; see pannier queue. %s"
-              .formatted(failed, requireNonNullElse(firstNewFailure, ""))
+          "%s failed, which later runs try again; see pannier queue. %s"
+              .formatted(
+                  Plural.count(failed, "fetch", "fetches"), requireNonNullElse(firstNewFailure, ""))
               .strip());
     }
     if (gone > 0) {

@@ -9,6 +9,7 @@ import dev.pannier.collect.KeyText;
 import dev.pannier.collect.ListedIds;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Json;
 import dev.pannier.io.JsonSpool;
 import dev.pannier.record.RawRecord;
@@ -80,8 +81,11 @@ record IdListReader(Route route, Query list, @Nullable String changedField, Fetc
   private void requireFields(boolean lacksIds, boolean lacksMarkers) {
     if (lacksIds) {
       throw new Failure(
-          "%s: nothing in the list has the field(s) %s, which each needs. Check data_selector and primary_key."
-              .formatted(list.name(), String.join(", ", fetcher.details().fields())));
+          "%s: nothing in the list has the %s %s, which each needs. Check data_selector and primary_key."
+              .formatted(
+                  list.name(),
+                  Plural.noun(fetcher.details().fields().size(), "field"),
+                  String.join(", ", fetcher.details().fields())));
     }
     if (lacksMarkers && changedField != null) {
       throw new Failure(

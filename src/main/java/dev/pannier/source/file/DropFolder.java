@@ -181,7 +181,7 @@ public final class DropFolder implements AutoCloseable {
   }
 
   String blankNote() {
-    return "0 file(s) in %s, and nothing else under that prefix. If files have been delivered, check dir and its letter case."
+    return "0 files in %s, and nothing else under that prefix. If files have been delivered, check dir and its letter case."
         .formatted(address());
   }
 

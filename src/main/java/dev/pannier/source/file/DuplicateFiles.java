@@ -4,6 +4,7 @@ import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.storage.ListedFile;
 import dev.pannier.state.FileStore;
@@ -138,10 +139,10 @@ final class DuplicateFiles {
     if (!loaded.isEmpty()) {
       String route = collector.route().name();
       throw new Failure(
-          "%s has grown since its first %d record(s) were loaded, the last of them perhaps cut short. The route has no key, so they would count twice. %s If all of its records are new, %s."
+          "%s has grown since its first %s loaded, the last of them perhaps cut short. The route has no key, so they would count twice. %s If all of its records are new, %s."
               .formatted(
                   pending.name(),
-                  loaded.get(0).records(),
+                  Plural.count(loaded.get(0).records(), "record was", "records were"),
                   folder.isReadOnly()
                       ? "Take the earlier reading back with pannier undo %s --file %s, and run pannier queue retry %1$s."
                           .formatted(route, pending.name())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.format.MalformedInput;
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.file.DataFile;
@@ -112,7 +113,7 @@ public final class FileSource implements Source {
       int files = folder.files().size();
       return files == 0 && folder.storage().isBlank()
           ? folder.blankNote()
-          : files + " file(s) in " + folder.writtenAddress();
+          : Plural.count(files, "file") + " in " + folder.writtenAddress();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.pannier.collect.Collector;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Threads;
 import dev.pannier.record.RunReport;
 import dev.pannier.source.CamelRoutes;
@@ -72,7 +73,7 @@ public final class FolderRun {
     foundAny = !unknown.isEmpty();
     unknown.forEach(file -> collecting().files().collectInPlace(file));
     if (collector.options().replay()) {
-      report.note("replayed " + unknown.size() + " archived file(s).");
+      report.note("replayed " + Plural.count(unknown.size(), "archived file") + ".");
     }
   }
 
@@ -155,7 +156,8 @@ public final class FolderRun {
       watch.announce(listing.early(), report);
       int unreleased = files.size() - listing.early().size();
       if (listing.all().isEmpty() && unreleased > 0) {
-        report.note(unreleased + " file(s) wait for their done_file.");
+        report.note(
+            Plural.count(unreleased, "file waits for its", "files wait for their") + " done_file.");
       }
     }
     Listing settled = watch.settled(listing);

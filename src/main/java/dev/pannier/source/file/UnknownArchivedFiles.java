@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.FileConfig;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.source.file.FileArchive.Archived;
 import dev.pannier.source.file.PendingFile.Age;
@@ -224,10 +225,10 @@ record UnknownArchivedFiles(
                         .formatted(route))
             .orElse("as when it is new or was restored from a backup");
     return new Failure(
-        "%s has %d archived file(s) that %s has not loaded, from %s on, %s. Nothing more is collected, since they come first. Load them with pannier run %s --replay, or move them out of the archive to go on without them."
+        "%s has %s that %s has not loaded, from %s on, %s. Nothing more is collected, since they come first. Load them with pannier run %s --replay, or move them out of the archive to go on without them."
             .formatted(
                 folder.writtenAddress(),
-                unknown.size(),
+                Plural.count(unknown.size(), "archived file"),
                 stranger.isPresent() ? "this route" : "the warehouse",
                 folder.relative(unknown.get(0).file().path()),
                 cause,

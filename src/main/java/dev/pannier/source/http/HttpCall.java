@@ -6,6 +6,7 @@ import dev.pannier.config.ReadOptions.Format;
 import dev.pannier.config.Retry;
 import dev.pannier.error.Failure;
 import dev.pannier.error.FatalFailure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Proxies;
 import dev.pannier.io.Times;
 import dev.pannier.source.CamelRoutes;
@@ -120,8 +121,8 @@ final class HttpCall {
               ? "Lower rate_limit, or raise retry.attempts."
               : "If the fault is temporary, raise retry.attempts or retry.backoff.";
       throw new RetriesExhausted(
-          "%s: %s, after %d attempt(s). %s"
-              .formatted(name, failure.getMessage(), attempts, remedy));
+          "%s: %s, after %s. %s"
+              .formatted(name, failure.getMessage(), Plural.count(attempts, "attempt"), remedy));
     }
     terms.limiters().forEach(limiter -> limiter.holdFor(asked));
     Duration doubled = retry.backoff().multipliedBy(1L << Math.min(attempts - 1, 20));

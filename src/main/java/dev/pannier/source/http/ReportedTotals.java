@@ -2,6 +2,7 @@ package dev.pannier.source.http;
 
 import dev.pannier.config.Paginator;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,8 +116,9 @@ final class ReportedTotals {
     if (!larger.isEmpty() && !doubtful) {
       String place = path == null ? "the reply's " + larger.get(0).getKey() : DECLARED;
       throw new Failure(
-          "%s: %d record(s) came, but %s counts %d. Check the paginator, or ask for less at a time with incremental.step. If the count is not exact, set paginator.total_path: none."
-              .formatted(name, received, place, larger.get(0).getValue().lowest));
+          "%s: %s came, but %s counts %d. Check the paginator, or ask for less at a time with incremental.step. If the count is not exact, set paginator.total_path: none."
+              .formatted(
+                  name, Plural.count(received, "record"), place, larger.get(0).getValue().lowest));
     }
   }
 }

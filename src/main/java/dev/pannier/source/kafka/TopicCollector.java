@@ -3,6 +3,7 @@ package dev.pannier.source.kafka;
 import dev.pannier.collect.Collector;
 import dev.pannier.config.KafkaConfig;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.record.RawRecord;
 import dev.pannier.source.Arrivals;
 import dev.pannier.state.Mark;
@@ -42,7 +43,8 @@ final class TopicCollector {
 
   String check() {
     return withReader(
-        reader -> "about " + reader.open() + " message(s) in the topic " + topic.name());
+        reader ->
+            "about " + Plural.count(reader.open(), "message") + " in the topic " + topic.name());
   }
 
   List<RawRecord> sample(int limit) {

@@ -12,6 +12,7 @@ import dev.pannier.config.Deletes;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
+import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.record.Entry;
 import dev.pannier.record.RawRecord;
@@ -178,8 +179,12 @@ public final class DeletionLists implements Source {
 
   private Failure withoutKeys(KeyQuery list) {
     return new Failure(
-        "%s: nothing in the list has the field(s) %s, which primary_key names. Check %s."
-            .formatted(name(list), String.join(", ", route.config().primaryKey()), list.option));
+        "%s: nothing in the list has the %s %s, which primary_key names. Check %s."
+            .formatted(
+                name(list),
+                Plural.noun(route.config().primaryKey().size(), "field"),
+                String.join(", ", route.config().primaryKey()),
+                list.option));
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Incremental;
 import dev.pannier.config.JdbcConfig;
 import dev.pannier.config.Route;
+import dev.pannier.error.Plural;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.io.Times;
 import dev.pannier.record.RawRecord;
@@ -217,7 +218,7 @@ public final class PolledSource implements Source {
     String found =
         first.isEmpty()
             ? "no record yet"
-            : "records of " + first.get(0).names().size() + " field(s)";
+            : "records of " + Plural.count(first.get(0).names().size(), "field");
     return name.get() + " gives " + found;
   }
 

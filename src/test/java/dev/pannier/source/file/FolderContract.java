@@ -64,7 +64,7 @@ abstract class FolderContract {
     folder.put("a.csv", "id,v\n1,new\n");
     folder.put("b.csv", "id,v\n2,\"open");
     folder.put("c.csv.part", "id,v\n3,half\n");
-    assertThat(project.expect(0, "check")).contains("3 file(s)");
+    assertThat(project.expect(0, "check")).contains("3 files");
     assertThat(project.expect(0, "preview", "t")).contains("old");
 
     assertThat(project.expect(1, "run")).contains("b.csv");
@@ -165,7 +165,7 @@ abstract class FolderContract {
         .containsExactly("b.csv.imported", "c.csv.imported", "z.csv.imported");
 
     Files.delete(project.folder().resolve("data/warehouse.duckdb"));
-    assertThat(project.expect(1, "run")).contains("3 archived file(s)");
+    assertThat(project.expect(1, "run")).contains("3 archived files");
     project.expect(0, "run", "--replay");
     // Only the archived c.csv can tell that it held b too.
     project.expect(0, "undo", "t", "--file", "b.csv", "--yes");

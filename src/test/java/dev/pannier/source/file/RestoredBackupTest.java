@@ -49,7 +49,7 @@ class RestoredBackupTest {
     project.write("data/w.duckdb", backup);
 
     project.drop("t", "new.csv", "id,v\n1,d\n");
-    assertThat(project.expect(1, "run")).contains("3 archived file(s)", "run t --replay");
+    assertThat(project.expect(1, "run")).contains("3 archived files", "run t --replay");
     project.assertRows("select v from t", "a");
     project.expect(0, "run", "--replay");
     project.run();
@@ -83,7 +83,7 @@ class RestoredBackupTest {
     load("x.csv", "1,a");
     project.write("data/w.duckdb", backup);
 
-    assertThat(project.expect(1, "run")).contains(missing + " archived file(s)");
+    assertThat(project.expect(1, "run")).contains(missing + " archived file");
     project.expect(0, "run", "--replay");
     project.assertRows("select v from t", "a");
   }
@@ -124,7 +124,7 @@ class RestoredBackupTest {
     assertThat(project.expect(1, "run")).contains("--replay");
     assertThat(project.expect(1, "run", "--replay"))
         .contains("The replay stopped at", "z_2026-01-02.csv");
-    assertThat(project.expect(1, "run")).contains("2 archived file(s)");
+    assertThat(project.expect(1, "run")).contains("2 archived files");
     project.expect(0, "run", "--replay", "--allow-deletes");
     assertThat(project.rows(history)).hasSize(2).isEqualTo(before);
   }

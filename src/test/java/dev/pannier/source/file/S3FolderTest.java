@@ -87,7 +87,7 @@ class S3FolderTest extends RemoteFolderContract {
         .doesNotContain("not-the-secret", S3Server.ACCESS_KEY);
 
     project.environment().put("AWS_SECRET_ACCESS_KEY", S3Server.SECRET_KEY);
-    assertThat(project.expect(0, "check")).contains("0 file(s) in s3://" + bucket);
+    assertThat(project.expect(0, "check")).contains("0 files in s3://" + bucket);
     project.route("t", source.formatted("missing"));
     assertThat(project.expect(1, "check")).contains("NoSuchBucket");
   }

@@ -204,7 +204,7 @@ class SharedFolderTest {
     project.write(WAREHOUSE, backup);
 
     project.expect(0, "run", "a", "--replay");
-    assertThat(project.expect(1, "run", "b")).contains("2 archived file(s)");
+    assertThat(project.expect(1, "run", "b")).contains("2 archived files");
     project.expect(0, "run", "--replay");
 
     assertVersions("xy", "xy");

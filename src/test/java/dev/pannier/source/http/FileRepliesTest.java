@@ -114,7 +114,7 @@ class FileRepliesTest extends ApiFixture {
       route("t", route);
       project.run();
       project.assertRows("select count(*) from psa.t", "3");
-      assertThat(project.expect(1, "run")).contains("would delete 1 record(s), but may be cut off");
+      assertThat(project.expect(1, "run")).contains("would delete 1 record, but may be cut off");
       route("t", route + "deletes: {max_shrink: 100%}");
       project.run();
       project.assertRows("select count(*) from t", "3");

@@ -169,8 +169,7 @@ class PageReaderTest extends RequestFixture {
   @Test
   void aListThatEndsShortOfItsTotalFailsUnlessNoCountIsBelieved() {
     assertThatThrownBy(() -> readCounted("'total_count': %s", 900, 900, 900))
-        .hasMessageContainingAll(
-            "25 record(s) came", "'total_count' counts 900", "total_path: none");
+        .hasMessageContainingAll("25 records came", "'total_count' counts 900", "total_path: none");
     serve(n -> json("{'total': 900, 'items': %s}", n < 3 ? page(n) : "[]"));
     assertThat(read("paginator: {type: page_number, total_path: none}"))
         .isEqualTo(PassStability.MAY_HAVE_SHIFTED);

@@ -114,7 +114,7 @@ class DatabasesTest {
     project.run();
     project.assertRows("select parent_id, unit from line", "1|kg");
     execute("alter table line drop unit; alter table head add changed int default 1");
-    assertThat(project.expect(1, "run")).contains("lacks the field(s) 'unit',");
+    assertThat(project.expect(1, "run")).contains("lacks the field 'unit',");
   }
 
   @Test

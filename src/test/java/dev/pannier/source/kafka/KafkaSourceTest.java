@@ -42,7 +42,7 @@ class KafkaSourceTest extends WithBroker {
         "{\"v\": 1}",
         "5",
         "{\"id\": 5, \"v\": " + "[".repeat(150) + "]".repeat(150) + "}");
-    assertThat(project.expect(0, "check")).contains("8 message(s)");
+    assertThat(project.expect(0, "check")).contains("8 messages");
     assertThat(project.expect(0, "preview", "t")).contains("id");
     assertThat(project.expect(3, "run")).doesNotContain("private-value");
     project.assertRows("select id, v from t order by id", "1|2", "3|1");
@@ -168,7 +168,7 @@ class KafkaSourceTest extends WithBroker {
       broker.send("watched", "1", "{\"id\": 1}");
       awaitHealth(project, serving, "t", "ok");
       broker.send("watched", "2", "{");
-      awaitHealth(project, serving, "t", "warning", "1 dead letter(s)");
+      awaitHealth(project, serving, "t", "warning", "1 dead letter");
       project.expect(0, "queue", "drop", "--yes");
       awaitHealth(project, serving, "t", "ok");
     }

@@ -14,7 +14,7 @@ class DeletionListsTest extends ApiFixture {
         "t", "primary_key: [a, b]\ndeletes: {keys: {http: {url: '" + api.url() + "/keys'}}}");
     project.drop("t", "1.csv", "a,b,v\n1,23,p\n12,3,q\n");
     api.on("/keys", r -> json("[[1, 23], {'a': 7, 'b': 7}]"));
-    assertThat(project.run()).contains("1 key(s) that were never collected");
+    assertThat(project.run()).contains("1 key that was never collected");
     project.assertRows("select v from t", "p");
 
     api.on("/keys", r -> json("[[1, 23], {'A': '12', 'b': 3.0}]"));
