@@ -39,6 +39,10 @@ public record AddedRoutes(List<Draft> drafts, Map<String, String> variables, Lis
     try (Drafting drafting =
         new Drafting(project, isFolder ? request.ofWholeConnection() : request, progress)) {
       List<Draft> drafts = drafts(drafting);
+      if (request.extract() != null
+          && drafts.stream().anyMatch(each -> !each.kind().equals("file"))) {
+        throw new UsageFailure("--extract is for a file or a folder.");
+      }
       List<Route> routes = new ArrayList<>(project.routes());
       for (Draft draft : drafts) {
         checkName(draft.name(), names);
@@ -90,7 +94,7 @@ public record AddedRoutes(List<Draft> drafts, Map<String, String> variables, Lis
     }
     if (through != null || REMOTE.matcher(source).matches()) {
       refuseTables(request);
-      return List.of(RemoteFolderDraft.of(drafting, source));
+      return RemoteFolderDraft.of(drafting, source);
     }
     ConnectionConfig named = connections.get(source);
     return named != null && named.url() != null

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -42,7 +43,7 @@ final class FileDrafts {
     }
     // A route follows no link out of its folder.
     Path file = Files.isSymbolicLink(path) ? Uncheck.get(path::toRealPath) : path;
-    return List.of(new NamedFileDraft(drafting, requireNonNull(file.getParent())).of(file));
+    return new NamedFileDraft(drafting, requireNonNull(file.getParent())).of(file);
   }
 
   private List<Draft> ofFolder() {
@@ -78,7 +79,7 @@ final class FileDrafts {
       throw new UsageFailure(String.join("\n", drafting.notes()));
     }
     return isOneTable(samples.values())
-        ? List.of(whole(samples, within, samples.size() == families.size()))
+        ? whole(samples, within, samples.size() == families.size())
         : apart(samples);
   }
 
@@ -87,7 +88,8 @@ final class FileDrafts {
     return samples.size() == 1 || (shapes.size() == 1 && !shapes.contains(Set.<String>of()));
   }
 
-  private Draft whole(Map<FileFamily, FileSample> samples, String within, boolean nothingLeftOut) {
+  private List<Draft> whole(
+      Map<FileFamily, FileSample> samples, String within, boolean nothingLeftOut) {
     FileFamily first = samples.keySet().iterator().next();
     Function<FileFamily, String> glob =
         nothingLeftOut && !folder.equals(project) ? local::widest : FileFamily::glob;
@@ -97,7 +99,7 @@ final class FileDrafts {
         samples.keySet().stream()
             .allMatch(each -> Objects.equals(each.datePattern(), first.datePattern()));
     FileFamily family = datedAlike ? first : first.undated();
-    return finished(local.sample(local.folderName(), include, family), family);
+    return routesOf(local.sample(local.folderName(), include, family), family, drafting);
   }
 
   private List<Draft> apart(Map<FileFamily, FileSample> samples) {
@@ -111,13 +113,15 @@ final class FileDrafts {
     samples.forEach(
         (family, sample) -> {
           String name = sample.draft().name();
-          if (drafting.project().hasRoute(name)) {
+          if (!sample.members().isEmpty()) {
+            drafts.addAll(new MemberDrafts(drafting, names).of(sample));
+          } else if (drafting.project().hasRoute(name)) {
             drafting
                 .notes()
                 .add(family.glob() + " is left out, since there is a route " + name + ".");
           } else {
             Draft named = sample.draft().named(names.takeFree(name, name));
-            drafts.add(finished(new FileSample(named, sample.sample()), family));
+            drafts.add(finished(sample.with(named), family, drafting));
           }
         });
     return drafts;
@@ -135,30 +139,25 @@ final class FileDrafts {
             Setting.of("as_of", Yaml.text(pattern), "the date in the name orders the files"));
   }
 
-  static Draft finished(FileSample sample, FileFamily family) {
+  /** The route for a file, or those for the tables in a zip. */
+  static List<Draft> routesOf(FileSample sample, FileFamily family, Drafting drafting) {
+    return sample.members().isEmpty()
+        ? List.of(finished(sample, family, drafting))
+        : new MemberDrafts(drafting, new RouteNames(drafting.project())).of(sample);
+  }
+
+  static Draft finished(FileSample sample, FileFamily family, Drafting drafting) {
     Draft draft = sample.withKey(List.of(sample.draft().name(), family.subject()));
-    if (draft.hasKey()) {
-      String choice =
-          "write full if each file holds every record. Until then, one that a later file lacks"
-              + " stays";
-      return draft.with(Setting.provisional("extract", "delta", choice)).mirrored();
-    }
+    AddRequest.Extract given = drafting.request().extract();
     String choice =
-        "write full if each file holds every record, or delta if each holds only new ones";
-    if (sample.hasRecurringRecords()) {
-      return draft.with(
-          Setting.gap(
-              "extract", choice + ". Rows repeat, so one that comes again may be old or new"));
-    }
-    // As a delta, a full file would double the rows; as a copy, a delta would discard them.
-    String meanwhile =
-        "; then remove the last two settings, and rebuild the table if it is loaded. Until then,"
-            + " each file adds the rows that the one before it lacked";
-    return draft
-        .with(Setting.provisional("extract", "full", choice + meanwhile))
-        .with(
-            Setting.of(
-                "deletes", "{max_shrink: 100%}", "a shorter file takes no row from the table"))
-        .with(Setting.of("targets", Yaml.mapping(Map.of(draft.name(), "{strategy: append}"))));
+        "write full if each file holds every record, or delta if only new or changed ones. Until"
+            + " then, "
+            + (draft.hasKey() ? "a file that lacks a loaded record waits" : "only one file loads");
+    draft =
+        draft.with(
+            given == null
+                ? Setting.provisional("extract", "undecided", choice)
+                : Setting.of("extract", given.name().toLowerCase(Locale.ROOT)));
+    return draft.hasKey() ? draft.mirrored() : draft;
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
 import dev.pannier.format.MalformedInput;
-import dev.pannier.record.RawRecord;
 import dev.pannier.source.Source;
 import dev.pannier.values.Names;
 import java.util.List;
@@ -18,14 +17,19 @@ import org.jspecify.annotations.Nullable;
  * What a draft's first file holds, once the options that it needs are guessed or marked as gaps.
  *
  * @param sample null if the file cannot be read until a gap is filled
+ * @param members the data files of a zip that has several, of which the draft names none
  */
-record FileSample(Draft draft, Source.@Nullable Sample sample) {
+record FileSample(Draft draft, Source.@Nullable Sample sample, List<String> members) {
   /** The readers go through the whole file anyway, but these records are held in memory. */
   private static final int RECORDS = 20_000;
 
   /** Values that let the rest of a file be judged, and never reach the route's file. */
   private static final Map<String, String> MEANWHILE =
       Map.of("encoding", "iso-8859-1", "date_format", "dd/MM/yyyy", "decimal_mark", "\".\"");
+
+  FileSample(Draft draft, Source.@Nullable Sample sample) {
+    this(draft, sample, List.of());
+  }
 
   static FileSample of(Draft draft, Drafting drafting) {
     try {
@@ -43,14 +47,22 @@ record FileSample(Draft draft, Source.@Nullable Sample sample) {
         throw refusal;
       }
       String option = remedy.get().option();
-      String onlyChoice = remedy.get().value();
+      List<String> choices = remedy.get().choices();
+      if (option.equals("member") && !choices.isEmpty()) {
+        return new FileSample(draft, null, choices);
+      }
       Setting setting =
-          onlyChoice != null
-              ? Setting.of(option, onlyChoice, "what the file holds, whatever its extension says")
+          choices.size() == 1
+              ? Setting.of(
+                  option, choices.get(0), "what the file holds, whatever its extension says")
               : new Setting(Setting.Kind.GAP, option, MEANWHILE.getOrDefault(option, ""), message);
       Draft amended = draft.withSource(setting);
       return setting.value().isEmpty() ? new FileSample(amended, null) : of(amended, drafting);
     }
+  }
+
+  FileSample with(Draft other) {
+    return new FileSample(other, sample, members);
   }
 
   /** Whether this option is a gap. */
@@ -58,19 +70,14 @@ record FileSample(Draft draft, Source.@Nullable Sample sample) {
     return draft.undecided().stream().anyMatch(setting -> setting.key().equals(option));
   }
 
-  /** The fields of its first record, in a form to compare; none if that is not known. */
+  /** The fields of its first record, or a zip's tables, in a form to compare; none if not known. */
   Set<String> fields() {
+    if (!members.isEmpty()) {
+      return Set.copyOf(MemberDrafts.tablesAmong(members).keySet());
+    }
     return sample == null || sample.records().isEmpty()
         ? Set.of()
         : sample.records().get(0).names().stream().map(Names::loose).collect(toSet());
-  }
-
-  /** Whether equal records are usual, with no date to tell one file's from the next one's. */
-  boolean hasRecurringRecords() {
-    return sample != null
-        && sample.records().stream().map(RawRecord::toObject).distinct().count()
-            < sample.records().size()
-        && KeyGuess.timeFields(sample).findAny().isEmpty();
   }
 
   /** The draft, with its key. */

@@ -128,7 +128,7 @@ record KeyGuess(List<String> fields, Setting setting) {
   }
 
   /** The fields in which the first record has a date or a time. */
-  static Stream<String> timeFields(Source.Sample sample) {
+  private static Stream<String> timeFields(Source.Sample sample) {
     RawRecord first = sample.records().get(0);
     return first.names().stream()
         .filter(

@@ -30,7 +30,7 @@ final class NamedFileDraft {
     this.local = new LocalFolder(drafting, folder);
   }
 
-  Draft of(Path file) {
+  List<Draft> of(Path file) {
     String name = file.getFileName().toString();
     if (LocalFolder.NOT_DELIVERED.matcher(name).matches()) {
       throw new UsageFailure(
@@ -42,7 +42,8 @@ final class NamedFileDraft {
     noteOtherReaders(name);
     List<FileFamily> neighbours = neighbours(family.anyName(), name);
     if (isShared() || !areAlike(own, neighbours)) {
-      return FileDrafts.finished(reading(own.draft(), own, namesLike(family, own)), family);
+      return FileDrafts.routesOf(
+          reading(own.draft(), own, namesLike(family, own)), family, drafting);
     }
     boolean isDatedAlike =
         neighbours.stream()
@@ -60,12 +61,12 @@ final class NamedFileDraft {
               "The route reads every %s in the folder, since they have the same columns. If they are different tables, narrow its include."
                   .formatted(family.anyName()));
     }
-    return FileDrafts.finished(reading(draft, own, local.widest(family)), family);
+    return FileDrafts.routesOf(reading(draft, own, local.widest(family)), family, drafting);
   }
 
   private FileSample reading(Draft draft, FileSample sample, String include) {
     boolean isGiven = drafting.request().options().containsKey("include");
-    return new FileSample(isGiven ? draft : FileDrafts.including(draft, include), sample.sample());
+    return sample.with(isGiven ? draft : FileDrafts.including(draft, include));
   }
 
   /** Whether other tables' files are to be expected here, though there may be none now. */

@@ -18,7 +18,7 @@ final class RemoteFolderDraft {
 
   private RemoteFolderDraft() {}
 
-  static Draft of(Drafting drafting, String address) {
+  static List<Draft> of(Drafting drafting, String address) {
     Matcher parts = REMOTE.matcher(address);
     if (!parts.matches()) {
       throw new UsageFailure("write the folder as sftp://host/path or s3://bucket/prefix.");
@@ -57,6 +57,6 @@ final class RemoteFolderDraft {
           "there is no record to take a sample of. Put a first file there, or for files in"
               + " subfolders give --set 'include=**/*'.");
     }
-    return FileDrafts.finished(sample, family);
+    return FileDrafts.routesOf(sample, family, drafting);
   }
 }

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
     footerHeading = "%nExamples:%n",
     footer = {
       "  pannier add ~/Downloads/customers.csv",
-      "  pannier add inbox/stock --set encoding=windows-1252",
+      "  pannier add inbox/stock --extract full --set encoding=windows-1252",
       "  pannier add https://shop.example/api/orders -H \"Authorization: Bearer $TOKEN\"",
       "  pannier add invoices --connection shop --name shop_invoices",
       "  pannier add erp --tables 'sales_*'",
@@ -44,6 +44,12 @@ final class AddCommand extends Subcommand {
 
   @Option(names = "--name", paramLabel = "NAME", description = "The route's name, and its table's.")
   private @Nullable String name;
+
+  @Option(
+      names = "--extract",
+      paramLabel = "full|delta",
+      description = "Whether each file holds every record, or only new and changed ones.")
+  private AddRequest.@Nullable Extract extract;
 
   @Option(
       names = "--tables",
@@ -75,7 +81,8 @@ final class AddCommand extends Subcommand {
     Path folder = pannier().folder();
     boolean existed = Project.isAt(folder);
     Project project = Project.readPartly(folder, pannier().environment());
-    AddRequest request = new AddRequest(source, name, connection, tables, options, headersByName());
+    AddRequest request =
+        new AddRequest(source, name, connection, extract, tables, options, headersByName());
     pannier().terminal().quieten();
     AddedRoutes added = AddedRoutes.write(project, request, pannier().terminal());
     if (!existed) {

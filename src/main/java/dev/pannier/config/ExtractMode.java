@@ -4,5 +4,7 @@ package dev.pannier.config;
 public enum ExtractMode {
   DELTA,
   FULL,
-  PARTITION
+  PARTITION,
+  /** Full or delta: only files for which that makes no difference are taken. No extract has it. */
+  UNDECIDED
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source and its targets, with the defaults settled.
  *
+ * @param extract delta while it is undecided, so that no file supersedes another
  * @param zone the zone of times that carry none
  * @param maskKey the project's
  */
@@ -34,7 +35,7 @@ public record Route(
           "mask needs mask_key in config/pannier.yaml: a long random text, such as ${MASK_KEY}");
     }
     ExtractMode extract = config.extract();
-    if (extract == null) {
+    if (extract == null || extract == ExtractMode.UNDECIDED) {
       extract =
           config.source().isPolled() && config.incremental() == null && config.parent() == null
               ? ExtractMode.FULL
@@ -129,6 +130,11 @@ public record Route(
 
   public boolean hasKey() {
     return !config.primaryKey().isEmpty();
+  }
+
+  /** Whether the user has yet to say if its files are full extracts or deltas. */
+  public boolean isUndecided() {
+    return config.extract() == ExtractMode.UNDECIDED;
   }
 
   public @Nullable String cursorField() {

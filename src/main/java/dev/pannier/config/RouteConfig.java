@@ -21,7 +21,9 @@ public record RouteConfig(
             otherwise = "{}")
         Schedule schedule,
     @Key("The field or fields that identify a record.") List<String> primaryKey,
-    @Key("Whether an extract holds some records, all of them, or all of some partitions.")
+    @Key(
+            "Whether an extract holds some records, all of them, or all of some partitions. With"
+                + " undecided, a file waits if that matters.")
         @Nullable ExtractMode extract,
     @Key("With extract: partition, the fields that name a partition.") List<String> partitionBy,
     @Key("How to ask only for what changed.") @Nullable Incremental incremental,
@@ -71,6 +73,10 @@ public record RouteConfig(
         extract == ExtractMode.PARTITION || partitionBy.isEmpty(),
         "partition_by",
         "partition_by needs extract: partition");
+    InvalidKey.unless(
+        extract != ExtractMode.UNDECIDED || source instanceof FileConfig,
+        "extract",
+        "extract: undecided is only for a file source");
     InvalidKey.unless(
         deletes == null || !deletes.areTracked() || !primaryKey.isEmpty(),
         "deletes",

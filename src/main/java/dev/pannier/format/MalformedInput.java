@@ -3,6 +3,7 @@ package dev.pannier.format;
 import dev.pannier.config.ReadOptions;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Limits;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -20,9 +21,9 @@ public final class MalformedInput extends Failure {
   /**
    * The option of {@link ReadOptions} that would let the input be read.
    *
-   * @param value null unless there is only one to choose
+   * @param choices its values, where they are known
    */
-  public record Remedy(String option, @Nullable String value) {}
+  public record Remedy(String option, List<String> choices) {}
 
   /** A fault of the whole input, which counts as line 0. */
   public MalformedInput(String problem) {
@@ -72,16 +73,18 @@ public final class MalformedInput extends Failure {
 
   /** The same refusal, of an input that may be read once this option is set. */
   public MalformedInput settledBy(String option) {
-    return with(new Remedy(option, null));
+    return settledBy(option, List.of());
+  }
+
+  /** The same, where the option takes one of these values. */
+  public MalformedInput settledBy(String option, List<String> choices) {
+    return new MalformedInput(
+        member, line, String.valueOf(getMessage()), getCause(), new Remedy(option, choices));
   }
 
   /** The same refusal, of an input that is plainly in this format. */
   public MalformedInput settledBy(ReadOptions.Format format) {
-    return with(new Remedy("format", format.name().toLowerCase(Locale.ROOT)));
-  }
-
-  private MalformedInput with(Remedy known) {
-    return new MalformedInput(member, line, String.valueOf(getMessage()), getCause(), known);
+    return settledBy("format", List.of(format.name().toLowerCase(Locale.ROOT)));
   }
 
   /** The remedy for a failure that came of such a refusal. */

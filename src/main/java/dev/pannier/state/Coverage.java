@@ -18,7 +18,7 @@ public enum Coverage implements Written {
 
   public static Coverage of(ExtractMode mode) {
     return switch (mode) {
-      case DELTA -> DELTA;
+      case DELTA, UNDECIDED -> DELTA;
       case FULL -> FULL;
       case PARTITION -> PARTITION;
     };

@@ -49,7 +49,9 @@ final class SourceSummary {
     } else {
       summary.add("Camel endpoint", "pannier:" + route.name());
     }
-    summary.add("Extract", route.extract().name().toLowerCase(Locale.ROOT));
+    summary.add(
+        "Extract",
+        route.isUndecided() ? "undecided" : route.extract().name().toLowerCase(Locale.ROOT));
     summary.add("Key", route.hasKey() ? String.join(", ", project.keyFields(route)) : null);
     return summary.facts;
   }

@@ -1,8 +1,8 @@
 package dev.pannier.add;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.format.Zips;
 import dev.pannier.testing.S3Server;
 import dev.pannier.testing.SftpServer;
 import dev.pannier.testing.TestProject;
@@ -18,10 +18,10 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import org.apache.poi.ss.usermodel.Sheet;
 import org.dhatim.fastexcel.Workbook;
@@ -46,6 +46,10 @@ class AddFileTest {
     return project.expect(exit, "add", path, "--set", "settle=0s");
   }
 
+  private String addDeltas(String path) {
+    return project.expect(0, "add", path, "--extract", "delta", "--set", "settle=0s");
+  }
+
   @Test
   void aDownloadIsLoadedWhereItLiesWithoutItsNeighbours() {
     Path file =
@@ -57,7 +61,7 @@ class AddFileTest {
     assertThat(said).contains("primary_key: \"Order ID\"", "as_of: yyyy-MM-dd", "TO DECIDE");
     assertThat(project.folder().resolve("data")).doesNotExist();
     assertThat(project.folder().resolve(".gitignore")).content().contains(".env");
-    project.write("../${HOME} #1/Orders [EU]_2026-01-06.csv", "Order ID,total\n2,8\n");
+    project.write("../${HOME} #1/Orders [EU]_2026-01-06.csv", "Order ID,total\n1,5\n2,8\n");
     project.run();
 
     project.assertRows("select order_id, total from orders order by 1", "1|5", "2|8");
@@ -80,7 +84,7 @@ class AddFileTest {
       project.write(files.get(0), "id\n1\n");
       project.expect(
           0, "add", files.get(0), "--name", "t" + deliveries.indexOf(files), "--set", "settle=0s");
-      project.write(files.get(1), "id\n2\n");
+      project.write(files.get(1), "id\n1\n2\n");
     }
     project.run();
 
@@ -99,7 +103,7 @@ class AddFileTest {
     project.write("erp/table1.csv", "id,a\n1,1\n");
     project.write("erp/table2.csv", "id,b\n2,1\n");
 
-    assertThat(add(0, "inbox/sales/tue.csv")).contains("reads every *.csv");
+    assertThat(addDeltas("inbox/sales/tue.csv")).contains("reads every *.csv");
     add(0, "erp/orders.csv");
     project.expect(0, "add", "erp/table2.csv", "--name", "second", "--set", "settle=0s");
     assertThat(project.folder().resolve("data")).doesNotExist();
@@ -113,28 +117,91 @@ class AddFileTest {
     assertThat(add(0, "inbox/sales/refunds.csv")).contains("sales reads refunds.csv too");
   }
 
+  private void decide(String route, String extract) {
+    Path file = project.folder().resolve("routes/" + route + ".yaml");
+    Uncheck.run(
+        () -> Files.writeString(file, Files.readString(file).replace("undecided", extract)));
+  }
+
   @Test
-  void rowsWithoutAKeyAreNeitherDoubledByAFullFileNorDroppedByADelta() throws IOException {
-    String rows = IntStream.range(0, 30).mapToObj(n -> "tea," + n + "\n").collect(joining());
-    project.write("inbox/sales/1.csv", "what,n\n" + rows);
-    add(0, "inbox/sales");
+  void withoutAKeyASecondFileWaitsUntilExtractIsDecided() {
+    for (String route : List.of("whole", "added")) {
+      project.drop(route, "1.csv", "what,n\ntea,1\ntea,1\nmilk,2\n");
+      project.expect(0, "add", "inbox/" + route, "--set", "settle=0s");
+      project.drop(route, "2.csv", "what,n\ntea,1\nrum,3\n");
+    }
+    assertThat(project.expect(1, "run", "--allow-deletes"))
+        .contains("2.csv waits until extract is decided", "run pannier rebuild whole");
+    project.assertRows("select count(*) from whole", "3");
+
+    decide("whole", "full");
+    project.expect(0, "rebuild", "whole");
+    decide("added", "delta");
     project.run();
 
-    project.write("inbox/sales/2.csv", "what,n\n" + rows + "milk,1\n");
-    project.run();
-    project.assertRows("select count(*) from sales", "31");
-    project.write("inbox/sales/3.csv", "what,n\nmilk,2\n");
-    project.run();
-    project.assertRows("select count(*) from sales", "32");
+    project.assertRows("select what from whole order by 1", "rum", "tea");
+    project.assertRows("select what from added order by 1", "milk", "rum", "tea", "tea", "tea");
+  }
 
-    Path route = project.folder().resolve("routes/sales.yaml");
-    List<String> lines = Files.readAllLines(route);
-    Files.write(route, lines.subList(0, lines.size() - 2));
-    project.expect(0, "rebuild", "sales");
-    project.assertRows("select count(*) from sales", "1");
+  @Test
+  void withAKeyOnlyAFileThatLacksARecordWaitsAndHoldsBackTheLaterOnes() {
+    for (String route : List.of("whole", "added")) {
+      project.drop(route, "2026-01-02.csv", "id,n\n1,1\n");
+      project.expect(0, "add", "inbox/" + route, "--set", "settle=0s");
+      project.drop(route, "2026-01-03.csv", "id,n\n1,2\n2,2\n");
+      project.drop(route, "2026-01-04.csv", "id,n\n2,3\n");
+    }
+    Path later = project.drop("added", "2026-01-05.csv", "id,n\n1,2\n2,3\n3,3\n");
+    assertThat(project.expect(1, "run")).contains("2026-01-04.csv waits", "lacks 1 loaded record");
+    project.assertRows("select id, n from added order by 1", "1|2", "2|2");
+    assertThat(later).exists();
 
-    project.write("inbox/votes/1.csv", "who,n\nAnn,1\nAnn,1\n");
-    assertThat(add(3, "inbox/votes")).contains("extract: FILL_IN");
+    decide("whole", "full");
+    decide("added", "delta");
+    project.run();
+
+    project.assertRows("select id, n from whole", "2|3");
+    project.assertRows("select id, n from added order by 1", "1|2", "2|3", "3|3");
+  }
+
+  @Test
+  void theDecisionAlsoHoldsForTheFilesThatWereLoadedBeforeIt() {
+    project.drop("t", "2026-01-02.csv", "id,n\n1,2\n");
+    add(0, "inbox/t");
+    project.run();
+    project.drop("t", "2026-01-01.csv", "id,n\n1,1\n2,1\n");
+    assertThat(project.expect(1, "run")).contains("older than a loaded file");
+
+    decide("t", "full");
+    project.run();
+
+    project.assertRows("select id, n from t", "1|2");
+  }
+
+  @Test
+  void aZipGetsARouteForEachOfItsTables() {
+    project.drop(
+        "erp",
+        "monday.zip",
+        Zips.of(
+            "README.txt", "Hello",
+            "out/cats_2026-01-05.csv", "cat_id,name\n1,Tom\n",
+            "out/dogs.csv", "id,age\n1,3\n2,4\n",
+            "empty.csv", ""));
+
+    assertThat(project.expect(2, "add", "inbox/erp", "--name", "t")).contains("--set member=");
+    assertThat(
+            project.expect(
+                0, "add", "inbox/erp/monday.zip", "--extract", "full", "--set", "settle=0s"))
+        .contains("routes/cats.yaml", "routes/dogs.yaml", "empty.csv is left out");
+    project.drop(
+        "erp",
+        "tuesday.zip",
+        Zips.of("cats_2026-01-06.csv", "cat_id,name\n1,Tim\n", "dogs.csv", "id,age\n2,5\n"));
+    project.run();
+
+    project.assertRows("select name, age from cats, dogs", "Tim|5");
+    assertThat(project.folder().resolve("inbox/erp/tuesday.zip")).doesNotExist();
   }
 
   @Test
@@ -187,9 +254,9 @@ class AddFileTest {
     project.write("stock/2026-01-02/all.csv", "id,n\n1,2\n");
     project.write("stock/2026-01-01/all.csv", "id,n\n1,1\n");
 
-    assertThat(add(0, "export"))
+    assertThat(addDeltas("export"))
         .contains("routes/customers.yaml", "routes/events.yaml", "terms.pdf is left out");
-    add(0, "inbox/sales");
+    addDeltas("inbox/sales");
     project.write("inbox/cities/README.txt", "id\nThis is no city\n");
     add(0, project.write("inbox/cities/first.csv", "id\n1\n").toString());
     add(0, "stock");
@@ -231,7 +298,7 @@ class AddFileTest {
     project.write("parts.txt", "part_no|n\nA|1\nB|2\n");
     try (ZipOutputStream zip =
         new ZipOutputStream(Files.newOutputStream(project.folder().resolve("all.zip")))) {
-      for (String member : List.of("cats.csv", "dogs.csv")) {
+      for (String member : List.of("dogs_1.csv", "dogs_2.csv")) {
         zip.putNextEntry(new ZipEntry(member));
         zip.write("id,name\n1,Rex\n".getBytes(StandardCharsets.UTF_8));
       }
@@ -239,8 +306,9 @@ class AddFileTest {
 
     assertThat(add(0, "shops.xml")).contains("\n  primary_key: id");
     assertThat(add(0, "parts.txt")).contains("\n  primary_key: part_no");
-    assertThat(add(3, "all.zip")).contains("member: FILL_IN", "cats.csv", "dogs.csv");
-    project.expect(0, "add", "all.zip", "--set", "member=dogs.csv", "--set", "settle=0s");
+    assertThat(add(3, "all.zip")).contains("member: FILL_IN", "dogs_1.csv", "dogs_[0-9]*.csv");
+    project.expect(
+        0, "add", "all.zip", "--name", "dogs", "--set", "member=dogs_2.csv", "--set", "settle=0s");
     project.expect(0, "run", "shops", "parts", "dogs");
 
     project.assertRows("select count(*) from shops, parts, dogs", "4");

@@ -149,7 +149,7 @@ final class ZipArchive implements Closeable {
       throw new MalformedInput(
               "the zip has several data files: %s. Set member to one of them, or to a glob for the parts of one table"
                   .formatted(names(candidates)))
-          .settledBy("member");
+          .settledBy("member", candidates.stream().map(ZipMember::name).toList());
     }
     return fitting;
   }

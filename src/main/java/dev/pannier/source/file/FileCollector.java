@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.GuardRefusal;
+import dev.pannier.collect.UndecidedExtract;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
 import dev.pannier.error.ScratchFailure;
@@ -129,6 +130,9 @@ public final class FileCollector {
         return reading.skip(skip.get());
       }
       Optional<FileStore.Loaded> successor = late.successor(file, date);
+      List<FileStore.Loaded> later = late.filesAfter(file, date);
+      new UndecidedExtract(collector.route(), file.name())
+          .judgePlace(collector, !later.isEmpty() || (date != null && late.isLate(date)));
       if (successor.isPresent()) {
         reading.goBefore(successor.get());
         return reading.read();
@@ -136,7 +140,7 @@ public final class FileCollector {
       if (namesake != null) {
         duplicates.checkGrowth(file, namesake, date, reading.extract());
       }
-      List<FileStore.Loaded> later = late.filesAfter(file, date);
+
       if (!later.isEmpty()
           && file.origin() == Origin.ARCHIVE
           && collector.route().extract() == ExtractMode.FULL) {

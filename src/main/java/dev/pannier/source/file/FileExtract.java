@@ -55,7 +55,9 @@ final class FileExtract implements AutoCloseable {
   /** Opens the file and begins its extract, and returns the checksum that is under way. */
   FileChecksum begin(@Nullable Instant datedAt) throws IOException {
     checksum = FileChecksum.start(folder.storage().localCopy(pending.file()));
-    ExtractMode mode = collector.route().extract();
+    // Only as a full extract does a file show what it lacks, and can a later one match its rows.
+    ExtractMode mode =
+        collector.route().isUndecided() ? ExtractMode.FULL : collector.route().extract();
     extract =
         collector.begin(
             new ExtractPlan(pending.name(), ExtractKind.FILE, mode, datedAt, this::spelling));
