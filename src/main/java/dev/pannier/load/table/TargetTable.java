@@ -200,7 +200,11 @@ public final class TargetTable {
     if (foundByTime) {
       wanted.add(Stream.concat(key.stream(), Stream.of("_valid_from")).toList());
     }
-    if (!foundByTime
+    List<List<String>> referring = new ArrayList<>(references);
+    if (target.config().unnest() != null) {
+      // Each element of an array repeats its parent's key.
+      referring.add(key);
+    } else if (!foundByTime
         || (key.size() == 1 && indexable(columns, key).get(0).type().equals(ColumnType.TEXT))) {
       wanted.add(key);
     }
@@ -209,7 +213,7 @@ public final class TargetTable {
     Stream<List<String>> ofRecords =
         present(columns, wanted).map(index -> dialect.index(target.table(), index, false));
     Stream<List<String>> ofReferences =
-        present(columns, references).map(index -> dialect.indexReferences(target.table(), index));
+        present(columns, referring).map(index -> dialect.indexReferences(target.table(), index));
     return Stream.concat(ofRecords, ofReferences).flatMap(List::stream).toList();
   }
 
