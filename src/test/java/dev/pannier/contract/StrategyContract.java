@@ -193,6 +193,7 @@ interface StrategyContract extends Contract {
         "a|2025-01-01|2025-02-01",
         "b|2025-02-01|2025-03-01",
         "c|2025-03-01|null");
+    assertRows("select count(*) from pannier.steps where step = 'date by cursor'", "1");
   }
 
   @Test
@@ -254,5 +255,18 @@ interface StrategyContract extends Contract {
     run();
     assertRows(latest, "1|5.5");
     assertRows("select count(*) from t", "6");
+    drop("4.jsonl", "{\"id\": 1, \"lines\": []}");
+    drop("5.jsonl", "{\"id\": 1, \"lines\": [6]}");
+    drop("6.jsonl", "{\"id\": 1}");
+    drop("7.jsonl", "{\"id\": 1, \"lines\": [7]}");
+    run();
+    assertRows(
+        "select value, (select count(*) from psa.t p where p._key = t._key and p._version_at <="
+            + " t._emptied_at) as versions from t where parent_id = 1 order by 1",
+        "1|2",
+        "2|2",
+        "5.5|4",
+        "6|6",
+        "7|0");
   }
 }

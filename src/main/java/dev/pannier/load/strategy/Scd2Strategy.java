@@ -103,23 +103,32 @@ record Scd2Strategy(StrategyContext context) {
   /**
    * The PSA dates a version by its extract where its cursor is no later than the key's last change.
    * If that change opened no version here, the cursor counts after all, and then so may the next.
+   * So a run of rising cursors counts from the first that is later than the span before it began.
    */
   private void dateByCursors() {
     // The deletion of a record that the table never had is no change of it.
-    String neighbours =
-        """
-        (select _key, first_seq, lead(valid_from) over w as following,
-          case when lag(_deleted and first_seq > 0) over w and lag(first_seq, 2) over w is null then null else lag(valid_from) over w end as previous
-        from pannier_spans window w as (partition by _key order by first_seq)) n
-        where n._key = v._key and n.first_seq = v.first_seq\
-        """;
-    String date =
-        "update pannier_spans as v set valid_from = cursor_at from %s and cursor_at < valid_from"
-            + " and cursor_at > previous";
-    String end =
-        "update pannier_spans as v set valid_to = following from %s and valid_to <> following";
-    while (context.run("date by cursor", date, neighbours) > 0) {
-      context.run("end by cursor", end, neighbours);
+    long dated =
+        context.run(
+            "date by cursor",
+            """
+            update pannier_spans as v set valid_from = cursor_at from (
+              select _key, first_seq,
+                max(first_seq) filter (where may_move and after_previous) over w >= max(first_seq) filter (where (may_move and rises) is not true) over w as moves
+              from (
+                select _key, first_seq, cursor_at > lag(valid_from) over w as after_previous, cursor_at > lag(cursor_at) over w as rises,
+                  cursor_at < valid_from and not (lag(_deleted and first_seq > 0) over w and lag(first_seq, 2) over w is null) as may_move
+                from pannier_spans window w as (partition by _key order by first_seq)) compared
+              window w as (partition by _key order by first_seq)) n
+            where n._key = v._key and n.first_seq = v.first_seq and n.moves\
+            """);
+    if (dated > 0) {
+      context.run(
+          "end by cursor",
+          """
+          update pannier_spans as v set valid_to = following
+          from (select _key, first_seq, lead(valid_from) over (partition by _key order by first_seq) as following from pannier_spans) n
+          where n._key = v._key and n.first_seq = v.first_seq and valid_to <> following\
+          """);
     }
   }
 }
