@@ -63,6 +63,11 @@ public interface Dialect {
     return false;
   }
 
+  /** Whether it has `asof join`, which finds each row's latest match without an index. */
+  default boolean hasAsOfJoin() {
+    return false;
+  }
+
   /** The type of the PSA's `_record` column: JSON, kept as it was written. */
   String recordType();
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
 /** Surrogate keys, and the lookups that refer to them. */
@@ -145,6 +146,57 @@ interface LookupContract extends Contract {
           "select t.id, dim.v from t join dim on dim.sk = t.sk order by 1", "1|a", "2|a", "3|b");
       project().expect(0, "rebuild", "t", "dim");
     }
+  }
+
+  @Test
+  default void aTimeFindsItsVersionByKeyOrByOtherColumnsAndOnlyOverlappingRecordsAreAmbiguous() {
+    route(
+        """
+        primary_key: id
+        targets:
+          by_key: {lookups: {sk: {target: dim, match: {ref: id}, at: sold, missing: allow}}}
+          by_code:
+            derive: {wanted: lower(code)}
+            lookups: {sk: {target: dim, match: {wanted: code}, at: sold, missing: allow}}
+        """);
+    project()
+        .fileRoute(
+            "z",
+            "as_of: yyyy-MM-dd",
+            """
+            primary_key: id
+            extract: delta
+            deletes: {flag: gone}
+            targets: {dim: {strategy: scd2, surrogate_key: sk}}
+            """);
+    BiConsumer<String, String> deliver =
+        (day, rows) -> project().drop("z", day + ".csv", "id,code,v,gone\n" + rows + "\n");
+    deliver.accept("2025-01-01", "7,a,first,false");
+    deliver.accept("2025-02-01", "7,a,second,false");
+    deliver.accept("2025-03-01", "7,a,second,true");
+    deliver.accept("2025-04-01", "8,a,other,false");
+    drop(
+        "1.csv",
+        "id,ref,code,sold",
+        "1,7,A,2024-01-01",
+        "2,7,A,2025-01-31",
+        "3,7,A,2025-02-01",
+        "4,7,A,2025-03-15",
+        "5,7,A,2025-04-01",
+        "6,7,A,2025-05-01",
+        "7,9,B,2025-05-01",
+        "8,,,2025-05-01");
+    run();
+    String found =
+        "select string_agg(coalesce(v, '-'), ' ' order by t.id) from %s t left join dim using (sk)";
+    assertRows(found.formatted("by_key"), "first first second second second second - -");
+    assertRows(found.formatted("by_code"), "first first second second other other - -");
+
+    deliver.accept("2025-05-01", "7,a,back,false\n9,b,late,false");
+    run(3);
+    assertRows(found.formatted("by_key"), "first first second second second back late -");
+    assertRows(found.formatted("by_code"), "first first second second other other late -");
+    assertRows("select target, record ->> 'id' as id from pannier.queue", "by_code|6");
   }
 
   @Test

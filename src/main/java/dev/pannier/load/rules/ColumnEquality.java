@@ -29,11 +29,16 @@ final class ColumnEquality {
     if (numbers && !shareAType(our.type(), their.type())) {
       return digits(left) + " = " + digits(right);
     }
-    return numbers
-            || our.type().equals(their.type())
-            || (our.type().isTime() && their.type().isTime())
-        ? left + " = " + right
-        : "cast(" + left + " as text) = cast(" + right + " as text)";
+    return comparesTexts(our.type(), their.type())
+        ? "cast(" + left + " as text) = cast(" + right + " as text)"
+        : left + " = " + right;
+  }
+
+  /** Whether the types are so unlike that only their values' texts can be equal. */
+  static boolean comparesTexts(ColumnType one, ColumnType other) {
+    return !one.equals(other)
+        && !(one.isNumber() && other.isNumber())
+        && !(one.isTime() && other.isTime());
   }
 
   /** DuckDB compares two numbers as one decimal type, and fails on a value that overflows it. */

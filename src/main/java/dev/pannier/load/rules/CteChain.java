@@ -34,6 +34,12 @@ final class CteChain {
             .formatted(kept, value, Sql.quote(column), queries.size() - 1));
   }
 
+  /** Goes on from a table that holds the result so far. */
+  void restartFrom(String table) {
+    queries.clear();
+    queries.add("select * from " + table);
+  }
+
   String sql() {
     return IntStream.range(0, queries.size())
         .mapToObj(index -> "layer_" + index + " as (" + queries.get(index) + ")")

@@ -64,10 +64,14 @@ record LookupRefresh(
     }
     String table = load.plan().table();
     String column = Sql.quote(lookup.column());
-    String value = lookup.value(this::input, time());
+    LookupResolver resolver = resolver(rows.get());
+    String value = resolver.value(time());
+    // The other target may change meanwhile, and put more rows in question. The next load takes
+    // those.
     String differs =
-        "where (%s) and s.%s is distinct from %s and %s is null"
-            .formatted(rows.get(), column, value, obstacle().orElse("null"));
+        "where (%s) and %s and s.%s is distinct from %s and %s is null"
+            .formatted(
+                rows.get(), resolver.covers(), column, value, obstacle(resolver).orElse("null"));
     change.touch("from " + table + " s " + differs);
     String update = "update %s as s set %s = %s, _loaded_at = %s, _run_id = %d\n%s";
     if (load.run(
@@ -86,9 +90,12 @@ record LookupRefresh(
 
   /** Once the load's own rows are in the table. Returns how many dead letters are new. */
   long updateQueue(List<String> keyColumns, Instant now) {
-    Optional<String> obstacle = obstacle();
     Optional<String> rows = rowsInQuestion();
-    if (rows.isEmpty() || (obstacle.isEmpty() && !unresolved().any())) {
+    if (rows.isEmpty()) {
+      return 0;
+    }
+    Optional<String> obstacle = obstacle(resolver(rows.get()));
+    if (obstacle.isEmpty() && !unresolved().any()) {
       return 0;
     }
     load.create(
@@ -117,7 +124,8 @@ record LookupRefresh(
     List<String> conditions = new ArrayList<>();
     Instant seen = lookup.seenBy(plan);
     if (!Objects.equals(seen, lookup.dimensionLoadedAt())) {
-      conditions.add(lookup.hasChangedSince(requireNonNullElse(seen, Instant.EPOCH), this::input));
+      conditions.add(
+          new DimensionChanges(lookup, this::input).since(requireNonNullElse(seen, Instant.EPOCH)));
     }
     if (unresolved().any()) {
       conditions.add(hasKey() ? "s._key in " + unresolved().keys() : "true");
@@ -125,15 +133,25 @@ record LookupRefresh(
     return conditions.stream().reduce((left, right) -> left + " or " + right);
   }
 
+  private LookupResolver resolver(String rowsInQuestion) {
+    return LookupResolver.of(
+        lookup,
+        this::input,
+        () -> "(select * from %s s where %s)".formatted(load.plan().table(), rowsInQuestion),
+        load.session(),
+        sql -> load.run("prepare lookup", "%s", sql));
+  }
+
   /** Why a row cannot be resolved, or null; nothing if every row can. */
-  private Optional<String> obstacle() {
+  private Optional<String> obstacle(LookupResolver resolver) {
     String unreadable =
         "%s: %s is not a time. Mend the record at its source"
             .formatted(Rule.lookup(lookup.column()).failsOnRecord(), lookup.at());
     return Stream.concat(
             isUnreadable().stream().map(condition -> when(condition, unreadable)),
-            lookup.isAmbiguous(this::input, time()).stream()
-                .map(condition -> when(condition, lookup.ambiguity())))
+            lookup.mayBeAmbiguous()
+                ? Stream.of(when(resolver.isAmbiguous(time()), lookup.ambiguity()))
+                : Stream.empty())
         .reduce(String::concat)
         .map(cases -> "case" + cases + " end");
   }

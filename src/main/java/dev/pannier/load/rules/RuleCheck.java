@@ -41,7 +41,7 @@ public record RuleCheck(Project project, Session session, Target target) {
     Stage.Staged staged = new Stage.Staged(TABLE, catalog, slots, 0, 0, true, false, List.of());
     try {
       new Rules(plan, staged, KeptReferences.NONE, session)
-          .compile(Lookup.all(session, project, target, fields));
+          .compile(Lookups.all(session, project, target, fields));
     } catch (Rule.Invalid e) {
       if (!mayCompileLater(e.rule(), fields)) {
         throw e;

@@ -61,7 +61,7 @@ public final class RuleEvaluation {
 
   public List<Lookup> lookups() {
     return hasRules
-        ? Lookup.all(
+        ? Lookups.all(
             load.session(), load.project(), load.plan().target(), staged.catalog().fields())
         : List.of();
   }
@@ -76,7 +76,8 @@ public final class RuleEvaluation {
       rules().compile(lookups);
     }
     String table = staged.table() + "_judged";
-    load.create("apply rules", table, rules().query(lookups));
+    load.create(
+        "apply rules", table, rules().query(lookups, sql -> load.run("prepare lookup", "%s", sql)));
     underWay = false;
     return table;
   }

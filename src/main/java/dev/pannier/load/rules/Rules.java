@@ -22,11 +22,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target's SQL as one query over its staged rows: where, derive, lookups, check and require. The
@@ -50,7 +53,8 @@ public final class Rules {
   private final Map<Verdict, String> reasons = new EnumMap<>(Verdict.class);
 
   private int conditions;
-  private Trial trial = (rule, value, rows) -> {};
+  private int storedTables;
+  private @Nullable Trial trial;
 
   /** Tries each rule by itself, before it joins the query. */
   interface Trial {
@@ -78,16 +82,26 @@ public final class Rules {
     return !Rule.written(config).isEmpty() || !config.lookups().isEmpty();
   }
 
-  /** The staged rows, with their extra columns and their verdicts. */
-  String query(List<Lookup> lookups) {
+  /**
+   * The staged rows, with their extra columns and their verdicts.
+   *
+   * @param runner runs the statements that prepare the lookups
+   */
+  String query(List<Lookup> lookups, Consumer<String> runner) {
     widenDecimals();
     filterAndDerive();
     List<Column> columns = lookups.isEmpty() ? List.of() : columnsSoFar();
     Function<String, Column> input =
         name -> Columns.find(columns, name).orElseThrow(() -> unknownInput(name));
-    lookups.forEach(lookup -> lookUp(lookup, input));
+    Map<Lookup, LookupResolver> resolvers = new LinkedHashMap<>();
+    for (Lookup lookup : lookups) {
+      LookupResolver resolver =
+          LookupResolver.of(lookup, input, () -> references(lookup, runner), session, runner);
+      lookUp(lookup, input, resolver);
+      resolvers.put(lookup, resolver);
+    }
     check();
-    lookups.forEach(lookup -> judge(lookup, input));
+    resolvers.forEach((lookup, resolver) -> judge(lookup, input, resolver));
     require();
     chain.set("_deleted", "_deleted or (" + DEAD + " is null and not _live)");
     String reason = "coalesce(%s, case _unmet%s end)";
@@ -103,7 +117,7 @@ public final class Rules {
 
   void tryEach(List<Lookup> lookups, Trial newTrial) {
     trial = newTrial;
-    query(lookups);
+    query(lookups, session::execute);
   }
 
   private CteChain firstQuery() {
@@ -180,14 +194,14 @@ public final class Rules {
   }
 
   /** The time has a column of its own, so that it is read whether or not anything matches. */
-  private void lookUp(Lookup lookup, Function<String, Column> input) {
+  private void lookUp(Lookup lookup, Function<String, Column> input, LookupResolver resolver) {
     Rule rule = Rule.lookup(lookup.column());
     if (lookup.at() != null) {
       String time =
           "case when " + lookup.hasReference(input) + " then " + lookup.time(input) + " end";
       addColumn(rule, timeColumn(lookup), time);
     }
-    String value = lookup.value(input, time(lookup));
+    String value = resolver.value(time(lookup));
     Optional<String> loaded =
         plan.refill()
             ? kept.condition(lookup, plan)
@@ -201,6 +215,25 @@ public final class Rules {
     addColumn(rule, lookup.column(), value);
   }
 
+  /**
+   * The rows with a lookup's references. A derived one is worked out only once, since a rule need
+   * not give the same value again. A trial must go on reading the staged rows, which it changes.
+   */
+  private String references(Lookup lookup, Consumer<String> runner) {
+    if (Collections.disjoint(lookup.ours(), derived)) {
+      return staged.table();
+    }
+    if (trial != null) {
+      return "(" + chain.sql() + ")";
+    }
+    String table = "pannier_derived_" + ++storedTables;
+    TableName name = session.dropTemporary(table);
+    runner.accept("create temporary table " + table + " as\n" + chain.sql());
+    session.analyze(name);
+    chain.restartFrom(table);
+    return table;
+  }
+
   private static String timeColumn(Lookup lookup) {
     return Names.fit("_at_" + lookup.column());
   }
@@ -209,11 +242,11 @@ public final class Rules {
     return lookup.at() == null ? "s._version_at" : "s." + Sql.quote(timeColumn(lookup));
   }
 
-  private void judge(Lookup lookup, Function<String, Column> input) {
+  private void judge(Lookup lookup, Function<String, Column> input, LookupResolver resolver) {
     Rule rule = Rule.lookup(lookup.column());
-    lookup
-        .isAmbiguous(input, time(lookup))
-        .ifPresent(condition -> addVerdict(rule, condition, Verdict.DEAD, lookup.ambiguity()));
+    if (lookup.mayBeAmbiguous()) {
+      addVerdict(rule, resolver.isAmbiguous(time(lookup)), Verdict.DEAD, lookup.ambiguity());
+    }
     if (lookup.config().missing() == TargetConfig.Lookup.Missing.WAIT) {
       String unknown =
           "s." + Sql.quote(lookup.column()) + " is null and " + lookup.isAwaited(input);
@@ -285,7 +318,9 @@ public final class Rules {
   }
 
   private void add(Rule rule, String column, String value) {
-    trial.run(rule, value, chain.sql());
+    if (trial != null) {
+      trial.run(rule, value, chain.sql());
+    }
     chain.set(column, value);
   }
 }

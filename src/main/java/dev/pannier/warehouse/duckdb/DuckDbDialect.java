@@ -217,6 +217,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public boolean hasAsOfJoin() {
+    return true;
+  }
+
+  @Override
   public boolean streamsOnlyInTransaction() {
     return false;
   }

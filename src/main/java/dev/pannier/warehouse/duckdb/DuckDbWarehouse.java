@@ -180,6 +180,9 @@ public final class DuckDbWarehouse implements Warehouse {
     settings.setProperty("jdbc_stream_results", "true");
     settings.setProperty("memory_limit", dialect.memoryLimit());
     settings.setProperty("temp_directory", file + ".tmp");
+    // Where it expects few rows it would compare each with every version, and it often expects
+    // wrongly.
+    settings.setProperty("asof_loop_join_threshold", "0");
     settings.setProperty("autoinstall_known_extensions", "false");
     return settings;
   }

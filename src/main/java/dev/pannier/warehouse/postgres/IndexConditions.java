@@ -26,6 +26,15 @@ final class IndexConditions {
               .formatted(text);
       return Optional.of("%1$s >= %2$s and %1$s < %2$s + 1".formatted(column, day));
     }
+    if (type.equals(ColumnType.DOUBLE) && !valueType.isNumber()) {
+      // In a user's own table the column may be a real, whose text is that of another double.
+      return Optional.of(
+          "%s in (%s, %s)"
+              .formatted(
+                  column,
+                  floating(text, "double precision", Double.MIN_VALUE, Double.MAX_VALUE),
+                  floating(text, "real", 1e-45, 3.4028235e38)));
+    }
     if (!type.isNumber() || type.equals(ColumnType.DOUBLE)) {
       return Optional.empty();
     }
@@ -42,6 +51,17 @@ final class IndexConditions {
             ? "%s = case when %s between %d and %d then cast(%2$s as bigint) end"
                 .formatted(column, number, Long.MIN_VALUE, Long.MAX_VALUE)
             : column + " = " + number);
+  }
+
+  /**
+   * The number that is printed as this text, or null. A cast refuses one outside the type's range.
+   */
+  private static String floating(String text, String typeName, double least, double greatest) {
+    return """
+    cast(case when %1$s in ('0', '-0', 'NaN', 'Infinity', '-Infinity') then %1$s
+      when %1$s ~ '^-?[0-9]{1,17}([.][0-9]{1,24})?(e[+-][0-9]{1,3})?$' then case when abs(cast(%1$s as numeric)) between %3$s and %4$s then %1$s end end as %2$s)\
+    """
+        .formatted(text, typeName, least, greatest);
   }
 
   /**

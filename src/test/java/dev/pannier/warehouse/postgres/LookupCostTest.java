@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -93,30 +94,76 @@ class LookupCostTest {
         extract: delta
         targets: {rate: {strategy: scd2, surrogate_key: sk}}
         """);
-    project.drop("rate", "1.csv", "currency\neuro\n");
+    project.drop("rate", "1.csv", "currency,sign\neuro,E\n");
     project.run();
     Postgres.execute(
         url,
         """
-        insert into rate (sk, currency, _key, _version, _valid_from)
-        select -days, currency, _key, -days, timestamptz '2020-01-01Z' - days * interval '1 day' from rate, generate_series(1, 1000) days;
+        insert into rate (sk, currency, sign, _key, _version, _valid_from)
+        select -days, currency, sign, _key, -days, timestamptz '2020-01-01Z' - days * interval '1 day' from rate, generate_series(1, 1000) days;
         analyze rate
         """);
     project.fileRoute(
         "fact",
         """
         primary_key: id
-        targets: {fact: {lookups: {sk: {target: rate, match: {currency: currency}, at: day}}}}
+        targets:
+          fact:
+            lookups:
+              sk: {target: rate, match: {currency: currency}, at: day}
+              by_sign: {target: rate, match: {sign: sign}, at: day}
         """);
     deliver(
         "fact",
         "1.csv",
-        "id,currency,day",
-        id -> id + ",euro," + LocalDate.of(2019, 12, 31).minusDays(id));
+        "id,currency,sign,day",
+        id -> id + ",euro,E," + LocalDate.of(2019, 12, 31).minusDays(id));
     project.run();
     assertFewRowsRead();
     project.assertRows(
-        "select count(*) from fact where sk = -least(id + 1, 1000)", String.valueOf(ROWS));
+        "select count(*) from fact where sk = -least(id + 1, 1000) and by_sign = sk",
+        String.valueOf(ROWS));
+  }
+
+  @Test
+  void aDoubleIsFoundByItsTextThroughItsIndexAndNoTextMakesThatFail() {
+    project.fileRoute(
+        "dim", "primary_key: id\ntargets: {dim: {surrogate_key: sk, columns: {size: double}}}");
+    project.fileRoute(
+        "fact",
+        """
+        primary_key: id
+        targets: {fact: {columns: {size: text}, lookups: {sk: {target: dim, match: {size: size}, missing: allow}}}}
+        """);
+    List<String> sizes = List.of("0", "-1.5e+300", "1e-300", "0.1");
+    List<String> others = List.of("1e+999", "1e-999", "large", "7.50");
+    IntFunction<String> size = id -> id < 4 ? sizes.get(id) : id + ".5";
+    deliver("dim", "1.csv", "id,size", id -> id + "," + size.apply(id));
+    deliver(
+        "fact",
+        "1.csv",
+        "id,size",
+        id -> id + "," + (id / 4 == 1 ? others.get(id - 4) : size.apply(id)));
+    project.run();
+    assertFewRowsRead();
+    project.assertRows(
+        "select f.id, f.sk from fact f left join dim d using (sk) where d.id is distinct from f.id"
+            + " order by 1",
+        "4|null",
+        "5|null",
+        "6|null",
+        "7|null");
+  }
+
+  @Test
+  void aParentsTextKeyIsInNoHashIndexOfItsElements() {
+    project.fileRoute("orders", "primary_key: id\ntargets: {lines: {unnest: lines}}");
+    project.drop("orders", "1.jsonl", "{\"id\": \"A\", \"lines\": [{\"n\": 1}, {\"n\": 2}]}\n");
+    project.run();
+    project.assertRows(
+        "select split_part(indexdef, 'USING ', 2) from pg_indexes where indexname ="
+            + " 'lines__by__parent_id'",
+        "btree (\"left\"(parent_id, 100))");
   }
 
   @Test
