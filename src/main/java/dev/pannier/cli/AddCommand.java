@@ -143,6 +143,9 @@ final class AddCommand extends Subcommand {
                 out.printf(
                     "  Replace %s in %s, which cannot run until then.%n",
                     UnsetVariable.GAP, draft.file()));
+    if (added.drafts().stream().anyMatch(draft -> !draft.undecided().isEmpty())) {
+      out.println("  Read what is marked TO DECIDE.");
+    }
     out.println(
         "  pannier run" + (added.drafts().size() == 1 ? " " + added.drafts().get(0).name() : ""));
   }

@@ -77,14 +77,11 @@ final class FolderWatch implements Arrivals {
   private volatile Look lastLook = Look.NONE;
   private volatile Look lastSearch = Look.NONE;
 
-  FolderWatch(String route, Warehouse warehouse, DropFolder folder) {
-    this.route = route;
+  FolderWatch(String route, Warehouse warehouse, DropFolder folder, SettleTracker settling) {
+ this.route = route;
     this.warehouse = warehouse;
     this.folder = folder;
-    this.settling =
-        new SettleTracker(
-            folder.config().settle(),
-            () -> !folder.isReadOnly() && folder.storage().hasChangeTimes());
+    this.settling = settling;
   }
 
   /** Learns which archived files to watch, and how long they were. */

@@ -2,6 +2,7 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.concurrent.ConcurrentHashMap;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.FileConfig.Archive;
 import dev.pannier.config.FolderLocation;
@@ -29,6 +30,8 @@ public final class ProjectFolders {
   private final Map<String, List<Reader>> byFolder = new HashMap<>();
   private final Map<String, Set<String>> nested = new HashMap<>();
   private final List<Reader> unlocated = new ArrayList<>();
+
+  private final Map<String, Map<String, SettleTracker>> trackers = new ConcurrentHashMap<>();
 
   /** Checks what the file routes say, each by itself and about each other. */
   public ProjectFolders(Project project) {
@@ -143,6 +146,20 @@ public final class ProjectFolders {
             others,
             nested.getOrDefault(reader.folder(), Set.of()),
             name -> readsElsewhere(name, reader)));
+  }
+
+  /** A new tracker for a route's folder, which knows what the other routes have seen there. */
+  SettleTracker settleTracker(Route route, DropFolder folder) {
+    Map<String, SettleTracker> ofFolder =
+        trackers.computeIfAbsent(
+            requireNonNull(byRoute.get(route.name())).folder(), any -> new ConcurrentHashMap<>());
+    SettleTracker tracker =
+        new SettleTracker(
+            folder.config().settle(),
+            () -> !folder.isReadOnly() && folder.storage().hasChangeTimes(),
+            ofFolder.values());
+    ofFolder.put(route.name(), tracker);
+    return tracker;
   }
 
   private boolean readsElsewhere(String route, Reader reader) {

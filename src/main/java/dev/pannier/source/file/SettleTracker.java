@@ -1,5 +1,9 @@
 package dev.pannier.source.file;
 
+import dev.pannier.io.Times;
+import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Collection;
 import dev.pannier.source.file.storage.ListedFile;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,11 +22,16 @@ final class SettleTracker {
 
   private final Duration settle;
   private final BooleanSupplier probe;
-  private final Map<ListedFile, Instant> firstSeen = new HashMap<>();
+  private final Map<ListedFile, Instant> firstSeen = new ConcurrentHashMap<>();
+  private final Collection<SettleTracker> ofFolder;
   private @Nullable Boolean hasChangeTimes;
 
-  /** The probe says whether the file system has change times. It is asked at most once. */
-  SettleTracker(Duration settle, BooleanSupplier probe) {
+  /**
+   * @param probe says whether the file system has change times. It is asked at most once
+   * @param ofFolder the trackers of the routes on this folder, so that one wait serves them all
+   */
+  SettleTracker(Duration settle, BooleanSupplier probe, Collection<SettleTracker> ofFolder) {
+    this.ofFolder = ofFolder;
     this.settle = settle;
     this.probe = probe;
   }
@@ -31,7 +40,13 @@ final class SettleTracker {
   synchronized void see(List<ListedFile> files) {
     Instant now = Instant.now();
     firstSeen.keySet().retainAll(Set.copyOf(files));
-    files.forEach(file -> firstSeen.putIfAbsent(file, now));
+    files.forEach(file -> firstSeen.computeIfAbsent(file, any -> firstSeenByAny(file, now)));
+  }
+
+  private Instant firstSeenByAny(ListedFile file, Instant now) {
+    return ofFolder.stream()
+        .flatMap(tracker -> Stream.ofNullable(tracker.firstSeen.get(file)))
+        .reduce(now, Times::min);
   }
 
   synchronized Instant settlesAt(ListedFile file) {

@@ -205,13 +205,13 @@ class FileSourceTest extends CamelTestSupport {
     Instant old = Instant.parse("2020-01-01T00:00:00Z");
     ListedFile file = new ListedFile(inbox.resolve("a.csv"), 5, old, old, null);
     Instant before = Instant.now();
-    SettleTracker watching = new SettleTracker(settle, () -> false);
+    SettleTracker watching = new SettleTracker(settle, () -> false, List.of());
 
     Instant settled = watching.settlesAt(file);
     assertThat(settled).isAfterOrEqualTo(before.plus(settle));
     watching.see(List.of(file));
     assertThat(watching.settlesAt(file)).isEqualTo(settled);
-    assertThat(new SettleTracker(settle, new LocalStorage(inbox)::hasChangeTimes).settlesAt(file))
+    assertThat(new SettleTracker(settle, new LocalStorage(inbox)::hasChangeTimes, List.of()).settlesAt(file))
         .isEqualTo(old.plus(settle));
     assertThat(inbox).isEmptyDirectory();
   }
