@@ -59,7 +59,8 @@ final class PublishCommand extends Subcommand {
         names.isEmpty() ? project.targets() : names.stream().map(project::target).toList();
     if (project.settings().destinations().isEmpty()) {
       throw new UsageFailure(
-          "there is nowhere to publish to. Add destinations to config/pannier.yaml, such as destinations: {lake: {iceberg: {location: lake}}} for a lake in a folder.");
+          "there is nowhere to publish to. Add destinations to config/pannier.yaml, such as"
+              + " destinations: {lake: {iceberg: {location: lake}}} for a lake in a folder.");
     }
     for (Target target : names.isEmpty() ? List.<Target>of() : targets) {
       if (!project.settings().publishes(target.name())) {

@@ -206,7 +206,8 @@ class AddFileTest {
 
   @Test
   void theRoutesOfAZipWaitForItToSettleOnlyOnce() {
-    Path zip = project.write("feed/all.zip", Zips.of("a_list.csv", "id\n1\n", "b_list.csv", "id\n2\n"));
+    Path zip =
+        project.write("feed/all.zip", Zips.of("a_list.csv", "id\n1\n", "b_list.csv", "id\n2\n"));
     // A time in the future leaves only watching the file, however slow the machine is.
     assertThat(zip.toFile().setLastModified(System.currentTimeMillis() + 3_600_000)).isTrue();
     assertThat(project.expect(0, "add", "feed", "--set", "settle=300ms"))

@@ -43,9 +43,12 @@ public final class FileSource implements Source {
   public FileSource(Route route, SourceContext context) {
     this.route = route;
     this.context = context;
-    ProjectFolders folders = context.shared(ProjectFolders.class, () -> new ProjectFolders(context.project()));
- this.folder = folders.open(route);
-    this.watch = new FolderWatch(route.name(), context.warehouse(), folder, folders.settleTracker(route, folder));
+    ProjectFolders folders =
+        context.shared(ProjectFolders.class, () -> new ProjectFolders(context.project()));
+    this.folder = folders.open(route);
+    this.watch =
+        new FolderWatch(
+            route.name(), context.warehouse(), folder, folders.settleTracker(route, folder));
   }
 
   @Override

@@ -78,7 +78,7 @@ final class FolderWatch implements Arrivals {
   private volatile Look lastSearch = Look.NONE;
 
   FolderWatch(String route, Warehouse warehouse, DropFolder folder, SettleTracker settling) {
- this.route = route;
+    this.route = route;
     this.warehouse = warehouse;
     this.folder = folder;
     this.settling = settling;

@@ -2,7 +2,6 @@ package dev.pannier.source.file;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.FileConfig.Archive;
 import dev.pannier.config.FolderLocation;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The drop folders of a project, and which routes read each. */

@@ -1,17 +1,16 @@
 package dev.pannier.source.file;
 
 import dev.pannier.io.Times;
-import java.util.stream.Stream;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Collection;
 import dev.pannier.source.file.storage.ListedFile;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -211,7 +211,9 @@ class FileSourceTest extends CamelTestSupport {
     assertThat(settled).isAfterOrEqualTo(before.plus(settle));
     watching.see(List.of(file));
     assertThat(watching.settlesAt(file)).isEqualTo(settled);
-    assertThat(new SettleTracker(settle, new LocalStorage(inbox)::hasChangeTimes, List.of()).settlesAt(file))
+    assertThat(
+            new SettleTracker(settle, new LocalStorage(inbox)::hasChangeTimes, List.of())
+                .settlesAt(file))
         .isEqualTo(old.plus(settle));
     assertThat(inbox).isEmptyDirectory();
   }
