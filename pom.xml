@@ -481,12 +481,15 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=UTC</argLine>
+          <!-- With C1 alone the code cache is 48 MB, of which a single class can use 20. -->
+          <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -Duser.timezone=UTC</argLine>
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
-          <!-- Many tests wait for a server or a schedule, so two at a time take far less long. -->
-          <forkCount>2</forkCount>
+          <!-- Many tests wait for a server or a schedule, so it takes three to keep two cores busy. -->
+          <forkCount>3</forkCount>
+          <!-- The longest classes, those of app and contract, must not be left to run alone at the end. -->
+          <runOrder>alphabetical</runOrder>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

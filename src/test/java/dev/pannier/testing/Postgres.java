@@ -23,6 +23,9 @@ public final class Postgres {
         server =
             EmbeddedPostgres.builder()
                 .setServerConfig("fsync", "off")
+                // It would visit the hundreds of databases that earlier tests have left, without
+                // end.
+                .setServerConfig("autovacuum", "off")
                 .setPGStartupWait(Duration.ofMinutes(1))
                 .start();
       }
