@@ -38,6 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
@@ -73,8 +74,13 @@ class Benchmark {
   }
 
   @AfterAll
-  static void report() throws IOException {
+  static void stopPostgres() throws IOException {
     postgres.close();
+  }
+
+  /** After each measurement, so that a run that is stopped keeps what it has. */
+  @AfterEach
+  void report() throws IOException {
     Files.writeString(
         Path.of("target/benchmark.md"),
         String.join("\n", RATIOS) + "\n\n" + String.join("\n", STRATEGIES) + "\n");
