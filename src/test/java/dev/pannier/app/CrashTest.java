@@ -35,6 +35,7 @@ class CrashTest {
   private static final long SEED = Long.getLong("crash.seed", 1);
   private static final int KEYS = 300;
   private static final int PAGE = 100;
+  private static final List<String> FILE_TARGETS = List.of("history", "sales");
   private static final List<String> TABLES =
       List.of(
           "select id, v, _version, _valid_from, _valid_to, _is_current, sk from history order by"
@@ -49,6 +50,7 @@ class CrashTest {
   private final Random random = new Random(SEED);
   private final Mart mart = new Mart();
   private final Map<Integer, Integer> items = new ConcurrentSkipListMap<>();
+  private int days;
 
   @Test
   void onDuckDb(@TempDir Path folder) throws Exception {
@@ -63,6 +65,7 @@ class CrashTest {
   private void killsChangeNothing(TestWarehouse warehouse, Path folder) throws Exception {
     TestProject disturbed = new TestProject(folder.resolve("disturbed"), warehouse);
     TestProject calm = new TestProject(folder.resolve("calm"), warehouse);
+    int publishingKills = 0;
     try (Broker broker = new Broker();
         Endpoint api = new Endpoint()) {
       broker.create("people", 2);
@@ -85,16 +88,19 @@ class CrashTest {
                 + " set synchronous_commit = on");
       }
 
-      for (int day = 0, kills = 0; kills < KILLS; day++) {
-        deliver(day, List.of(disturbed, calm), broker);
-        kills += disturb(disturbed, warehouse == TestWarehouse.POSTGRES && day % 3 == 1) ? 1 : 0;
-        if (day % 3 == 0) {
-          assertThat(disturbed.call("publish").exit()).isZero();
-        } else if (day % 3 == 2) {
-          killWhilePublishing(disturbed);
+      for (int round = 0, kills = 0; kills < KILLS; round++) {
+        deliver(List.of(disturbed, calm), broker);
+        kills += disturb(disturbed, warehouse == TestWarehouse.POSTGRES && round % 3 == 1) ? 1 : 0;
+        if (round % 3 == 2) {
+          Map<String, List<Map<String, Object>>> before = loadFiles(disturbed);
+          disturbed.expect(0, "publish");
+          assertPublishedAsOneOf(disturbed, List.of(before));
+          deliver(List.of(disturbed, calm), broker);
+          Map<String, List<Map<String, Object>>> after = loadFiles(disturbed);
+          publishingKills += killWhilePublishing(disturbed) ? 1 : 0;
+          assertPublishedAsOneOf(disturbed, List.of(before, after));
         }
       }
-
       api.answer(this::page);
       assertThat(disturbed.call("run").exit()).isIn(0, 3);
       calm.expect(3, "run");
@@ -110,7 +116,11 @@ class CrashTest {
     disturbed.assertRows("select count(*) from pannier.runs where status = 'running'", "0");
     System.out.println(
         warehouse
-            + " runs by status: "
+            + ": "
+            + days
+            + " days, "
+            + publishingKills
+            + " kills of publish, runs by status: "
             + disturbed.rows("select status, count(*) from pannier.runs group by 1 order by 1"));
   }
 
@@ -147,7 +157,8 @@ class CrashTest {
         .collect(joining(",", "[", "]"));
   }
 
-  private void deliver(int day, List<TestProject> projects, Broker broker) throws Exception {
+  private void deliver(List<TestProject> projects, Broker broker) throws Exception {
+    int day = days++;
     StringBuilder stock = new StringBuilder("id,v\n");
     StringBuilder sales = new StringBuilder("day,n\n");
     List<String> people = new ArrayList<>(List.of("poison", "not JSON on day " + day));
@@ -199,18 +210,40 @@ class CrashTest {
     return killed;
   }
 
-  /** Kills it just after it has begun to write one of the tables that have changed. */
-  private void killWhilePublishing(TestProject project) throws Exception {
-    project.call("collect", "stock", "sales");
-    project.call("load");
-    int tables = 1 + random.nextInt(2);
-    int millis = random.nextInt(60);
+  /** Loads the files without publishing them, and returns the rows of their targets. */
+  private static Map<String, List<Map<String, Object>>> loadFiles(TestProject project) {
+    project.expect(0, "collect", "stock", "sales");
+    project.expect(0, "load", "stock", "sales");
+    return TableRows.inWarehouse(project, FILE_TARGETS);
+  }
+
+  /**
+   * Returns whether there was still a process to kill. The pause can be as long as a table takes,
+   * so that kills also come around its commit. The first table of each destination takes longest.
+   */
+  private boolean killWhilePublishing(TestProject project) throws Exception {
+    int tables = 1 + random.nextInt(2 * FILE_TARGETS.size());
+    int millis = random.nextInt(tables <= 2 ? 500 : 100);
     try (PannierProcess process = new PannierProcess(project, "publish", "--verbose")) {
       while (process.isAlive()
           && process.log().lines().filter(line -> line.contains("publishing ")).count() < tables) {
         Thread.sleep(5);
       }
       Thread.sleep(millis);
+      return process.isAlive();
+    }
+  }
+
+  /** In either destination, each table must equal its target as of one of these loads. */
+  private void assertPublishedAsOneOf(
+      TestProject project, List<Map<String, List<Map<String, Object>>>> loads) {
+    for (String target : FILE_TARGETS) {
+      List<List<String>> allowed =
+          loads.stream().map(load -> TableRows.texts(load.get(target))).toList();
+      assertThat(allowed)
+          .as("seed %d, day %d: %s", SEED, days, target)
+          .contains(TableRows.texts(mart.read(target)))
+          .contains(TableRows.texts(LakeReader.rows(project, target)));
     }
   }
 

@@ -15,8 +15,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
-/** A command in a process of its own, which can be killed. */
+/**
+ * A command in a process of its own, which can be killed. `-Dpannier.launcher` names a launcher to
+ * start it with, whose class archive makes many starts quicker than the tests' class path does.
+ */
 public final class PannierProcess implements AutoCloseable {
+  private static final String LAUNCHER = System.getProperty("pannier.launcher");
+
   private final Process process;
   private final Path log;
   private final int port = Serving.freePort();
@@ -25,24 +30,27 @@ public final class PannierProcess implements AutoCloseable {
     // A killed process leaves DuckDB's native library behind, so each has a folder that is removed.
     Path scratch = Files.createTempDirectory(project.folder(), "process");
     log = scratch.resolve("log");
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + scratch,
-                "-cp",
-                classPath(project),
-                Pannier.class.getName(),
-                "-C",
-                project.folder().toString()));
+    List<String> options =
+        List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Djava.io.tmpdir=" + scratch);
+    List<String> command = new ArrayList<>();
+    if (LAUNCHER == null) {
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(options);
+      command.addAll(List.of("-cp", classPath(project), Pannier.class.getName()));
+    } else {
+      command.add(LAUNCHER);
+    }
+    command.addAll(List.of("-C", project.folder().toString()));
     command.addAll(List.of(arguments));
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().putAll(project.environment());
     builder.environment().put("PORT", String.valueOf(port));
+    builder.environment().put("JAVA_OPTS", String.join(" ", options));
     process = builder.start();
   }
 
