@@ -90,7 +90,7 @@ class RekeyTest extends ErasureFixture {
 
     assertThat(rekey(0)).contains("stays as it is");
     drop(5, "eu,A,1", "us,A,2");
-    assertThat(project.expect(0, "run", "t")).contains("0 changed");
+    assertThat(project.expect(0, "run", "t")).contains("0 new or changed");
     project.expect(0, "erase", "t", "--key", "eu", "secret", "--yes", "--files");
     assertThat(everything()).doesNotContain("secret");
   }
