@@ -5,11 +5,13 @@ import dev.pannier.alert.Finding;
 import dev.pannier.camel.Run;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.ExtractPlan;
+import dev.pannier.collect.FirstVersions;
 import dev.pannier.collect.RedactionChange;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
 import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
+import dev.pannier.load.EarlyLoad;
 import dev.pannier.mend.NewRoutes;
 import dev.pannier.record.Expiry;
 import dev.pannier.record.Progress;
@@ -34,6 +36,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +54,8 @@ final class RouteRun implements Run, Collector.Observer {
   private final RowBounds bounds;
   private int errorsBeforeLoading = Integer.MAX_VALUE;
   private long flushedNanos = System.nanoTime();
+  private boolean expectsMore;
+  private @Nullable EarlyLoad early;
 
   private RouteRun(Engine engine, Route route, Job job, RunLog log) {
     this.engine = engine;
@@ -125,6 +131,10 @@ final class RouteRun implements Run, Collector.Observer {
     if (job.loads()) {
       errorsBeforeLoading = report().errors().size();
     }
+    return targets();
+  }
+
+  private List<Target> targets() {
     return engine.project().targets().stream()
         .filter(target -> job.loads() && target.route().equals(route.name()))
         .toList();
@@ -132,8 +142,50 @@ final class RouteRun implements Run, Collector.Observer {
 
   @Override
   public void load(Target target) {
-    engine.loader().load(target, job.deadLetters(), report());
+    if (early == null || !early.target().equals(target) || !early.finish()) {
+      engine.loader().load(target, job.deadLetters(), report());
+    }
     flushIfDue();
+  }
+
+  /**
+   * What is stored next would be missing from the early load, whose transaction must not wait for a
+   * source.
+   */
+  @Override
+  public void beforeReading() {
+    endEarlyLoad();
+  }
+
+  @Override
+  public void expectMore() {
+    expectsMore = true;
+  }
+
+  @Override
+  public <T> T whileStoring(FirstVersions versions, Supplier<T> commit) {
+    if (expectsMore || targets().isEmpty()) {
+      return commit.get();
+    }
+    endEarlyLoad();
+    EarlyLoad begun =
+        engine.loader().begin(targets().get(0), versions, job.deadLetters(), report());
+    try {
+      T stored = commit.get();
+      begun.awaitStaged();
+      early = begun;
+      return stored;
+    } catch (RuntimeException | Error e) {
+      begun.close();
+      throw e;
+    }
+  }
+
+  private void endEarlyLoad() {
+    if (early != null) {
+      early.close();
+      early = null;
+    }
   }
 
   @Override
@@ -168,6 +220,7 @@ final class RouteRun implements Run, Collector.Observer {
   }
 
   RunOutcome finish() {
+    endEarlyLoad();
     RunReport report = report();
     long deadLetters = report.count(RunReport.Count.NEW_DEAD_LETTERS);
     if (deadLetters > 0) {

@@ -10,6 +10,7 @@ import dev.pannier.warehouse.Warehouse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A source's way into the PSA during one run of its route, which holds the route's lock. */
@@ -36,6 +37,16 @@ public record Collector(
     void beforeCommit(ExtractPlan plan, long records);
 
     void afterCommit();
+
+    default void beforeReading() {}
+
+    /** Says that the next extract will not be the run's last. */
+    default void expectMore() {}
+
+    /** Makes the commit that stores these versions. They can be read until this returns. */
+    default <T> T whileStoring(FirstVersions versions, Supplier<T> commit) {
+      return commit.get();
+    }
   }
 
   /** For work on what is stored, which takes no options and answers to no expectation. */
@@ -47,6 +58,7 @@ public record Collector(
 
   /** Begins an extract. Close it, committed or not. */
   public Extract begin(ExtractPlan plan) {
+    observer.beforeReading();
     return warehouse.ask(
         session -> {
           Map<Mark, String> marks =

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,26 +56,40 @@ record ExtractCommit(
       comparison.prepare();
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
+      NewEntries fresh = NewEntries.of(staged).orElse(null);
+      Supplier<Stored> work =
+          () -> {
+            routes.claim(position);
+            VersionWriter versions = storeVersions(writer, comparison, fresh, guard, rejects);
+            if (versions.lastSeq() > position.lastSeq()) {
+              updateKeys(writer, position.lastSeq(), versions);
+              routes.advanceTo(versions.lastSeq());
+            }
+            long deadLetters = rejects.store(writer);
+            storeKeyList(writer, comparison);
+            log(writer, position.lastExtract() + 1, versions);
+            if (file.later != null) {
+              file.later.judgePartitions(writer);
+            }
+            alongside.accept(writer);
+            return new Stored(versions, deadLetters);
+          };
+      Supplier<Stored> commit = () -> writer.transactionResult(work);
       stored =
-          writer.transactionResult(
-              () -> {
-                routes.claim(position);
-                VersionWriter versions = storeVersions(writer, comparison, guard, rejects);
-                if (versions.lastSeq() > position.lastSeq()) {
-                  updateKeys(writer, position.lastSeq(), versions);
-                  routes.advanceTo(versions.lastSeq());
-                }
-                long deadLetters = rejects.store(writer);
-                storeKeyList(writer, comparison);
-                log(writer, position.lastExtract() + 1, versions);
-                if (file.later != null) {
-                  file.later.judgePartitions(writer);
-                }
-                alongside.accept(writer);
-                return new Stored(versions, deadLetters);
-              });
+          fresh != null && canBeReadMeanwhile(writer, position)
+              ? collector.observer().whileStoring(new FirstVersions(fresh), commit)
+              : commit.get();
     }
     tell(stored);
+  }
+
+  private boolean canBeReadMeanwhile(Session writer, RouteStore.Position position) {
+    return position.lastSeq() == 0
+        && spool.records() > 0
+        && file.later == null
+        && !file.repeated
+        && !extract.isStream()
+        && writer.dialect().seesLaterCommits();
   }
 
   private void storeKeyList(Session writer, KeyComparison comparison) {
@@ -87,7 +102,11 @@ record ExtractCommit(
   }
 
   private VersionWriter storeVersions(
-      Session writer, KeyComparison comparison, ExtractGuard guard, RejectedEntries rejects) {
+      Session writer,
+      KeyComparison comparison,
+      @Nullable NewEntries fresh,
+      ExtractGuard guard,
+      RejectedEntries rejects) {
     RouteStore.Position position = comparison.staged().stored();
     LiveKeys live = new LiveKeys(comparison.staged());
     long start = System.nanoTime();
@@ -97,7 +116,11 @@ record ExtractCommit(
       versions =
           new VersionWriter(
               extract, position, collector.report().runId(), spool, psa, rejects::addOvertaken);
-      comparison.eachCandidate(candidate -> offer(candidate, versions));
+      if (fresh == null) {
+        comparison.eachCandidate(candidate -> offer(candidate, versions));
+      } else {
+        fresh.each(candidate -> offer(candidate, versions));
+      }
       if (file.cutShort != null) {
         new TruncatedRecord(collector, extract.plan().name(), file.cutShort.lastSeq())
             .takeBack(comparison.staged().session(), spool, versions);

@@ -33,6 +33,7 @@ final class ExtractSpool implements AutoCloseable {
   private final KeyOrder keys = new KeyOrder();
   private ByteBuffer encoded = ByteBuffer.allocate(0);
   private long largestText;
+  private long records;
 
   /** A zip's members, each by the place of its first text. */
   private final NavigableMap<Long, String> parts = new TreeMap<>();
@@ -40,8 +41,17 @@ final class ExtractSpool implements AutoCloseable {
   private String part = "";
 
   ExtractSpool(Path folder) {
-    entries = new Spool(folder);
-    texts = new Spool(folder);
+    this(new Spool(folder), new Spool(folder));
+  }
+
+  private ExtractSpool(Spool entries, Spool texts) {
+    this.entries = entries;
+    this.texts = texts;
+  }
+
+  /** Its entries and their texts, as a {@link Spool#view}. */
+  ExtractSpool view() {
+    return new ExtractSpool(entries.view(), texts.view());
   }
 
   /** Says which member of a zip the next texts come from; empty for none. */
@@ -69,13 +79,27 @@ final class ExtractSpool implements AutoCloseable {
 
   /** An entry's JSON, as UTF-8. */
   byte[] text(EncodedEntry entry) {
-    ByteBuffer stored = texts.read(entry.text());
+    ByteBuffer stored = textInPlace(entry);
     byte[] text = new byte[stored.remaining()];
     stored.get(text);
     return text;
   }
 
+  /** The same, in a buffer that holds until the next text is read. */
+  ByteBuffer textInPlace(EncodedEntry entry) {
+    return texts.read(entry.text());
+  }
+
+  /** How many of the entries are records. */
+  long records() {
+    return records;
+  }
+
   void add(EncodedEntry entry) {
+    records +=
+        entry.kind() == EncodedEntry.Kind.RECORD || entry.kind() == EncodedEntry.Kind.FLAGGED
+            ? 1
+            : 0;
     byte[] key = entry.key().getBytes(UTF_8);
     byte[] scope = entry.scope().isEmpty() ? NONE : entry.scope().getBytes(UTF_8);
     byte[] cursor = entry.cursor() == null ? NONE : entry.cursor().unscaledValue().toByteArray();
@@ -106,14 +130,22 @@ final class ExtractSpool implements AutoCloseable {
     return decode(entries.read(place));
   }
 
+  boolean has(long place) {
+    return place < entries.size();
+  }
+
+  long after(long place) {
+    return entries.next(place);
+  }
+
   void each(Reader reader) {
-    for (long place = 0; place < entries.size(); place = entries.next(place)) {
+    for (long place = 0; has(place); place = after(place)) {
       reader.accept(place, at(place));
     }
   }
 
   Stream<EncodedEntry> stream() {
-    return LongStream.iterate(0, place -> place < entries.size(), entries::next).mapToObj(this::at);
+    return LongStream.iterate(0, this::has, this::after).mapToObj(this::at);
   }
 
   boolean isEmpty() {

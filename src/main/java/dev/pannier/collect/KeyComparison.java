@@ -7,7 +7,6 @@ import dev.pannier.state.FeedEntryStore;
 import dev.pannier.state.RouteTables;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,26 +45,6 @@ record KeyComparison(StagedKeys staged, RunReport report) {
   }
 
   void eachCandidate(Consumer<Candidate> action) {
-    if (staged.isFirst() && !staged.anyKeyTwice()) {
-      staged.eachSpooled(
-          (place, entry) -> {
-            if (entry.hasKey()) {
-              action.accept(new Candidate(entry.key(), entry, null, false, true));
-            }
-          });
-      return;
-    }
-    if (staged.allNew()) {
-      AtomicLong rows = new AtomicLong();
-      staged.eachSpooled(
-          (place, entry) -> {
-            if (entry.kind() == EncodedEntry.Kind.RECORD) {
-              String key = (staged.stored().lastExtract() + 1) + "#" + rows.incrementAndGet();
-              action.accept(new Candidate(key, entry, null, false, true));
-            }
-          });
-      return;
-    }
     Session session = staged.session();
     // A stream's order is the order of events. Elsewhere the cursor gives it, and among equals the
     // last comes first, since it wins.

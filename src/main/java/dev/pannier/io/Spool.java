@@ -31,6 +31,18 @@ public final class Spool implements AutoCloseable {
     this.folder = folder;
   }
 
+  /**
+   * The items so far, for another thread to read until this spool is closed. That thread must not
+   * add to it, close it, or be interrupted, which would close the file for both.
+   */
+  public Spool view() {
+    Spool view = new Spool(folder);
+    view.file = file;
+    view.written = written;
+    view.unwritten.put(unwritten.array(), 0, unwritten.position());
+    return view;
+  }
+
   /** Adds the buffer's remaining bytes, and returns the offset at which to read them. */
   public long append(ByteBuffer bytes) {
     long offset = size();

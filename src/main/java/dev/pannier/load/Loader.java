@@ -1,5 +1,6 @@
 package dev.pannier.load;
 
+import dev.pannier.collect.FirstVersions;
 import dev.pannier.config.Project;
 import dev.pannier.config.Route;
 import dev.pannier.config.Target;
@@ -42,12 +43,24 @@ public record Loader(Project project, Warehouse warehouse) {
 
   /** Takes what is pending and tries waiting records again, in one transaction. */
   public void load(Target target, QueueStore.@Nullable Selection deadLetters, RunReport report) {
-    run(List.of(target), false, deadLetters, route -> report);
+    run(List.of(target), false, deadLetters, route -> report, Staging.FROM_PSA);
+  }
+
+  /** Begins the same for versions that are still being stored. Close it, finished or not. */
+  public EarlyLoad begin(
+      Target target,
+      FirstVersions versions,
+      QueueStore.@Nullable Selection deadLetters,
+      RunReport report) {
+    return EarlyLoad.start(
+        target,
+        versions,
+        staging -> run(List.of(target), false, deadLetters, route -> report, staging));
   }
 
   /** Refills the targets, all in one transaction. Each must come after those that it looks up. */
   public void rebuild(List<Target> targets, Function<String, RunReport> reports) {
-    run(targets, true, null, reports);
+    run(targets, true, null, reports, Staging.FROM_PSA);
   }
 
   /**
@@ -98,12 +111,14 @@ public record Loader(Project project, Warehouse warehouse) {
       List<Target> targets,
       boolean rebuild,
       QueueStore.@Nullable Selection deadLetters,
-      Function<String, RunReport> reports) {
+      Function<String, RunReport> reports,
+      Staging staging) {
     try (Session session = warehouse.open()) {
       List<TargetLoad> loads = new ArrayList<>();
       for (Target target : targets) {
         RunReport report = reports.apply(target.route());
-        naming(target, () -> prepare(session, target, rebuild, deadLetters, report, loads));
+        naming(
+            target, () -> prepare(session, target, rebuild, deadLetters, report, staging, loads));
       }
       if (!loads.isEmpty()) {
         commit(session, loads);
@@ -119,6 +134,7 @@ public record Loader(Project project, Warehouse warehouse) {
       boolean rebuild,
       QueueStore.@Nullable Selection deadLetters,
       RunReport report,
+      Staging staging,
       List<TargetLoad> loads) {
     Route route = project.route(target.route());
     TargetStore targets = new TargetStore(session);
@@ -135,7 +151,8 @@ public record Loader(Project project, Warehouse warehouse) {
         new ConfigurationGuard(session, project.folder(), target, route.file());
     ConfigurationVersion provenance =
         guard.admit(model == null ? null : model.provenance(), rebuild);
-    LoadPlan plan = LoadPlan.of(session, route, target, before, rebuild, deadLetters);
+    LoadPlan plan =
+        staging.adapt(LoadPlan.of(session, route, target, before, rebuild, deadLetters));
     if (plan.refill() || !plan.typeChanges().isEmpty()) {
       guard.requireCurrent();
     }
@@ -143,7 +160,7 @@ public record Loader(Project project, Warehouse warehouse) {
       createSchema(session, plan);
       String stageTable = "pannier_stage_" + loads.size();
       LoadContext load = new LoadContext(project, warehouse, session, report, plan, stageTable);
-      loads.add(TargetLoad.stage(load, provenance));
+      loads.add(TargetLoad.stage(load, provenance, staging));
     } else if (model != null && !provenance.equals(model.provenance())) {
       targets.replace(target.name(), before, before.with(model.confirmedBy(target, provenance)));
     }

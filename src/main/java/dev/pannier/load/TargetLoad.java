@@ -1,5 +1,6 @@
 package dev.pannier.load;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.Strategy;
@@ -19,6 +20,7 @@ import dev.pannier.load.stage.Stage;
 import dev.pannier.load.strategy.Strategies;
 import dev.pannier.load.strategy.StrategyContext;
 import dev.pannier.load.table.FrozenColumns;
+import dev.pannier.load.table.NewTable;
 import dev.pannier.load.table.SurrogateKeys;
 import dev.pannier.load.table.TableAdoption;
 import dev.pannier.load.table.TableLayout;
@@ -44,11 +46,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One load of one target: staged outside a transaction, then applied inside one. */
+/**
+ * One load of one target: staged outside a transaction, then applied inside one. A {@link NewTable}
+ * is filled inside it.
+ */
 final class TargetLoad {
   private static final Logger LOG = LoggerFactory.getLogger(TargetLoad.class);
 
@@ -57,46 +64,78 @@ final class TargetLoad {
   private final Target target;
   private final Session session;
   private final ConfigurationVersion provenance;
-  private final long startNanos;
+  private final long startNanos = System.nanoTime();
   private final FrozenColumns frozen;
   private final LookupRefreshes refreshes;
-  private RuleEvaluation rules;
+  private final Staging staging;
+  private final boolean fillsNewTable;
+  private @Nullable RuleEvaluation evaluation;
   private long loaded;
   private long newlyDead;
 
   private TargetLoad(
-      LoadContext load,
-      ConfigurationVersion provenance,
-      RuleEvaluation rules,
-      FrozenColumns frozen,
-      long startNanos) {
+      LoadContext load, ConfigurationVersion provenance, Staging staging, boolean fillsNewTable) {
     this.load = load;
     this.plan = load.plan();
     this.target = plan.target();
     this.session = load.session();
     this.provenance = provenance;
-    this.rules = rules;
-    this.frozen = frozen;
-    this.startNanos = startNanos;
+    this.staging = staging;
+    this.fillsNewTable = fillsNewTable;
+    this.frozen = new FrozenColumns(plan);
     this.refreshes = new LookupRefreshes(load);
   }
 
   /** Types the pending versions into a temporary table, outside a transaction. */
-  static TargetLoad stage(LoadContext load, ConfigurationVersion provenance) {
-    long startNanos = System.nanoTime();
+  static TargetLoad stage(LoadContext load, ConfigurationVersion provenance, Staging staging) {
+    TargetLoad staged = new TargetLoad(load, provenance, staging, NewTable.suits(load));
     LoadPlan plan = load.plan();
     plan.typeChanges().forEach(change -> change.check(load.session(), plan));
     TableAdoption.check(plan, load.session());
-    FrozenColumns frozen = new FrozenColumns(plan);
-    return new TargetLoad(load, provenance, stageWithin(load, frozen), frozen, startNanos);
+    if (!staged.fillsNewTable) {
+      staged.stage();
+    }
+    return staged;
   }
 
-  private static RuleEvaluation stageWithin(LoadContext load, FrozenColumns frozen) {
-    return RuleEvaluation.prepare(load, new Stage(load, frozen.limits()).fill());
+  private void stage() {
+    evaluation =
+        RuleEvaluation.prepare(
+            load,
+            staging.run(
+                load,
+                (context, versions) ->
+                    new Stage(context, frozen.limits(), versions)
+                        .fill(Stage.Destination.TEMPORARY_TABLE)));
+  }
+
+  /** Stages what it cannot write straight into the table, and returns how many rows it could. */
+  private long fillNewTable(Instant now) {
+    AtomicLong written = new AtomicLong();
+    Stage.Staged staged =
+        staging.run(
+            load,
+            (context, versions) -> {
+              NewTable table = new NewTable(context, now);
+              Stage.Staged rows = new Stage(context, frozen.limits(), versions).fill(table);
+              written.set(table.rows());
+              if (table.rows() == rows.rows()) {
+                TableLayout layout = TableLayout.of(context, rows, List.of(), List.of(), 0);
+                new TargetTable(context, frozen)
+                    .index(layout, keyColumns(rows.catalog()), List.of());
+              }
+              return rows;
+            });
+    evaluation = RuleEvaluation.prepare(load, staged);
+    return written.get();
+  }
+
+  private RuleEvaluation rules() {
+    return requireNonNull(evaluation);
   }
 
   private FieldCatalog catalog() {
-    return rules.staged().catalog();
+    return rules().staged().catalog();
   }
 
   Target target() {
@@ -105,19 +144,25 @@ final class TargetLoad {
 
   /** After its transaction has failed and rolled back: whether trying again can go better. */
   boolean recoverFrom(WarehouseFailure failure) {
+    if (fillsNewTable) {
+      return false;
+    }
     if (frozen.freeze(catalog().fields())) {
-      rules = stageWithin(load, frozen);
+      stage();
       return true;
     }
-    return rules.recoverFrom(failure) || refreshes.recoverFrom(failure);
+    return rules().recoverFrom(failure) || refreshes.recoverFrom(failure);
   }
 
   void apply() {
-    Stage.Staged staged = rules.staged();
     Instant last = plan.before().loadedAt();
     // Targets that look this one up find its changes by this time, so it must never repeat.
     Instant now =
         last == null || last.isBefore(Times.now()) ? Times.now() : last.plus(1, ChronoUnit.MICROS);
+    long written = fillsNewTable ? fillNewTable(now) : 0;
+    RuleEvaluation rules = rules();
+    Stage.Staged staged = rules.staged();
+    boolean anyStaged = staged.rows() > written;
     List<Lookup> lookups = rules.lookups();
     for (Lookup lookup : lookups) {
       if (!lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null) {
@@ -133,7 +178,7 @@ final class TargetLoad {
     if (plan.keepsForeignRows()) {
       TableAdoption.requireNoOwnValues(plan, session, layout);
     }
-    List<String> ownColumns = table.reconcile(layout);
+    List<String> ownColumns = table.reconcile(layout, written > 0);
     TargetChange change = beginChange(layout, ownColumns, staged.rows());
     long emptied = 0;
     if (plan.refill()) {
@@ -152,9 +197,10 @@ final class TargetLoad {
     loaded =
         allAccepted
             ? staged.liveRows()
-            : session.number("select count(*) from " + changes + " where not _deleted");
-    if (staged.rows() > 0 || target.strategy() == Strategy.SNAPSHOT || plan.lacksEmptiedMarks()) {
-      boolean matchedForeignRows = TableAdoption.matchRows(load, changes, layout, keyColumns());
+            : written + session.number("select count(*) from " + changes + " where not _deleted");
+    if (anyStaged || target.strategy() == Strategy.SNAPSHOT || plan.lacksEmptiedMarks()) {
+      boolean matchedForeignRows =
+          TableAdoption.matchRows(load, changes, layout, keyColumns(catalog()));
       if (matchedForeignRows) {
         change.touchEverything();
       }
@@ -162,9 +208,9 @@ final class TargetLoad {
       new Strategies(new StrategyContext(load, layout, changes, onlyNewKeys, now, change)).apply();
     }
     requireNothingLost(emptied);
-    newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(), now);
-    if (plan.afterSeq() == 0 && staged.rows() > 0) {
-      table.index(layout, keyColumns(), lookups);
+    newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(catalog()), now);
+    if (plan.afterSeq() == 0 && anyStaged) {
+      table.index(layout, keyColumns(catalog()), lookups);
     }
     table.finish();
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
@@ -205,8 +251,8 @@ final class TargetLoad {
         .orElseGet(() -> model == null || !model.ownColumns().contains(wanted.name()));
   }
 
-  private List<String> keyColumns() {
-    return TargetTable.keyColumns(load.project(), target, catalog().fields());
+  private List<String> keyColumns(FieldCatalog catalog) {
+    return TargetTable.keyColumns(load.project(), target, catalog.fields());
   }
 
   /** A refill for a new type, other than text, must load every row that the table had. */
@@ -264,7 +310,7 @@ final class TargetLoad {
 
   /** Says what the load did, once it has committed. */
   void report() {
-    long stagedRows = rules.staged().rows();
+    long stagedRows = rules().staged().rows();
     RunReport report = load.report();
     report.add(RunReport.Count.LOADED, loaded);
     report.add(RunReport.Count.NEW_DEAD_LETTERS, newlyDead);

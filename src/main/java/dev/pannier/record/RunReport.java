@@ -50,6 +50,11 @@ public final class RunReport {
     this.progress = progress;
   }
 
+  /** An empty report of the same run, for work that may yet be thrown away. */
+  public RunReport apart() {
+    return new RunReport(runId, route, startedAt, progress);
+  }
+
   public long runId() {
     return runId;
   }

@@ -178,6 +178,11 @@ public interface Dialect {
    */
   boolean catchRowErrors(Session session, String rows, String value);
 
+  /** Whether a statement sees what others have committed since its transaction began. */
+  default boolean seesLaterCommits() {
+    return false;
+  }
+
   /** Whether a result is streamed only inside a transaction. */
   boolean streamsOnlyInTransaction();
 

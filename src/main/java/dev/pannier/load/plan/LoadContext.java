@@ -22,6 +22,10 @@ public record LoadContext(
     RunReport report,
     LoadPlan plan,
     String stageTable) {
+  public LoadContext reportingTo(RunReport other) {
+    return new LoadContext(project, warehouse, session, other, plan, stageTable);
+  }
+
   public boolean isPublished() {
     return project.settings().publishes(plan.target().name());
   }

@@ -181,9 +181,39 @@ public record LoadPlan(
     return model != null && before.hasRecordsOf(target) ? model.fields() : List.of();
   }
 
+  /** Whether the target has never been loaded, has no table, and now has records. */
+  public boolean isFirstOfNewTable() {
+    return before.model() == null
+        && existing.isEmpty()
+        && !refill
+        && retried == null
+        && !awaitsRecords();
+  }
+
+  /** The same plan, for when the route has collected so far. */
+  public LoadPlan reaching(RouteStore.Position end) {
+    return new LoadPlan(
+        route,
+        target,
+        before,
+        end,
+        existing,
+        refill,
+        mending,
+        keepsForeignRows,
+        retried,
+        typeChanges,
+        deadLetters,
+        keptPeriods);
+  }
+
   /** Whether the route has given no record yet, so that only its source can name the columns. */
   public boolean awaitsRecords() {
     return upTo.lastSeq() == 0;
+  }
+
+  public boolean needsCursorTimes() {
+    return target.strategy() == Strategy.SCD2;
   }
 
   public long afterSeq() {

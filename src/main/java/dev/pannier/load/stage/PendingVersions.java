@@ -1,25 +1,32 @@
 package dev.pannier.load.stage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pannier.collect.ChangeKind;
+import dev.pannier.collect.StoredVersion;
+import dev.pannier.collect.VersionSource;
 import dev.pannier.config.Strategy;
+import dev.pannier.io.ReadAhead;
 import dev.pannier.io.Times;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.state.ExtractStore;
+import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.ResultRow;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
-import java.time.Instant;
-import java.util.Arrays;
+import dev.pannier.warehouse.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the PSA rows that a load is to take, in order. */
-record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
+public final class PendingVersions implements VersionSource, AutoCloseable {
   /** Keeps small what the warehouse sorts. */
   private static final int ROWS_AT_ONCE = 50_000;
 
@@ -29,44 +36,61 @@ record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
   private static final int BYTES_AT_ONCE = 16 << 20;
   private static final ChangeKind[] CHANGES = ChangeKind.values();
 
-  /**
-   * @param recordAndKey the record's JSON, unless it is deleted, and straight after it the key. A
-   *     driver's cost is by the value, so they travel as one
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Versions are passed on, never compared.
-  record Version(
-      long seq,
-      long firstSeq,
-      ChangeKind change,
-      Instant versionAt,
-      @Nullable Instant cursorAt,
-      long extract,
-      boolean deleted,
-      byte[] recordAndKey) {
-    long size() {
-      return recordAndKey.length;
-    }
+  private static final int SPELLINGS_AT_ONCE = 500;
 
-    /** No key begins with white space, but JSON that someone has edited may end with it. */
-    byte[] keyAfter(int recordLength) {
-      int start = recordLength;
-      while (" \t\r\n".indexOf(recordAndKey[start]) >= 0) {
-        start++;
-      }
-      return Arrays.copyOfRange(recordAndKey, start, recordAndKey.length);
-    }
+  private final LoadPlan plan;
+  private final Warehouse warehouse;
+  private final Session reader;
+  private Map<Long, String> spellings = Map.of();
+  private Spelling.@Nullable Layout latest;
+  private long largestRecord;
+
+  public PendingVersions(LoadPlan plan, Warehouse warehouse) {
+    this.plan = plan;
+    this.warehouse = warehouse;
+    this.reader = warehouse.open();
   }
 
-  static PendingVersions open(LoadPlan plan, Session reader) {
-    long largestRecord =
-        new ExtractStore(reader, plan.route().name())
-            .largestRecordAfter(plan.retried() == null ? plan.afterSeq() : 0);
+  @Override
+  public Spelling spellingOf(long extract) {
+    if (!spellings.containsKey(extract)) {
+      spellings =
+          warehouse.ask(
+              session -> extracts(session).spellingsBetween(extract, extract + SPELLINGS_AT_ONCE));
+    }
+    return Spelling.fromJson(requireNonNull(spellings.get(extract)));
+  }
+
+  @Override
+  public Spelling.Layout latestLayout() {
+    if (latest == null) {
+      long last = plan.upTo().lastExtract();
+      latest =
+          warehouse.ask(session -> extracts(session).lastSpellingUpTo(last)).orElseThrow().layout();
+    }
+    return latest;
+  }
+
+  private ExtractStore extracts(Session session) {
+    return new ExtractStore(session, plan.route().name());
+  }
+
+  @Override
+  public void read(long lastSeq, Consumer<StoredVersion> sink) {
+    largestRecord =
+        extracts(reader).largestRecordAfter(plan.retried() == null ? plan.afterSeq() : 0);
     reader.dialect().makeRoomFor(reader, largestRecord);
-    return new PendingVersions(plan, reader, largestRecord);
+    try (ReadAhead<StoredVersion> batches =
+        new ReadAhead<>("psa-reader", StoredVersion::size, ahead -> readUpTo(lastSeq, ahead))) {
+      batches.forEachRemaining(batch -> batch.forEach(sink));
+      batches.finish();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The held rows that are tried again, and then the new ones up to this one. */
-  void read(long lastSeq, Consumer<Version> sink) {
+  private void readUpTo(long lastSeq, Consumer<StoredVersion> sink) {
     if (plan.retried() != null) {
       read("_seq in " + plan.retried(), sink);
     }
@@ -76,7 +100,7 @@ record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
   }
 
   /** The sizes have a query of their own, as a window would hold the records that it measures. */
-  private void read(String rows, Consumer<Version> sink) {
+  private void read(String rows, Consumer<StoredVersion> sink) {
     List<String> parts =
         largestRecord <= SMALL_RECORD
             ? List.of(rows)
@@ -103,15 +127,15 @@ record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
         .formatted(
             change,
             dialect.asMicros("_version_at"),
-            strategy == Strategy.SCD2 ? "_cursor_at" : "null",
+            plan.needsCursorTimes() ? "_cursor_at" : "null",
             dialect.asUtf8("(case when _deleted then '' else cast(_record as text) end || _key)"),
             Sql.quote(plan.route().psa()),
             rows,
             strategy == Strategy.APPEND ? "" : " and _change <> 'older'");
   }
 
-  private Version version(ResultRow row) {
-    return new Version(
+  private StoredVersion version(ResultRow row) {
+    return new StoredVersion(
         row.number(1),
         row.number(2),
         CHANGES[(int) row.number(3)],
@@ -120,5 +144,10 @@ record PendingVersions(LoadPlan plan, Session reader, long largestRecord) {
         row.number(6),
         row.flag(7),
         row.utf8(8));
+  }
+
+  @Override
+  public void close() {
+    reader.close();
   }
 }

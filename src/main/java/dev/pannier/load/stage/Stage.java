@@ -1,21 +1,20 @@
 package dev.pannier.load.stage;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import dev.pannier.collect.ChangeKind;
 import dev.pannier.collect.Redaction;
+import dev.pannier.collect.StoredVersion;
+import dev.pannier.collect.VersionSource;
 import dev.pannier.config.SqlIdentifiers;
 import dev.pannier.config.Target;
-import dev.pannier.io.ReadAhead;
 import dev.pannier.load.plan.LoadContext;
 import dev.pannier.load.plan.LoadPlan;
 import dev.pannier.load.plan.TargetFields;
-import dev.pannier.load.stage.PendingVersions.Version;
 import dev.pannier.record.Field;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.RecordParser;
+import dev.pannier.record.TableName;
 import dev.pannier.shape.Aliases;
 import dev.pannier.shape.ColumnLimits;
 import dev.pannier.shape.FieldCatalog;
@@ -28,13 +27,10 @@ import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +57,7 @@ public final class Stage {
   /** A first look at this many records usually finds every type, and spares a whole second pass. */
   private static final int FIRST_LOOK = 2000;
 
-  private static final int SPELLINGS_AT_ONCE = 500;
+  private static final int ROWS_BETWEEN_REPORTS = 2000;
 
   /** Stands for the row of a key that has none: it is deleted, or its array is empty. */
   private static final Shaper.Shaped NO_ROW =
@@ -95,10 +91,10 @@ public final class Stage {
   /** For versions that were stored before the route dropped or masked a field. */
   private final Redaction redaction;
 
-  private Map<Long, String> spellings = Map.of();
-  private Spelling.@Nullable Layout latest;
+  private final VersionSource versions;
 
-  public Stage(LoadContext load, ColumnLimits limits) {
+  public Stage(LoadContext load, ColumnLimits limits, VersionSource versions) {
+    this.versions = versions;
     this.load = load;
     this.plan = load.plan();
     this.writer = load.session();
@@ -121,35 +117,35 @@ public final class Stage {
     return columns;
   }
 
-  public Staged fill() {
+  /** Where the rows of a pass go. */
+  public interface Destination {
+    Destination TEMPORARY_TABLE = (shape, temporary) -> temporary.get();
+
+    /**
+     * Begins a pass, whose rows take the place of those of any pass before it.
+     *
+     * @param shape that of the rows, with nothing counted yet
+     * @param temporary opens the temporary table
+     */
+    BulkWriter open(Staged shape, Supplier<BulkWriter> temporary);
+  }
+
+  public Staged fill(Destination destination) {
     if (plan.awaitsRecords() && plan.target().config().unnest() == null) {
       learnAnnouncedColumns();
     }
-    String table = load.stageTable();
     long start = System.nanoTime();
-    try (Session reader = load.warehouse().open()) {
-      PendingVersions versions = PendingVersions.open(plan, reader);
-      if (plan.afterSeq() == 0 && plan.upTo().lastSeq() > FIRST_LOOK) {
-        new Pass().over(versions, FIRST_LOOK);
-      }
-      Pass pass;
-      do {
-        pass = new Pass();
-        pass.over(versions, plan.upTo().lastSeq());
-      } while (pass.isStale());
-      writer.analyze(writer.dialect().temporary(table));
-      load.log("type values", pass.rows, start, null);
-      List<Column> indexes = pass.indexes.needed(plan);
-      return new Staged(
-          table,
-          catalog,
-          pass.slots,
-          pass.rows,
-          pass.liveRows,
-          pass.onlyNewKeys,
-          pass.anyProblem,
-          indexes);
+    if (plan.afterSeq() == 0 && plan.upTo().lastSeq() > FIRST_LOOK) {
+      new Pass().over(FIRST_LOOK, Destination.TEMPORARY_TABLE);
     }
+    Pass pass;
+    do {
+      pass = new Pass();
+      pass.over(plan.upTo().lastSeq(), destination);
+    } while (pass.isStale());
+    writer.analyze(writer.dialect().temporary(load.stageTable()));
+    load.log("type values", pass.rows, start, null);
+    return pass.staged();
   }
 
   /** Those that a source has named without giving a record, as an empty table does. */
@@ -167,28 +163,10 @@ public final class Stage {
   }
 
   private Spelling spelling(long extract) {
-    if (!spellings.containsKey(extract)) {
-
-      try (Session session = load.warehouse().open()) {
-        ExtractStore extracts = new ExtractStore(session, plan.route().name());
-        spellings = extracts.spellingsBetween(extract, extract + SPELLINGS_AT_ONCE);
-      }
-    }
-    Spelling stored = aliases.apply(Spelling.fromJson(requireNonNull(spellings.get(extract))));
-    return stored.isXml() ? stored.withLayout(stored.layout().withRepeatsOf(latest())) : stored;
-  }
-
-  /** It knows every XML element that has repeated so far. */
-  private Spelling.Layout latest() {
-    if (latest == null) {
-      long last = plan.upTo().lastExtract();
-      latest =
-          load.warehouse()
-              .ask(session -> new ExtractStore(session, plan.route().name()).lastSpellingUpTo(last))
-              .orElseThrow()
-              .layout();
-    }
-    return latest;
+    Spelling stored = aliases.apply(versions.spellingOf(extract));
+    return stored.isXml()
+        ? stored.withLayout(stored.layout().withRepeatsOf(versions.latestLayout()))
+        : stored;
   }
 
   /** One reading of the rows. Once the columns change under it, it only goes on learning. */
@@ -212,24 +190,30 @@ public final class Stage {
       return catalog.revision() != revision;
     }
 
-    void over(PendingVersions versions, long lastSeq) {
+    Staged staged() {
+      return new Staged(
+          load.stageTable(),
+          catalog,
+          slots,
+          rows,
+          liveRows,
+          onlyNewKeys,
+          anyProblem,
+          indexes.needed(plan));
+    }
 
-      try (BulkWriter bulk = writer.bulk(writer.createTemporary(load.stageTable(), columns));
-          ReadAhead<Version> batches =
-              new ReadAhead<>("psa-reader", Version::size, sink -> versions.read(lastSeq, sink))) {
-        while (batches.hasNext()) {
-          batches.next().forEach(version -> take(version, bulk));
-          load.report().progress("loading " + plan.target().name(), rows);
-        }
-        batches.finish();
+    void over(long lastSeq, Destination destination) {
+      TableName table = writer.createTemporary(load.stageTable(), columns);
+      try (BulkWriter bulk = destination.open(staged(), () -> writer.bulk(table))) {
+        versions.read(lastSeq, version -> take(version, bulk));
         bulk.finish();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
       }
     }
 
-    private void take(Version version, BulkWriter bulk) {
-      rows++;
+    private void take(StoredVersion version, BulkWriter bulk) {
+      if (++rows % ROWS_BETWEEN_REPORTS == 0) {
+        load.report().progress("loading " + plan.target().name(), rows);
+      }
       onlyNewKeys &= version.change() == ChangeKind.NEW;
       if (version.extract() != extract) {
         extract = version.extract();
@@ -256,7 +240,7 @@ public final class Stage {
     }
 
     private void write(
-        Version version, byte[] key, Shaper.Shaped shaped, boolean deleted, BulkWriter bulk) {
+        StoredVersion version, byte[] key, Shaper.Shaped shaped, boolean deleted, BulkWriter bulk) {
       @Nullable Object[] values = shaped.values();
       String unstorable = writer.dialect().objectionTo(values);
       String problem =
@@ -273,7 +257,7 @@ public final class Stage {
       staged[column++] = version.firstSeq();
       staged[column++] = version.change().stored();
       staged[column++] = version.versionAt();
-      staged[column++] = version.cursorAt();
+      staged[column++] = plan.needsCursorTimes() ? version.cursorAt() : null;
       staged[column++] = version.extract();
       staged[column++] = position == null ? null : Long.valueOf(position.index());
       staged[column++] = deleted;

@@ -48,11 +48,25 @@ public final class TargetTable {
     this.name = plan.target().table();
   }
 
-  /** Returns the columns that are now Pannier's own. */
-  public List<String> reconcile(TableLayout layout) {
+  static void create(LoadContext load, List<Column> columns) {
+    load.run(
+        "create table",
+        "create table %s (%s)",
+        load.plan().table(),
+        load.session().definitions(columns));
+  }
+
+  /**
+   * Returns the columns that are now Pannier's own.
+   *
+   * @param made whether this load has made the table already, as a {@link NewTable}
+   */
+  public List<String> reconcile(TableLayout layout, boolean made) {
     List<Column> wanted = layout.columns();
     if (plan.existing().isEmpty()) {
-      load.run("create table", "create table %s (%s)", plan.table(), session.definitions(wanted));
+      if (!made) {
+        create(load, wanted);
+      }
       createLatestView();
       return wanted.stream().map(Column::name).toList();
     }

@@ -189,6 +189,9 @@ public final class FolderRun {
   public void deliver(int index, Consumer<FileCollector.Attempt> route) {
     ListedFile file = batch.get(index);
     tried.add(file);
+    if (batch.size() > 1 || !allSettled) {
+      collector.observer().expectMore();
+    }
     if (taken.passesAsTouched(file)) {
       shared.archiveIfAllHaveTaken(file, report);
     } else {

@@ -314,6 +314,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public boolean seesLaterCommits() {
+    return true;
+  }
+
+  @Override
   public boolean streamsOnlyInTransaction() {
     return true;
   }
