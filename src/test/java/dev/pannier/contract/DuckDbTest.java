@@ -50,6 +50,20 @@ class DuckDbTest extends WarehouseContract {
   }
 
   @Test
+  void anAsOfJoinIsNoNestedLoopEvenWhereFewRowsAreExpected() {
+    route("primary_key: id");
+    drop("1.csv", "id", "1", "2");
+    run();
+    assertThat(
+            project()
+                .rows(
+                    "explain select * from t a asof join t b on a._key = b._key and a.id >= b.id"))
+        .singleElement()
+        .asString()
+        .containsIgnoringCase("asof join");
+  }
+
+  @Test
   void anotherProgramCanOpenTheFileAfterwards() throws SQLException {
     route("primary_key: id\ntargets: {t: {strategy: append}}");
     drop("1.csv", "id", "7");

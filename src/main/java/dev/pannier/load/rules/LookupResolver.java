@@ -42,7 +42,7 @@ sealed interface LookupResolver permits DirectResolver, TimelineResolver {
   String isAmbiguous(String time);
 
   /**
-   * False for a row whose reference was not among the given rows' when {@link #value} was asked
+   * Not true for a row whose reference was not among the given rows' when {@link #value} was asked
    * for.
    */
   default String covers() {

@@ -61,7 +61,8 @@ record TimelineResolver(
 
   @Override
   public String covers() {
-    return "exists (select 1 from " + firstVersion() + ")";
+    // PostgreSQL would make a join of `exists`, and may then scan the timeline for each row.
+    return "(select true from " + firstVersion() + ")";
   }
 
   /** A record counts once, from when it gains an open version until it has none. */
