@@ -149,15 +149,18 @@ final class FileDrafts {
   static Draft finished(FileSample sample, FileFamily family, Drafting drafting) {
     Draft draft = sample.withKey(List.of(sample.draft().name(), family.subject()));
     AddRequest.Extract given = drafting.request().extract();
-    String choice =
-        "write full if each file holds every record, or delta if only new or changed ones. Until"
-            + " then, "
-            + (draft.hasKey() ? "a file that lacks a loaded record waits" : "only one file loads");
-    draft =
-        draft.with(
-            given == null
-                ? Setting.provisional("extract", "undecided", choice)
-                : Setting.of("extract", given.name().toLowerCase(Locale.ROOT)));
-    return draft.hasKey() ? draft.mirrored() : draft;
+    String choice = "write full if each file holds every record";
+    // Without a key, a wrong guess would double a full file's rows, or lose those of a delta.
+    Setting extract =
+        given != null
+            ? Setting.of("extract", given.name().toLowerCase(Locale.ROOT))
+            : draft.hasKey()
+                ? Setting.provisional(
+                    "extract", "delta", choice + ". Until then, one that a later file lacks stays")
+                : Setting.provisional(
+                    "extract",
+                    "undecided",
+                    choice + ", or delta if only new ones. Until then, only one file loads");
+    return draft.hasKey() ? draft.with(extract).mirrored() : draft.with(extract);
   }
 }

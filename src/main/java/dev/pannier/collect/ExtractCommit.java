@@ -132,7 +132,6 @@ record ExtractCommit(
     long stored = versions.lastSeq() - position.lastSeq();
     collector.report().step("store versions", stored, start);
     long deleted = versions.count(ChangeKind.DELETED);
-    guard.judgeUndecided(deleted - stated);
     if (lastLine != null) {
       guard.judgeUnterminatedLine(deleted - stated, lastLine.shortensStoredValue(writer, spool));
     }

@@ -8,7 +8,6 @@ import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.error.Plural;
 import dev.pannier.error.Suggestions;
-import dev.pannier.state.ExtractKind;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -130,12 +129,6 @@ record ExtractGuard(Collector collector, Route route, ExtractSummary extract) {
               + " Content-Length, chunked or gzipped. If it is whole, run with --allow-deletes;"
               + " deletes: {max_shrink: 100%%} turns this guard off.",
           extract.plan().name(), Plural.count(absent, "record"));
-    }
-  }
-
-  void judgeUndecided(long absent) {
-    if (extract.plan().kind() == ExtractKind.FILE) {
-      new UndecidedExtract(route, extract.plan().name()).judgeAbsences(absent);
     }
   }
 

@@ -105,7 +105,12 @@ record ExtractSummary(
       RouteStore.Position end,
       ExtractStore.Counts counts,
       long largestRecord) {
-
+    Coverage coverage =
+        repeated
+            ? Coverage.REPEAT
+            : isFull() && kinds.contains(EncodedEntry.Kind.KEPT_SCOPE)
+                ? Coverage.FULL_BUT_UNFETCHED
+                : Coverage.of(plan.mode());
     return new ExtractStore.Row(
         new ExtractStore.Dated(end, datedAt, collector.report().startedAt()),
         collector.report().runId(),
@@ -116,22 +121,9 @@ record ExtractSummary(
         spelling,
         largestRecord,
         whole,
-        coverage(collector.route()),
+        coverage,
         coversFrom == null ? null : coversFrom.position(),
         SourceRewind.positionOf(collector.route(), isFeed()));
-  }
-
-  /** Null where a later choice of `extract` is to hold for this one too. */
-  private @Nullable Coverage coverage(Route route) {
-    if (repeated) {
-      return Coverage.REPEAT;
-    }
-    if (route.isUndecided() && route.hasKey() && plan.kind() == ExtractKind.FILE) {
-      return null;
-    }
-    return isFull() && kinds.contains(EncodedEntry.Kind.KEPT_SCOPE)
-        ? Coverage.FULL_BUT_UNFETCHED
-        : Coverage.of(plan.mode());
   }
 
   /** The same extract with other entries, of these kinds. */

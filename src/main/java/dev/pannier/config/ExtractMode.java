@@ -5,6 +5,9 @@ public enum ExtractMode {
   DELTA,
   FULL,
   PARTITION,
-  /** Full or delta: only files for which that makes no difference are taken. No extract has it. */
+  /**
+   * Full or delta: only the first file is taken, for which that makes no difference. No extract has
+   * it.
+   */
   UNDECIDED
 }

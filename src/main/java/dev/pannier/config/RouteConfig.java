@@ -23,7 +23,7 @@ public record RouteConfig(
     @Key("The field or fields that identify a record.") List<String> primaryKey,
     @Key(
             "Whether an extract holds some records, all of them, or all of some partitions. With"
-                + " undecided, a file waits if that matters.")
+                + " undecided, for files without a key, only the first one loads.")
         @Nullable ExtractMode extract,
     @Key("With extract: partition, the fields that name a partition.") List<String> partitionBy,
     @Key("How to ask only for what changed.") @Nullable Incremental incremental,
@@ -74,9 +74,10 @@ public record RouteConfig(
         "partition_by",
         "partition_by needs extract: partition");
     InvalidKey.unless(
-        extract != ExtractMode.UNDECIDED || source instanceof FileConfig,
+        extract != ExtractMode.UNDECIDED || (source instanceof FileConfig && primaryKey.isEmpty()),
         "extract",
-        "extract: undecided is only for a file source");
+        "extract: undecided is only for files without a primary_key. Write full if each holds every"
+            + " record, or else delta");
     InvalidKey.unless(
         deletes == null || !deletes.areTracked() || !primaryKey.isEmpty(),
         "deletes",

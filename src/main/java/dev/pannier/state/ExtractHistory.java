@@ -134,16 +134,14 @@ public record ExtractHistory(Session session, Route route) {
         counts,
         row.flag(12),
         coverage == null
-            ? configuredCoverage(kind, row.text(5), counts)
+            ? coverageInFormat1(kind, row.text(5), counts)
             : Coverage.valueOf(coverage.toUpperCase(Locale.ROOT)),
         row.decimalOrNull(14),
         row.textOrNull(15));
   }
 
-  /**
-   * Format 1 did not keep it, nor is it known while undecided, so the configuration has to tell.
-   */
-  private Coverage configuredCoverage(ExtractKind kind, String name, ExtractStore.Counts counts) {
+  /** Format 1 did not keep it, so the route's configuration has to tell. */
+  private Coverage coverageInFormat1(ExtractKind kind, String name, ExtractStore.Counts counts) {
     if (kind == ExtractKind.KEYS) {
       return name.startsWith("deletes.keys") ? Coverage.FULL : Coverage.DELTA;
     }

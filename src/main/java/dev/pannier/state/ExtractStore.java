@@ -40,7 +40,7 @@ public record ExtractStore(Session session, String route) {
       Spelling spelling,
       long largestRecord,
       boolean whole,
-      @Nullable Coverage coverage,
+      Coverage coverage,
       @Nullable BigDecimal coversFrom,
       Mark position) {}
 
@@ -68,7 +68,7 @@ public record ExtractStore(Session session, String route) {
         row.spelling.toJson(),
         row.largestRecord,
         row.whole,
-        row.coverage == null ? null : row.coverage.written(),
+        row.coverage.written(),
         row.coversFrom,
         route,
         row.position.name());

@@ -46,10 +46,6 @@ class AddFileTest {
     return project.expect(exit, "add", path, "--set", "settle=0s");
   }
 
-  private String addDeltas(String path) {
-    return project.expect(0, "add", path, "--extract", "delta", "--set", "settle=0s");
-  }
-
   @Test
   void aDownloadIsLoadedWhereItLiesWithoutItsNeighbours() {
     Path file =
@@ -61,7 +57,7 @@ class AddFileTest {
     assertThat(said).contains("primary_key: \"Order ID\"", "as_of: yyyy-MM-dd", "TO DECIDE");
     assertThat(project.folder().resolve("data")).doesNotExist();
     assertThat(project.folder().resolve(".gitignore")).content().contains(".env");
-    project.write("../${HOME} #1/Orders [EU]_2026-01-06.csv", "Order ID,total\n1,5\n2,8\n");
+    project.write("../${HOME} #1/Orders [EU]_2026-01-06.csv", "Order ID,total\n2,8\n");
     project.run();
 
     project.assertRows("select order_id, total from orders order by 1", "1|5", "2|8");
@@ -84,7 +80,7 @@ class AddFileTest {
       project.write(files.get(0), "id\n1\n");
       project.expect(
           0, "add", files.get(0), "--name", "t" + deliveries.indexOf(files), "--set", "settle=0s");
-      project.write(files.get(1), "id\n1\n2\n");
+      project.write(files.get(1), "id\n2\n");
     }
     project.run();
 
@@ -103,7 +99,7 @@ class AddFileTest {
     project.write("erp/table1.csv", "id,a\n1,1\n");
     project.write("erp/table2.csv", "id,b\n2,1\n");
 
-    assertThat(addDeltas("inbox/sales/tue.csv")).contains("reads every *.csv");
+    assertThat(add(0, "inbox/sales/tue.csv")).contains("reads every *.csv");
     add(0, "erp/orders.csv");
     project.expect(0, "add", "erp/table2.csv", "--name", "second", "--set", "settle=0s");
     assertThat(project.folder().resolve("data")).doesNotExist();
@@ -144,38 +140,20 @@ class AddFileTest {
   }
 
   @Test
-  void withAKeyOnlyAFileThatLacksARecordWaitsAndHoldsBackTheLaterOnes() {
+  void withAKeyTheTableHasEachRecordsNewestVersionUnlessFilesAreSaidToBeFull() {
     for (String route : List.of("whole", "added")) {
-      project.drop(route, "2026-01-02.csv", "id,n\n1,1\n");
-      project.expect(0, "add", "inbox/" + route, "--set", "settle=0s");
-      project.drop(route, "2026-01-03.csv", "id,n\n1,2\n2,2\n");
-      project.drop(route, "2026-01-04.csv", "id,n\n2,3\n");
+      project.drop(route, "2026-01-02.csv", "id,n\n1,1\n2,1\n");
     }
-    Path later = project.drop("added", "2026-01-05.csv", "id,n\n1,2\n2,3\n3,3\n");
-    assertThat(project.expect(1, "run")).contains("2026-01-04.csv waits", "lacks 1 loaded record");
-    project.assertRows("select id, n from added order by 1", "1|2", "2|2");
-    assertThat(later).exists();
+    project.expect(0, "add", "inbox/whole", "--extract", "full", "--set", "settle=0s");
+    add(0, "inbox/added");
+    for (String route : List.of("whole", "added")) {
+      project.drop(route, "2026-01-03.csv", "id,n\n2,2\n3,2\n");
+    }
 
-    decide("whole", "full");
-    decide("added", "delta");
     project.run();
 
-    project.assertRows("select id, n from whole", "2|3");
-    project.assertRows("select id, n from added order by 1", "1|2", "2|3", "3|3");
-  }
-
-  @Test
-  void theDecisionAlsoHoldsForTheFilesThatWereLoadedBeforeIt() {
-    project.drop("t", "2026-01-02.csv", "id,n\n1,2\n");
-    add(0, "inbox/t");
-    project.run();
-    project.drop("t", "2026-01-01.csv", "id,n\n1,1\n2,1\n");
-    assertThat(project.expect(1, "run")).contains("older than a loaded file");
-
-    decide("t", "full");
-    project.run();
-
-    project.assertRows("select id, n from t", "1|2");
+    project.assertRows("select id, n from whole order by 1", "2|2", "3|2");
+    project.assertRows("select id, n from added order by 1", "1|1", "2|2", "3|2");
   }
 
   @Test
@@ -267,9 +245,9 @@ class AddFileTest {
     project.write("stock/2026-01-02/all.csv", "id,n\n1,2\n");
     project.write("stock/2026-01-01/all.csv", "id,n\n1,1\n");
 
-    assertThat(addDeltas("export"))
+    assertThat(project.expect(0, "add", "export", "--extract", "delta", "--set", "settle=0s"))
         .contains("routes/customers.yaml", "routes/events.yaml", "terms.pdf is left out");
-    addDeltas("inbox/sales");
+    add(0, "inbox/sales");
     project.write("inbox/cities/README.txt", "id\nThis is no city\n");
     add(0, project.write("inbox/cities/first.csv", "id\n1\n").toString());
     add(0, "stock");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.collect.Collector;
 import dev.pannier.collect.Extract;
 import dev.pannier.collect.GuardRefusal;
-import dev.pannier.collect.UndecidedExtract;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.error.Failure;
 import dev.pannier.error.ScratchFailure;
@@ -130,9 +129,7 @@ public final class FileCollector {
         return reading.skip(skip.get());
       }
       Optional<FileStore.Loaded> successor = late.successor(file, date);
-      List<FileStore.Loaded> later = late.filesAfter(file, date);
-      new UndecidedExtract(collector.route(), file.name())
-          .judgePlace(collector, !later.isEmpty() || (date != null && late.isLate(date)));
+      UndecidedExtract.judge(collector, file.name());
       if (successor.isPresent()) {
         reading.goBefore(successor.get());
         return reading.read();
@@ -141,6 +138,7 @@ public final class FileCollector {
         duplicates.checkGrowth(file, namesake, date, reading.extract());
       }
 
+      List<FileStore.Loaded> later = late.filesAfter(file, date);
       if (!later.isEmpty()
           && file.origin() == Origin.ARCHIVE
           && collector.route().extract() == ExtractMode.FULL) {

@@ -55,7 +55,7 @@ final class FileExtract implements AutoCloseable {
   /** Opens the file and begins its extract, and returns the checksum that is under way. */
   FileChecksum begin(@Nullable Instant datedAt) throws IOException {
     checksum = FileChecksum.start(folder.storage().localCopy(pending.file()));
-    // Only as a full extract does a file show what it lacks, and can a later one match its rows.
+    // Only as a full extract does a file have rows that a later one can match.
     ExtractMode mode =
         collector.route().isUndecided() ? ExtractMode.FULL : collector.route().extract();
     extract =
