@@ -57,12 +57,13 @@ record ExtractCommit(
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
       NewEntries fresh = NewEntries.of(staged).orElse(null);
+      NewEntries first = isFirstOnServer(writer, position) ? fresh : null;
       Supplier<Stored> work =
           () -> {
             routes.claim(position);
             VersionWriter versions = storeVersions(writer, comparison, fresh, guard, rejects);
             if (versions.lastSeq() > position.lastSeq()) {
-              updateKeys(writer, position.lastSeq(), versions);
+              updateKeys(writer, position.lastSeq(), versions, first);
               routes.advanceTo(versions.lastSeq());
             }
             long deadLetters = rejects.store(writer);
@@ -76,20 +77,24 @@ record ExtractCommit(
           };
       Supplier<Stored> commit = () -> writer.transactionResult(work);
       stored =
-          fresh != null && canBeReadMeanwhile(writer, position)
-              ? collector.observer().whileStoring(new FirstVersions(fresh), commit)
-              : commit.get();
+          first == null
+              ? commit.get()
+              : collector.observer().whileStoring(new FirstVersions(first), commit);
     }
     tell(stored);
   }
 
-  private boolean canBeReadMeanwhile(Session writer, RouteStore.Position position) {
+  /**
+   * Whether the route's first versions are stored just as the spool has them, and cheaper read from
+   * there than from the warehouse.
+   */
+  private boolean isFirstOnServer(Session writer, RouteStore.Position position) {
     return position.lastSeq() == 0
         && spool.records() > 0
         && file.later == null
         && !file.repeated
         && !extract.isStream()
-        && writer.dialect().seesLaterCommits();
+        && writer.dialect().isServer();
   }
 
   private void storeKeyList(Session writer, KeyComparison comparison) {
@@ -169,7 +174,8 @@ record ExtractCommit(
     writer.step(collector.report(), "restore records", null, update);
   }
 
-  private void updateKeys(Session writer, long afterSeq, VersionWriter versions) {
+  private void updateKeys(
+      Session writer, long afterSeq, VersionWriter versions, @Nullable NewEntries first) {
     Route route = collector.route();
     long lastSeq = versions.lastSeq();
     TableName table = RouteTables.keys(route);
@@ -195,7 +201,13 @@ record ExtractCommit(
         where %3$s and _change <> 'older'%4$s\
         """
             .formatted(keys, psa, added, versions.anyKeyTwice() ? isNewest : "");
-    writer.step(collector.report(), "record keys", null, insert);
+    if (first == null) {
+      writer.step(collector.report(), "record keys", null, insert);
+    } else {
+      long start = System.nanoTime();
+      writer.write(table, first::writeKeys);
+      collector.report().step("record keys", lastSeq, start);
+    }
     // An index is built faster over the first extract than it is filled row by row.
     if (afterSeq == 0) {
       boolean scoped =

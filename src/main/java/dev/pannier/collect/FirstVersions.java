@@ -64,9 +64,7 @@ public final class FirstVersions implements VersionSource {
                   version.deleted(),
                   recordAndKey));
         };
-    VersionWriter versions =
-        new VersionWriter(entries.extract(), 0, rows, (overtaken, later) -> {});
-    entries.eachWhile(() -> versions.lastSeq() < lastSeq && !cancelled, versions::accept);
+    entries.eachVersion(last -> last < lastSeq && !cancelled, rows);
     if (cancelled) {
       throw new CancellationException();
     }

@@ -60,6 +60,8 @@ public final class RouteTables {
           _deleted boolean, _flagged boolean, _version_at timestamptz)\
         """
             .formatted(Sql.quote(keys(route)), dialect.keyType()));
+    // A first extract adds nothing to these, and building them after it would read it twice.
+    indexesOfLaterVersions(dialect, route.psa()).forEach(session::execute);
   }
 
   /** The statements that index the route's tables, by scope too if its extracts have scopes. */
@@ -85,24 +87,28 @@ public final class RouteTables {
     return statements;
   }
 
-  /**
-   * A key's first version is found by `_first_seq`, so the index of hashes leaves it out. That is
-   * most of a PSA, and all of a first load.
-   */
   private static List<String> indexes(
       Dialect dialect, TableName psa, TableName keys, boolean scoped) {
     return Stream.of(
             dialect.index(keys, List.of(new Column("_key", ColumnType.TEXT)), true),
             dialect.index(psa, List.of(new Column("_seq", ColumnType.BIGINT)), true),
-            dialect.index(psa, List.of(new Column("_hash", ColumnType.BIGINT)), false).stream()
-                .map(index -> index + " where _seq <> _first_seq")
-                .toList(),
-            indexOfOlderVersions(dialect, psa),
+            indexesOfLaterVersions(dialect, psa),
             scoped
                 ? dialect.index(keys, List.of(new Column("_scope", ColumnType.TEXT)), false)
                 : List.<String>of())
         .flatMap(List::stream)
         .toList();
+  }
+
+  /**
+   * A key's first version is found by `_first_seq`, so the index of hashes leaves it out. That is
+   * most of a PSA, and all of a first load.
+   */
+  private static List<String> indexesOfLaterVersions(Dialect dialect, TableName psa) {
+    Stream<String> ofHashes =
+        dialect.index(psa, List.of(new Column("_hash", ColumnType.BIGINT)), false).stream()
+            .map(index -> index + " where _seq <> _first_seq");
+    return Stream.concat(ofHashes, indexOfOlderVersions(dialect, psa).stream()).toList();
   }
 
   /** The other versions of a key are found from its newest, by `_previous_seq`. */

@@ -178,8 +178,11 @@ public interface Dialect {
    */
   boolean catchRowErrors(Session session, String rows, String value);
 
-  /** Whether a statement sees what others have committed since its transaction began. */
-  default boolean seesLaterCommits() {
+  /**
+   * Whether it is another process, which works beside Pannier, and in which a statement sees what
+   * others have committed since its transaction began.
+   */
+  default boolean isServer() {
     return false;
   }
 

@@ -314,7 +314,7 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public boolean seesLaterCommits() {
+  public boolean isServer() {
     return true;
   }
 
