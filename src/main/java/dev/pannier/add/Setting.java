@@ -19,7 +19,7 @@ public record Setting(Kind kind, String key, String value, String comment) {
   public enum Kind {
     /** Given by the user, or guessed. */
     STATED,
-    /** Lets the route load for as long as the choice makes no difference. */
+    /** The choice that loses nothing, where the sample cannot show the right one. */
     PROVISIONAL,
     /** Commented out, since the route loads without it. */
     SUGGESTED,

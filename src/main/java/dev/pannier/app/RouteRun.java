@@ -54,7 +54,7 @@ final class RouteRun implements Run, Collector.Observer {
   private final RowBounds bounds;
   private int errorsBeforeLoading = Integer.MAX_VALUE;
   private long flushedNanos = System.nanoTime();
-  private boolean expectsMore;
+  private boolean forgoesEarlyLoad;
   private @Nullable EarlyLoad early;
 
   private RouteRun(Engine engine, Route route, Job job, RunLog log) {
@@ -158,13 +158,13 @@ final class RouteRun implements Run, Collector.Observer {
   }
 
   @Override
-  public void expectMore() {
-    expectsMore = true;
+  public void forgoEarlyLoad() {
+    forgoesEarlyLoad = true;
   }
 
   @Override
   public <T> T whileStoring(FirstVersions versions, Supplier<T> commit) {
-    if (expectsMore || targets().isEmpty()) {
+    if (forgoesEarlyLoad || targets().isEmpty()) {
       return commit.get();
     }
     endEarlyLoad();

@@ -40,8 +40,11 @@ public record Collector(
 
     default void beforeReading() {}
 
-    /** Says that the next extract will not be the run's last. */
-    default void expectMore() {}
+    /**
+     * Says that {@link #whileStoring} is to begin no load: another extract will follow, or others
+     * wait for the commit.
+     */
+    default void forgoEarlyLoad() {}
 
     /** Makes the commit that stores these versions. They can be read until this returns. */
     default <T> T whileStoring(FirstVersions versions, Supplier<T> commit) {

@@ -40,6 +40,9 @@ record ExtractCommit(
     @Nullable UnterminatedLine lastLine) {
   private static final Logger LOG = LoggerFactory.getLogger(ExtractCommit.class);
 
+  /** Two threads that each hold several copies of a larger record would not fit a small heap. */
+  private static final int LARGEST_READ_TWICE = 1 << 20;
+
   private record Stored(VersionWriter versions, long deadLetters) {}
 
   void run(ExtractGuard guard, Consumer<Session> alongside) {
@@ -58,10 +61,12 @@ record ExtractCommit(
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
       NewEntries fresh = NewEntries.of(staged).orElse(null);
       NewEntries first = isFirstOnServer(writer, position) ? fresh : null;
+
       Supplier<Stored> work =
           () -> {
             routes.claim(position);
             VersionWriter versions = storeVersions(writer, comparison, fresh, guard, rejects);
+
             if (versions.lastSeq() > position.lastSeq()) {
               updateKeys(writer, position.lastSeq(), versions, first);
               routes.advanceTo(versions.lastSeq());
@@ -91,6 +96,7 @@ record ExtractCommit(
   private boolean isFirstOnServer(Session writer, RouteStore.Position position) {
     return position.lastSeq() == 0
         && spool.records() > 0
+        && spool.largestText() <= LARGEST_READ_TWICE
         && file.later == null
         && !file.repeated
         && !extract.isStream()
@@ -117,7 +123,8 @@ record ExtractCommit(
     long start = System.nanoTime();
     VersionWriter versions;
     long stated;
-    try (BulkWriter psa = writer.bulk(collector.route().psa())) {
+    try (BulkWriter psa =
+        writer.bulk(collector.route().psa(), fresh == null ? 0 : spool.records())) {
       versions =
           new VersionWriter(
               extract, position, collector.report().runId(), spool, psa, rejects::addOvertaken);

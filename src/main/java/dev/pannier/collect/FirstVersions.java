@@ -19,6 +19,7 @@ public final class FirstVersions implements VersionSource {
   private final NewEntries entries;
   private final RouteStore.Position end;
   private final Spelling spelling;
+
   private volatile boolean cancelled;
 
   FirstVersions(NewEntries entries) {

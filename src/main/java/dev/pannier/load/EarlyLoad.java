@@ -12,6 +12,7 @@ import dev.pannier.load.stage.Stage;
 import dev.pannier.record.RunReport;
 import dev.pannier.state.RouteStore;
 import dev.pannier.state.TargetStore;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -20,11 +21,12 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /**
  * A target's first load, begun on a thread of its own while the route's first extract is being
  * stored. It stages the versions, and then waits. Unless it is told to {@link #finish}, and finds
- * the route where it expected it, it is rolled back and leaves no trace.
+ * the route where it expected it, it is rolled back.
  */
 public final class EarlyLoad implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EarlyLoad.class);
@@ -45,7 +47,13 @@ public final class EarlyLoad implements AutoCloseable {
 
   static EarlyLoad start(Target target, FirstVersions versions, Consumer<Staging> load) {
     EarlyLoad early = new EarlyLoad(target, versions);
-    Threads.startDaemon("early-load", () -> early.run(load));
+    Map<String, String> logContext = requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
+    Threads.startDaemon(
+        "early-load",
+        () -> {
+          MDC.setContextMap(logContext);
+          early.run(load);
+        });
     return early;
   }
 

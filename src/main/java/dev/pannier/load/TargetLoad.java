@@ -119,7 +119,8 @@ final class TargetLoad {
               NewTable table = new NewTable(context, now);
               Stage.Staged rows = new Stage(context, frozen.limits(), versions).fill(table);
               written.set(table.rows());
-              if (table.rows() == rows.rows()) {
+              if (table.rows() > 0 && table.rows() == rows.rows()) {
+
                 TableLayout layout = TableLayout.of(context, rows, List.of(), List.of(), 0);
                 new TargetTable(context, frozen)
                     .index(layout, keyColumns(rows.catalog()), List.of());

@@ -34,7 +34,8 @@ record CopiedIndexes(Session session, Project project) {
               target,
               columns,
               TargetTable.keyColumns(project, target, fields),
-              matched)
+              matched,
+              false)
           .forEach(session::execute);
       for (Target fact : project.targets()) {
         fact.config().lookups().values().stream()

@@ -35,7 +35,7 @@ public record QueueCauses(Session session) {
   private static final String CAUSE =
       """
       left(md5(route || '/' || target || '/' || state || '/' || kind || '/' ||
-        case when target = '' then regexp_replace(min(stem), '(HTTP [0-9]+)|[0-9]+|''[^'']*''|"[^"]*"', '\\1', 'g')
+        case when target = '' then regexp_replace(min(stem), '(HTTP [0-9]+)|[0-9]+|attempt[(s)]*|''[^'']*''|"[^"]*"', '\\1', 'g')
           else regexp_replace(min(stem), 'to become .*, which it cannot', '') end), 12)\
       """;
 

@@ -37,7 +37,7 @@ public interface Dialect {
   /** See {@link Session#tables}. */
   List<TableName> tables(Session session);
 
-  BulkWriter bulk(Session session, TableName table);
+  BulkWriter bulk(Session session, TableName table, long expectedRows);
 
   /**
    * SQL for a text or JSON value that {@link ResultRow#utf8} is to read, which spares decoding it.
@@ -79,6 +79,11 @@ public interface Dialect {
 
   /** The statements that make sure of an index, where one would help. */
   default List<String> index(TableName table, List<Column> columns, boolean unique) {
+    return List.of();
+  }
+
+  /** The same for a key that many rows may share, in columns that Pannier has made. */
+  default List<String> indexRepeatedKey(TableName table, List<Column> columns) {
     return List.of();
   }
 
@@ -179,8 +184,8 @@ public interface Dialect {
   boolean catchRowErrors(Session session, String rows, String value);
 
   /**
-   * Whether it is another process, which works beside Pannier, and in which a statement sees what
-   * others have committed since its transaction began.
+   * Whether it is another process, which works beside Pannier, has savepoints, and shows a
+   * statement what others have committed since its transaction began.
    */
   default boolean isServer() {
     return false;

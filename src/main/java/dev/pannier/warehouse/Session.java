@@ -283,7 +283,14 @@ public final class Session implements AutoCloseable {
   }
 
   public BulkWriter bulk(TableName table) {
-    return dialect.bulk(this, table);
+    return bulk(table, 0);
+  }
+
+  /**
+   * The same, for at most so many rows, which lets DuckDB pack them better; 0 if that is not known.
+   */
+  public BulkWriter bulk(TableName table, long expectedRows) {
+    return dialect.bulk(this, table, expectedRows);
   }
 
   public void analyze(TableName table) {

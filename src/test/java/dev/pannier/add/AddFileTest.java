@@ -191,7 +191,9 @@ class AddFileTest {
     assertThat(project.expect(0, "add", "feed", "--set", "settle=300ms"))
         .contains("Read what is marked TO DECIDE");
 
-    assertThat(project.run()).doesNotContainPattern("b_list #\\d+] waiting");
+    assertThat(project.run())
+        .containsPattern("a_list #\\d+] waiting")
+        .doesNotContainPattern("b_list #\\d+] waiting");
     project.assertRows("select count(*) from a_list, b_list", "1");
   }
 

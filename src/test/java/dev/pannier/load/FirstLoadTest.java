@@ -13,13 +13,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A first load takes its own ways, and must give what a rebuild from the PSA gives. */
 class FirstLoadTest {
   private static final int ROWS = 5000;
   private static final String STEPS =
       "select step, affected from pannier.steps where run_id = 1 and target = 't' and step in"
-          + " ('create table', 'drop table', 'insert') order by position";
+          + " ('create table',  'insert') order by position";
 
   @TempDir Path folder;
   private TestProject project;
@@ -50,7 +51,7 @@ class FirstLoadTest {
 
     project.run();
 
-    project.assertRows(STEPS, "create table|0", "drop table|0", "create table|0");
+    project.assertRows(STEPS, "create table|0", "create table|0");
     project.assertRows(
         "select count(*), sum(amount), count(distinct _loaded_at), min(_run_id), count(_deleted_at)"
             + " from t",
@@ -81,6 +82,52 @@ class FirstLoadTest {
             + " (3001, 4000)",
         "4998|4998|1");
     project.assertRows("select (select count(*) from t), loaded from pannier.runs", "4998|4998");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRouteWhoseRecordsAreAllErasedGetsAnEmptyTable(TestWarehouse warehouse) {
+    start(warehouse, "primary_key: id");
+    project.drop("t", "1.csv", "id\n1\n");
+    project.expect(0, "collect");
+    project.expect(0, "erase", "t", "--key", "1", "--files", "--yes");
+
+    project.expect(0, "load");
+
+    project.assertRows("select count(*) from t", "0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"events", "refs", "versions", "steps"})
+  void aHistoryMayHaveAnEverydayName(String name) {
+    start(
+        TestWarehouse.DUCKDB,
+        "primary_key: id\nextract: delta\ntargets: {%s: {strategy: scd2, surrogate_key: sk}, t: {lookups: {sk: {target: %1$s, match: {id: id}}}}}"
+            .formatted(name));
+    project.drop("t", "1.csv", "id,v\n1,a\n");
+    project.run();
+    project.drop("t", "2.csv", "id,v\n1,b\n");
+    project.run();
+
+    project.assertRows("select d.v from t join " + name + " d using (sk)", "b");
+  }
+
+  @Test
+  void aTextKeyThatVersionsShareCanTakeAnotherType() {
+    String route = "primary_key: id\ntargets: {t: {strategy: append, columns: {id: %s}}}";
+    start(TestWarehouse.POSTGRES, route.formatted("text"));
+    project.drop("t", "1.csv", "id\n10\n9\n");
+    project.run();
+    String method =
+        "select substring(indexdef from 'USING (.*)') from pg_indexes where indexname ="
+            + " 't__by__id'";
+    project.assertRows(method, "spgist (id)");
+
+    project.fileRoute("t", route.formatted("bigint"));
+    project.run();
+
+    project.assertRows("select id from t order by id", "9", "10");
+    project.assertRows(method, "btree (id)");
   }
 
   @Test

@@ -49,10 +49,10 @@ record TimelineResolver(
     fill(
         KEYS,
         """
-        versions as (%2$s)
-        select %1$s, _valid_from as since, %3$s as answer from versions where _valid_from is not null
+        pannier_versions as (%2$s)
+        select %1$s, _valid_from as since, %3$s as answer from pannier_versions where _valid_from is not null
         union all
-        select distinct %1$s, cast(null as timestamptz), first_value(surrogate) over (partition by %1$s order by %4$ssurrogate) from versions\
+        select distinct %1$s, cast(null as timestamptz), first_value(surrogate) over (partition by %1$s order by %4$ssurrogate) from pannier_versions\
         """
             .formatted(names(), versions(), latest.formatted(names()), order));
     return "coalesce(%s, (select d.answer from %s))"
@@ -71,16 +71,16 @@ record TimelineResolver(
     fill(
         COUNTS,
         """
-        versions as (
-          select s.*, d._key, d._valid_from, d._valid_to from refs s join %2$s d on %3$s
+        pannier_versions as (
+          select s.*, d._key, d._valid_from, d._valid_to from pannier_refs s join %2$s d on %3$s
           where d._key is not null and d._valid_from < coalesce(d._valid_to, 'infinity')),
-        steps as (
+        pannier_steps as (
           select %1$s, since, sum(step) as step, sum(sum(step)) over (partition by %1$s, _key order by since) as opened
-          from (select %1$s, _key, _valid_from as since, 1 as step from versions
-            union all select %1$s, _key, _valid_to, -1 from versions where _valid_to is not null) ends
+          from (select %1$s, _key, _valid_from as since, 1 as step from pannier_versions
+            union all select %1$s, _key, _valid_to, -1 from pannier_versions where _valid_to is not null) ends
           group by %1$s, _key, since)
         select %1$s, since, sum(sum(sign(opened) - sign(opened - step))) over (partition by %1$s order by since) as answer
-        from steps group by %1$s, since\
+        from pannier_steps group by %1$s, since\
         """
             .formatted(names(), dimension(), matches().get(0)));
     return "coalesce(" + answerAt(COUNTS, time) + ", 0) > 1";
@@ -93,7 +93,7 @@ record TimelineResolver(
   private String versions() {
     String key = "d." + Sql.quote(lookup.surrogateKey());
     String select =
-        "select s.*, %s as surrogate, d._valid_from, d._version from refs s".formatted(key);
+        "select s.*, %s as surrogate, d._valid_from, d._version from pannier_refs s".formatted(key);
     List<String> ways =
         matches().stream().map(match -> match + " and " + key + " is not null").toList();
     String best = "%s left join %s d on %s".formatted(select, dimension(), ways.get(0));
@@ -103,11 +103,13 @@ record TimelineResolver(
             .formatted(best, select, dimension(), ways.get(1), ways.get(0));
   }
 
-  /** The query continues a `with` whose first query, `refs`, has the distinct references. */
+  /**
+   * The query continues a `with` whose first query, `pannier_refs`, has the distinct references.
+   */
   private void fill(String kind, String query) {
     TableName table = session.dropTemporary(name(kind));
     runner.accept(
-        "create temporary table %s as\nwith refs as (select distinct %s from %s s),\n%s"
+        "create temporary table %s as\nwith pannier_refs as (select distinct %s from %s s),\n%s"
             .formatted(table(kind), references(), rows, query));
     List<Column> columns =
         Stream.concat(
@@ -140,7 +142,7 @@ record TimelineResolver(
         + each(index -> ColumnEquality.of(lookup.dialect(), our(index), reference(index)), " and ");
   }
 
-  /** The ways to match, for a row of `refs`. */
+  /** The ways to match, for a row of `pannier_refs`. */
   private List<String> matches() {
     return lookup.matches(
         name ->

@@ -57,7 +57,7 @@ public final class Stage {
   /** A first look at this many records usually finds every type, and spares a whole second pass. */
   private static final int FIRST_LOOK = 2000;
 
-  private static final int ROWS_BETWEEN_REPORTS = 2000;
+  private static final int BYTES_BETWEEN_REPORTS = 512 << 10;
 
   /** Stands for the row of a key that has none: it is deleted, or its array is empty. */
   private static final Shaper.Shaped NO_ROW =
@@ -121,8 +121,11 @@ public final class Stage {
   public interface Destination {
     Destination TEMPORARY_TABLE = (shape, temporary) -> temporary.get();
 
+    /** Comes before each pass, whose rows take the place of any earlier ones. */
+    default void clear() {}
+
     /**
-     * Begins a pass, whose rows take the place of those of any pass before it.
+     * Begins a pass.
      *
      * @param shape that of the rows, with nothing counted yet
      * @param temporary opens the temporary table
@@ -162,6 +165,13 @@ public final class Stage {
     }
   }
 
+  /** No fewer than a pass will write, or 0 if there is no telling. */
+  private long expectedRows(long lastSeq) {
+    return plan.target().config().unnest() == null && plan.retried() == null
+        ? lastSeq - plan.afterSeq()
+        : 0;
+  }
+
   private Spelling spelling(long extract) {
     Spelling stored = aliases.apply(versions.spellingOf(extract));
     return stored.isXml()
@@ -183,6 +193,7 @@ public final class Stage {
     private long extract;
     private long rows;
     private long liveRows;
+    private long unreportedBytes;
     private boolean onlyNewKeys = true;
     private boolean anyProblem;
 
@@ -203,15 +214,20 @@ public final class Stage {
     }
 
     void over(long lastSeq, Destination destination) {
+      destination.clear();
       TableName table = writer.createTemporary(load.stageTable(), columns);
-      try (BulkWriter bulk = destination.open(staged(), () -> writer.bulk(table))) {
+      try (BulkWriter bulk =
+          destination.open(staged(), () -> writer.bulk(table, expectedRows(lastSeq)))) {
         versions.read(lastSeq, version -> take(version, bulk));
         bulk.finish();
       }
     }
 
     private void take(StoredVersion version, BulkWriter bulk) {
-      if (++rows % ROWS_BETWEEN_REPORTS == 0) {
+      rows++;
+      unreportedBytes += version.size();
+      if (unreportedBytes > BYTES_BETWEEN_REPORTS) {
+        unreportedBytes = 0;
         load.report().progress("loading " + plan.target().name(), rows);
       }
       onlyNewKeys &= version.change() == ChangeKind.NEW;

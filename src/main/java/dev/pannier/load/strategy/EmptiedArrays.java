@@ -34,12 +34,12 @@ record EmptiedArrays(StrategyContext context) {
     context.run(
         "mark emptied arrays",
         """
-        with emptied as (select _key, _seq, _version_at from (%2$s) v where _change not in ('older', 'deleted'))
+        with pannier_emptied as (select _key, _seq, _version_at from (%2$s) v where _change not in ('older', 'deleted'))
         update %1$s as t set _emptied_at = e.emptied_at
         from (select _key, _seq, has_rows, min(_version_at) over (partition by _key order by _seq desc, has_rows desc) as emptied_at
-          from (select _key, _seq, false as has_rows, _version_at from emptied
+          from (select _key, _seq, false as has_rows, _version_at from pannier_emptied
             union all
-            select distinct _key, _seq, true, cast(null as timestamptz) from %1$s where _emptied_at is null and _key in (select _key from emptied)) versions) e
+            select distinct _key, _seq, true, cast(null as timestamptz) from %1$s where _emptied_at is null and _key in (select _key from pannier_emptied)) versions) e
         where e.has_rows and e.emptied_at is not null and t._key = e._key and t._seq = e._seq\
         """,
         context.table(),

@@ -16,24 +16,24 @@ record Scd2Strategy(StrategyContext context) {
             "find versions",
             "pannier_spans",
             """
-            with events as (
+            with pannier_events as (
               select _key, _seq, _deleted, _version_at, _cursor_at%4$s from %1$s s
               union all
               select _key, 0, false, _valid_from, null%5$s from %2$s t where _is_current and _key in (select _key from %1$s)
               union all
               select _key, 0, true, max(_valid_to), null%6$s from %2$s t where _key in (select _key from %1$s) group by _key having not bool_or(_is_current)),
-            marked as (
+            pannier_marked as (
               select _key, _seq, _deleted, _version_at, _cursor_at,
                 case when lag(_deleted) over w is not distinct from _deleted and (_deleted or (%3$s)) then 0 else 1 end as opens
-              from events window w as (partition by _key order by _seq)),
-            spans as (
+              from pannier_events window w as (partition by _key order by _seq)),
+            pannier_runs as (
               select _key, _deleted, min(_seq) as first_seq, max(_seq) as last_seq,
                 max(_version_at) filter (where opens = 1) as valid_from, max(_cursor_at) filter (where opens = 1) as cursor_at
-              from (select *, sum(opens) over (partition by _key order by _seq) as span from marked) numbered
+              from (select *, sum(opens) over (partition by _key order by _seq) as span from pannier_marked) numbered
               group by _key, span, _deleted)
             select *, lead(valid_from) over w as valid_to,
               count(*) filter (where not _deleted and first_seq > 0) over w as later_versions
-            from spans window w as (partition by _key order by first_seq)\
+            from pannier_runs window w as (partition by _key order by first_seq)\
             """
                 .formatted(
                     context.changes(),

@@ -10,6 +10,7 @@ import dev.pannier.load.stage.Verdict;
 import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
+import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -60,13 +61,23 @@ public final class NewTable implements Stage.Destination {
     return rows;
   }
 
+  /**
+   * Logical replication would send the rows of a table that was dropped, but not those rolled back.
+   */
   @Override
-  public BulkWriter open(Stage.Staged shape, Supplier<BulkWriter> temporary) {
-    if (made) {
-      load.run("drop table", "drop table %s", load.plan().table());
+  public void clear() {
+    Session session = load.session();
+    if (session.dialect().isServer()) {
+      session.execute((made ? "rollback to " : "") + "savepoint pannier_pass");
+    } else if (made) {
+      session.execute("drop table " + load.plan().table());
     }
     made = false;
     rows = 0;
+  }
+
+  @Override
+  public BulkWriter open(Stage.Staged shape, Supplier<BulkWriter> temporary) {
     boolean needsCast =
         shape.slots().stream().anyMatch(slot -> slot.type().kind() == ColumnType.Kind.NATIVE);
     return needsCast ? temporary.get() : new Writer(shape, temporary);
@@ -114,7 +125,7 @@ public final class NewTable implements Stage.Destination {
       } else if (current == null) {
         TargetTable.create(load, columns);
         made = true;
-        current = load.session().bulk(load.plan().target().table());
+        current = load.session().bulk(load.plan().target().table(), load.plan().upTo().lastSeq());
       }
       if (staging) {
         current.row(staged);

@@ -185,7 +185,13 @@ public final class TargetTable {
     List<List<String>> references = lookups.stream().map(Lookup::ours).toList();
     load.runAll(
         "index",
-        indexes(session.dialect(), plan.target(), layout.columns(), keyColumns, references));
+        indexes(
+            session.dialect(),
+            plan.target(),
+            layout.columns(),
+            keyColumns,
+            references,
+            plan.adopted()));
     session.analyze(name);
   }
 
@@ -197,7 +203,8 @@ public final class TargetTable {
       Target target,
       List<Column> columns,
       List<String> keyColumns,
-      List<List<String>> references) {
+      List<List<String>> references,
+      boolean adopted) {
     List<List<String>> wanted = new ArrayList<>();
     wanted.add(
         target.strategy() == Strategy.SNAPSHOT ? List.of("_snapshot_at", "_key") : List.of("_key"));
@@ -214,20 +221,27 @@ public final class TargetTable {
     if (foundByTime) {
       wanted.add(Stream.concat(key.stream(), Stream.of("_valid_from")).toList());
     }
-    List<List<String>> referring = new ArrayList<>(references);
-    if (target.config().unnest() != null) {
-      // Each element of an array repeats its parent's key.
-      referring.add(key);
-    } else if (!foundByTime
+    if (!foundByTime
         || (key.size() == 1 && indexable(columns, key).get(0).type().equals(ColumnType.TEXT))) {
       wanted.add(key);
     }
     Stream.ofNullable(target.config().surrogateKey())
         .forEach(column -> wanted.add(List.of(Names.column(column))));
+    // A user's own column may have a type or a collation that only the usual indexes serve.
+    boolean keyRepeats =
+        !adopted
+            && (target.config().unnest() != null
+                || target.strategy().keepsEveryVersion()
+                || target.strategy() == Strategy.SNAPSHOT);
     Stream<List<String>> ofRecords =
-        present(columns, wanted).map(index -> dialect.index(target.table(), index, false));
+        present(columns, wanted)
+            .map(
+                index ->
+                    keyRepeats
+                        ? dialect.indexRepeatedKey(target.table(), index)
+                        : dialect.index(target.table(), index, false));
     Stream<List<String>> ofReferences =
-        present(columns, referring).map(index -> dialect.indexReferences(target.table(), index));
+        present(columns, references).map(index -> dialect.indexReferences(target.table(), index));
     return Stream.concat(ofRecords, ofReferences).flatMap(List::stream).toList();
   }
 

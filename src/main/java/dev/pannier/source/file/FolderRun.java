@@ -189,8 +189,8 @@ public final class FolderRun {
   public void deliver(int index, Consumer<FileCollector.Attempt> route) {
     ListedFile file = batch.get(index);
     tried.add(file);
-    if (batch.size() > 1 || !allSettled) {
-      collector.observer().expectMore();
+    if (batch.size() > 1 || !allSettled || taken.isShared(folder.nameOf(file))) {
+      collector.observer().forgoEarlyLoad();
     }
     if (taken.passesAsTouched(file)) {
       shared.archiveIfAllHaveTaken(file, report);

@@ -86,6 +86,7 @@ public final class DeletionLists implements Source {
 
   @Override
   public void collect(Collector collector) {
+    collector.observer().forgoEarlyLoad();
     records.collect(collector);
     if (feed != null && feed.task.isDue(collector)) {
       readFeed(collector, feed);

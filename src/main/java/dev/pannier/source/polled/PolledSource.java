@@ -192,6 +192,9 @@ public final class PolledSource implements Source {
     try (Extract extract = begin(collector, route.extract())) {
       Instant now = extract.startedAt();
       Range window = stepping ? ranges.window(since, to, now) : ranges.whole(since, to, now);
+      if (window.closed() && window.until() != null && !window.until().equals(to)) {
+        collector.observer().forgoEarlyLoad();
+      }
       if (window.closed() && window.until() != null && window.until().isTime()) {
         extract.marks().endWindowAt(window.until());
       }

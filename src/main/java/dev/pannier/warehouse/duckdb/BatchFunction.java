@@ -18,7 +18,7 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /** The table function through which DuckDB reads a {@link BatchInsert}'s batches. */
-final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInsert, Object> {
+final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInsert, AtomicLong> {
   private static final String NAME = "pannier_batches";
   private static final Map<Long, BatchInsert> OPEN = new ConcurrentHashMap<>();
   private static final AtomicLong LAST_ID = new AtomicLong();
@@ -61,11 +61,20 @@ final class BatchFunction implements DuckDBTableFunction<BatchInsert, BatchInser
     return info.getBindData();
   }
 
+  /** Counts the rows that a thread has taken. */
+  @Override
+  public AtomicLong localInit(DuckDBTableFunctionInitInfo info) {
+    info.<BatchInsert>getBindData().addTaker();
+    return new AtomicLong();
+  }
+
   @Override
   public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
       throws InterruptedException {
     BatchInsert insert = info.getInitData();
-    BatchInsert.Batch batch = insert.take();
+    AtomicLong taken = info.getLocalInitData();
+    BatchInsert.Batch batch = insert.take(taken.get());
+    taken.addAndGet(batch.rows());
     for (int column = 0; column < batch.columns().size(); column++) {
       batch.columns().get(column).writeTo(chunk.vector(column), batch.rows());
     }

@@ -19,12 +19,17 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One INSERT that reads batches through {@link BatchFunction}. */
 final class BatchInsert {
   private static final int BATCHES_AHEAD = 8;
+
+  /** DuckDB's default size of a row group. */
+  private static final long ROW_GROUP = 122_880;
 
   /** No rows means the end. */
   record Batch(List<BatchColumn> columns, int rows) {}
@@ -37,13 +42,22 @@ final class BatchInsert {
   private final Map<Integer, BatchColumn> constants;
   private final BlockingQueue<Batch> ready = new LinkedBlockingQueue<>();
   private final Semaphore room = new Semaphore(BATCHES_AHEAD);
+  private final long firstShare;
+  private final AtomicBoolean anyShareTaken = new AtomicBoolean();
+  private final AtomicInteger takers = new AtomicInteger();
   private @Nullable CompletableFuture<Void> running;
 
   /**
    * @param constants by position, the columns that are written in the statement and not fed
+   * @param expectedRows not positive if it is not known
    */
   BatchInsert(
-      Session session, TableName table, List<Column> columns, Map<Integer, BatchColumn> constants) {
+      Session session,
+      TableName table,
+      List<Column> columns,
+      Map<Integer, BatchColumn> constants,
+      long expectedRows) {
+    this.firstShare = expectedRows / (2 * ROW_GROUP) * ROW_GROUP;
     this.session = session;
     this.table = table;
     this.columns = columns;
@@ -128,8 +142,22 @@ final class BatchInsert {
     }
   }
 
-  /** Called by DuckDB. */
-  Batch take() throws InterruptedException {
+  /** Called by each of DuckDB's threads before it takes batches. */
+  void addTaker() {
+    takers.incrementAndGet();
+  }
+
+  /**
+   * Called by DuckDB's threads. Each would leave a part-filled row group, which a later checkpoint
+   * merges by rewriting its neighbours. So the first to have about half of the rows, in whole
+   * groups, leaves the rest to the other.
+   *
+   * @param taken how many rows this thread has so far
+   */
+  Batch take(long taken) throws InterruptedException {
+    if (taken > 0 && taken == firstShare && takers.get() > 1 && !anyShareTaken.getAndSet(true)) {
+      return END;
+    }
     Batch batch = ready.take();
     if (batch.rows() == 0) {
       // Each of DuckDB's threads has to see the end.

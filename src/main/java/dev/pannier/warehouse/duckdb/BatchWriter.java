@@ -30,9 +30,11 @@ final class BatchWriter implements BulkWriter {
   private BatchColumn[] values;
   private int rows;
   private long bytes;
+  private long rowsToCome;
   private @Nullable BatchInsert insert;
 
-  BatchWriter(Session session, TableName table, List<Column> columns) {
+  BatchWriter(Session session, TableName table, List<Column> columns, long expectedRows) {
+    this.rowsToCome = expectedRows;
     this.session = session;
     this.table = table;
     this.columns = columns;
@@ -64,6 +66,7 @@ final class BatchWriter implements BulkWriter {
       taker.awaitTaken();
     }
     values = emptyBatch();
+    rowsToCome -= rows;
     rows = 0;
     bytes = 0;
   }
@@ -85,7 +88,7 @@ final class BatchWriter implements BulkWriter {
           .filter(column -> values[column].isConstant())
           .forEach(column -> constants.put(column, values[column]));
     }
-    insert = new BatchInsert(session, table, columns, constants);
+    insert = new BatchInsert(session, table, columns, constants, rowsToCome);
     insert.start();
     return insert;
   }
@@ -93,7 +96,7 @@ final class BatchWriter implements BulkWriter {
   @Override
   public void finish() {
     if (rows > 0 && insert == null) {
-      insert = new BatchInsert(session, table, columns, Map.of());
+      insert = new BatchInsert(session, table, columns, Map.of(), rows);
       insert.add(values, rows);
     } else if (rows > 0) {
       send();

@@ -99,8 +99,8 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public BulkWriter bulk(Session session, TableName table) {
-    return new BatchWriter(session, table, describe(session, table));
+  public BulkWriter bulk(Session session, TableName table, long expectedRows) {
+    return new BatchWriter(session, table, describe(session, table), expectedRows);
   }
 
   @Override

@@ -110,7 +110,7 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public BulkWriter bulk(Session session, TableName table) {
+  public BulkWriter bulk(Session session, TableName table, long expectedRows) {
     return new CopyWriter(session, table);
   }
 
@@ -151,6 +151,11 @@ final class PostgresDialect implements Dialect {
   @Override
   public List<String> index(TableName table, List<Column> columns, boolean unique) {
     return List.of(PostgresIndexes.create(table, columns, unique));
+  }
+
+  @Override
+  public List<String> indexRepeatedKey(TableName table, List<Column> columns) {
+    return List.of(PostgresIndexes.ofRepeatedKey(table, columns));
   }
 
   @Override

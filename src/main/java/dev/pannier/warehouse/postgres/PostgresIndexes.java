@@ -17,7 +17,8 @@ import java.util.Set;
 /**
  * A B-tree refuses long values, which a user's text may be. A hash index takes them, but has only
  * one column, and slows down with the square of a value's repeats. So it is for a text that
- * identifies a record by itself, and any other is in a B-tree by its prefix.
+ * identifies a row by itself. SP-GiST takes repeats too, but is half as fast to build, so it is for
+ * a key that rows share. Any other text is in a B-tree by its prefix.
  */
 final class PostgresIndexes {
   private static final int PREFIX_LENGTH = 100;
@@ -29,20 +30,35 @@ final class PostgresIndexes {
   private static final Set<String> SHORT = Set.of("_key", "_scope");
 
   /**
-   * A table's indexes of expressions, each with a column's name as its definition would spell it.
+   * A table's indexes that may need a column to be text, each with a column's name as its
+   * definition would spell it.
    */
-  private static final String ON_PREFIX =
+  private static final String OF_TEXT =
       """
       select cast(cast(indexrelid as regclass) as text), pg_get_indexdef(indexrelid), quote_ident(attname)
       from pg_index join pg_attribute on attrelid = indrelid
-      where indrelid = to_regclass(?) and attname = ? and indexprs is not null
+      where indrelid = to_regclass(?) and attname = ?
+        and (indexprs is not null or (indkey[0] = attnum and pg_get_indexdef(indexrelid) like '% USING spgist %'))
       """;
 
   private PostgresIndexes() {}
 
   static String create(TableName table, List<Column> columns, boolean unique) {
+    return using("hash", table, columns, unique);
+  }
+
+  static String ofRepeatedKey(TableName table, List<Column> columns) {
+    return using("spgist", table, columns, false);
+  }
+
+  private static String using(
+      String methodForText, TableName table, List<Column> columns, boolean unique) {
     return columns.size() == 1 && mayBeLong(columns.get(0))
-        ? statement(table, columns, unique, "using hash (" + Sql.quote(columns.get(0).name()) + ")")
+        ? statement(
+            table,
+            columns,
+            unique,
+            "using %s (%s)".formatted(methodForText, Sql.quote(columns.get(0).name())))
         : tree(table, columns, unique);
   }
 
@@ -65,8 +81,9 @@ final class PostgresIndexes {
   }
 
   /**
-   * A column cannot take another type while its prefix is in an index. This drops those indexes,
-   * and returns the statements that make them again with the whole column.
+   * A column cannot take another type while its prefix is in an index, or it is in SP-GiST. This
+   * drops those indexes, and returns the statements that make them again as B-trees of the whole
+   * column.
    */
   static List<String> release(Session session, String table, List<Alteration> alterations) {
     Map<String, String> definitions = new LinkedHashMap<>();
@@ -76,12 +93,13 @@ final class PostgresIndexes {
         continue;
       }
       session.each(
-          ON_PREFIX,
+          OF_TEXT,
           row -> {
             String definition = definitions.getOrDefault(row.text(1), row.text(2));
             // The prefix of a varchar is that of a cast.
             String whole =
                 definition
+                    .replace("USING spgist (" + row.text(3) + ")", "(" + row.text(3) + ")")
                     .replace(prefix(row.text(3)), row.text(3))
                     .replace(prefix("(" + row.text(3) + ")::text"), row.text(3));
             if (!whole.equals(definition)) {

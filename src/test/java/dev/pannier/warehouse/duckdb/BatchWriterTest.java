@@ -80,6 +80,25 @@ class BatchWriterTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {250_000, 400_000, 2_000_000})
+  void noRowIsLostWhateverNumberWasExpected(int expected) {
+    try (Warehouse warehouse = new DuckDbWarehouse(folder.resolve("w.duckdb"), Migrations.DUCKDB);
+        Session session = warehouse.open()) {
+      TableName table =
+          session.createTemporary("written", List.of(new Column("n", ColumnType.BIGINT)));
+      try (BulkWriter writer = session.bulk(table, expected)) {
+        LongStream.range(0, 400_000).forEach(writer::row);
+        writer.finish();
+      }
+      assertThat(
+              session.list(
+                  "select count(*), count(distinct n) from written",
+                  row -> List.of(row.number(1), row.number(2))))
+          .containsExactly(List.of(400_000L, 400_000L));
+    }
+  }
+
   private static List<List<@Nullable Object>> read(Session session) throws SQLException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     try (Statement statement = session.connection().createStatement();

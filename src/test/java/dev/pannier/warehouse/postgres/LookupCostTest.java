@@ -163,7 +163,7 @@ class LookupCostTest {
     project.assertRows(
         "select split_part(indexdef, 'USING ', 2) from pg_indexes where indexname ="
             + " 'lines__by__parent_id'",
-        "btree (\"left\"(parent_id, 100))");
+        "spgist (parent_id)");
   }
 
   @Test
