@@ -60,7 +60,7 @@ record ExtractCommit(
       guard.judgeFetches(new LiveKeys(staged));
       staged.eachRejected(entry -> rejects.add(entry, entry.key()));
       NewEntries fresh = NewEntries.of(staged).orElse(null);
-      NewEntries first = isFirstOnServer(writer, position) ? fresh : null;
+      NewEntries first = isFirst(position) ? fresh : null;
 
       Supplier<Stored> work =
           () -> {
@@ -81,26 +81,31 @@ record ExtractCommit(
             return new Stored(versions, deadLetters);
           };
       Supplier<Stored> commit = () -> writer.transactionResult(work);
-      stored =
-          first == null
-              ? commit.get()
-              : collector.observer().whileStoring(new FirstVersions(first), commit);
+      stored = first == null ? commit.get() : commitFirst(writer, first, commit);
     }
     tell(stored);
   }
 
+  /** Offers the versions to a load, as early as the warehouse would show it their commit. */
+  private Stored commitFirst(Session writer, NewEntries entries, Supplier<Stored> commit) {
+    FirstVersions versions = new FirstVersions(entries);
+    if (writer.dialect().isServer()) {
+      return collector.observer().whileStoring(versions, commit);
+    }
+    Stored stored = commit.get();
+    return collector.observer().whileStoring(versions, () -> stored);
+  }
+
   /**
-   * Whether the route's first versions are stored just as the spool has them, and cheaper read from
-   * there than from the warehouse.
+   * Whether it brings the route's first versions, and they are stored just as the spool has them.
    */
-  private boolean isFirstOnServer(Session writer, RouteStore.Position position) {
+  private boolean isFirst(RouteStore.Position position) {
     return position.lastSeq() == 0
         && spool.records() > 0
         && spool.largestText() <= LARGEST_READ_TWICE
         && file.later == null
         && !file.repeated
-        && !extract.isStream()
-        && writer.dialect().isServer();
+        && !extract.isStream();
   }
 
   private void storeKeyList(Session writer, KeyComparison comparison) {
@@ -208,7 +213,8 @@ record ExtractCommit(
         where %3$s and _change <> 'older'%4$s\
         """
             .formatted(keys, psa, added, versions.anyKeyTwice() ? isNewest : "");
-    if (first == null) {
+    // A server reads the PSA back more slowly than it takes the same rows from here.
+    if (first == null || !writer.dialect().isServer()) {
       writer.step(collector.report(), "record keys", null, insert);
     } else {
       long start = System.nanoTime();
