@@ -1,16 +1,13 @@
 package dev.pannier.collect;
 
-import dev.pannier.config.ExtractMode;
 import dev.pannier.config.Route;
 import dev.pannier.config.TargetConfig.Period;
 import dev.pannier.error.Plural;
 import dev.pannier.record.RunReport;
-import dev.pannier.record.TableName;
 import dev.pannier.state.ExtractKind;
 import dev.pannier.state.ExtractStore;
 import dev.pannier.state.FeedEntryStore;
 import dev.pannier.state.RouteStore;
-import dev.pannier.state.RouteTables;
 import dev.pannier.state.TargetStore;
 import dev.pannier.values.Durations;
 import dev.pannier.values.Spelling;
@@ -68,7 +65,8 @@ record ExtractCommit(
             VersionWriter versions = storeVersions(writer, comparison, fresh, guard, rejects);
 
             if (versions.lastSeq() > position.lastSeq()) {
-              updateKeys(writer, position.lastSeq(), versions, first);
+              new KeyTableUpdate(writer, collector, extract)
+                  .run(position.lastSeq(), versions, first);
               routes.advanceTo(versions.lastSeq());
             }
             long deadLetters = rejects.store(writer);
@@ -184,54 +182,6 @@ record ExtractCommit(
         """
             .formatted(Sql.quote(collector.route().psa()), afterSeq);
     writer.step(collector.report(), "restore records", null, update);
-  }
-
-  private void updateKeys(
-      Session writer, long afterSeq, VersionWriter versions, @Nullable NewEntries first) {
-    Route route = collector.route();
-    long lastSeq = versions.lastSeq();
-    TableName table = RouteTables.keys(route);
-    String keys = Sql.quote(table);
-    String psa = Sql.quote(route.psa());
-    String added = "p._seq between " + (afterSeq + 1) + " and " + lastSeq;
-    if (lastSeq - afterSeq > afterSeq / 2) {
-      writer.analyze(route.psa());
-    }
-    if (afterSeq > 0) {
-      String delete =
-          "delete from %s where _key in (select _key from %s p where %s and _previous_seq is not null)"
-              .formatted(keys, psa, added);
-      writer.step(collector.report(), "retire keys", null, delete);
-    }
-    String isNewest =
-        " and not exists (select 1 from %s later where later._previous_seq = p._seq and later._seq > %d)"
-            .formatted(psa, afterSeq);
-    String insert =
-        """
-        insert into %1$s (_key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _flagged, _version_at)
-        select _key, _seq, _first_seq, _hash, _cursor, _scope, _deleted, _deleted and _record is not null, _version_at from %2$s p
-        where %3$s and _change <> 'older'%4$s\
-        """
-            .formatted(keys, psa, added, versions.anyKeyTwice() ? isNewest : "");
-    // A server reads the PSA back more slowly than it takes the same rows from here.
-    if (first == null || !writer.dialect().isServer()) {
-      writer.step(collector.report(), "record keys", null, insert);
-    } else {
-      long start = System.nanoTime();
-      writer.write(table, first::writeKeys);
-      collector.report().step("record keys", lastSeq, start);
-    }
-    // An index is built faster over the first extract than it is filled row by row.
-    if (afterSeq == 0) {
-      boolean scoped =
-          extract.plan().mode() == ExtractMode.PARTITION
-              || extract.kinds().contains(EncodedEntry.Kind.COMPLETE_SCOPE);
-      RouteTables.indexes(writer.dialect(), route, scoped)
-          .forEach(index -> writer.step(collector.report(), "index", null, index));
-    }
-    if (lastSeq - afterSeq > afterSeq / 2) {
-      writer.analyze(table);
-    }
   }
 
   private void log(Session writer, long extractId, VersionWriter versions) {

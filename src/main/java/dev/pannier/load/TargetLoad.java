@@ -117,14 +117,8 @@ final class TargetLoad {
             load,
             (context, versions) -> {
               NewTable table = new NewTable(context, now);
-              Stage.Staged rows = new Stage(context, frozen.limits(), versions).fill(table);
+              Stage.Staged rows = table.fill(versions);
               written.set(table.rows());
-              if (table.rows() > 0 && table.rows() == rows.rows()) {
-
-                TableLayout layout = TableLayout.of(context, rows, List.of(), List.of(), 0);
-                new TargetTable(context, frozen)
-                    .index(layout, keyColumns(rows.catalog()), List.of());
-              }
               return rows;
             });
     evaluation = RuleEvaluation.prepare(load, staged);
@@ -200,8 +194,7 @@ final class TargetLoad {
             ? staged.liveRows()
             : written + session.number("select count(*) from " + changes + " where not _deleted");
     if (anyStaged || target.strategy() == Strategy.SNAPSHOT || plan.lacksEmptiedMarks()) {
-      boolean matchedForeignRows =
-          TableAdoption.matchRows(load, changes, layout, keyColumns(catalog()));
+      boolean matchedForeignRows = TableAdoption.matchRows(load, changes, layout, keyColumns());
       if (matchedForeignRows) {
         change.touchEverything();
       }
@@ -209,9 +202,9 @@ final class TargetLoad {
       new Strategies(new StrategyContext(load, layout, changes, onlyNewKeys, now, change)).apply();
     }
     requireNothingLost(emptied);
-    newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(catalog()), now);
+    newlyDead += refreshes.updateQueue(lookups, layout.columns(), keyColumns(), now);
     if (plan.afterSeq() == 0 && anyStaged) {
-      table.index(layout, keyColumns(catalog()), lookups);
+      table.index(layout, keyColumns(), lookups);
     }
     table.finish();
     if (plan.afterSeq() == 0 && staged.rows() > 0) {
@@ -252,8 +245,8 @@ final class TargetLoad {
         .orElseGet(() -> model == null || !model.ownColumns().contains(wanted.name()));
   }
 
-  private List<String> keyColumns(FieldCatalog catalog) {
-    return TargetTable.keyColumns(load.project(), target, catalog.fields());
+  private List<String> keyColumns() {
+    return TargetTable.keyColumns(load.project(), target, catalog().fields());
   }
 
   /** A refill for a new type, other than text, must load every row that the table had. */

@@ -1,5 +1,6 @@
 package dev.pannier.load.table;
 
+import dev.pannier.collect.VersionSource;
 import dev.pannier.config.Strategy;
 import dev.pannier.config.TargetConfig;
 import dev.pannier.load.plan.LoadContext;
@@ -56,6 +57,22 @@ public final class NewTable implements Stage.Destination {
             .exists("select 1 from " + Sql.quote(plan.route().psa()) + " where _seq <> _first_seq");
   }
 
+  /** Types the versions, and indexes the table if it has taken them all. */
+  public Stage.Staged fill(VersionSource versions) {
+    FrozenColumns none = new FrozenColumns(load.plan());
+    Stage.Staged staged = new Stage(load, none.limits(), versions).fill(this);
+    if (rows > 0 && rows == staged.rows()) {
+      List<String> key =
+          TargetTable.keyColumns(load.project(), load.plan().target(), staged.catalog().fields());
+      new TargetTable(load, none).index(layoutOf(staged), key, List.of());
+    }
+    return staged;
+  }
+
+  private TableLayout layoutOf(Stage.Staged staged) {
+    return TableLayout.of(load, staged, List.of(), List.of(), 0);
+  }
+
   /** How many rows the table has been given. With none, it has not been made. */
   public long rows() {
     return rows;
@@ -102,7 +119,7 @@ public final class NewTable implements Stage.Destination {
     private boolean staging;
 
     Writer(Stage.Staged shape, Supplier<BulkWriter> temporary) {
-      TableLayout layout = TableLayout.of(load, shape, List.of(), List.of(), 0);
+      TableLayout layout = layoutOf(shape);
       List<Column> staged = Stage.columns(load.plan().target(), shape.slots());
       this.temporary = temporary;
       this.columns = layout.columns();
