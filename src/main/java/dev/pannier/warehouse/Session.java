@@ -38,14 +38,20 @@ public final class Session implements AutoCloseable {
   private final Connection connection;
   private final Dialect dialect;
   private final StatementPolicy policy;
-  private final Runnable onClose;
+  private final Release release;
   private boolean inTransaction;
+  private boolean closed;
 
-  public Session(Connection connection, Dialect dialect, StatementPolicy policy, Runnable onClose) {
+  /** What becomes of the connection when its session ends. */
+  public interface Release {
+    void of(Connection connection) throws SQLException;
+  }
+
+  public Session(Connection connection, Dialect dialect, StatementPolicy policy, Release release) {
     this.policy = policy;
     this.connection = connection;
     this.dialect = dialect;
-    this.onClose = onClose;
+    this.release = release;
   }
 
   public Dialect dialect() {
@@ -316,12 +322,14 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     try {
-      connection.close();
+      release.of(connection);
     } catch (SQLException e) {
       throw failure(e);
-    } finally {
-      onClose.run();
     }
   }
 }

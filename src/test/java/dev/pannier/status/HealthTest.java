@@ -237,7 +237,8 @@ class HealthTest {
                     count.addAndGet(method.getName().endsWith("Statement") ? 1 : 0);
                     return method.invoke(real.connection(), arguments);
                   });
-      Session session = new Session(counting, real.dialect(), StatementPolicy.NONE, () -> {});
+      Session session =
+          new Session(counting, real.dialect(), StatementPolicy.NONE, Connection::close);
       assertThat(new HealthReader().read(warehouse, session, read, Map.of()).routes())
           .hasSize(routes);
     }

@@ -136,7 +136,17 @@ public final class DuckDbWarehouse implements Warehouse {
     try (Statement statement = connection.createStatement()) {
       statement.execute("use " + CATALOG);
     }
-    return new Session(connection, dialect, StatementPolicy.NONE, onClose);
+    return new Session(
+        connection,
+        dialect,
+        StatementPolicy.NONE,
+        used -> {
+          try {
+            used.close();
+          } finally {
+            onClose.run();
+          }
+        });
   }
 
   private OpenFile acquire() throws SQLException {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.pannier.warehouse.Dialect;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.WarehouseFailure;
+import dev.pannier.warehouse.postgres.SpareConnections.Login;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Connector {
   private static final int OLDEST_VERSION = 15;
+  private static final String APPLICATION = "ApplicationName";
 
   /**
    * Each statement must see what was committed before it, as the checks for a lost lock do.
@@ -50,6 +53,7 @@ final class Connector {
   private final @Nullable String password;
   private final Timeouts timeouts;
   private final Dialect dialect = new PostgresDialect();
+  private final SpareConnections spares = new SpareConnections();
 
   Connector(String url, @Nullable String user, @Nullable String password, Timeouts timeouts) {
     this.url = url;
@@ -58,27 +62,65 @@ final class Connector {
     this.timeouts = timeouts;
   }
 
+  /** A session whose connection may serve a later one. */
   Session connect() {
-    Backend backend = new Backend(this::probe);
-    Session session =
-        new Session(login(backend), dialect, new PostgresPolicy(backend, timeouts), () -> {});
+    return connect(login -> connection -> spares.offer(login));
+  }
+
+  /** One whose connection ends with it, and with that all that it holds. */
+  Session connectAlone() {
+    return connect(login -> Connection::close);
+  }
+
+  private Session connect(Function<Login, Session.Release> release) {
+    Login spare = spares.take();
+    if (spare != null) {
+      try {
+        Session session = session(spare, release);
+        session.execute("discard all");
+        spare.connection().setClientInfo(APPLICATION, spare.application());
+        return prepared(session, spare);
+      } catch (SQLException | WarehouseFailure lost) {
+        // The server may have restarted, which a new login finds out.
+        SpareConnections.discard(spare);
+        spares.dropAll();
+      }
+    }
+    Login login = login();
     try {
-      int seconds = timeouts.checkSeconds();
-      long silence = timeouts.silence().toMillis();
-      session.execute(
-          SETTINGS
-              + KEEPALIVE.formatted(Timeouts.CHECKS * seconds, seconds, Timeouts.CHECKS, silence));
-      session.each(
-          CONDITIONAL_SETTINGS.formatted(seconds),
-          row -> backend.identify(new Backend.Identity(row.number(1), row.time(2))));
-      return session;
+      return prepared(session(login, release), login);
     } catch (RuntimeException e) {
-      session.close();
+      SpareConnections.discard(login);
       throw e;
     }
   }
 
-  private Connection login(Backend backend) {
+  private Session session(Login login, Function<Login, Session.Release> release) {
+    return new Session(
+        login.connection(),
+        dialect,
+        new PostgresPolicy(login.backend(), timeouts),
+        release.apply(login));
+  }
+
+  private Session prepared(Session session, Login login) {
+    int seconds = timeouts.checkSeconds();
+    long silence = timeouts.silence().toMillis();
+    session.execute(
+        SETTINGS
+            + KEEPALIVE.formatted(Timeouts.CHECKS * seconds, seconds, Timeouts.CHECKS, silence));
+    session.each(
+        CONDITIONAL_SETTINGS.formatted(seconds),
+        row -> login.backend().identify(new Backend.Identity(row.number(1), row.time(2))));
+    return session;
+  }
+
+  void close() {
+    spares.close();
+  }
+
+  private Login login() {
+    Backend backend = new Backend(this::probe);
     try {
       Connection connection =
           WatchedSocketFactory.connect(
@@ -90,7 +132,8 @@ final class Connector {
             describe() + " is too old: Pannier needs PostgreSQL " + OLDEST_VERSION + " or later",
             null);
       }
-      return connection;
+      return new Login(
+          connection, backend, connection.getClientInfo(APPLICATION), System.nanoTime());
     } catch (SQLException e) {
       throw new WarehouseFailure(
           "cannot connect to the warehouse, %s: %s See warehouse in config/pannier.yaml."
@@ -107,7 +150,7 @@ final class Connector {
 
   /** A parameter in the URL overrides a property. */
   private Connection connect(Properties properties, int loginSeconds) throws SQLException {
-    properties.setProperty("ApplicationName", "pannier");
+    properties.setProperty(APPLICATION, "pannier");
     properties.setProperty("tcpKeepAlive", "true");
     properties.setProperty("loginTimeout", String.valueOf(loginSeconds));
     if (user != null) {

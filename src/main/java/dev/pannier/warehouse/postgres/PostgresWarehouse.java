@@ -10,8 +10,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PostgreSQL database. Each session is a new connection, so that temporary tables and locks end
- * with it and a restarted server leaves no dead connection behind.
+ * A PostgreSQL database. Each session begins with a connection that is new, or has been reset and
+ * seen to work.
  */
 public final class PostgresWarehouse implements Warehouse {
   private final StateSchema schema;
@@ -74,7 +74,7 @@ public final class PostgresWarehouse implements Warehouse {
   /** An advisory lock belongs to its connection, so each has one of its own. */
   private @Nullable Lock take(String name, @Nullable Runnable onWait) {
     long key = Hashing.murmur3_128().hashCharsToLong("pannier:" + name);
-    Session session = connector.connect();
+    Session session = connector.connectAlone();
     try {
       if (!session
           .first("select pg_try_advisory_lock(" + key + ")", row -> row.flag(1))
@@ -108,5 +108,7 @@ public final class PostgresWarehouse implements Warehouse {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    connector.close();
+  }
 }

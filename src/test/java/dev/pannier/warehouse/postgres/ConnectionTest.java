@@ -66,6 +66,33 @@ class ConnectionTest {
   }
 
   @Test
+  void aSessionInheritsNothingFromTheOneBefore() {
+    try (Session session = direct.open()) {
+      session.execute(
+          "create temporary table left_over (n int); set search_path = elsewhere; set timezone ="
+              + " 'Asia/Tokyo'");
+      session.execute("select pg_advisory_lock(1)");
+    }
+    try (Session session = direct.open()) {
+      String state =
+          "select concat_ws(' ', to_regclass('left_over'), current_schema(),"
+              + " current_setting('timezone'), current_setting('application_name'), (select"
+              + " count(*) from pg_locks where pid = pg_backend_pid() and locktype = 'advisory'))";
+      assertThat(session.list(state, row -> row.text(1))).containsExactly("public UTC pannier 0");
+    }
+  }
+
+  @Test
+  void aConnectionThatDiedBetweenSessionsIsReplaced() {
+    long process = direct.ask(session -> session.number("select pg_backend_pid()"));
+    Postgres.execute(url, "select pg_terminate_backend(" + process + ", 60000)");
+
+    long next = direct.ask(session -> session.number("select pg_backend_pid()"));
+
+    assertThat(next).isNotEqualTo(process);
+  }
+
+  @Test
   void aLongStatementIsWaitedFor() {
     try (Session session = relayed.open()) {
       assertThat(session.number("select 7 from pg_sleep(2)")).isEqualTo(7);
