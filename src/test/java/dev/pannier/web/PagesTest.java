@@ -354,6 +354,8 @@ class PagesTest {
     String name = database.substring(database.lastIndexOf('/') + 1);
     String other = database.replaceFirst("[^/]*$", "postgres");
     Postgres.execute(other, "alter database " + name + " allow_connections false");
+    String connections = "pg_stat_activity where datname = '" + name + "'";
+    Postgres.execute(other, "select pg_terminate_backend(pid, 60000) from " + connections);
     try {
       for (Visit refused : List.of(routes.press("Run now"), queue.press("Retry"))) {
         assertThat(refused.status()).isEqualTo(503);

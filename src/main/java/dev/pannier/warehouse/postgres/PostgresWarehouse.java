@@ -49,7 +49,7 @@ public final class PostgresWarehouse implements Warehouse {
   @Override
   public Session open() {
     if (!migrated) {
-      try (Session session = connector.connect()) {
+      try (Session session = connect()) {
         if (schema.isOutdated(session)) {
           try (Lock lock = lock(".format", () -> {})) {
             schema.migrate(session);
@@ -58,7 +58,12 @@ public final class PostgresWarehouse implements Warehouse {
       }
       migrated = true;
     }
-    return connector.connect();
+    return connect();
+  }
+
+  /** A destination's session holds a lock of its own, which has to end with it. */
+  private Session connect() {
+    return schema.equals(StateSchema.NONE) ? connector.connectAlone() : connector.connect();
   }
 
   @Override
