@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.pannier.testing.Endpoint;
-import dev.pannier.testing.Serving;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
 import jakarta.mail.internet.MimeMessage;
@@ -116,7 +116,7 @@ class AlertsTest {
     project.configure(
         hook.asWebhook()
             + "warehouse: {url: 'jdbc:postgresql://127.0.0.1:"
-            + Serving.freePort()
+            + Ports.reserve()
             + "/dw'}");
     project.write("data", "a file where the folder should be");
     project.fileRoute("t", "primary_key: id");

@@ -6,7 +6,7 @@ import dev.pannier.alert.Alerts;
 import dev.pannier.alert.Condition;
 import dev.pannier.alert.Finding;
 import dev.pannier.config.Project;
-import dev.pannier.testing.Serving;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.TestApi;
 import java.time.Instant;
 import java.util.List;
@@ -56,7 +56,7 @@ class AlertRoutesTest extends RouteFixture {
     mock("posted").expectedMessageCount(1);
     api.on("/", asked -> TestApi.status(200, "ok"));
     String target = "/a%2Fb?bridgeEndpoint=true&k=RAW(a+b),%7B%7Bc%7D%7D";
-    Alerts alerts = alerts(MAIL.formatted(Serving.freePort()) + ", " + webhook(target));
+    Alerts alerts = alerts(MAIL.formatted(Ports.reserve()) + ", " + webhook(target));
 
     announce(alerts, "{{name}} ${body}");
     alerts.deliver();

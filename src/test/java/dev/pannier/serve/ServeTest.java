@@ -4,6 +4,7 @@ import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -178,7 +179,7 @@ class ServeTest extends ServeFixture {
         Serving.SERVER
             + hook.asWebhook()
             + "warehouse: {url: 'jdbc:postgresql://127.0.0.1:"
-            + Serving.freePort()
+            + Ports.reserve()
             + "/dw'}");
     project.route("t", api.asSource() + "schedule: 1d");
     try (Serving serving = new Serving(project)) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public final class MariaDb implements AutoCloseable {
   private final Path folder;
-  private final int port = Serving.freePort();
+  private final int port = Ports.reserve();
   private final Process server;
   private int databases;
 

@@ -24,7 +24,7 @@ public final class PannierProcess implements AutoCloseable {
 
   private final Process process;
   private final Path log;
-  private final int port = Serving.freePort();
+  private final int port = Ports.reserve();
 
   public PannierProcess(TestProject project, String... arguments) throws IOException {
     // A killed process leaves DuckDB's native library behind, so each has a folder that is removed.

@@ -22,6 +22,7 @@ public final class Postgres {
       if (server == null) {
         server =
             EmbeddedPostgres.builder()
+                .setPort(Ports.reserve())
                 .setServerConfig("fsync", "off")
                 // It would visit the hundreds of databases that earlier tests have left, without
                 // end.

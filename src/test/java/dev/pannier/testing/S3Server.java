@@ -28,7 +28,7 @@ public final class S3Server {
   private static S3Server shared;
 
   private final AtomicInteger buckets = new AtomicInteger();
-  private final int port = Serving.freePort();
+  private final int port = Ports.reserve();
   private final Path home;
 
   private S3Server(Path home) {

@@ -3,9 +3,6 @@ package dev.pannier.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -19,7 +16,7 @@ public final class Serving implements AutoCloseable {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  private final int port = freePort();
+  private final int port = Ports.reserve();
   private final CompletableFuture<TestProject.Outcome> outcome = new CompletableFuture<>();
   private final Thread thread;
 
@@ -43,14 +40,6 @@ public final class Serving implements AutoCloseable {
   }
 
   public static final String SERVER = "server: {port: '${PORT:-8470}'}\n";
-
-  public static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
 
   public int port() {
     return port;

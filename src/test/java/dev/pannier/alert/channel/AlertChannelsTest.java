@@ -15,7 +15,7 @@ import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.io.Proxies;
-import dev.pannier.testing.Serving;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -191,7 +191,7 @@ class AlertChannelsTest {
                   + email.formatted("user: loader, password: the-wrong-one")
                   + email.formatted("tls: true")
                   + "{webhook: {url: '%s/fires'}}, {webhook: {url: 'http://127.0.0.1:%d/fires'}}"
-                      .formatted(hook.url(), Serving.freePort()));
+                      .formatted(hook.url(), Ports.reserve()));
 
       assertThat(project.expect(1, "check"))
           .containsPattern("alert 1 +ok")

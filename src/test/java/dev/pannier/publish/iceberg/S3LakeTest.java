@@ -2,8 +2,8 @@ package dev.pannier.publish.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.S3Server;
-import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestWarehouse;
 import java.util.Map;
 import org.apache.iceberg.aws.s3.S3FileIO;
@@ -58,7 +58,7 @@ class S3LakeTest extends LakeContract {
         .doesNotContain("a-wrong-key", "unexpected");
 
     project.environment().put("AWS_SECRET_ACCESS_KEY", S3Server.SECRET_KEY);
-    project.environment().put("HTTP_PROXY", "127.0.0.1:" + Serving.freePort());
+    project.environment().put("HTTP_PROXY", "127.0.0.1:" + Ports.reserve());
     assertThat(project.expect(1, "publish")).contains("Connection refused");
 
     project.environment().put("NO_PROXY", "127.0.0.1");

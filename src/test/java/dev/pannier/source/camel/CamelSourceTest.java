@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.camel.MessageBodies;
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -131,7 +132,7 @@ class CamelSourceTest {
     project.configure(
         Serving.SERVER
             + "warehouse: {url: 'jdbc:postgresql://127.0.0.1:"
-            + Serving.freePort()
+            + Ports.reserve()
             + "/dw'}");
     feed("t", "");
     project.drop("t", "1", "{\"v\": 1}");

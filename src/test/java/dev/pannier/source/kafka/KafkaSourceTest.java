@@ -5,6 +5,7 @@ import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.Serving;
 import java.util.List;
 import java.util.Map;
@@ -149,7 +150,7 @@ class KafkaSourceTest extends WithBroker {
       project.route(
           "t",
           "source: {kafka: {brokers: '127.0.0.1:"
-              + Serving.freePort()
+              + Ports.reserve()
               + "', topic: t, properties: {default.api.timeout.ms: 500}}}");
       try (Serving serving = new Serving(project)) {
         until(() -> assertThat(hook.alerts()).containsExactly("t failed failed"));

@@ -2,7 +2,7 @@ package dev.pannier.publish.iceberg.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pannier.testing.Serving;
+import dev.pannier.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import org.awaitility.Awaitility;
 final class Trino implements QueryEngine {
   private final List<Process> nodes = new ArrayList<>();
   private final List<Path> logs = new ArrayList<>();
-  private final int port = Serving.freePort();
+  private final int port = Ports.reserve();
 
   /** Starts both nodes, from the folder that has Trino's `lib` and `plugin`. */
   Trino(Path program, Path home, String warehouseUrl, Path lake) throws IOException {
@@ -48,7 +48,7 @@ final class Trino implements QueryEngine {
         catalog,
         "coordinator=true\nnode-scheduler.include-coordinator=false",
         port);
-    start(program, home.resolve("worker"), catalog, "coordinator=false", Serving.freePort());
+    start(program, home.resolve("worker"), catalog, "coordinator=false", Ports.reserve());
   }
 
   private void start(Path program, Path home, String catalog, String role, int ownPort)
