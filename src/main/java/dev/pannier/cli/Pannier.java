@@ -103,6 +103,9 @@ public final class Pannier {
     // Database drivers read and write times through the JVM's zone, and some text by its locale.
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     Locale.setDefault(Locale.ROOT);
+    // Otherwise the JDK gives no password to the proxy of an https address. It reads this once, at
+    // the first connection that any library opens.
+    System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> System.err.print(Terminal.traceOf(thrown)));
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);

@@ -13,7 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the JDK's HTTP connections, as the AWS SDK uses them, with a timeout and through proxies.
+ * Opens the JDK's HTTP connections, as the AWS SDK uses them, with a timeout and through proxies. A
+ * proxy's login for https needs the system property that `main` sets.
  */
 public final class UrlConnections {
   private final Proxies proxies;
@@ -46,11 +47,6 @@ public final class UrlConnections {
   }
 
   private static final class ProxyLogin extends Authenticator {
-    static {
-      // Otherwise the JDK gives no password to the proxy of an https address.
-      System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
-    }
-
     private final Proxies.Proxy proxy;
 
     ProxyLogin(Proxies.Proxy proxy) {
