@@ -40,7 +40,7 @@ public final class Session implements AutoCloseable {
   private final StatementPolicy policy;
   private final Release release;
   private boolean inTransaction;
-  private boolean closed;
+  private volatile boolean closed;
 
   /** What becomes of the connection when its session ends. */
   public interface Release {
@@ -60,7 +60,15 @@ public final class Session implements AutoCloseable {
 
   /** The JDBC connection, for bulk writers and for users' own queries. The session closes it. */
   public Connection connection() {
+    requireOpen();
     return connection;
+  }
+
+  /** A thread may outlive its session, whose connection may be another's by then. */
+  private void requireOpen() {
+    if (closed) {
+      throw new WarehouseFailure("the session with the warehouse has ended", null);
+    }
   }
 
   /** Runs a statement, and returns the rows that it affected. */
@@ -152,6 +160,7 @@ public final class Session implements AutoCloseable {
 
   private Statement send(String sql, @Nullable Object[] parameters, int fetchRows)
       throws SQLException {
+    requireOpen();
     Statement statement =
         parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
     try {
@@ -200,6 +209,7 @@ public final class Session implements AutoCloseable {
   }
 
   private void attempt(Runnable work) {
+    requireOpen();
     try {
       connection.setAutoCommit(false);
       inTransaction = true;

@@ -56,7 +56,7 @@ final class PostgresDatabase extends SessionDatabase {
     Session session;
     try {
       session =
-          PostgresWarehouse.withoutState(
+          PostgresWarehouse.ofDestination(
                   address.url(), address.user(), address.password(), address.lockWait())
               .open();
     } catch (WarehouseFailure e) {

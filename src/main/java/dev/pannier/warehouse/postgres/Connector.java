@@ -9,7 +9,6 @@ import dev.pannier.warehouse.postgres.SpareConnections.Login;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +20,12 @@ final class Connector {
 
   /**
    * Each statement must see what was committed before it, as the checks for a lost lock do.
-   * Compiling the plan of a statement that runs once costs more than it saves.
+   * Compiling the plan of a statement that runs once costs more than it saves. On older minor
+   * releases `discard all` drops the login's default role, which `reset role` brings back.
    */
   private static final String SETTINGS =
       """
-      set timezone = 'UTC'; set standard_conforming_strings = on; set client_min_messages = warning;
+      reset role; set timezone = 'UTC'; set standard_conforming_strings = on; set client_min_messages = warning;
       set default_transaction_isolation = 'read committed'; set lock_timeout = '30s';
       set jit = off; set work_mem = '64MB'; set temp_buffers = '128MB';
       """;
@@ -64,19 +64,10 @@ final class Connector {
 
   /** A session whose connection may serve a later one. */
   Session connect() {
-    return connect(login -> connection -> spares.offer(login));
-  }
-
-  /** One whose connection ends with it, and with that all that it holds. */
-  Session connectAlone() {
-    return connect(login -> Connection::close);
-  }
-
-  private Session connect(Function<Login, Session.Release> release) {
     Login spare = spares.take();
     if (spare != null) {
       try {
-        Session session = session(spare, release);
+        Session session = session(spare, connection -> spares.offer(spare));
         session.execute("discard all");
         spare.connection().setClientInfo(APPLICATION, spare.application());
         return prepared(session, spare);
@@ -87,6 +78,15 @@ final class Connector {
       }
     }
     Login login = login();
+    return firstSession(login, connection -> spares.offer(login));
+  }
+
+  /** One whose connection ends with it, and with that all that it holds. */
+  Session connectAlone() {
+    return firstSession(login(), Connection::close);
+  }
+
+  private Session firstSession(Login login, Session.Release release) {
     try {
       return prepared(session(login, release), login);
     } catch (RuntimeException e) {
@@ -95,12 +95,9 @@ final class Connector {
     }
   }
 
-  private Session session(Login login, Function<Login, Session.Release> release) {
+  private Session session(Login login, Session.Release release) {
     return new Session(
-        login.connection(),
-        dialect,
-        new PostgresPolicy(login.backend(), timeouts),
-        release.apply(login));
+        login.connection(), dialect, new PostgresPolicy(login.backend(), timeouts), release);
   }
 
   private Session prepared(Session session, Login login) {

@@ -17,6 +17,7 @@ public final class PostgresWarehouse implements Warehouse {
   private final StateSchema schema;
   private final Timeouts timeouts;
   private final Connector connector;
+  private final boolean destination;
   private volatile boolean migrated;
 
   public PostgresWarehouse(
@@ -29,10 +30,15 @@ public final class PostgresWarehouse implements Warehouse {
    *
    * @param readers how long a change of a table goes on trying, while readers keep the table
    */
-  public static PostgresWarehouse withoutState(
+  public static PostgresWarehouse ofDestination(
       String url, @Nullable String user, @Nullable String password, Duration readers) {
     return new PostgresWarehouse(
-        url, user, password, StateSchema.NONE, new Timeouts(Timeouts.DEFAULT.check(), readers));
+        url,
+        user,
+        password,
+        StateSchema.NONE,
+        new Timeouts(Timeouts.DEFAULT.check(), readers),
+        /* destination= */ true);
   }
 
   PostgresWarehouse(
@@ -41,6 +47,17 @@ public final class PostgresWarehouse implements Warehouse {
       @Nullable String password,
       StateSchema schema,
       Timeouts timeouts) {
+    this(url, user, password, schema, timeouts, /* destination= */ false);
+  }
+
+  private PostgresWarehouse(
+      String url,
+      @Nullable String user,
+      @Nullable String password,
+      StateSchema schema,
+      Timeouts timeouts,
+      boolean destination) {
+    this.destination = destination;
     this.schema = schema;
     this.timeouts = timeouts;
     this.connector = new Connector(url, user, password, timeouts);
@@ -63,7 +80,7 @@ public final class PostgresWarehouse implements Warehouse {
 
   /** A destination's session holds a lock of its own, which has to end with it. */
   private Session connect() {
-    return schema.equals(StateSchema.NONE) ? connector.connectAlone() : connector.connect();
+    return destination ? connector.connectAlone() : connector.connect();
   }
 
   @Override

@@ -50,10 +50,12 @@ final class SpareConnections implements AutoCloseable {
 
   /**
    * Closes one that is not as it was handed out: after a commit that failed, or a source's reading.
+   * So too that of an interrupted thread, which does not wait for others that are still using it.
    */
   void offer(Login login) throws SQLException {
     Connection connection = login.connection();
-    if (connection.isClosed()
+    if (Thread.currentThread().isInterrupted()
+        || connection.isClosed()
         || !connection.getAutoCommit()
         || connection.isReadOnly()
         || connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE

@@ -11,12 +11,19 @@ import dev.pannier.values.ColumnType;
 import dev.pannier.warehouse.BulkWriter;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
+import dev.pannier.warehouse.StateSchema;
 import dev.pannier.warehouse.Warehouse;
+import dev.pannier.warehouse.WarehouseFailure;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,6 +42,16 @@ class ConnectionTest {
 
   private static Warehouse warehouse(String url, Timeouts timeouts) {
     return new PostgresWarehouse(url, "postgres", null, Migrations.POSTGRES, timeouts);
+  }
+
+  /** Under the brief timeouts, a login that a busy machine holds up counts as a silent server. */
+  private static <T> T loggedIn(Callable<T> login) {
+    return Awaitility.await()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofMinutes(1))
+        .ignoreException(WarehouseFailure.class)
+        .until(login, Objects::nonNull);
   }
 
   @AfterEach
@@ -83,6 +100,73 @@ class ConnectionTest {
   }
 
   @Test
+  void aLoginKeepsItsDefaultRoleWhenItsConnectionIsUsedAgain() {
+    String name = url.substring(url.lastIndexOf('/') + 1);
+    Postgres.execute(
+        url,
+        "create role @owner; create role @loader login in role @owner; alter role @loader set role @owner"
+            .replace("@", name + "_"));
+    try (Warehouse warehouse =
+        new PostgresWarehouse(url, name + "_loader", null, StateSchema.NONE)) {
+      Set<Long> processes = new HashSet<>();
+      Waiting.until(
+          () -> {
+            try (Session session = warehouse.open()) {
+              assertThat(processes.add(session.number("select pg_backend_pid()")))
+                  .as("a new login")
+                  .isFalse();
+            }
+          });
+      try (Session session = warehouse.open()) {
+        assertThat(session.list("select current_user", row -> row.text(1)))
+            .containsExactly(name + "_owner");
+      }
+    }
+  }
+
+  @Test
+  void aClosedSessionCannotReachTheConnectionOfTheNext() {
+    Session closed = direct.open();
+    closed.close();
+    try (Session next = direct.open()) {
+      assertThatThrownBy(() -> closed.execute("create table t (n int)"))
+          .hasMessageContaining("has ended");
+      assertThatThrownBy(() -> closed.transaction(() -> {})).hasMessageContaining("has ended");
+      assertThatThrownBy(closed::connection).hasMessageContaining("has ended");
+      assertThat(next.number("select count(to_regclass('t'))")).isZero();
+    }
+  }
+
+  @Test
+  void anInterruptedThreadLeavesNoConnectionToOthers() throws SQLException {
+    Connection connection;
+    try (Session session = direct.open()) {
+      connection = session.connection();
+      Thread.currentThread().interrupt();
+    }
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(connection.isClosed()).isTrue();
+  }
+
+  @Test
+  void theLockOfADestinationEndsWithItsSession() throws SQLException {
+    try (Warehouse destination =
+        PostgresWarehouse.ofDestination(url, "postgres", null, Duration.ZERO)) {
+      Connection connection;
+      try (Session session = destination.open()) {
+        session.execute("select pg_advisory_lock(1)");
+        connection = session.connection();
+      }
+      // A spare connection would free the lock too, but only after a pause.
+      assertThat(connection.isClosed()).isTrue();
+      try (Session other = direct.open()) {
+        Waiting.until(
+            () -> assertThat(other.number("select pg_try_advisory_lock(1)::int")).isOne());
+      }
+    }
+  }
+
+  @Test
   void aConnectionThatDiedBetweenSessionsIsReplaced() {
     long process = direct.ask(session -> session.number("select pg_backend_pid()"));
     Postgres.execute(url, "select pg_terminate_backend(" + process + ", 60000)");
@@ -94,7 +178,7 @@ class ConnectionTest {
 
   @Test
   void aLongStatementIsWaitedFor() {
-    try (Session session = relayed.open()) {
+    try (Session session = loggedIn(relayed::open)) {
       assertThat(session.number("select 7 from pg_sleep(2)")).isEqualTo(7);
     }
   }
@@ -107,7 +191,7 @@ class ConnectionTest {
 
   @Test
   void aServerThatStopsAnsweringFailsTheStatement() {
-    try (Session session = relayed.open()) {
+    try (Session session = loggedIn(relayed::open)) {
       relay.silenceAll();
       assertThatThrownBy(() -> session.number("select 1"))
           .hasMessageContaining("stopped answering");
@@ -116,7 +200,7 @@ class ConnectionTest {
 
   @Test
   void aConnectionThatPassesNothingFailsABulkWriteAndFreesItsLocks() {
-    try (Session session = relayed.open()) {
+    try (Session session = loggedIn(relayed::open)) {
       session.execute("select pg_advisory_lock(1)");
       BulkWriter bulk =
           session.bulk(session.createTemporary("t", List.of(new Column("v", ColumnType.TEXT))));
@@ -138,8 +222,8 @@ class ConnectionTest {
 
   @Test
   void theLockOfAVanishedClientIsFreedAndThatOfALiveOneIsNot() {
-    try (Warehouse.Lock live = warehouse(url, BRIEF).lock("live", () -> {});
-        Warehouse.Lock vanished = relayed.lock("vanished", () -> {});
+    try (Warehouse.Lock live = loggedIn(() -> warehouse(url, BRIEF).lock("live", () -> {}));
+        Warehouse.Lock vanished = loggedIn(() -> relayed.lock("vanished", () -> {}));
         Session session = direct.open()) {
       relay.silenceAll();
       try (Warehouse.Lock taken = direct.lock("vanished", () -> {})) {
