@@ -35,6 +35,9 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
   /** What was last read from the warehouse or written to it. */
   private volatile ScheduleStore.Entry known;
 
+  /** When the firing that this process tried last was due. */
+  private volatile Instant triedDueAt = Instant.MIN;
+
   private static final class ClaimedElsewhere extends RuntimeException {}
 
   RouteSchedule(
@@ -46,7 +49,7 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
     this.known = stored;
   }
 
-  private Route route() {
+  Route route() {
     return engine.project().route(known.key().route());
   }
 
@@ -78,6 +81,15 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
     return schedules.fireUnder(engine) && !dueAt().isAfter(Instant.now());
   }
 
+  /**
+   * Whether a firing was due at this time that this process has yet to try. One that it has tried
+   * in vain is another process's, or waits for the warehouse.
+   */
+  boolean isUntriedSince(Instant time) {
+    Instant dueAt = dueAt();
+    return isDue() && !dueAt.isAfter(time) && !dueAt.equals(triedDueAt);
+  }
+
   @Override
   public Worker handOver() {
     worker.owe(this);
@@ -92,6 +104,7 @@ final class RouteSchedule implements ScheduleRoutes.Schedule {
    */
   Optional<RunOutcome> fire(Function<BooleanSupplier, Optional<RunOutcome>> run) {
     ScheduleStore.Entry before = known;
+    triedDueAt = before.dueAt();
     Optional<RunOutcome> ended = Optional.empty();
     Runnable giveUp =
         () -> {

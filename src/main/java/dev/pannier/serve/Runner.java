@@ -8,10 +8,12 @@ import dev.pannier.app.RunOutcome;
 import dev.pannier.config.Route;
 import dev.pannier.config.Schedule;
 import dev.pannier.io.Backoff;
+import dev.pannier.io.Times;
 import dev.pannier.state.RunStatus;
 import dev.pannier.status.RunResult;
 import dev.pannier.values.Durations;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +28,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,13 +39,21 @@ final class Runner {
   /** Each run takes a few connections, and its share of memory. */
   private static final int RUNS_AT_ONCE = 8;
 
-  private static final Duration FIRING_TOGETHER = Duration.ofMillis(250);
+  /**
+   * A prerequisite's worker that has not taken up a due firing by then is stuck, and not waited
+   * for.
+   */
+  private static final Duration TO_TAKE_UP_FIRING = Duration.ofMinutes(1);
+
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
 
   private final LiveConfiguration configuration;
   private final BiConsumer<Job, RunResult> afterRun;
   private final Semaphore slots = new Semaphore(RUNS_AT_ONCE, true);
   private final Set<String> inSlots = ConcurrentHashMap.newKeySet();
   private final Map<String, RouteState> states = new ConcurrentHashMap<>();
+
+  private volatile Map<String, List<RouteSchedule>> schedules = Map.of();
 
   /** Each half backs off by itself: a good load says nothing about a source that is down. */
   private static final class RouteState {
@@ -124,6 +135,11 @@ final class Runner {
         inSlot(route, job, () -> schedule.fire(isDue -> runUnderLatest(route, job, isDue)));
   }
 
+  /** Is told of all schedules before any of them ticks. */
+  void expect(List<RouteSchedule> all) {
+    schedules = all.stream().collect(Collectors.groupingBy(schedule -> schedule.route().name()));
+  }
+
   /** Makes firings after the routes that they come after, if those run or fire with them. */
   void afterPrerequisites(String route, Runnable firings) {
     ReentrantLock turn = state(route).turn;
@@ -137,10 +153,12 @@ final class Runner {
   }
 
   private void awaitPrerequisites(String route) {
-    if (!prerequisites(route).isEmpty()) {
-      LockSupport.parkNanos(FIRING_TOGETHER.toNanos());
-    }
+    Instant now = Instant.now();
+    long start = System.nanoTime();
     for (String name : prerequisites(route)) {
+      while (isAboutToFire(name, now) && Times.millisSince(start) < TO_TAKE_UP_FIRING.toMillis()) {
+        LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
+      }
       ReentrantLock turn = state(name).turn;
       try {
         // A changed configuration may turn the order round, and each would wait for the other.
@@ -154,6 +172,14 @@ final class Runner {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /**
+   * Whether a firing that was due at this time may be made, and has yet to get the route's turn.
+   */
+  private boolean isAboutToFire(String route, Instant time) {
+    return schedules.getOrDefault(route, List.of()).stream()
+        .anyMatch(schedule -> schedule.isUntriedSince(time) && !isPausing(route, schedule.job()));
   }
 
   private List<String> prerequisites(String route) {

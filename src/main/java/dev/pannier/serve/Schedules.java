@@ -31,6 +31,7 @@ final class Schedules {
   private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   private final Workers workers;
+  private final Runner runner;
   private final ScheduleRoutes routes;
   private final Backoff attempts = new Backoff(Duration.ofSeconds(15));
   private volatile @Nullable String failure;
@@ -38,7 +39,8 @@ final class Schedules {
   private @Nullable Engine registeredFor;
   private Set<ScheduleStore.Key> registered = Set.of();
 
-  Schedules(Workers workers, ScheduleRoutes routes) {
+  Schedules(Workers workers, Runner runner, ScheduleRoutes routes) {
+    this.runner = runner;
     this.workers = workers;
     this.routes = routes;
   }
@@ -88,6 +90,7 @@ final class Schedules {
       schedules.add(new RouteSchedule(this, engine, worker, schedules.size(), entry));
     }
     registered = timings.keySet();
+    runner.expect(schedules);
     routes.replaceAll(schedules);
   }
 

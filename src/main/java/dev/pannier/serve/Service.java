@@ -84,9 +84,12 @@ public final class Service {
    *
    * @param settle for the project's files to stay the same, before it takes them up
    * @param stuck for a run to make progress, before it announces that it is stuck
+   * @param session for the warehouse to give a page or an action a session, before it says why
+   *     there is none
    */
-  record Timeouts(Duration settle, Duration stuck) {
-    static final Timeouts USUAL = new Timeouts(Duration.ofSeconds(2), Engine.STUCK_AFTER);
+  record Timeouts(Duration settle, Duration stuck, Duration session) {
+    static final Timeouts USUAL =
+        new Timeouts(Duration.ofSeconds(2), Engine.STUCK_AFTER, Overview.TO_OPEN);
   }
 
   /** Reads the project and checks it against the warehouse, which may take a wait. Runs nothing. */
@@ -97,10 +100,11 @@ public final class Service {
   Service(Path folder, Map<String, String> environment, Timeouts timeouts) {
     this.jars = jars(folder);
     this.configuration = new LiveConfiguration(folder, environment, timeouts, this::takeUp);
-    this.overview = new Overview(this::project, this::warehouse, this::unloggedCauses);
+    this.overview =
+        new Overview(this::project, this::warehouse, this::unloggedCauses, timeouts.session());
     this.runner = new Runner(configuration, this::afterRun);
     this.workers = new Workers(configuration.engine(), runner);
-    this.schedules = new Schedules(workers, scheduleRoutes);
+    this.schedules = new Schedules(workers, runner, scheduleRoutes);
     this.watchdog = new Watchdog(configuration, overview, workers);
     this.actions = new Actions(this, configuration, workers, runner);
     this.publishers = new Publishers(configuration, workers.routes(), overview::invalidate);

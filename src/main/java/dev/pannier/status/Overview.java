@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * second. Health is kept for a moment, so that looking does not hold a DuckDB file open.
  */
 public final class Overview {
+  /** A warehouse that is there gives a session in much less. */
+  public static final Duration TO_OPEN = Duration.ofSeconds(1);
+
   /** What this process changes shows at once, and what another does within this time. */
   private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
@@ -42,16 +45,22 @@ public final class Overview {
   private final Supplier<Project> project;
   private final Supplier<Warehouse> warehouse;
   private final Supplier<Map<String, List<Cause>>> unlogged;
+  private final Duration toOpen;
   private final HealthReader reader = new HealthReader();
   private volatile Snapshot last = new Snapshot(null, null);
   private volatile Instant changedAt = Instant.EPOCH;
   private @Nullable TimedRead<ProjectHealth> look;
 
-  /** Takes with the project and its warehouse the causes that only this process knows, by route. */
+  /**
+   * Takes with the project and its warehouse the causes that only this process knows, by route, and
+   * how long a reader waits for a session.
+   */
   public Overview(
       Supplier<Project> project,
       Supplier<Warehouse> warehouse,
-      Supplier<Map<String, List<Cause>>> unlogged) {
+      Supplier<Map<String, List<Cause>>> unlogged,
+      Duration toOpen) {
+    this.toOpen = toOpen;
     this.project = project;
     this.warehouse = warehouse;
     this.unlogged = unlogged;
@@ -80,7 +89,7 @@ public final class Overview {
   /**
    * Asks the warehouse anything else. A question that gets no session in time is never asked.
    *
-   * @throws WarehouseFailure if there is no session within a second, or no answer within ten
+   * @throws WarehouseFailure if there is no session in time, or no answer within ten seconds
    */
   public <T extends @Nullable Object> T ask(Function<Session, T> question) {
     if (trouble().isPresent()) {
@@ -89,7 +98,7 @@ public final class Overview {
         throw new WarehouseFailure(trouble, null);
       }
     }
-    TimedRead<T> read = TimedRead.start(warehouse.get(), question);
+    TimedRead<T> read = TimedRead.start(warehouse.get(), toOpen, question);
     try {
       read.awaitSession();
     } catch (WarehouseFailure e) {
@@ -125,7 +134,7 @@ public final class Overview {
 
   /** Gives up a look that the warehouse keeps waiting, which would keep it from being closed. */
   public synchronized void stop() {
-    if (look != null && look.hasWaitedForSession(TimedRead.TO_OPEN)) {
+    if (look != null && look.hasWaitedForSession(TO_OPEN)) {
       var unused = look.withdraw();
     }
   }
@@ -141,6 +150,7 @@ public final class Overview {
       look =
           TimedRead.start(
               current,
+              toOpen,
               session -> noteState(reader.read(current, session, project.get(), unlogged.get())));
     }
     return look;

@@ -18,25 +18,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One question to the warehouse, on a thread of its own, so that nobody has to wait it out. */
 final class TimedRead<T extends @Nullable Object> {
-  /** A warehouse that is there gives a session in much less. */
-  static final Duration TO_OPEN = Duration.ofSeconds(1);
-
   private static final Duration TO_ANSWER = Duration.ofSeconds(10);
 
   private final Warehouse warehouse;
+  private final Duration toOpen;
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<Boolean> opened = new CompletableFuture<>();
   private final CompletableFuture<T> answer = new CompletableFuture<>();
 
   private volatile @Nullable Thread thread;
 
-  private TimedRead(Warehouse warehouse) {
+  private TimedRead(Warehouse warehouse, Duration toOpen) {
     this.warehouse = warehouse;
+    this.toOpen = toOpen;
   }
 
   static <T extends @Nullable Object> TimedRead<T> start(
-      Warehouse warehouse, Function<Session, T> question) {
-    TimedRead<T> read = new TimedRead<>(warehouse);
+      Warehouse warehouse, Duration toOpen, Function<Session, T> question) {
+    TimedRead<T> read = new TimedRead<>(warehouse, toOpen);
     read.thread = Threads.startDaemon("warehouse-read", () -> read.run(question));
     return read;
   }
@@ -74,12 +73,12 @@ final class TimedRead<T extends @Nullable Object> {
 
   /** The times count from the start of the read, so who comes later waits less. */
   void awaitSession() {
-    await(opened, TO_OPEN);
+    await(opened, toOpen);
   }
 
   T await() {
     awaitSession();
-    return await(answer, TO_ANSWER);
+    return await(answer, Times.max(toOpen, TO_ANSWER));
   }
 
   /** Waits as long as the warehouse itself does. */

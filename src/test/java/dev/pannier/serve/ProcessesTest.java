@@ -135,10 +135,13 @@ class ProcessesTest {
         until(() -> assertThat(api.requests()).isOne());
         until(() -> assertThat(countOutside()).isOne());
         assertThat(serve.terminate()).isZero();
+        assertThat(serve.log()).contains("of stuck is cut short");
       } finally {
         never.complete("[]");
       }
     }
+    // A process that is stopping waits only briefly for the warehouse, and leaves the rest to this.
+    project.call("status");
     project.assertRows(
         "select route, status from pannier.runs order by route", "stuck|interrupted", "t|ok");
   }

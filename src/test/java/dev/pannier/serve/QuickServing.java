@@ -9,18 +9,27 @@ import dev.pannier.web.WebServer;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
-/** `serve` with waits that are short enough for a test. */
-final class QuickServing {
+/**
+ * `serve` with waits that suit a test: short where it sits them out, long where it must beat them.
+ */
+public final class QuickServing {
   private static final Duration SETTLE = Duration.ofMillis(100);
+  private static final Duration SESSION = Duration.ofSeconds(25);
+  private static final Service.Timeouts USUAL = Service.Timeouts.USUAL;
 
   private QuickServing() {}
 
-  static Serving of(TestProject project) {
-    return of(project, new Service.Timeouts(SETTLE, Service.Timeouts.USUAL.stuck()));
+  public static Serving of(TestProject project) {
+    return stuckAfter(USUAL.stuck(), project);
   }
 
   static Serving stuckAfter(Duration stuck, TestProject project) {
-    return of(project, new Service.Timeouts(SETTLE, stuck));
+    return of(project, new Service.Timeouts(SETTLE, stuck, SESSION));
+  }
+
+  /** For a warehouse that is to be held or silent, which its pages are to say soon. */
+  static Serving impatient(TestProject project) {
+    return of(project, new Service.Timeouts(SETTLE, USUAL.stuck(), USUAL.session()));
   }
 
   private static Serving of(TestProject project, Service.Timeouts waits) {

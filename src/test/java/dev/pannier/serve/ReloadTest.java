@@ -55,7 +55,7 @@ class ReloadTest extends ServeFixture {
       try (Serving serving = QuickServing.of(project)) {
         awaitPage(serving, "/metrics", ok("daily", 1), ok("gone", 1));
         until(() -> assertThat(slow.requests()).isOne());
-        serving.send("POST", "/run?route=slow");
+        askForRun(serving, "slow");
 
         Files.delete(folder.resolve("routes/gone.yaml"));
         project.configure(Serving.SERVER + hook.asWebhook() + "timezone: Asia/Tokyo");

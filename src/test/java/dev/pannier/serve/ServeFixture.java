@@ -7,6 +7,8 @@ import dev.pannier.testing.Endpoint;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
+import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -43,5 +45,10 @@ abstract class ServeFixture {
 
   static void awaitPage(Serving serving, String path, String... parts) {
     until(() -> assertThat(serving.send("GET", path).body()).contains(parts));
+  }
+
+  static void askForRun(Serving serving, String route) throws IOException, InterruptedException {
+    HttpResponse<String> reply = serving.send("POST", "/run?route=" + route);
+    assertThat(reply.statusCode()).as(reply.body()).isBetween(200, 399);
   }
 }

@@ -144,7 +144,7 @@ class ServeHealthTest extends ServeFixture {
     project.route("t", api.asSource());
     project.run();
     try (Warehouse other = QuickServing.warehouseOf(project);
-        Serving serving = QuickServing.of(project)) {
+        Serving serving = QuickServing.impatient(project)) {
       awaitHealth(project, serving, "t", "ok");
       try (OtherProgram console = new OtherProgram(folder.resolve("data/warehouse.duckdb"))) {
         assertAllSay(serving, "another program keeps");
@@ -166,7 +166,7 @@ class ServeHealthTest extends ServeFixture {
     Relay relay = new Relay(Postgres.newDatabase());
     project.configure(Serving.SERVER + "warehouse: {url: '" + relay.url() + "', user: postgres}");
     project.route("t", api.asSource());
-    try (Serving serving = QuickServing.of(project);
+    try (Serving serving = QuickServing.impatient(project);
         relay) {
       awaitMetric(serving, "warehouse_up 1");
       relay.silenceAll();

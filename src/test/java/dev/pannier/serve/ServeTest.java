@@ -29,7 +29,7 @@ class ServeTest extends ServeFixture {
     project.fileRoute("quiet", "primary_key: id");
     project.route(
         "total", "after: sales\nsource: {jdbc: {query: 'select count(*) as n from sales'}}");
-    try (Serving serving = new Serving(project)) {
+    try (Serving serving = QuickServing.of(project)) {
       project.drop("people", "1.csv", "id\n1\n");
       until(() -> project.assertRows("select id from people", "1"));
       project.drop("sales", "1.csv", "id,person\n1,1\n2,2\n");
@@ -130,10 +130,10 @@ class ServeTest extends ServeFixture {
     try (Warehouse warehouse = QuickServing.warehouseOf(project)) {
       // The first firing is due at once, but the scheduler cannot start without this lock.
       Warehouse.Lock schedules = warehouse.lock(".schedules", () -> {});
-      try (Serving serving = new Serving(project)) {
+      try (Serving serving = QuickServing.of(project)) {
         try (schedules) {
           for (String failures : List.of("1", "2", "3")) {
-            serving.send("POST", "/run?route=daily");
+            askForRun(serving, "daily");
             until(
                 () ->
                     project.assertRows(

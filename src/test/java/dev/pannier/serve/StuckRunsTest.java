@@ -78,9 +78,34 @@ class StuckRunsTest extends ServeFixture {
   }
 
   @Test
+  void aRunThatIsAbandonedIsOnRecordAsInterrupted() {
+    TestProject project = project(TestWarehouse.DUCKDB);
+    api.answer(query -> reply.join());
+    project.route("t", api.asSource());
+    Project read = Project.read(folder, project.environment());
+    try (Engine engine = new Engine(read, Progress.SILENT)) {
+      CompletableFuture<?> run =
+          CompletableFuture.supplyAsync(() -> engine.runIf(read.route("t"), Job.RUN, () -> true));
+      try {
+        until(() -> assertThat(api.requests()).isOne());
+        engine.abandonRuns();
+        List<String> statuses =
+            engine
+                .warehouse()
+                .ask(
+                    session -> session.list("select status from pannier.runs", row -> row.text(1)));
+        assertThat(statuses).containsExactly("interrupted");
+      } finally {
+        reply.complete(ONE_RECORD);
+        run.join();
+      }
+    }
+  }
+
+  @Test
   void healthEndsWhileTheDuckDbFileIsHeld() {
     TestProject project = project(TestWarehouse.DUCKDB);
-    try (Serving serving = QuickServing.of(project);
+    try (Serving serving = QuickServing.impatient(project);
         Warehouse other = QuickServing.warehouseOf(project)) {
       try (Session holding = other.open()) {
         awaitHealth(serving, 503, "warehouse unreachable");

@@ -206,7 +206,7 @@ class HealthTest {
     project.assertRows("select status from pannier.runs", "interrupted");
     Project read = Project.read(folder, project.environment());
     try (Warehouse warehouse = Warehouses.of(read.settings().warehouse(), folder)) {
-      Overview overview = new Overview(() -> read, () -> warehouse, Map::of);
+      Overview overview = new Overview(() -> read, () -> warehouse, Map::of, Overview.TO_OPEN);
       assertThat(Metrics.of(read, overview.readPatiently(Instant.now()), new RunCounters()))
           .contains("pannier_records_dead{route=\"old\"} 1\n");
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pannier.serve.QuickServing;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -31,7 +32,7 @@ class AccessControlTest {
 
   @Test
   void otherSitesCanNeitherLookNorAct() throws Exception {
-    try (Serving serving = new Serving(project)) {
+    try (Serving serving = QuickServing.of(project)) {
       assertThat(
               serving
                   .send("POST", "/run?route=orders", "Origin", "http://other.example")
@@ -63,7 +64,7 @@ class AccessControlTest {
     assertThat(project.expect(2, "check")).contains("config/pannier.yaml:1", "token");
 
     project.configure("server: {port: '${PORT}', token: sesame-7}");
-    try (Serving serving = new Serving(project)) {
+    try (Serving serving = QuickServing.of(project)) {
       String basic =
           "Basic " + Base64.getEncoder().encodeToString("anyone:sesame-7".getBytes(UTF_8));
       assertThat(serving.send("GET", "/health").statusCode()).isEqualTo(200);
@@ -85,7 +86,7 @@ class AccessControlTest {
     project.configure("server: {port: '${PORT}', token: sésame}");
     String bearer = "Authorization: Bearer sésame";
     String origin = "Origin: https://data.example";
-    try (Serving serving = new Serving(project)) {
+    try (Serving serving = QuickServing.of(project)) {
       assertThat(post(serving, UTF_8, bearer)).contains(" 303 ", "Location: route?route=orders");
       assertThat(post(serving, ISO_8859_1, bearer)).contains(" 303 ");
       assertThat(post(serving, UTF_8, "Authorization: Bearer sesame")).contains(" 401 ");

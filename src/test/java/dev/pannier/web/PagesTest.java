@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.app.Warehouses;
 import dev.pannier.config.Project;
+import dev.pannier.serve.QuickServing;
 import dev.pannier.testing.Postgres;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestApi;
@@ -108,7 +109,7 @@ class PagesTest {
     project.expect(1, "run");
     project.fileRoute("latin", "encoding: latin1", KEYED);
     Files.delete(folder.resolve("routes/removed.yaml"));
-    serving = new Serving(project);
+    serving = QuickServing.of(project);
   }
 
   @AfterAll

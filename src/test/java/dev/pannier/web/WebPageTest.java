@@ -4,7 +4,9 @@ import static dev.pannier.testing.Waiting.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pannier.serve.QuickServing;
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.Ports;
 import dev.pannier.testing.Serving;
 import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;
@@ -122,7 +124,7 @@ class WebPageTest {
     project.expect(3, "run");
     API.answer(query -> null);
     project.expect(1, "run", "rates");
-    serving = new Serving(project);
+    serving = QuickServing.of(project);
     PROXY.on(PREFIX + "/", WebPageTest::forward);
     browser = startBrowser();
   }
@@ -270,8 +272,9 @@ class WebPageTest {
     browser.get(PROXY.url() + PREFIX + "/" + page);
   }
 
+  /** Null in the middle of a navigation, which fails an assertion so that it is tried again. */
   private static String text() {
-    return (String) browser.executeScript("return document.body.innerText");
+    return (String) browser.executeScript("return document.body?.innerText");
   }
 
   @SuppressWarnings("unchecked")
@@ -332,7 +335,10 @@ class WebPageTest {
       options.addArguments("--no-sandbox");
     }
     return new ChromeDriver(
-        new ChromeDriverService.Builder().usingDriverExecutable(onPath("chromedriver")).build(),
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(onPath("chromedriver"))
+            .usingPort(Ports.reserve())
+            .build(),
         options);
   }
 
