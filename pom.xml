@@ -486,6 +486,10 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
+          <systemPropertyVariables>
+            <!-- Otherwise every reply of the JDK's HTTP server waits 40 ms for the acknowledgement of its headers. It is read once. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+          </systemPropertyVariables>
           <!-- Many tests wait for a server or a schedule, so it takes three to keep two cores busy. -->
           <forkCount>3</forkCount>
           <!-- The longest classes, those of app and contract, must not be left to run alone at the end. -->

@@ -4,8 +4,8 @@ import static dev.pannier.testing.HealthAssertions.assertStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
-import com.icegreen.greenmail.util.ServerSetup;
 import dev.pannier.testing.Endpoint;
+import dev.pannier.testing.MailServer;
 import dev.pannier.testing.Ports;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
@@ -169,8 +169,7 @@ class AlertsTest {
 
   @Test
   void emailGoesToEveryRecipient() throws Exception {
-    GreenMail mail = new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp").dynamicPort());
-    mail.start();
+    GreenMail mail = MailServer.start();
     try {
       mail.setUser("a@example.com", "loader", "p&ss={{word}}+");
       String settings =

@@ -70,7 +70,6 @@ class Benchmark {
     Timed.run(Map.of(), "./pannier", "--version");
     // Zonky turns both this and fsync off. Commits are to wait for the log, as they usually do.
     postgres = EmbeddedPostgres.builder().setServerConfig("synchronous_commit", "on").start();
-    System.setProperty("sun.net.httpserver.nodelay", "true");
   }
 
   @AfterAll

@@ -14,7 +14,7 @@ interface UnnestContract extends Contract {
 
   @Test
   default void unnestReachesThroughArraysUnderEveryStrategy() {
-    route(
+    datedRoute(
         """
         primary_key: id
         extract: full
@@ -32,7 +32,7 @@ interface UnnestContract extends Contract {
           daily: {unnest: line_items.taxes, strategy: snapshot, surrogate_key: sk}
         """);
     dropJson(
-        "1.jsonl",
+        "2026-01-01.jsonl",
         "{'id':1,'lineItems':{'sku':'a','taxes':{'rate':7,'sku':'a'}}}",
         "{'id':2,'lineItems':{'sku':'b','taxes':[{'rate':8}]}}",
         "{'id':3,'lineItems':{'sku':'c','taxes':[{'rate':9}]}}");
@@ -41,7 +41,7 @@ interface UnnestContract extends Contract {
     List<String> firstKey = project().rows("select sk from tax where rate = 7");
     String unchanged = "{'id':2,'lineItems':{'sku':'b','taxes':[{'rate':8}]}}";
     dropJson(
-        "2.jsonl",
+        "2026-01-01_later.jsonl",
         "{'id':1,'lineItems':[{'sku':'a','taxes':[{'rate':7,'sku':'a'},{'rate':19}]},{'sku':'d'},"
             + "{'sku':'e','taxes':{'rate':5,'sku':'e'}}]}",
         unchanged,

@@ -30,11 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A real HTTP server on loopback, which answers as the test says and keeps what it was asked. */
 public final class TestApi implements AutoCloseable {
-  static {
-    // Otherwise every reply waits 40 ms for the acknowledgement of its headers.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-  }
-
   /** A request. Its target is as it was sent; its path and parameters are decoded. */
   public record Asked(
       String method,

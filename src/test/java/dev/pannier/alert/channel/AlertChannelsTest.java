@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.icegreen.greenmail.util.GreenMail;
-import com.icegreen.greenmail.util.ServerSetup;
 import dev.pannier.alert.Alert;
 import dev.pannier.alert.AlertSender;
 import dev.pannier.camel.AlertRoutes;
@@ -15,6 +14,7 @@ import dev.pannier.camel.TemplateInstances;
 import dev.pannier.config.AlertConfig;
 import dev.pannier.config.AlertConfig.Webhook;
 import dev.pannier.io.Proxies;
+import dev.pannier.testing.MailServer;
 import dev.pannier.testing.Ports;
 import dev.pannier.testing.TestApi;
 import dev.pannier.testing.TestProject;
@@ -178,8 +178,7 @@ class AlertChannelsTest {
 
   @Test
   void checkTriesEachChannelAndAlertsNobody() {
-    GreenMail mail = new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp").dynamicPort());
-    mail.start();
+    GreenMail mail = MailServer.start();
     try (TestApi hook = new TestApi()) {
       mail.setUser("a@example.com", "loader", "the-right-one");
       String email =

@@ -86,7 +86,7 @@ class SharedFolderTest {
           dir: "${DIR}", data_selector: b                           | 1.json
           dir: "${DIR}"                                             | archive/T/1.json
           dir: "s3://${BUCKET}", data_selector: b                   | archive/T/1.json
-          dir: "${DIR}", user: me, password: word, data_selector: b | archive/T/1.json
+          dir: "${DIR}", user: me, password: pw-9, data_selector: b | archive/T/1.json
           """)
   void aRouteOfWholeFilesKeepsOneIfTheOthersFolderCanBeItsOwn(String options, String place)
       throws IOException {

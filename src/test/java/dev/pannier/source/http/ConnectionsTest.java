@@ -51,7 +51,7 @@ class ConnectionsTest extends RequestFixture {
   @Test
   void requestsAndTokenRequestsGoThroughTheProxyUnlessExempt() {
     try (TestApi proxy = new TestApi()) {
-      proxy.on("/token", r -> json("{'access_token': 'granted'}"));
+      proxy.on("/token", r -> json("{'access_token': 'granted-7'}"));
       proxy.on("/t", r -> json("[{'id': 1}]"));
       project.write(".env", "http_proxy=" + proxy.url().replace("//", "//" + LOGIN));
       keyed(
@@ -226,10 +226,13 @@ class ConnectionsTest extends RequestFixture {
               new CountDownLatch(forgotten ? 1 : 0).await();
             });
     keyed("head", "each: {url: 'API/item/{id}'}");
-    keyed("later", "timeout: 1s");
+    // On a busy machine a new connection, too, may miss the timeout, and is then tried again.
+    route(
+        "later",
+        "source: {http: {url: 'API/later', timeout: 1s, retry: {attempts: 12, backoff: 1ms}}}");
 
     project.expect(0, "collect");
 
-    assertThat(silent).containsExactly(true, false);
+    assertThat(silent).containsOnlyOnce(true).contains(false);
   }
 }

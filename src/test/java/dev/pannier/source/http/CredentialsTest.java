@@ -177,7 +177,7 @@ class CredentialsTest extends ApiFixture {
         r ->
             TestApi.form(r.body()).get("refresh_token").equals("again-" + valid.get())
                 ? json(
-                    "{'access_token': 'hush', 'refresh_token': 'again-%d'}",
+                    "{'access_token': 'hush-access', 'refresh_token': 'again-%d'}",
                     valid.incrementAndGet())
                 : status(400, ""));
     api.on("/t", r -> json("[{'id': 1}]"));

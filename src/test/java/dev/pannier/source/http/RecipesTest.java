@@ -119,11 +119,11 @@ class RecipesTest extends ApiFixture {
   void oData() {
     api.on(
         "/oauth2/token",
-        r -> json("{'access_token': 'granted', 'token_type': 'Bearer', 'expires_in': '3599'}"));
+        r -> json("{'access_token': 'granted-7', 'token_type': 'Bearer', 'expires_in': '3599'}"));
     api.on(
         "/odata/Accounts",
         r -> {
-          if (!"Bearer granted".equals(r.header("Authorization"))) {
+          if (!"Bearer granted-7".equals(r.header("Authorization"))) {
             return status(401, "");
           }
           String value =

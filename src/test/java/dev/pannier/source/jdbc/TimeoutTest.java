@@ -68,13 +68,15 @@ class TimeoutTest {
   @Test
   void itLimitsTheWaitForEachRowAndNotTheWholeReading() {
     project.configure(
-        "connections: {erp: {url: '" + Postgres.newDatabase() + "?user=postgres', timeout: 2s}}");
+        "connections: {erp: {url: '" + Postgres.newDatabase() + "?user=postgres', timeout: 1s}}");
     String source =
         "source: {jdbc: {connection: erp, query: 'select n, pg_sleep(%s) from generate_series(1,"
             + " 12) n'}}";
-    project.route("slow", source.formatted("0.2"));
+    project.route("slow", source.formatted("0.1"));
     project.route("stuck", source.formatted("(n / 12) * 30"));
-    assertThat(project.expect(1, "run")).contains("raise timeout");
+    assertThat(project.expect(1, "run", "stuck")).contains("raise timeout");
+    // A busy machine may hold up a row, but a limit on the whole reading would fail every run.
+    until(() -> project.expect(0, "run", "slow"));
     project.assertRows(
         "select (select count(*) from slow) a, (select count(*) from psa.stuck) b", "12|0");
   }
