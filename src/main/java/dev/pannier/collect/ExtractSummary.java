@@ -110,7 +110,8 @@ record ExtractSummary(
             ? Coverage.REPEAT
             : isFull() && kinds.contains(EncodedEntry.Kind.KEPT_SCOPE)
                 ? Coverage.FULL_BUT_UNFETCHED
-                : Coverage.of(plan.mode());
+                : Coverage.of(
+                    collector.route().isUndecided() ? ExtractMode.UNDECIDED : plan.mode());
     return new ExtractStore.Row(
         new ExtractStore.Dated(end, datedAt, collector.report().startedAt()),
         collector.report().runId(),

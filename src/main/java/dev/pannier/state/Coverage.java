@@ -13,12 +13,15 @@ public enum Coverage implements Written {
   FULL_BUT_UNFETCHED,
   /** That it is deleted, if the extract has other records of its partition. */
   PARTITION,
+  /** What the route's `extract` comes to say. Until then its rows are kept as a full extract's. */
+  UNDECIDED,
   /** It is a file that was skipped, as it repeated another. */
   REPEAT;
 
   public static Coverage of(ExtractMode mode) {
     return switch (mode) {
-      case DELTA, UNDECIDED -> DELTA;
+      case DELTA -> DELTA;
+      case UNDECIDED -> UNDECIDED;
       case FULL -> FULL;
       case PARTITION -> PARTITION;
     };
@@ -27,7 +30,7 @@ public enum Coverage implements Written {
   public ExtractMode mode() {
     return switch (this) {
       case DELTA, REPEAT -> ExtractMode.DELTA;
-      case FULL, FULL_BUT_UNFETCHED -> ExtractMode.FULL;
+      case FULL, FULL_BUT_UNFETCHED, UNDECIDED -> ExtractMode.FULL;
       case PARTITION -> ExtractMode.PARTITION;
     };
   }

@@ -135,9 +135,15 @@ public record ExtractHistory(Session session, Route route) {
         row.flag(12),
         coverage == null
             ? coverageInFormat1(kind, row.text(5), counts)
-            : Coverage.valueOf(coverage.toUpperCase(Locale.ROOT)),
+            : decided(Coverage.valueOf(coverage.toUpperCase(Locale.ROOT))),
         row.decimalOrNull(14),
         row.textOrNull(15));
+  }
+
+  private Coverage decided(Coverage stored) {
+    return stored == Coverage.UNDECIDED && !route.isUndecided()
+        ? Coverage.of(route.extract())
+        : stored;
   }
 
   /** Format 1 did not keep it, so the route's configuration has to tell. */
