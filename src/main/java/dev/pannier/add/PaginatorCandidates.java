@@ -100,6 +100,14 @@ final class PaginatorCandidates {
         .toList();
   }
 
+  /** For an address that asks for page 1, which may be the second. */
+  List<List<String>> fromPageZero() {
+    return PAGE_PARAMETERS.stream()
+        .filter(name -> "1".equals(reply.parameters().get(name)))
+        .map(name -> pageNumber(name, "0"))
+        .toList();
+  }
+
   /** Those that can be seen to work while all records fit on one page. */
   List<List<String>> counting() {
     return Stream.concat(pageNumbers(), offsets(Math.max(pageSize, USUAL_LIMIT))).toList();
@@ -201,10 +209,11 @@ final class PaginatorCandidates {
         .flatMap(
             name ->
                 (reply.parameters().containsKey(name) ? Stream.of("0", "1") : Stream.of("1", "0"))
-                    .map(
-                        base ->
-                            withTotal(
-                                "type", "page_number", "page_param", name, "base_page", base)));
+                    .map(base -> pageNumber(name, base)));
+  }
+
+  private List<String> pageNumber(String parameter, String base) {
+    return withTotal("type", "page_number", "page_param", parameter, "base_page", base);
   }
 
   private Stream<List<String>> offsets(int asked) {

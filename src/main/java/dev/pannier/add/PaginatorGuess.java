@@ -7,6 +7,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.source.http.FirstReply;
 import dev.pannier.source.http.RetriesExhausted;
 import dev.pannier.source.polled.FieldLookup;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,8 @@ final class PaginatorGuess {
     // Many APIs give a page of their usual size with no sign that there is more.
     if (doubt != null || !firstPage.isEmpty()) {
       Optional<Setting> working =
-          first(candidates.all(), "this led to a second page", this::leadsOn)
+          first(candidates.fromPageZero(), "page 0 came before the address's own", this::leadsTo)
+              .or(() -> first(candidates.all(), "this led to a second page", this::leadsOn))
               .or(
                   () ->
                       first(
@@ -100,6 +102,14 @@ final class PaginatorGuess {
     return read.size() > size
         && isFirstPage(read.subList(0, size))
         && !firstPage.contains(read.get(size));
+  }
+
+  /** Whether a whole page of other records came before the one that the address names. */
+  private boolean leadsTo(List<Object> read) {
+    int size = firstPage.size();
+    return read.size() > size
+        && Collections.disjoint(read.subList(0, size), Set.copyOf(firstPage))
+        && firstPage.contains(read.get(size));
   }
 
   /** An API that ignored the parameter would have repeated its page. This one may yet get more. */

@@ -39,6 +39,14 @@ class AddApiTest extends ApiFixture {
   }
 
   @Test
+  void anAddressOfPageOneDoesNotHidePageZero() {
+    api.on("/things", asked -> json(page(10 * asked.number("page"))));
+    project.expect(0, "add", api.url() + "/things?page=1");
+    project.run();
+    project.assertRows("select count(*) from things", "25");
+  }
+
+  @Test
   void eachKindOfPagingIsFoundAndLoadsEveryRecord() throws IOException {
     Map<String, String> expected = new LinkedHashMap<>();
     expected.put("linked", "type: header_link");
