@@ -46,7 +46,9 @@ public record AddedRoutes(List<Draft> drafts, Map<String, String> variables, Lis
       List<Route> routes = new ArrayList<>(project.routes());
       for (Draft draft : drafts) {
         checkName(draft.name(), names);
-        routes.add(project.draft(draft.name(), draft.text(), drafting.secrets().values()));
+        // Two routes that each have a gap for their files would seem to read the same ones.
+        routes.add(
+            project.draft(draft.name(), draft.forSampling().text(), drafting.secrets().values()));
       }
       new Engine(project.withRoutes(routes), progress).close();
       drafts.forEach(draft -> save(draft, project.folder()));

@@ -48,6 +48,15 @@ final class Drafting implements AutoCloseable {
     return notes;
   }
 
+  void leaveOut(String file, String reason) {
+    notes.add(file + " is left out: " + reason);
+  }
+
+  /** The draft with this setting of its source, unless the user gave that option. */
+  Draft unlessGiven(Draft draft, Setting setting) {
+    return request.options().containsKey(setting.key()) ? draft : draft.withSource(setting);
+  }
+
   SourceContext context() {
     return engine.sourceContext();
   }

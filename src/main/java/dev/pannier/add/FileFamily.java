@@ -1,11 +1,13 @@
 package dev.pannier.add;
 
+import dev.pannier.config.PathGlob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,8 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
   private static final String MONTH =
       "(?<month>(?<!\\p{L})%s(?=[-_. ]?\\d)|(?<=\\d[-_. ]?)%1$s(?!\\p{L}))".formatted(MONTH_NAME);
 
-  private static final String ANY_MONTH = "{jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec}*";
+  private static final String ANY_MONTH =
+      "{jan{,uary},feb{,ruary},mar{,ch},apr{,il},may,jun{,e},jul{,y},aug{,ust},sep{,t,tember},oct{,ober},nov{,ember},dec{,ember}}";
   private static final Pattern VARYING = Pattern.compile(DATE + "|\\d+|" + MONTH);
 
   /** Unlike the digit of b2b: a number that stands apart, is last, or is as long as a year. */
@@ -70,7 +73,8 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
       if (part.group("month") != null) {
         glob.append(ANY_MONTH);
       } else {
-        glob.append(part.group(1) == null ? "[0-9]*" : part.group().replaceAll("\\d", "?"));
+        glob.append(
+            part.group(1) == null ? PathGlob.NUMBER : part.group().replaceAll("\\d", "[0-9]"));
       }
     }
     words.add(stem.substring(position));
@@ -87,11 +91,25 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
     return EXTENSION.matcher(name).replaceFirst("");
   }
 
-  /** One glob for all of these. Braces do not nest, so there any word passes for a month. */
+  /** One glob for all of these. */
   static String anyOf(List<String> globs) {
-    return globs.size() == 1
-        ? globs.get(0)
-        : "{" + String.join(",", globs).replace(ANY_MONTH, "*") + "}";
+    return globs.size() == 1 ? globs.get(0) : "{" + String.join(",", globs) + "}";
+  }
+
+  /** Whether its glob takes in another family too, as one for any number does a date. */
+  boolean overlaps(FileFamily other) {
+    return !glob.equalsIgnoreCase(other.glob)
+        && new PathGlob(glob).matches(FilenameUtils.getName(other.example));
+  }
+
+  /** What its subfolder is called, but for dates and numbers. */
+  String place() {
+    return VARYING.matcher(FilenameUtils.getPath(example)).replaceAll("");
+  }
+
+  /** Whether its names have a date or a number. */
+  boolean varies() {
+    return !glob.equals(ownName());
   }
 
   /** The glob for the example alone. */
@@ -101,7 +119,7 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
 
   /** Where nothing varies, the glob that also takes `orders (1).csv` after `orders.csv`. */
   String anyEnding() {
-    return glob.equals(ownName()) ? literal(stemOf(example)) + anyName() : glob;
+    return varies() ? glob : literal(stemOf(example)) + anyName();
   }
 
   FileFamily undated() {

@@ -5,6 +5,7 @@ import dev.pannier.config.Route;
 import dev.pannier.error.Failure;
 import dev.pannier.io.Json;
 import dev.pannier.io.Limits;
+import dev.pannier.source.file.FileSelection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -20,9 +21,6 @@ import org.apache.commons.io.FilenameUtils;
 
 /** Lists and samples the files of a folder on this machine. */
 final class LocalFolder {
-  static final Pattern NOT_DELIVERED =
-      Pattern.compile(
-          "(?is)(archive|failed|undone)/.*|(.*/)?(\\.|~\\$).*|.*\\.(tmp|part|filepart|crdownload|imported)");
   private static final Pattern NOT_DATA =
       Pattern.compile("(?is)(.*/)?(_SUCCESS|(readme|licen[cs]e|source|notes)(\\.(txt|md))?)");
   static final int MOST_FAMILIES = 100;
@@ -64,7 +62,7 @@ final class LocalFolder {
       return files
           .filter(Files::isRegularFile)
           .map(file -> FilenameUtils.separatorsToUnix(folder.relativize(file).toString()))
-          .filter(NOT_DELIVERED.asMatchPredicate().negate())
+          .filter(name -> !FileSelection.isIgnored(name))
           .sorted()
           .toList();
     } catch (IOException | UncheckedIOException e) {
@@ -95,7 +93,7 @@ final class LocalFolder {
     String dir = folder.equals(project) ? "." : written.toString();
     Draft draft =
         new Draft(drafting.nameFrom(words), "file").withSource(Setting.of("dir", Yaml.text(dir)));
-    draft = FileDrafts.dated(FileDrafts.including(draft, include), family);
+    draft = FileDrafts.dated(draft.withSource(FileDrafts.include(include)), family);
     draft = draft.withSource(archive());
     FileSample sample = FileSample.of(drafting.withGivenOptions(draft, draft.name()), drafting);
     return sample.lacks("data_selector") ? selecting(sample, family) : sample;

@@ -3,15 +3,14 @@ package dev.pannier.add;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts a route for each table in a zip. The routes share the zip's folder. */
-record MemberDrafts(Drafting drafting, RouteNames names) {
+record MemberDrafts(Drafting drafting, SeparateRoutes routes) {
   /** The members' paths, by the glob that will also match them in the next delivery. */
   static Map<String, List<String>> tablesAmong(List<String> members) {
     return members.stream()
@@ -22,7 +21,11 @@ record MemberDrafts(Drafting drafting, RouteNames names) {
                 toList()));
   }
 
-  List<Draft> of(FileSample zip) {
+  /**
+   * @param zip the sample of one zip
+   * @param include what the routes read from then on
+   */
+  void add(FileSample zip, @Nullable Setting include) {
     Map<String, List<String>> tables = tablesAmong(zip.members());
     boolean isAlone = tables.size() == 1;
     if (tables.size() > LocalFolder.MOST_FAMILIES
@@ -36,36 +39,23 @@ record MemberDrafts(Drafting drafting, RouteNames names) {
                       ? ""
                       : ", or leave out --name for a route each"));
     }
-    List<Draft> drafts = new ArrayList<>();
-    tables.forEach(
-        (glob, members) -> {
-          FileFamily family = FileFamily.ofListed(members.get(0));
-          String name =
-              isAlone || !family.hasSubject()
-                  ? zip.draft().name()
-                  : RouteNames.of(family.subject());
-          if (drafting.project().hasRoute(name)) {
-            leaveOut(
-                glob,
-                "there is a route %s. For another, give --set member=NAME and --name."
-                    .formatted(name));
-            return;
-          }
-          Draft draft =
-              zip.draft().named(names.takeFree(name, name)).withSource(member(glob, members));
-          try {
-            drafts.add(FileDrafts.finished(FileSample.of(draft, drafting), family, drafting));
-          } catch (UsageFailure wrongOption) {
-            throw wrongOption;
-          } catch (Failure unreadable) {
-            leaveOut(glob, Failure.describe(unreadable));
-          }
-        });
-    return drafts;
-  }
-
-  private void leaveOut(String glob, String reason) {
-    drafting.notes().add(glob + " is left out: " + reason);
+    for (List<String> members : tables.values()) {
+      FileFamily family = FileFamily.ofListed(members.get(0));
+      Setting member =
+          zip.members().stream()
+              .map(FileFamily::ofListed)
+              .filter(family::overlaps)
+              .findFirst()
+              .map(other -> FileDrafts.ambiguous("member", family.glob(), family, other))
+              .orElseGet(() -> member(family.glob(), members));
+      routes.add(
+          family.example(),
+          isAlone || !family.hasSubject() ? zip.draft().name() : RouteNames.of(family.subject()),
+          name -> {
+            Draft draft = zip.draft().named(name).withSource(member);
+            return FileDrafts.finished(FileSample.of(draft, drafting), include, family, drafting);
+          });
+    }
   }
 
   /** Members that are named alike may be parts, or a whole table each, as of several days. */

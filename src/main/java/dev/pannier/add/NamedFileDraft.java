@@ -3,13 +3,13 @@ package dev.pannier.add;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.FileConfig;
+import dev.pannier.config.PathGlob;
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
+import dev.pannier.source.file.FileSelection;
 import dev.pannier.values.Names;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -32,7 +32,7 @@ final class NamedFileDraft {
 
   List<Draft> of(Path file) {
     String name = file.getFileName().toString();
-    if (LocalFolder.NOT_DELIVERED.matcher(name).matches()) {
+    if (FileSelection.isIgnored(name)) {
       throw new UsageFailure(
           name + " has the name of a hidden or unfinished file, which no route reads. Rename it.");
     }
@@ -42,14 +42,13 @@ final class NamedFileDraft {
     noteOtherReaders(name);
     List<FileFamily> neighbours = neighbours(family.anyName(), name);
     if (isShared() || !areAlike(own, neighbours)) {
-      return FileDrafts.routesOf(
-          reading(own.draft(), own, namesLike(family, own)), family, drafting);
+      return FileDrafts.routesOf(own, namesLike(family, own), family, drafting);
     }
     boolean isDatedAlike =
         neighbours.stream()
             .allMatch(each -> Objects.equals(each.datePattern(), family.datePattern()));
     boolean isNamedAlike =
-        neighbours.stream().allMatch(each -> matches(family.glob(), each.example()));
+        neighbours.stream().allMatch(each -> new PathGlob(family.glob()).matches(each.example()));
     Draft draft = isDatedAlike ? own.draft() : own.draft().withoutSource("as_of");
     if (local.isInInbox() || !isNamedAlike) {
       draft = draft.named(drafting.nameFrom(local.folderName()));
@@ -61,12 +60,8 @@ final class NamedFileDraft {
               "The route reads every %s in the folder, since they have the same columns. If they are different tables, narrow its include."
                   .formatted(family.anyName()));
     }
-    return FileDrafts.routesOf(reading(draft, own, local.widest(family)), family, drafting);
-  }
-
-  private FileSample reading(Draft draft, FileSample sample, String include) {
-    boolean isGiven = drafting.request().options().containsKey("include");
-    return sample.with(isGiven ? draft : FileDrafts.including(draft, include));
+    return FileDrafts.routesOf(
+        own.with(draft), FileDrafts.include(local.widest(family)), family, drafting);
   }
 
   /** Whether other tables' files are to be expected here, though there may be none now. */
@@ -79,7 +74,7 @@ final class NamedFileDraft {
   }
 
   /** The glob for a file's later deliveries, which takes in no other table that lies beside it. */
-  private String namesLike(FileFamily family, FileSample own) {
+  private Setting namesLike(FileFamily family, FileSample own) {
     List<FileFamily> others = neighbours(family.anyEnding(), family.example());
     String subject = Names.snake(family.subject());
     // In a dated series, other columns are those of another time.
@@ -91,13 +86,19 @@ final class NamedFileDraft {
                             Names.snake(FileFamily.ofNamed(each.example()).subject())
                                 .equals(subject))
                 && areAlike(own, others));
-    return fits ? family.anyEnding() : family.ownName();
+    if (fits) {
+      return FileDrafts.include(family.anyEnding());
+    }
+    return family.varies()
+        ? FileDrafts.ambiguous("include", family.glob(), family, others.get(0))
+        : FileDrafts.include(family.ownName());
   }
 
   /** The families of the other files that a glob matches. */
   private List<FileFamily> neighbours(String glob, String name) {
+    PathGlob names = new PathGlob(glob);
     return LocalFolder.families(
-        local.files(1).stream().filter(each -> !each.equals(name) && matches(glob, each)));
+        local.files(1).stream().filter(each -> !each.equals(name) && names.matches(each)));
   }
 
   private boolean areAlike(FileSample own, List<FileFamily> others) {
@@ -107,7 +108,8 @@ final class NamedFileDraft {
 
   private boolean isAlike(FileSample own, FileFamily other) {
     try {
-      Draft draft = FileDrafts.including(own.draft(), other.ownName()).withoutSource("as_of");
+      Draft draft =
+          own.draft().withSource(FileDrafts.include(other.ownName())).withoutSource("as_of");
       return FileDrafts.isOneTable(List.of(own, FileSample.of(draft, drafting)));
     } catch (Failure unreadable) {
       return false;
@@ -120,7 +122,7 @@ final class NamedFileDraft {
         .filter(
             route ->
                 route.config().source() instanceof FileConfig file
-                    && matches(requireNonNullElse(file.include(), "*"), name))
+                    && new PathGlob(requireNonNullElse(file.include(), "*")).matches(name))
         .forEach(
             route ->
                 drafting
@@ -128,11 +130,5 @@ final class NamedFileDraft {
                     .add(
                         "The route %s reads %s too. If it should not, narrow its include."
                             .formatted(route.name(), name)));
-  }
-
-  private static boolean matches(String glob, String name) {
-    return FileSystems.getDefault()
-        .getPathMatcher("glob:" + glob.toLowerCase(Locale.ROOT))
-        .matches(Path.of(name.toLowerCase(Locale.ROOT)));
   }
 }

@@ -47,7 +47,10 @@ final class RemoteFolderDraft {
             draft.withSource(Setting.of(key, drafting.secrets().yaml(draft.name(), key, value)));
       }
     }
-    draft = isFile ? FileDrafts.dated(FileDrafts.including(draft, family.glob()), family) : draft;
+    draft =
+        isFile
+            ? FileDrafts.dated(draft.withSource(FileDrafts.include(family.ownName())), family)
+            : draft;
     draft = drafting.withGivenOptions(draft.withSource(FileDrafts.LEAVE_FILES), draft.name());
     FileSample sample = FileSample.of(draft, drafting);
     if (sample.sample() != null
@@ -57,6 +60,7 @@ final class RemoteFolderDraft {
           "there is no record to take a sample of. Put a first file there, or for files in"
               + " subfolders give --set 'include=**/*'.");
     }
-    return FileDrafts.routesOf(sample, family, drafting);
+    return FileDrafts.routesOf(
+        sample, isFile ? FileDrafts.include(family.glob()) : null, family, drafting);
   }
 }

@@ -4,7 +4,6 @@ import dev.pannier.config.bind.InvalidKey;
 import dev.pannier.config.bind.Key;
 import dev.pannier.io.Limits;
 import java.nio.charset.Charset;
-import java.nio.file.FileSystems;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -151,7 +150,7 @@ public record ReadOptions(
 
   private static boolean isGlob(String written) {
     try {
-      FileSystems.getDefault().getPathMatcher("glob:" + written);
+      PathGlob unused = new PathGlob(written);
       return !written.isBlank();
     } catch (PatternSyntaxException e) {
       return false;

@@ -90,7 +90,7 @@ class AddFileTest {
   }
 
   @Test
-  void aFileBringsItsFolderUnlessThatHasOtherTables() {
+  void aFileBringsItsFolderUnlessThatHasOtherTables() throws IOException {
     project.write("inbox/sales/archive/2026/old.csv", "id,n\n9,1\n");
     project.write("inbox/sales/mon.csv", "id,n\n1,1\n");
     project.write("inbox/sales/tue.csv", "id,n\n2,1\n");
@@ -101,7 +101,10 @@ class AddFileTest {
 
     assertThat(add(0, "inbox/sales/tue.csv")).contains("reads every *.csv");
     add(0, "erp/orders.csv");
-    project.expect(0, "add", "erp/table2.csv", "--name", "second", "--set", "settle=0s");
+    assertThat(project.expect(3, "add", "erp/table2.csv", "--name", "second", "--set", "settle=0s"))
+        .contains("include: FILL_IN", "table1.csv");
+    Path second = project.folder().resolve("routes/second.yaml");
+    Files.writeString(second, Files.readString(second).replace("FILL_IN", "table2.csv"));
     assertThat(project.folder().resolve("data")).doesNotExist();
     project.run();
 
@@ -113,10 +116,88 @@ class AddFileTest {
     assertThat(add(0, "inbox/sales/refunds.csv")).contains("sales reads refunds.csv too");
   }
 
+  @Test
+  void aGlobTakesLaterDeliveriesAndNoOtherTable() {
+    project.write(
+        "zip/all.zip",
+        Zips.of(
+            "sales_2026.csv", "id\n1\n",
+            "sales_2026_returns.csv", "id\n2\n",
+            "2026_jobs.csv", "id\n3\n",
+            "2026_cancelled_jobs.csv", "id\n4\n"));
+    project.write("erp/orders_9.csv", "id,n\n1,1\n");
+    project.write("erp/orders_9_lines.csv", "id,item\n2,1\n");
+    project.write("Downloads/bills_9.csv", "id\n1\n");
+    project.write("Downloads/bills_9_lines_1.csv", "id,item\n2,1\n");
+    project.write("Downloads/stock_20260105.csv", "id\n1\n");
+    project.write("Downloads/costs_mar_2026.csv", "id\n1\n");
+    for (String path :
+        List.of(
+            "zip",
+            "erp",
+            "Downloads/bills_9.csv",
+            "Downloads/stock_20260105.csv",
+            "Downloads/costs_mar_2026.csv")) {
+      add(0, path);
+    }
+    project.write("erp/orders_10.csv", "id,n\n10,1\n");
+    for (String later : List.of("bills_10", "stock_archived", "costs_marketing_2026")) {
+      project.write("Downloads/" + later + ".csv", "id\n10\n");
+    }
+    project.run();
+    project.assertRows("select s.id as sale, j.id as job from sales s, jobs j", "1|3");
+    project.assertRows("select id from orders order by 1", "1", "10");
+    project.assertRows("select id from bills order by 1", "1", "10");
+    project.assertRows("select count(*) from stock, costs", "1");
+  }
+
+  @Test
+  void whereNamesCannotTellTablesApartTheUserDoes() {
+    project.write("erp/orders_7.csv", "id,n\n1,1\n");
+    project.write("erp/orders_20260105.csv", "id,item\n2,1\n");
+    assertThat(add(3, "erp")).contains("Replace FILL_IN").containsOnlyOnce("include");
+    project.write("a.zip", Zips.of("b_7.csv", "id\n1\n", "b_20260105.csv", "id,n\n2,1\n"));
+    assertThat(add(3, "a.zip")).containsOnlyOnce("member");
+    project.write("lake/cats/part-1.csv", "id,lives\n1,9\n");
+    project.write("lake/dogs/part-1.csv", "id,tricks\n1,2\n");
+    assertThat(add(2, "lake")).contains("cats/part-1.csv", "dogs/part-1.csv");
+  }
+
+  @Test
+  void theZipThatIsNamedIsTheOneSampled() {
+    project.write("feed/all_2026-01-05.zip", Zips.of("cats.csv", "id\n1\n", "hens.csv", "id\n1\n"));
+    project.write("feed/all_2026-01-06.zip", Zips.of("cats.csv", "id\n1\n", "dogs.csv", "id\n1\n"));
+    assertThat(add(0, "feed/all_2026-01-06.zip")).doesNotContain("left out");
+    assertThat(project.folder().resolve("routes/dogs.yaml"))
+        .content()
+        .contains("include: \"all_[0-9]");
+  }
+
+  @Test
+  void theFileThatLoadedUndecidedIsWhatWasDecidedLater() {
+    for (String extract : List.of("delta", "full")) {
+      String route = extract + "_files";
+      project.drop(route, "2026-01-05.csv", "what\ntea\n");
+      assertThat(add(0, "inbox/" + route)).contains("replace undecided");
+      project.expect(0, "run", route);
+      project.expect(0, "undo", route, "--file", "2026-01-05.csv", "--yes");
+      project.drop(route, "2026-01-06.csv", "what\nrum\nrum\n");
+      project.expect(0, "run", route);
+      decide(route, extract);
+      project.expect(0, "rebuild", route);
+      project.drop(route, "2026-01-05.csv", "what\ntea\n");
+      project.expect(0, "run", route);
+    }
+    project.assertRows("select what from delta_files order by 1", "rum", "rum", "tea");
+    project.assertRows("select count(*) from psa.delta_files where _deleted", "0");
+    project.assertRows("select what from full_files", "rum", "rum");
+  }
+
   private void decide(String route, String extract) {
     Path file = project.folder().resolve("routes/" + route + ".yaml");
     Uncheck.run(
-        () -> Files.writeString(file, Files.readString(file).replace("undecided", extract)));
+        () ->
+            Files.writeString(file, Files.readString(file).replace(": undecided", ": " + extract)));
   }
 
   @Test
@@ -299,7 +380,7 @@ class AddFileTest {
 
     assertThat(add(0, "shops.xml")).contains("\n  primary_key: id");
     assertThat(add(0, "parts.txt")).contains("\n  primary_key: part_no");
-    assertThat(add(3, "all.zip")).contains("member: FILL_IN", "dogs_1.csv", "dogs_[0-9]*.csv");
+    assertThat(add(3, "all.zip")).contains("member: FILL_IN", "dogs_1.csv", "dogs_+([0-9]).csv");
     project.expect(
         0, "add", "all.zip", "--name", "dogs", "--set", "member=dogs_2.csv", "--set", "settle=0s");
     project.expect(0, "run", "shops", "parts", "dogs");
@@ -369,6 +450,8 @@ class AddFileTest {
 
     assertThat(add(2, "missing.csv")).contains("there is no file or folder");
     assertThat(add(1, "empty.csv")).contains("empty");
+    project.write("hollow.zip", Zips.of("cats.csv", "", "dogs.csv", ""));
+    assertThat(add(1, "hollow.zip")).contains("cats.csv is left out", "dogs.csv is left out");
     assertThat(add(2, "void")).contains("no file to take a sample of");
     assertThat(project.folder().resolve("routes")).doesNotExist();
   }

@@ -82,23 +82,4 @@ public final class DataFile {
     Format format = FileName.of(name).format(options);
     return format != null && format.hasCells();
   }
-
-  /**
-   * Whether a file has anything for these options: not if it is a zip without their `member`, or a
-   * workbook without their `sheet`. A damaged file may have, and reading it says what is wrong.
-   */
-  public static boolean hasDataFor(Path path, String name, ReadOptions options) throws IOException {
-    FileName fileName = FileName.of(name);
-    try {
-      if (fileName.isZip()) {
-        return (options.member() == null && options.sheet() == null)
-            || ZipExtract.hasDataFor(path, options);
-      }
-      return options.sheet() == null
-          || !FileContent.open(
-              new FileBytes.Plain(path), fileName, content -> content.lacksSheet(options));
-    } catch (MalformedInput e) {
-      return true;
-    }
-  }
 }

@@ -77,15 +77,6 @@ record FileContent(FileBytes bytes, FileName name) {
     };
   }
 
-  /** Whether it is a workbook, and has no sheet of the name that the options give. */
-  boolean lacksSheet(ReadOptions options) throws IOException {
-    String sheet = options.sheet();
-    Format format = format(options);
-    return sheet != null
-        && (format == Format.XLSX || format == Format.XLS)
-        && !bytes.asFile(path -> WorkbookFile.hasSheet(path, format, sheet));
-  }
-
   /**
    * The format that the name or the options give, unless the content is plainly another. Systems
    * call anything `.xls` that Excel opens, so a workbook goes by its content.

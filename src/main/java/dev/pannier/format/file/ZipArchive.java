@@ -2,21 +2,18 @@ package dev.pannier.format.file;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pannier.config.PathGlob;
 import dev.pannier.config.ReadOptions;
 import dev.pannier.config.ReadOptions.Format;
 import dev.pannier.format.MalformedInput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
-import java.text.Normalizer;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 
@@ -82,27 +79,21 @@ final class ZipArchive implements Closeable {
   }
 
   /** Those that `member` matches, or else those that could be data. */
-  List<ZipMember> candidates(ReadOptions options) {
+  private List<ZipMember> candidates(ReadOptions options) {
     String glob = options.member();
     if (glob == null) {
       return files().stream().filter(member -> couldBeData(member, options)).toList();
     }
     // Two stars stand for no folder too, and a glob without a folder matches in any.
-    String lower = Normalizer.normalize(glob, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
-    PathMatcher whole = matcher(lower);
-    PathMatcher shallow = matcher(lower.replace("**/", ""));
+    PathGlob whole = new PathGlob(glob);
+    PathGlob shallow = new PathGlob(glob.replace("**/", ""));
     return files().stream()
         .filter(
             member -> {
               String name = glob.contains("/") ? member.name() : member.fileName();
-              Path place = Path.of(name.toLowerCase(Locale.ROOT));
-              return whole.matches(place) || shallow.matches(place);
+              return whole.matches(name) || shallow.matches(name);
             })
         .toList();
-  }
-
-  private static PathMatcher matcher(String glob) {
-    return FileSystems.getDefault().getPathMatcher("glob:" + glob);
   }
 
   private static boolean couldBeData(ZipMember member, ReadOptions options) {

@@ -1,6 +1,5 @@
 package dev.pannier.format.file;
 
-import dev.pannier.config.ReadOptions;
 import dev.pannier.format.JoinedParts;
 import dev.pannier.format.ReadContext;
 import dev.pannier.format.file.FileContent.Outcome;
@@ -36,19 +35,6 @@ final class ZipExtract {
                 .formatted(ZipArchive.names(members), ZipArchive.names(others)));
       }
       return new Outcome(parts.spelling(), lineEnd, Json.object());
-    }
-  }
-
-  static boolean hasDataFor(Path path, ReadOptions options) throws IOException {
-    try (ZipArchive zip = new ZipArchive(path)) {
-      List<ZipMember> members =
-          options.member() == null ? zip.chosen(options) : zip.candidates(options);
-      for (ZipMember member : members) {
-        if (!member.read(content -> content.lacksSheet(options))) {
-          return true;
-        }
-      }
-      return false;
     }
   }
 }

@@ -49,12 +49,6 @@ public final class WorkbookFile {
     return table.finish();
   }
 
-  public static boolean hasSheet(Path path, Format format, String name) throws IOException {
-    try (WorkbookStorage storage = open(path, format)) {
-      return storage.workbook().sheets().stream().anyMatch(sheet -> isCalled(sheet, name));
-    }
-  }
-
   private static WorkbookStorage open(Path path, Format format) throws IOException {
     return format == Format.XLS ? XlsStorage.open(path) : XlsxStorage.open(path);
   }

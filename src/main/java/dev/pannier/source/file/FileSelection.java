@@ -3,19 +3,16 @@ package dev.pannier.source.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.config.FileConfig;
+import dev.pannier.config.PathGlob;
 import dev.pannier.config.Route;
-import java.nio.file.FileSystems;
-import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a folder's files a route takes. A name is a file's path from the folder. */
-final class FileSelection {
+public final class FileSelection {
   private static final Pattern IGNORED =
       Pattern.compile("(?is)(\\.|~\\$).*|.*\\.(tmp|part|filepart|crdownload|imported)");
 
@@ -27,11 +24,11 @@ final class FileSelection {
   private final String route;
   private final FileConfig config;
   private final String glob;
-  private final PathMatcher include;
-  private final PathMatcher lastPart;
+  private final PathGlob include;
+  private final PathGlob lastPart;
 
   /** For the subfolders at each depth, up to the first from which any may follow. */
-  private final List<PathMatcher> folders = new ArrayList<>();
+  private final List<PathGlob> folders = new ArrayList<>();
 
   private final boolean anyDepth;
   private final @Nullable DoneMarker marker;
@@ -49,19 +46,19 @@ final class FileSelection {
       throw route.error(
           "source.file.include", "include matches files within dir, such as *.csv or **/*.csv");
     }
-    this.glob = written.toLowerCase(Locale.ROOT);
+    this.glob = written;
     String within = glob.replaceFirst("^\\./", "");
     try {
       // As in a shell, **/ also stands for no folder at all.
-      include = matcher(within.replaceAll("(?<=^|/)\\*\\*/(?![^{]*})", "{**/,}"));
+      include = new PathGlob(within.replaceAll("(?<=^|/)\\*\\*/(?![^{]*})", "{**/,}"));
       boolean irregular = SLASH_IN_BRACES.matcher(within).find();
       List<String> parts = List.of(within.split("/", -1));
       anyDepth = irregular || (parts.size() > 1 && within.contains("**"));
-      lastPart = matcher(irregular ? "*" : parts.get(parts.size() - 1));
+      lastPart = new PathGlob(irregular ? "*" : parts.get(parts.size() - 1));
       parts.stream()
           .limit(irregular ? 0 : parts.size() - 1)
           .takeWhile(part -> !part.contains("**"))
-          .forEach(part -> folders.add(matcher(part)));
+          .forEach(part -> folders.add(new PathGlob(part)));
     } catch (PatternSyntaxException e) {
       throw route.error(
           "source.file.include",
@@ -74,12 +71,11 @@ final class FileSelection {
     }
   }
 
-  private static PathMatcher matcher(String glob) {
-    return FileSystems.getDefault().getPathMatcher("glob:" + glob);
-  }
-
-  private static boolean matches(PathMatcher matcher, String name) {
-    return matcher.matches(Path.of(name.toLowerCase(Locale.ROOT)));
+  /** Whether a route passes over the file at this path, whatever its `include`. */
+  public static boolean isIgnored(String name) {
+    List<String> parts = List.of(name.split("/", -1));
+    return IGNORED.matcher(lastPart(name)).matches()
+        || !parts.stream().limit(parts.size() - 1L).allMatch(FileSelection::mayHoldDeliveries);
   }
 
   String route() {
@@ -114,7 +110,7 @@ final class FileSelection {
     }
     String[] parts = subfolder.split("/", -1);
     for (int depth = 0; depth < parts.length; depth++) {
-      boolean fits = depth < folders.size() ? matches(folders.get(depth), parts[depth]) : anyDepth;
+      boolean fits = depth < folders.size() ? folders.get(depth).matches(parts[depth]) : anyDepth;
       if (!fits || !mayHoldDeliveries(parts[depth])) {
         return false;
       }
@@ -128,13 +124,13 @@ final class FileSelection {
 
   /** Whether a file of this name would be the route's, if it lay in the right folder. */
   boolean isLikeData(String name) {
-    return isDelivery(lastPart(name)) && matches(lastPart, lastPart(name));
+    return isDelivery(lastPart(name)) && lastPart.matches(lastPart(name));
   }
 
   boolean isIncluded(String name) {
     int slash = name.lastIndexOf('/');
     return (slash < 0 || enters(name.substring(0, slash)))
-        && (glob.equals("*") || matches(include, name));
+        && (glob.equals("*") || include.matches(name));
   }
 
   private boolean isDelivery(String fileName) {

@@ -8,10 +8,8 @@ import dev.pannier.format.RouteReader;
 import dev.pannier.format.Zips;
 import dev.pannier.testing.TestProject;
 import dev.pannier.testing.TestWarehouse;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -175,15 +173,5 @@ class ZipTest {
         .containsExactly(ROW);
     byte[] old = Zips.written(zip -> zip.setEncoding("IBM437"), "Umsätze.csv", TABLE);
     assertThat(read("member: umsätze.csv", old)).containsExactly(ROW);
-  }
-
-  @Test
-  void tellsWhetherItHasARoutesMember() throws IOException {
-    Path zip = Files.write(folder.resolve("t.zip"), Zips.of("a.csv", TABLE));
-    RouteReader reader = new RouteReader(folder);
-    assertThat(DataFile.hasDataFor(zip, "t.zip", reader.options("member: a*"))).isTrue();
-    assertThat(DataFile.hasDataFor(zip, "t.zip", reader.options("member: b*"))).isFalse();
-    Files.writeString(zip, "PK\3\4 cut off");
-    assertThat(DataFile.hasDataFor(zip, "t.zip", reader.options("member: b*"))).isTrue();
   }
 }

@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.format.RouteReader;
-import dev.pannier.format.file.DataFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -123,10 +121,6 @@ class XlsTest {
     assertThat(read("sheet: old")).containsExactly("id=1 name=\"Old\"");
     workbook.setSheetHidden(0, true);
     assertThat(read("")).containsExactly("id=1 name=\"New\"");
-    Path file = Files.write(folder.resolve("t.xls"), saved());
-    RouteReader reader = new RouteReader(folder);
-    assertThat(DataFile.hasDataFor(file, "t.xls", reader.options("sheet: New"))).isTrue();
-    assertThat(DataFile.hasDataFor(file, "t.xls", reader.options("sheet: Other"))).isFalse();
   }
 
   @Test
