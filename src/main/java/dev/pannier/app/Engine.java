@@ -29,11 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.apache.camel.CamelContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -61,11 +59,16 @@ public final class Engine implements AutoCloseable {
 
   /** The same, with how long a run may make no progress before it is announced as stuck. */
   public Engine(Project project, Progress progress, Duration stuckAfter) {
+    this(project, progress, stuckAfter, new CamelRuntime(CamelRuntime.classesOf(project.folder())));
+  }
+
+  /** The same, on a Camel runtime that it will close. */
+  public Engine(Project project, Progress progress, Duration stuckAfter, CamelRuntime camel) {
     this.project = project;
     this.progress = progress;
     this.active = ConcurrentHashMap.newKeySet();
     this.warehouse = warehouseOf(project);
-    this.camel = new CamelRuntime(CamelRuntime.classesOf(project.folder()));
+    this.camel = camel;
     this.camelRoutes = new TemplateInstances(camel::context);
     this.loader = new Loader(project, warehouse());
     this.alerts = new Alerts(project, commonWarehouse(), new AlertRoutes.Sender(camelRoutes));
@@ -194,16 +197,12 @@ public final class Engine implements AutoCloseable {
     if (job.collects()) {
       routes.forEach(this::source);
     }
-    CompletableFuture<CamelContext> starting =
-        CompletableFuture.supplyAsync(
-            camel::context, work -> new Thread(work, "camel-start").start());
     List<StuckRunMonitor.Watch> waiting =
         routes.stream().map(route -> watch(route, "waiting for the warehouse")).toList();
     try {
       checkIdentities(routes);
     } finally {
       waiting.forEach(StuckRunMonitor.Watch::close);
-      starting.join();
     }
     List<RunResult> results = new ArrayList<>();
     Set<String> failed = new HashSet<>();

@@ -2,6 +2,7 @@ package dev.pannier.camel;
 
 import dev.pannier.error.Failure;
 import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Threads;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -9,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.Main;
@@ -23,6 +25,16 @@ public final class CamelRuntime implements AutoCloseable {
 
   public CamelRuntime(ClassLoader classes) {
     this.classes = classes;
+  }
+
+  /** One that starts on another thread, for a command that has other things to do first. */
+  public static CamelRuntime starting(Path projectFolder) {
+    CamelRuntime camel = new CamelRuntime(classesOf(projectFolder));
+    // Whoever needs the context tries again after a failure, and reports it.
+    var unused =
+        CompletableFuture.runAsync(
+            camel::context, work -> Threads.startDaemon("camel-start", work));
+    return camel;
   }
 
   public static ClassLoader classesOf(Path projectFolder) {

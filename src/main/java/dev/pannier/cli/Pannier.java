@@ -1,12 +1,14 @@
 package dev.pannier.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pannier.error.UsageFailure;
+import dev.pannier.io.Threads;
+import dev.pannier.state.StoredJson;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
@@ -33,32 +35,6 @@ import picocli.CommandLine.ScopeType;
       "",
       "Exit codes: 0 done, 1 a route failed, 2 wrong usage or configuration,",
       "3 done with new dead letters or a missed expectation."
-    },
-    subcommands = {
-      DemoCommand.class,
-      AddCommand.class,
-      InitCommand.class,
-      CheckCommand.class,
-      PreviewCommand.class,
-      RunCommands.Run.class,
-      RunCommands.Collect.class,
-      RunCommands.Load.class,
-      PublishCommand.class,
-      RunCommands.Rebuild.class,
-      UndoCommand.class,
-      QueueCommand.class,
-      EraseCommand.class,
-      StatusCommand.class,
-      ExplainCommand.class,
-      SqlCommand.class,
-      RekeyCommand.class,
-      RenameCommand.class,
-      RetireCommand.class,
-      CopyCommand.class,
-      PruneCommand.class,
-      ServeCommand.class,
-      CompletionCommand.class,
-      HelpCommand.class
     })
 public final class Pannier {
   @Option(
@@ -108,6 +84,8 @@ public final class Pannier {
     System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, thrown) -> System.err.print(Terminal.traceOf(thrown)));
+    // Nearly every command needs it, and so far the other core has little to do.
+    Threads.startDaemon("json-start", StoredJson::prepare);
     PrintWriter out = new PrintWriter(System.out, false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     System.exit(
@@ -128,9 +106,7 @@ public final class Pannier {
     try (Terminal terminal = new Terminal(err, interactive)) {
       Pannier pannier = new Pannier(environment, out, terminal);
       CommandLine commands = new CommandLine(pannier);
-      // A query may begin with a comment, which looks like an option.
-      requireNonNull(commands.getSubcommands().get("sql"))
-          .setUnmatchedOptionsArePositionalParams(true);
+      Subcommands.addTo(commands, List.of(arguments));
       return commands
           .setOut(out)
           .setErr(err)

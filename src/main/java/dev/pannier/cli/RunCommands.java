@@ -5,6 +5,7 @@ import dev.pannier.app.Engine;
 import dev.pannier.app.Job;
 import dev.pannier.app.Publishing;
 import dev.pannier.app.Rebuilder;
+import dev.pannier.camel.CamelRuntime;
 import dev.pannier.collect.CollectOptions;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Project;
@@ -42,6 +43,12 @@ final class RunCommands {
 
     @Override
     public Integer call() {
+      try (CamelRuntime camel = CamelRuntime.starting(projectFolder())) {
+        return runOn(camel);
+      }
+    }
+
+    private int runOn(CamelRuntime camel) {
       Project project = project();
       List<Route> routes = project.select(names);
       if (routes.isEmpty()) {
@@ -51,7 +58,7 @@ final class RunCommands {
                 + ". Write one with pannier add FILE, URL or CONNECTION.");
       }
       try (Engine engine =
-          engine(required(new RequiredVariables(project).warehouse().alerts(), routes))) {
+          engine(required(new RequiredVariables(project).warehouse().alerts(), routes), camel)) {
         List<RunResult> results = run(engine, routes);
         return RunPrinter.print(out(), results, json);
       }

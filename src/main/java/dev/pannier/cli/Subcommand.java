@@ -3,6 +3,7 @@ package dev.pannier.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.pannier.app.Engine;
+import dev.pannier.camel.CamelRuntime;
 import dev.pannier.config.Project;
 import dev.pannier.config.RequiredVariables;
 import dev.pannier.config.UnsetVariable;
@@ -44,9 +45,13 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final Engine engine(RequiredVariables required) {
+    return engine(required, new CamelRuntime(CamelRuntime.classesOf(projectFolder())));
+  }
+
+  final Engine engine(RequiredVariables required, CamelRuntime camel) {
     Project project = required.require();
     try {
-      return new Engine(project, pannier().terminal());
+      return new Engine(project, pannier().terminal(), Engine.STUCK_AFTER, camel);
     } catch (UsageFailure e) {
       throw UnsetVariable.explain(e, project.unset());
     }

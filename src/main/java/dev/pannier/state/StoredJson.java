@@ -15,6 +15,7 @@ import dev.pannier.values.ColumnType;
 import java.io.IOException;
 import java.time.Instant;
 import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records to and from the JSON in state tables. Names are in snake case, and times in ISO 8601. A
@@ -36,6 +37,13 @@ public final class StoredJson {
           .build();
 
   private StoredJson() {}
+
+  /** Loads the mapper's several hundred classes, which would otherwise hold up its first use. */
+  public static void prepare() {
+    write(read("{}", Nothing.class));
+  }
+
+  private record Nothing(long number, @Nullable String text) {}
 
   public static <T> T read(String json, Class<T> type) {
     return Uncheck.get(() -> MAPPER.readValue(json, type));
