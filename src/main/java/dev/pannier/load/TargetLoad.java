@@ -159,9 +159,10 @@ final class TargetLoad {
     Stage.Staged staged = rules.staged();
     boolean anyStaged = staged.rows() > written;
     List<Lookup> lookups = rules.lookups();
+    TargetTable table = new TargetTable(load, frozen);
     for (Lookup lookup : lookups) {
       if (!lookup.theirs().isEmpty() && !lookup.byKey() && lookup.seenBy(plan) == null) {
-        load.index(lookup.dimension().table(), lookup.theirs());
+        table.indexMatchedColumns(lookup);
       }
     }
     String changes = rules.apply(lookups);
@@ -169,7 +170,7 @@ final class TargetLoad {
         rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     long keyBase = SurrogateKeys.base(new TargetStore(session), load.project(), plan);
     TableLayout layout = TableLayout.of(load, staged, judged, lookups, keyBase);
-    TargetTable table = new TargetTable(load, frozen);
+
     if (plan.keepsForeignRows()) {
       TableAdoption.requireNoOwnValues(plan, session, layout);
     }

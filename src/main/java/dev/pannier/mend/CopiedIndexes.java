@@ -42,7 +42,9 @@ record CopiedIndexes(Session session, Project project) {
             .filter(lookup -> project.target(lookup.target()).equals(target))
             .map(lookup -> TargetTable.indexable(columns, called(lookup.match().values(), fields)))
             .filter(index -> !index.isEmpty())
-            .flatMap(index -> session.dialect().index(target.table(), index, false).stream())
+            .flatMap(
+                index ->
+                    TargetTable.indexOfRepeats(session.dialect(), target, index, false).stream())
             .forEach(session::execute);
       }
     }

@@ -82,7 +82,7 @@ public interface Dialect {
     return List.of();
   }
 
-  /** The same for a key that many rows may share, in columns that Pannier has made. */
+  /** The same for values that many rows may share, in columns that Pannier has made. */
   default List<String> indexRepeatedKey(TableName table, List<Column> columns) {
     return List.of();
   }

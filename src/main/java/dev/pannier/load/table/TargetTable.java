@@ -13,6 +13,8 @@ import dev.pannier.load.rules.Lookup;
 import dev.pannier.record.Field;
 import dev.pannier.record.TableName;
 import dev.pannier.state.TargetModel;
+import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.values.ColumnType;
 import dev.pannier.values.Names;
 import dev.pannier.warehouse.Alteration;
@@ -227,22 +229,43 @@ public final class TargetTable {
     }
     Stream.ofNullable(target.config().surrogateKey())
         .forEach(column -> wanted.add(List.of(Names.column(column))));
-    // A user's own column may have a type or a collation that only the usual indexes serve.
     boolean keyRepeats =
-        !adopted
-            && (target.config().unnest() != null
-                || target.strategy().keepsEveryVersion()
-                || target.strategy() == Strategy.SNAPSHOT);
+        target.config().unnest() != null
+            || target.strategy().keepsEveryVersion()
+            || target.strategy() == Strategy.SNAPSHOT;
     Stream<List<String>> ofRecords =
         present(columns, wanted)
             .map(
                 index ->
                     keyRepeats
-                        ? dialect.indexRepeatedKey(target.table(), index)
+                        ? indexOfRepeats(dialect, target, index, adopted)
                         : dialect.index(target.table(), index, false));
     Stream<List<String>> ofReferences =
         present(columns, references).map(index -> dialect.indexReferences(target.table(), index));
     return Stream.concat(ofRecords, ofReferences).flatMap(List::stream).toList();
+  }
+
+  /** Indexes the columns of another target that a lookup matches on, where they are not its key. */
+  public void indexMatchedColumns(Lookup lookup) {
+    Target dimension = lookup.dimension();
+    boolean adopted =
+        new TargetStore(session)
+            .read(dimension.name())
+            .map(TargetState::model)
+            .filter(TargetModel::adopted)
+            .isPresent();
+    load.runAll("index", indexOfRepeats(session.dialect(), dimension, lookup.theirs(), adopted));
+  }
+
+  /**
+   * The statements that index columns whose values any number of rows may share. A user's own
+   * column may have a type or a collation that only the index of a reference serves.
+   */
+  public static List<String> indexOfRepeats(
+      Dialect dialect, Target target, List<Column> columns, boolean adopted) {
+    return adopted
+        ? dialect.indexReferences(target.table(), columns)
+        : dialect.indexRepeatedKey(target.table(), columns);
   }
 
   private static Stream<List<Column>> present(List<Column> columns, List<List<String>> indexes) {

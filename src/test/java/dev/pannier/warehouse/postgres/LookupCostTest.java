@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Lookups read a few rows for each fact, by the server's own count. */
 class LookupCostTest {
@@ -164,6 +166,31 @@ class LookupCostTest {
         "select split_part(indexdef, 'USING ', 2) from pg_indexes where indexname ="
             + " 'lines__by__parent_id'",
         "spgist (parent_id)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"text | spgist (email)", "character(12) | btree (\"left\"((email)::text, 100))"})
+  void aMatchedTextThatRowsShareIsInNoHashIndex(String type, String index) {
+    if (!type.equals("text")) {
+      Postgres.execute(url, "create table dim (id bigint, email " + type + ")");
+    }
+    project.fileRoute("dim", "primary_key: id\ntargets: {dim: {surrogate_key: sk}}");
+    project.fileRoute(
+        "fact",
+        "primary_key: id\ntargets: {fact: {lookups: {sk: {target: dim, match: {email: email}}}}}");
+    deliver("dim", "1.csv", "id,email", id -> id + "," + (id % 2 == 0 ? "unknown" : "to" + id));
+    deliver("fact", "1.csv", "id,email", id -> id + ",to" + (id | 1));
+    project.run();
+
+    assertFewRowsRead();
+    project.assertRows(
+        "select count(*) from fact f join dim d using (sk) where d.id = f.id | 1", "2000");
+    project.assertRows(
+        "select split_part(indexdef, 'USING ', 2) from pg_indexes where indexname ="
+            + " 'dim__by__email'",
+        index);
   }
 
   @Test
