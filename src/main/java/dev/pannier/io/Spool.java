@@ -66,10 +66,16 @@ public final class Spool implements AutoCloseable {
 
   /** The item at an offset, in an array-backed buffer that holds until the next call. */
   public ByteBuffer read(long offset) {
-    return bytes(offset + Integer.BYTES, lengthAt(offset));
+    int length = lengthAt(offset);
+    if (offset >= written) {
+      return unwritten.slice((int) (offset - written) + Integer.BYTES, length);
+    }
+    // With its length, or asking for the next item would read this part of the file again.
+    int start = inWindow(offset, Integer.BYTES + length);
+    return window.slice(start + Integer.BYTES, length);
   }
 
-  /** The offset of the item after the one at this offset. */
+/** The offset of the item after the one at this offset. */
   public long next(long offset) {
     return offset + Integer.BYTES + lengthAt(offset);
   }
@@ -80,14 +86,6 @@ public final class Spool implements AutoCloseable {
     }
     int start = inWindow(offset, Integer.BYTES);
     return window.getInt(start);
-  }
-
-  private ByteBuffer bytes(long offset, int length) {
-    if (offset >= written) {
-      return unwritten.slice((int) (offset - written), length);
-    }
-    int start = inWindow(offset, length);
-    return window.slice(start, length);
   }
 
   /** Moves the window over these bytes if it must, and says where in it they begin. */
