@@ -70,12 +70,7 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
       String fixed = stem.substring(position, part.start());
       words.add(fixed);
       glob.append(literal(fixed));
-      if (part.group("month") != null) {
-        glob.append(ANY_MONTH);
-      } else {
-        glob.append(
-            part.group(1) == null ? PathGlob.NUMBER : part.group().replaceAll("\\d", "[0-9]"));
-      }
+      glob.append(globOf(part));
     }
     words.add(stem.substring(position));
     glob.append(literal(name.substring(position)));
@@ -85,6 +80,18 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
         String.join(" ", words),
         date.find() ? "yyyy%1$sMM%1$sdd".formatted(date.group(1)) : null,
         path);
+  }
+
+  private static String globOf(Matcher varying) {
+    if (varying.group("month") != null) {
+      return ANY_MONTH;
+    }
+    String separator = varying.group(1);
+    if (separator == null) {
+      return PathGlob.NUMBER;
+    }
+    // Only its separators tell a date from a word of the same length.
+    return varying.group().replaceAll("\\d", separator.isEmpty() ? "[0-9]" : "?");
   }
 
   private static String stemOf(String name) {

@@ -75,7 +75,7 @@ public final class Spool implements AutoCloseable {
     return window.slice(start + Integer.BYTES, length);
   }
 
-/** The offset of the item after the one at this offset. */
+  /** The offset of the item after the one at this offset. */
   public long next(long offset) {
     return offset + Integer.BYTES + lengthAt(offset);
   }

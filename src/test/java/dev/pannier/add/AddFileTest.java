@@ -170,7 +170,7 @@ class AddFileTest {
     assertThat(add(0, "feed/all_2026-01-06.zip")).doesNotContain("left out");
     assertThat(project.folder().resolve("routes/dogs.yaml"))
         .content()
-        .contains("include: \"all_[0-9]");
+        .contains("include: \"all_????-??-??.zip");
   }
 
   @Test
