@@ -18,8 +18,8 @@ import java.util.Set;
  * A B-tree refuses long values, which a user's text may be. A hash index takes them, but has only
  * one column, and slows down with the square of a value's repeats. So it is for a text that
  * identifies a row by itself. SP-GiST takes repeats too, but is half as fast to build, so it is for
- * a key that rows share, and for any other text that a lookup matches on. Any other text is in a
- * B-tree by its prefix.
+ * a key that rows share, and for what a lookup matches on. Any other text is in a B-tree by its
+ * prefix.
  */
 final class PostgresIndexes {
   private static final int PREFIX_LENGTH = 100;
