@@ -6,6 +6,7 @@ import dev.pannier.record.RawRecord;
 import dev.pannier.values.Keys;
 import dev.pannier.values.Value;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
@@ -18,6 +19,11 @@ record DeletionFlag(ConfiguredField field, @Nullable String meaningDeleted) {
 
   /** APIs that count time in seconds write their deletion times that way too. */
   private static final BigDecimal EARLIEST_EPOCH = BigDecimal.valueOf(1_000_000_000);
+
+  /** Where a time cannot be null, one such as 0001-01-01, 1970-01-01 or 9999-12-31 means never. */
+  private static final int FIRST_REAL_YEAR = 1971;
+
+  private static final int LAST_REAL_YEAR = 2098;
 
   boolean isSetIn(RawRecord record) {
     JsonNode raw = field.in(record);
@@ -39,7 +45,10 @@ record DeletionFlag(ConfiguredField field, @Nullable String meaningDeleted) {
       return number.value().compareTo(BigDecimal.ONE) == 0
           || number.value().compareTo(EARLIEST_EPOCH) >= 0;
     }
-    return value instanceof Value.Time
-        || YES.contains(raw.asText().strip().toLowerCase(Locale.ROOT));
+    if (value instanceof Value.Time time) {
+      int year = time.day(ZoneOffset.UTC).getYear();
+      return year >= FIRST_REAL_YEAR && year <= LAST_REAL_YEAR;
+    }
+    return YES.contains(raw.asText().strip().toLowerCase(Locale.ROOT));
   }
 }

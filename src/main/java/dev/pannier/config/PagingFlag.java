@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What a field of a reply says about paging when it is true, to judge by its name. */
 public enum PagingFlag {
   MORE(
-      "(has|is|have)?(more|additional)(results|records|rows|items|elements|entries|pages|data)?"
+      "(has|is|have)?(more|additional)(results?|records|rows|items|elements|entries|pages|data)?"
           + "(available|exists?|remaining|incollection)?|hasmore[a-z]+|(has|is)?next(page)?(exists)?"),
   LAST(
       "(is|at|has|reached)?(last|final)(page|batch)?(reached)?|(is|at|reached)end|(is|has)?nomore[a-z]*"

@@ -16,6 +16,7 @@ public final class EnvelopeFields {
           "(?!(?i:_?(request|trace|correlation|error|query|search|scroll)))(id|.+(_id|Id|ID))");
   private static final Pattern ERROR = Pattern.compile("(?i)errors?|fault");
   private static final Pattern NO_ERROR = Pattern.compile("(?i)|0|200|false|null|ok|none|success");
+  private static final Pattern NOTHING_TO_REPORT = Pattern.compile("(?i)0+|404|no[ _].*");
   private static final Pattern FAILED = Pattern.compile("(?i)error|fail|failed|failure");
   private static final Pattern NOT_A_LETTER = Pattern.compile("[^\\p{L}]");
 
@@ -86,6 +87,32 @@ public final class EnvelopeFields {
   public static Optional<String> errorIn(JsonNode document, @Nullable String selector) {
     Stream<String> names = document.propertyStream().map(Map.Entry::getKey);
     return names.filter(name -> reportsError(document, name, selector)).findFirst();
+  }
+
+  /**
+   * The field that says that a reply's list lacks records through a fault. Beside records an error
+   * code may be a mere warning, and 404 or "no data" is how some APIs say that there are none.
+   */
+  public static Optional<String> lossIn(JsonNode document, boolean listIsEmpty) {
+    return document
+        .propertyStream()
+        .filter(
+            field -> {
+              JsonNode value = field.getValue();
+              return switch (letters(field.getKey())) {
+                case "timedout" -> value.booleanValue();
+                case "errorcode", "errcode", "errno", "errormessage", "errormessages" ->
+                    listIsEmpty
+                        && isError(value)
+                        && !NOTHING_TO_REPORT.matcher(value.asText()).matches();
+                case "code", "status", "statuscode" ->
+                    listIsEmpty && value.asText().matches("40[0138]|429|50[0-4]");
+                default -> false;
+              };
+            })
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .filter(name -> !hasRecordId(document));
   }
 
   /** The field that has a status such as 404 beside a message, as a saved error reply does. */

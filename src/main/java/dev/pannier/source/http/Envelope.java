@@ -6,8 +6,8 @@ import dev.pannier.format.json.DataSelector;
 import dev.pannier.format.json.EnvelopeFields;
 import dev.pannier.format.json.JsonRecords;
 import dev.pannier.io.Json;
-import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.hc.core5.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +28,12 @@ record Envelope(JsonNode document, long listed, @Nullable String cutShort) {
     JsonRecords.Rest rest = reply.elements(name, selector, records);
     if (!selector.isWholeDocument() || !selector.findsKeyIn(rest.envelope())) {
       refuseError(rest.envelope(), name, selector.path());
+      EnvelopeFields.lossIn(rest.envelope(), rest.listed() == 0)
+          .ifPresent(field -> refuse(name, field));
+    }
+    if (reply.status() == HttpStatus.SC_ACCEPTED && rest.listed() == 0) {
+      throw new Failure(
+          name + ": HTTP 202 without records, so the result is not ready yet. Run again later.");
     }
     return new Envelope(rest.envelope(), rest.listed(), rest.cutShort());
   }
@@ -63,12 +69,13 @@ record Envelope(JsonNode document, long listed, @Nullable String cutShort) {
 
   /** Refuses a reply that reports an error under a status of success. */
   static void refuseError(JsonNode document, String name, @Nullable String selector) {
-    Optional<String> field = EnvelopeFields.errorIn(document, selector);
-    if (field.isPresent()) {
-      throw new Failure(
-          "%s: the reply has a status of success, but reports an error in its field '%s'. Check url, params and auth."
-              .formatted(name, field.get()));
-    }
+    EnvelopeFields.errorIn(document, selector).ifPresent(field -> refuse(name, field));
+  }
+
+  private static void refuse(String name, String field) {
+    throw new Failure(
+        "%s: the reply has a status of success, but reports an error in its field '%s'. Check url, params and auth."
+            .formatted(name, field));
   }
 
   /** A whole number, also where it is written as text; otherwise -1. */

@@ -17,14 +17,12 @@ record MorePagesDetector(Page page, boolean believesTotals) {
   static final Pattern NEXT =
       Pattern.compile(
           "(odata)?next(page|records?|results?|items?|batch|forward|partition|row|start)?"
-              + "(url|uri|link|href|path|params|cursor|token|offset|key|marker|number|num|id|index"
+              + "(url|uri|link|href|path|params|cursor(mark)?|token|offset|key|marker|number|num|id|index"
               + "|position|range|at(?<=startat)|after|maxid)?"
               + "|(continuation|continue|page|paging|pagination|resumption|skip|scroll|cursor)"
               + "(token|key|cursor|marker|id(?<=scrollid))"
               + "|continuation[a-z]*|continue|(end|after)?cursor|(starting|search)?after|afterurl"
               + "|marker|bookmark|(query)?locator|lastevaluatedkey");
-  private static final Pattern PAGES =
-      Pattern.compile("(total|num|nb|numberof)?pages|(total)?pages?count|(last|max|total)page");
   private static final Pattern REMAINING =
       Pattern.compile(
           "more|remaining(results?|records?|items?)?count|remaining(results|records|items)"
@@ -99,7 +97,7 @@ record MorePagesDetector(Page page, boolean believesTotals) {
   private boolean countsMore(ReplyField field) {
     return believesTotals
         && ((field.isTotal() && field.count() > page.received() && !wasAskedFor(field))
-            || (PAGES.matcher(field.name()).matches() && field.count() > page.number())
+            || (field.countsPages() && field.count() > page.number())
             || (REMAINING.matcher(field.name()).matches() && field.count() > 0));
   }
 
@@ -112,8 +110,7 @@ record MorePagesDetector(Page page, boolean believesTotals) {
         && page.reply().header("Link") == null
         && !isCountedWhole()
         && page.fields().stream()
-            .map(ReplyField::name)
-            .noneMatch(name -> NEXT.matcher(name).matches() || PAGES.matcher(name).matches());
+            .noneMatch(other -> NEXT.matcher(other.name()).matches() || other.countsPages());
   }
 
   /** A field that is just called `count` is as often the size of the page. */

@@ -36,6 +36,8 @@ final class PageReader {
   private final Paging paging;
   private final ReportedTotals totals;
   private final PositionDetector positions = new PositionDetector();
+  private final RepeatedRecords repeated = new RepeatedRecords();
+  private final boolean keyed;
   private final Set<Long> requestsMade = new HashSet<>();
   private final Set<Long> pagesSeen = new HashSet<>();
   private long pages;
@@ -58,6 +60,7 @@ final class PageReader {
     this.api = api;
     this.name = name;
     this.config = config;
+    this.keyed = !key.isEmpty();
     this.selector = new DataSelector(config.dataSelector(), key);
     this.paginator = requireNonNullElse(config.paginator(), USUAL);
     this.paging = new Paging(name, paginator);
@@ -81,13 +84,16 @@ final class PageReader {
         }
       }
     }
-    totals.refuseShortfall();
+    totals.refuseShortfall(paginator instanceof Paginator.PageNumber);
     if (totals.haveChanged()) {
       return PassStability.SHIFTED;
     }
-    return pages > 1 && (paging.counts() || positions.areUsed())
-        ? PassStability.MAY_HAVE_SHIFTED
-        : PassStability.STEADY;
+    if (pages == 1 || !(paging.counts() || positions.areUsed())) {
+      return PassStability.STEADY;
+    }
+    return keyed && totals.isReachedOnlyWith(repeated.count())
+        ? PassStability.OVERLAPPED
+        : PassStability.MAY_HAVE_SHIFTED;
   }
 
   private HttpReply send(Request request) {
@@ -119,7 +125,11 @@ final class PageReader {
     Consumer<JsonNode> counted =
         element -> {
           last = element;
-          digest(element, content);
+          HashStream64 own = Hashing.komihash5_0().hashStream();
+          digest(element, own);
+          long hash = own.getAsLong();
+          content.putLong(hash);
+          repeated.note(hash, pages);
           elements.accept(element);
         };
     Envelope envelope = body.read(reply, pageName(), counted);
@@ -168,7 +178,10 @@ final class PageReader {
       }
       return next;
     }
-    if (paging.endsOnEmptyPage() && totals.isReached(!paging.counts())) {
+    // Against a flag, total_path may lead to the size of the page, or to a count that is capped.
+    if (paging.endsOnEmptyPage()
+        && totals.isReached(!paging.counts())
+        && new MorePagesDetector(page, false).plainSign() == null) {
       return null;
     }
     Request next = paging.endsOnEmptyPage() && page.size() == 0 ? null : paging.next(page);

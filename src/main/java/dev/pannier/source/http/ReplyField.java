@@ -23,9 +23,15 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
   private static final Pattern NOT_A_LETTER = Pattern.compile("[^a-z]");
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(odata)?count|(total|num|nb|numberof)(results?|records?|items?|elements|entries|rows?"
-              + "|hits|found|matches|objects)(count)?|total(count|size)?"
+          "(odata)?count|(total|num|nb|number(of)?)(results?|records?|items?|elements|entries|rows?"
+              + "|hits|found|matche[sd]|objects|docs|documents)(count)?|total(count|size)?"
               + "|(results?|records?|items?|rows?)(count|total)");
+  private static final Pattern PAGES =
+      Pattern.compile("(total|num|nb|numberof)?pages|(total)?pages?count|(last|max|total)page");
+
+  /** As in `hydra:next` or `@iot.nextLink`. OData's stays, as its count is never of one page. */
+  private static final Pattern NAMESPACE = Pattern.compile("^(\\w+:|@(?!odata\\.).*\\.)");
+
   private static final Pattern UNRELATED =
       Pattern.compile(
           ".*(ratelimit|quota|throttl).*|usage|cost|shards|facets?|facetcounts|aggregations|request"
@@ -64,7 +70,7 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
     boolean aboutList = usual && !EnvelopeFields.hasRecordId(object);
     object.forEachEntry(
         (written, value) -> {
-          String name = letters(written);
+          String name = letters(NAMESPACE.matcher(written).replaceFirst(""));
           if (!aboutList && ALSO_OF_RECORDS.matcher(name).matches()) {
             return;
           }
@@ -119,6 +125,10 @@ record ReplyField(String place, String name, JsonNode value, boolean usual) {
   /** Whether it counts records: as a rule all of them, though some APIs count only the page. */
   boolean isTotal() {
     return TOTAL.matcher(name).matches() && count() >= 0;
+  }
+
+  boolean countsPages() {
+    return PAGES.matcher(name).matches();
   }
 
   /** Its value as a whole number; otherwise -1. */

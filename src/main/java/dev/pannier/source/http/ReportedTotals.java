@@ -56,6 +56,7 @@ final class ReportedTotals {
   private final Map<String, Count> counts = new LinkedHashMap<>();
   private long received;
   private long pagesWithRecords;
+  private long pagesCounted;
 
   ReportedTotals(String name, @Nullable String path) {
     this.name = name;
@@ -70,6 +71,9 @@ final class ReportedTotals {
     received = page.received();
     pagesWithRecords += page.size() > 0 ? 1 : 0;
     if (path == null) {
+      page.fields().stream()
+          .filter(field -> field.usual() && field.countsPages())
+          .forEach(field -> pagesCounted = field.count());
       page.fields().stream()
           .filter(field -> field.usual() && field.isTotal())
           .forEach(field -> note(field.place(), field.count(), page));
@@ -99,26 +103,45 @@ final class ReportedTotals {
     return count != null && received == (narrows && count.countsRest ? count.first : count.latest);
   }
 
+  /** Whether fewer records have come than a steady total counts, once the repeats are left out. */
+  boolean isReachedOnlyWith(long repeats) {
+    return counts.values().stream()
+        .anyMatch(
+            count ->
+                count.movement == 0
+                    && count.latest <= received
+                    && count.latest > received - repeats);
+  }
+
   boolean haveChanged() {
     return counts.values().stream().anyMatch(count -> count.hasChanged(received));
   }
 
-  /** Refuses a pass that ended early, as a search does that serves only so many results. */
-  void refuseShortfall() {
+  /**
+   * Refuses a pass that ended early, as a search does that serves only so many results.
+   *
+   * @param numbered whether pages are asked for by number, so that a page 0 may have been left out
+   */
+  void refuseShortfall(boolean numbered) {
+    boolean lacksPage = numbered && pagesWithRecords < pagesCounted;
     List<Map.Entry<String, Count>> larger =
         counts.entrySet().stream().filter(each -> each.getValue().exceeds(received)).toList();
     // A count that the user did not name may be of something else, such as the unfiltered list.
     boolean doubtful =
         path == null
-            && (pagesWithRecords < 2
+            && ((pagesWithRecords < 2 && !lacksPage)
                 || counts.values().stream()
                     .anyMatch(count -> count.latest == received && count.movement == 0));
     if (!larger.isEmpty() && !doubtful) {
       String place = path == null ? "the reply's " + larger.get(0).getKey() : DECLARED;
       throw new Failure(
-          "%s: %s came, but %s counts %d. Check the paginator, or ask for less at a time with incremental.step. If the count is not exact, set paginator.total_path: none."
+          "%s: %s came, but %s counts %d. Check the paginator%s, or ask for less at a time with incremental.step. If the count is not exact, set paginator.total_path: none."
               .formatted(
-                  name, Plural.count(received, "record"), place, larger.get(0).getValue().lowest));
+                  name,
+                  Plural.count(received, "record"),
+                  place,
+                  larger.get(0).getValue().lowest,
+                  numbered ? " (pages that count from 0 need base_page: 0)" : ""));
     }
   }
 }

@@ -112,6 +112,15 @@ public final class KeySequence implements AutoCloseable {
     return count;
   }
 
+  /** An overlap that comes again is the API's own, and no further pass finds what it hides. */
+  void refuseSameOverlapAs(KeySequence before) {
+    if (hasSameKeys(before)) {
+      throw new Failure(
+          "%s: in two passes the same records came on more than one page, and so fewer came than the total counts. Ask for an order by a unique field, or use a paginator that goes by key. If the list really repeats records, set paginator.total_path: none."
+              .formatted(name));
+    }
+  }
+
   boolean hasSameKeys(KeySequence other) {
     return count == other.count && sum == other.sum;
   }

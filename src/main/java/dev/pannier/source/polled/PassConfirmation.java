@@ -34,7 +34,7 @@ public final class PassConfirmation {
             case STEADY -> true;
             case STOPPED_AT_PRESENT -> !suspicious.getAsBoolean();
             case MAY_HAVE_SHIFTED -> !skipIsFinal && !suspicious.getAsBoolean();
-            case SHIFTED, MAY_BE_CUT_OFF -> false;
+            case SHIFTED, MAY_BE_CUT_OFF, OVERLAPPED -> false;
           };
       for (int made = 1; !trusted && made < MOST; made++) {
         try (KeySequence before = latest) {
@@ -44,6 +44,10 @@ public final class PassConfirmation {
                 case STEADY -> true;
                 // That it got further than the one before does not show that it got to the end.
                 case MAY_BE_CUT_OFF -> latest.hasSameKeys(before);
+                case OVERLAPPED -> {
+                  latest.refuseSameOverlapAs(before);
+                  yield false;
+                }
                 default -> latest.confirms(before);
               };
         }

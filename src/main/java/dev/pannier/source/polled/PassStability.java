@@ -10,7 +10,9 @@ public enum PassStability {
   /** Its total changed between pages. */
   SHIFTED,
   /** Nothing marked its end, so a lost connection would have looked the same. */
-  MAY_BE_CUT_OFF;
+  MAY_BE_CUT_OFF,
+  /** It reached its total only by giving records twice, so others were on no page. */
+  OVERLAPPED;
 
   public PassStability and(PassStability other) {
     return compareTo(other) >= 0 ? this : other;

@@ -9,6 +9,8 @@ import dev.pannier.config.Span;
 import dev.pannier.error.UsageFailure;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +97,17 @@ final class Ranges {
     checkKind(watermark);
     BigDecimal usual = watermark.isTime() ? USUAL_LOOKBACK_SECONDS : BigDecimal.ZERO;
     BigDecimal lookback = settings.lookback() == null ? usual : settings.lookback().length();
-    return new Cursor(watermark.position().subtract(lookback), watermark.isTime());
+    Cursor since = new Cursor(watermark.position().subtract(lookback), watermark.isTime());
+    return since.isTime() ? beforeRepeatedHour(since) : since;
+  }
+
+  /** When clocks go back, later changes get local times that the watermark has passed already. */
+  private Cursor beforeRepeatedHour(Cursor since) {
+    LocalDateTime local = LocalDateTime.ofInstant(since.instant(), route.zone());
+    ZoneOffsetTransition change = route.zone().getRules().getTransition(local);
+    return change == null
+        ? since
+        : Cursor.of(change.getDateTimeAfter().toInstant(change.getOffsetBefore()));
   }
 
   /** The value of `--from` or `--to`, which must be of the same kind as a known cursor. */

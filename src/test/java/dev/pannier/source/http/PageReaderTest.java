@@ -221,6 +221,12 @@ class PageReaderTest extends RequestFixture {
           200 | 'meta': {'last_page': 2}                                 | ``
           200 | 'limit': 10                                              | ``
           200 | 'complete': false                                        | ``
+          200 | 'hydra:view': {'hydra:next': '/2'}                       | ``
+          200 | '@Microsoft.Dynamics.CRM.morerecords': true              | ``
+          200 | 'moreResult': true                                       | ``
+          200 | 'nextCursorMark': 'x'                                    | ``
+          200 | 'totalDocs': 11                                          | ``
+          200 | 'numberMatched': 11                                      | ``
           200 | 'Marker': 'x'                                            | ``
           200 | 'complete': true, 'next_page_token': 'x'                 | ``
           200 | ``  | X-Total-Count: 11
@@ -272,5 +278,51 @@ class PageReaderTest extends RequestFixture {
   void aCompleteReplyRaisesNoAlarm(int status, String fields, String header) {
     serveOnePage(status, fields, header);
     assertThat(read("params: {count: 50, cursor: mine}")).isEqualTo(PassStability.STEADY);
+  }
+
+  @Test
+  void aPageZeroThatWasLeftOutFails() {
+    api.on(
+        "/",
+        r ->
+            json(
+                "{'items': %s, 'totalElements': 20, 'totalPages': 2}",
+                r.number("page") < 2 ? page(r.number("page")) : "[]"));
+    assertThatThrownBy(() -> read("paginator: {type: page_number}"))
+        .hasMessageContaining("base_page: 0");
+    assertThat(read("paginator: {type: page_number, base_page: 0}"))
+        .isEqualTo(PassStability.MAY_HAVE_SHIFTED);
+  }
+
+  @Test
+  void aTotalDoesNotEndTheListAgainstAFlag() {
+    serve(n -> json("{'items': %s, 'count': 10, 'has_more': %s}", n < 3 ? page(n) : "[]", n == 1));
+    read("paginator: {type: offset, limit: 10, total_path: count}");
+    assertThat(api.take()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'code': 401",
+        "'errcode': 40001",
+        "'error_message': 'denied'",
+        "'timed_out': true"
+      })
+  void anEmptyListBesideAFaultFails(String fault) {
+    serve(n -> json("{'items': [], %s}", fault));
+    assertThatThrownBy(() -> read("")).hasMessageContaining("reports an error");
+  }
+
+  @Test
+  void anEmptyListIsBelievedBesideNoFaultButNotWhileItIsBeingMade() {
+    serve(
+        n ->
+            json(
+                "{'items': [], 'code': 404, 'errcode': 0, 'error_message': 'No data', 'timed_out':"
+                    + " false}"));
+    assertThat(read("")).isEqualTo(PassStability.STEADY);
+    serve(n -> status(202, "[]"));
+    assertThatThrownBy(() -> read("")).hasMessageContaining("not ready");
   }
 }

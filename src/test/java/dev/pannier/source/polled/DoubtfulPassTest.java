@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -326,5 +327,44 @@ class DoubtfulPassTest extends ApiFixture {
     assertThat(project.expect(3, "run")).contains("has gained a column");
     project.run();
     project.assertRows("select count(*) a, max(channel) b from t", "6|app");
+  }
+
+  @Test
+  void pagesThatAlwaysOverlapFailAndThoseThatDidOnceAreReadAgain() {
+    AtomicInteger overlaps = new AtomicInteger(3);
+    api.on(
+        "/t",
+        r ->
+            json(
+                "{'total': 4, 'items': [{'id': %d}, {'id': %d}]}",
+                r.number("offset") == 2 && overlaps.getAndDecrement() > 0 ? 1 : r.number("offset"),
+                r.number("offset") + 1));
+    keyed("t", "paginator: {type: offset, limit: 2, total_path: total}");
+    assertThat(project.expect(1, "collect")).contains("order by a unique field");
+    project.expect(0, "collect");
+    project.assertRows("select count(*) from psa.t", "4");
+  }
+
+  @Test
+  void aTimeThatMeansNeverFlagsNoDeletion() {
+    api.on(
+        "/t",
+        r ->
+            json(
+                "[{'id': 1, 'gone': '0001-01-01T00:00:00Z'}, {'id': 2, 'gone': '1970-01-01"
+                    + " 00:00:00'}, {'id': 3, 'gone': '9999-12-31'}, {'id': 4, 'gone':"
+                    + " '2025-01-01'}]"));
+    keyed("t", "", "deletes: {flag: gone}");
+    project.expect(0, "collect");
+    project.assertRows("select _key from psa.t where not _deleted order by 1", "1", "2", "3");
+  }
+
+  @Test
+  void theHourThatClocksRepeatIsReadFromItsStart() {
+    api.on("/t", r -> json("[{'id': 1, 'at': '2025-10-26 02:55:00'}]"));
+    keyed("t", SINCE + ", timezone: Europe/Berlin", "incremental: {cursor_field: at}");
+    project.expect(0, "collect");
+    project.expect(0, "collect");
+    assertThat(lastSince()).isEqualTo("2025-10-26T00:00:00Z");
   }
 }
