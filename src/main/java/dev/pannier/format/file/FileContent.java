@@ -29,8 +29,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file or a zip's member, in the one format that it has. */
@@ -46,8 +48,12 @@ record FileContent(FileBytes bytes, FileName name) {
   }
 
   /** What parts columns in a header that has none of the usual delimiters. */
-  private static final Pattern OTHER_SEPARATOR =
-      Pattern.compile("\\S(\\s{2,}|[~^¦§\\p{Cntrl}])\\S");
+  private static final Pattern OTHER_SEPARATOR = Pattern.compile("\\S[~^¦§\\p{Cntrl}&&\\V]\\S");
+
+  private static final Pattern PADDING = Pattern.compile("\\S\\s{2,}\\S");
+
+  /** Unlike the comma of a name such as "Last, first". */
+  private static final Pattern QUOTED_DELIMITER = Pattern.compile("\\S[,;]\\S");
 
   /** Hands the reader the content, which is unpacked if the name says that it is gzipped. */
   static <T> T open(FileBytes stored, FileName name, IOFunction<FileContent, T> reader)
@@ -140,7 +146,7 @@ record FileContent(FileBytes bytes, FileName name) {
             case FIXED -> FixedWidthFile.read(text, text::endsWithLineEnd, meter, context, entries);
             default -> CsvFile.read(text, meter, name.usualDelimiter(format), context, entries);
           };
-      if (name.isVague() && (format == Format.CSV || format == Format.TSV)) {
+      if (format == Format.CSV || format == Format.TSV) {
         refuseUnsplit(spelling, context.options());
       }
       return new Outcome(
@@ -150,17 +156,41 @@ record FileContent(FileBytes bytes, FileName name) {
 
   private Charset encoding(Format format, ReadOptions options) throws IOException {
     Charset stated = options.encoding() != null ? options.encoding() : bytes.announcedEncoding();
-    if (stated != null) {
-      return stated;
+    if (stated == null) {
+      stated = format == Format.XML ? XmlFile.declaredEncoding(FileKind.opening(bytes)) : UTF_8;
     }
-    return format == Format.XML ? XmlFile.declaredEncoding(FileKind.opening(bytes)) : UTF_8;
+    return takesAnyBytes(stated) && isUtf8BeyondAscii() ? UTF_8 : stated;
+  }
+
+  /** Such an encoding would garble the text without an error once a sender changes to UTF-8. */
+  private static boolean takesAnyBytes(Charset encoding) {
+    return encoding.canEncode() && encoding.newEncoder().maxBytesPerChar() == 1;
+  }
+
+  /** Text in another encoding is next to never valid UTF-8, and shows that at its first accent. */
+  private boolean isUtf8BeyondAscii() throws IOException {
+    try (BoundedInputStream input = BoundedInputStream.builder().setInputStream(bytes.open()).get();
+        Reader text = new InputStreamReader(input, UTF_8.newDecoder())) {
+      return IOUtils.consume(text) < input.getCount();
+    } catch (CharacterCodingException e) {
+      return false;
+    }
   }
 
   /** Text that is laid out some other way reads as a table of one column. */
-  private static void refuseUnsplit(Spelling spelling, ReadOptions options) {
-    if (options.delimiter() == null
-        && spelling.fields().size() == 1
-        && OTHER_SEPARATOR.matcher(spelling.fields().get(0)).find()) {
+  private void refuseUnsplit(Spelling spelling, ReadOptions options) {
+    if (options.delimiter() != null || spelling.fields().size() != 1) {
+      return;
+    }
+    String header = spelling.fields().get(0);
+    if (QUOTED_DELIMITER.matcher(header).find()) {
+      throw new MalformedInput(
+              "the whole header is one field, as when a spreadsheet has put each line in quotes."
+                  + " Deliver the original export, or set delimiter if it has one column")
+          .settledBy("delimiter");
+    }
+    if (OTHER_SEPARATOR.matcher(header).find()
+        || (name.isVague() && PADDING.matcher(header).find())) {
       throw new MalformedInput(
               "it has no usual delimiter, but seems to have several columns. Set delimiter, or"
                   + " format: fixed and widths")

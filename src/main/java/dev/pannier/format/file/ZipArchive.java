@@ -97,8 +97,9 @@ final class ZipArchive implements Closeable {
   }
 
   private static boolean couldBeData(ZipMember member, ReadOptions options) {
+    FileName name = FileName.of(member.name());
     return !DOCUMENT.matcher(member.fileName()).matches()
-        && FileName.of(member.name()).format(options) != null;
+        && (name.format(options) != null || name.isZip());
   }
 
   /** The members to read, of which there is at least one. */

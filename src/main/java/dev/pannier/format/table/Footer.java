@@ -71,6 +71,9 @@ final class Footer {
               && classifier.beginsAnotherTable(row);
       boolean suspect = anotherTable || totals.addsUp(row);
       Verdict verdict = suspect ? Verdict.DOUBTFUL : classifier.classify(row, separation);
+      if (verdict == Verdict.RECORD && totals.describesRows(row)) {
+        verdict = Verdict.DOUBTFUL;
+      }
       notes.add(row);
       // A table's only row is no total of others.
       boolean settled = skipFooter != null || (index == 0 && !overflowed && row.filled() > 1);

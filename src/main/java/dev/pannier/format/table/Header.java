@@ -134,9 +134,17 @@ public final class Header {
 
   /** Whether the row is the header over again, as where files were joined. */
   boolean isRepeatedBy(CellRow data) {
-    return row.size() > 1
-        && data.cells().get(0).equals(row.cells().get(0))
-        && data.cells().equals(row.cells());
+    int size = row.size();
+    return size > 1
+        && data.size() == size
+        && data.cells().get(1).equals(row.cells().get(1))
+        && data.cells().subList(1, size).equals(row.cells().subList(1, size))
+        && withoutByteOrderMark(data.text(0)).equals(row.text(0));
+  }
+
+  /** A joined file's mark stands before its first field, and keeps quotes from being seen. */
+  private static String withoutByteOrderMark(String text) {
+    return text.replaceFirst("(?s)^\\uFEFF(\"?)(.*)\\1$", "$2");
   }
 
   /** Gives a row that fits exactly one cell for each position. */

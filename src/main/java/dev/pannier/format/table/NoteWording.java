@@ -13,6 +13,7 @@ public final class NoteWording {
       "(grand |sub[ -]?)?total(s|e|es|t| général)?|totaal|sum|summe|gesamt(summe|ergebnis)?"
           + "|insgesamt|razem|yhteensä|toplam|итого|всего|合計|総計|合计|总计|합계";
   private static final Pattern TOTAL = pattern("(" + TOTAL_WORDS + ")( ?\\(.*\\))? ?:?");
+  private static final Pattern TOTAL_OF = pattern("(" + TOTAL_WORDS + ") ?: ?\\p{L}");
   private static final Pattern TOTAL_MENTION =
       pattern("(?<![\\p{L}\\d_])(" + TOTAL_WORDS + ")(?![\\p{L}\\d_])");
 
@@ -66,6 +67,11 @@ public final class NoteWording {
 
   static boolean isTotal(String text) {
     return text.length() <= LONGEST_LABEL && TOTAL.matcher(text).matches();
+  }
+
+  /** Whether the text says what it is the total of, as "Total: Account" does. */
+  static boolean isTotalOf(String text) {
+    return TOTAL_OF.matcher(text).lookingAt();
   }
 
   static boolean mentionsTotal(String text) {

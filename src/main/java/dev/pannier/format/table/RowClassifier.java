@@ -36,7 +36,7 @@ record RowClassifier(Header header, ColumnProfile profile) {
     if (header.isRepeatedBy(row)) {
       return Verdict.RECORD;
     }
-    if (isTotal(row)) {
+    if (isTotal(row) || isFurtherTotal(row, separation)) {
       return Verdict.DOUBTFUL;
     }
     if (separation == Separation.RULE && profile.agreeing(row) == 0 && isIncomplete(row)) {
@@ -79,6 +79,16 @@ record RowClassifier(Header header, ColumnProfile profile) {
         && texts.stream()
             .skip(1)
             .allMatch(text -> NoteWording.digits(text) > 0 || NoteWording.words(text) == 0);
+  }
+
+  /** Reports also end in totals of more or of less than the rows that they show. */
+  private boolean isFurtherTotal(CellRow row, Separation separation) {
+    String label = row.text(row.start());
+    return (NoteWording.isTotalOf(label)
+            || (separation != Separation.NONE && NoteWording.mentionsTotal(label)))
+        && row.typed() > 0
+        && !row.hasDate()
+        && profile.texts(row.start()).stream().limit(1).noneMatch(NoteWording::mentionsTotal);
   }
 
   private Verdict ofOneCell(CellRow row, boolean apart) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pannier.values.Numbers;
 import dev.pannier.values.plain.PlainText;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collections;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,29 @@ final class TotalRowDetector {
         && rows <= MAX_ROWS_SUMMED
         && repeatedSums(row, BigDecimal.ONE) > 0
         && (isBare(row) || isLabelled(row));
+  }
+
+  /** Whether a label such as TRAILER or Average stands beside that figure of the rows above. */
+  boolean describesRows(CellRow row) {
+    return rows >= 2
+        && NoteWording.isSummary(row.text(row.start()))
+        && !row.hasDate()
+        && IntStream.range(0, Math.min(sums.length, row.size()))
+            .anyMatch(column -> isCount(row.text(column)) || isSumOrMean(row, column));
+  }
+
+  private boolean isCount(String text) {
+    return text.matches("0*" + rows);
+  }
+
+  private boolean isSumOrMean(CellRow row, int column) {
+    BigDecimal number = number(row, column);
+    if (number == null || number.signum() == 0 || rows > MAX_ROWS_SUMMED) {
+      return false;
+    }
+    BigDecimal mean = sums[column].divide(BigDecimal.valueOf(rows), MathContext.DECIMAL128);
+    return number.compareTo(sums[column]) == 0
+        || number.compareTo(mean.round(new MathContext(Math.max(number.precision(), 2)))) == 0;
   }
 
   /** Whether the row says that it is a total, and is that of the rows since the last such row. */

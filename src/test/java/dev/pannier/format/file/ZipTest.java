@@ -84,6 +84,7 @@ class ZipTest {
     assertRefused("member: c.csv", zip, "matches member 'c.csv'", "a.csv, b.csv");
     assertRefused("", Zips.of("a.bin", TABLE), "no data file", "a.bin");
     assertRefused("", Zips.of(), "It is empty");
+    assertRefused("", Zips.of("a.csv", TABLE, "b.zip", "PK"), "several data files: a.csv, b.zip");
     assertThat(read("format: csv", Zips.of("a.bin", TABLE, "about.json", "{}")))
         .containsExactly(ROW);
   }

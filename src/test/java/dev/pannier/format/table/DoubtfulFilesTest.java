@@ -34,6 +34,9 @@ class DoubtfulFilesTest {
         "1) Review with the whole team,,",
         "All regions,7,7",
         "Insgesamt,7,7",
+        "Total: Account,9,12.5",
+        "TRAILER,000003,9",
+        "Average,2.33,2.33",
         "合計,7,7"
       })
   void aLastRowThatCouldBeARecordIsLeftToSkipFooter(String last) {
@@ -49,6 +52,7 @@ class DoubtfulFilesTest {
         "New South Wales,,",
         "Isle of Man,,",
         "All Saints,3,2",
+        "Trailer,5,9",
         "West,,\nCentre,1,1\nOther areas,,",
         "West,,\nCentre,1,1\nSaint Vincent and the Grenadines,,"
       })
@@ -84,6 +88,26 @@ class DoubtfulFilesTest {
     String accounts =
         "account,debit,credit\nPetty cash,5,\nSales,,5\nAll figures are in euros.,,\n";
     assertThatThrownBy(() -> reader.csv(accounts)).hasMessageContaining("skip_footer: 1");
+  }
+
+  @Test
+  void aTotalOfOtherRowsDoesNotMakeRecordsOfTheTotalsAboveIt() {
+    assertThatThrownBy(() -> reader.csv(REGIONS + "Total,7,7\nLast year's total,9,12.5"))
+        .hasMessageContaining("skip_footer: 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"region", "\"region\""})
+  void theHeaderOfAJoinedFileWithAByteOrderMarkIsNoRecord(String name) {
+    String part = "\ufeff" + REGIONS.replace("region", name);
+    assertThat(reader.csv(part + part)).isEqualTo(reader.csv(REGIONS + REGIONS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"id,name\"\n\"1,Ann\"\n", "id^name\n1^Ann\n", "id~name\n1~Ann\n"})
+  void severalColumnsAreNotLoadedAsOne(String text) {
+    assertThatThrownBy(() -> reader.csv(text)).hasMessageContaining("delimiter");
+    assertThat(reader.with("delimiter: tab").csv(text)).hasSize(1);
   }
 
   @Test
