@@ -8,6 +8,7 @@ import dev.pannier.error.UsageFailure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -78,7 +79,7 @@ final class FileDrafts {
     if (direct.isEmpty()) {
       samples.forEach((family, sample) -> requireOneTable(family, sample, files));
     }
-    return isOneTable(samples.values())
+    return isOneTable(samples)
         ? whole(samples, within, families)
         : apart(samples, within, families);
   }
@@ -120,9 +121,23 @@ final class FileDrafts {
     }
   }
 
-  static boolean isOneTable(Collection<FileSample> samples) {
-    Set<Set<String>> shapes = samples.stream().map(FileSample::fields).collect(toSet());
-    return samples.size() == 1 || (shapes.size() == 1 && !shapes.contains(Set.<String>of()));
+  static boolean isOneTable(Map<FileFamily, FileSample> samples) {
+    Set<Set<String>> shapes = samples.values().stream().map(FileSample::fields).collect(toSet());
+    return samples.size() == 1
+        || (shapes.size() == 1 && !shapes.contains(Set.<String>of()) && !keysClash(samples));
+  }
+
+  /** In one table, customer 1 would be overwritten by supplier 1. */
+  private static boolean keysClash(Map<FileFamily, FileSample> samples) {
+    Map<List<String>, FileFamily> owners = new HashMap<>();
+    return samples.entrySet().stream()
+        .anyMatch(
+            each ->
+                each.getValue()
+                    .keys()
+                    .map(key -> owners.computeIfAbsent(key, first -> each.getKey()))
+                    .distinct()
+                    .anyMatch(each.getKey()::isNamedUnlike));
   }
 
   private List<Draft> whole(
@@ -146,7 +161,7 @@ final class FileDrafts {
       Map<FileFamily, FileSample> samples, String within, List<FileFamily> families) {
     if (drafting.request().name() != null) {
       throw new UsageFailure(
-          "--name names one route, and the files in %s have different columns. Give one of them."
+          "--name names one route, and the files in %s have different columns, or other records under the same keys. Give one of them."
               .formatted(folder));
     }
     SeparateRoutes routes = new SeparateRoutes(drafting);

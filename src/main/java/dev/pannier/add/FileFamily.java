@@ -1,6 +1,11 @@
 package dev.pannier.add;
 
+import static java.time.ZoneOffset.UTC;
+
 import dev.pannier.config.PathGlob;
+import dev.pannier.values.DatePattern;
+import dev.pannier.values.Names;
+import dev.pannier.values.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -33,6 +38,14 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
 
   private static final String ANY_MONTH =
       "{jan{,uary},feb{,ruary},mar{,ch},apr{,il},may,jun{,e},jul{,y},aug{,ust},sep{,t,tember},oct{,ober},nov{,ember},dec{,ember}}";
+
+  /** Words by which one delivery of a table is told from the next. */
+  private static final Pattern OCCASION =
+      Pattern.compile(
+          MONTH_NAME
+              + "|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun|to|yester)(day)?|.?"
+              + "|old|new|first|second|third|last|latest|initial|full|delta|updates?|changes|final");
+
   private static final Pattern VARYING = Pattern.compile(DATE + "|\\d+|" + MONTH);
 
   /** Unlike the digit of b2b: a number that stands apart, is last, or is as long as a year. */
@@ -74,12 +87,26 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
     }
     words.add(stem.substring(position));
     glob.append(literal(name.substring(position)));
+    return new FileFamily(glob.toString(), String.join(" ", words), datePatternOf(path), path);
+  }
+
+  /** Null also where `as_of` would miss the date, or take an account's number for it. */
+  private static @Nullable String datePatternOf(String path) {
     Matcher date = DATE.matcher(path);
-    return new FileFamily(
-        glob.toString(),
-        String.join(" ", words),
-        date.find() ? "yyyy%1$sMM%1$sdd".formatted(date.group(1)) : null,
-        path);
+    if (!date.find()) {
+      return null;
+    }
+    String pattern = "yyyy%1$sMM%1$sdd".formatted(date.group(1));
+    // A date is not found within a longer number, so a time that is joined to it must be named.
+    if (date.group(2) != null && Character.isDigit(date.group(2).charAt(0))) {
+      pattern +=
+          date.group(2)
+              .replaceFirst("\\d\\d", "HH")
+              .replaceFirst("\\d\\d", "mm")
+              .replaceFirst("\\d\\d", "ss");
+    }
+    Value.Time own = DatePattern.of(pattern).read(date.group().substring(0, pattern.length()), UTC);
+    return own != null && own.equals(DatePattern.of(pattern).find(path, UTC)) ? pattern : null;
   }
 
   private static String globOf(Matcher varying) {
@@ -107,6 +134,17 @@ record FileFamily(String glob, String subject, @Nullable String datePattern, Str
   boolean overlaps(FileFamily other) {
     return !glob.equalsIgnoreCase(other.glob)
         && new PathGlob(glob).matches(FilenameUtils.getName(other.example));
+  }
+
+  /** Whether each has a word that the other lacks, as customers and suppliers do. */
+  boolean isNamedUnlike(FileFamily other) {
+    return !words().containsAll(other.words()) && !other.words().containsAll(words());
+  }
+
+  private List<String> words() {
+    return Stream.of((hasSubject() ? Names.snake(subject) : "").split("_"))
+        .filter(OCCASION.asMatchPredicate().negate())
+        .toList();
   }
 
   /** What its subfolder is called, but for dates and numbers. */

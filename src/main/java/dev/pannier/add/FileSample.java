@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +79,13 @@ record FileSample(Draft draft, Source.@Nullable Sample sample, List<String> memb
     return sample == null || sample.records().isEmpty()
         ? Set.of()
         : sample.records().get(0).names().stream().map(Names::loose).collect(toSet());
+  }
+
+  /** The values of the key that its records suggest; none if they suggest no key. */
+  Stream<List<String>> keys() {
+    return sample == null
+        ? Stream.empty()
+        : KeyGuess.of(sample, List.of(draft.name())).valuesIn(sample);
   }
 
   /** The draft, with its key. */

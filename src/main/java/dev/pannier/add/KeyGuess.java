@@ -102,6 +102,13 @@ record KeyGuess(List<String> fields, Setting setting) {
             doubt + ". Without a key, a changed record is not matched with its earlier version"));
   }
 
+  /** The key of each record. */
+  Stream<List<String>> valuesIn(Source.Sample sample) {
+    List<List<String>> parts = fields.stream().map(field -> valuesOf(field, sample)).toList();
+    return IntStream.range(0, parts.isEmpty() ? 0 : sample.records().size())
+        .mapToObj(row -> parts.stream().map(part -> part.get(row)).toList());
+  }
+
   private static KeyGuess found(List<String> fields, String evidence) {
     return new KeyGuess(fields, Setting.of(KEY, Yaml.list(fields), evidence));
   }

@@ -10,6 +10,7 @@ import dev.pannier.source.file.FileSelection;
 import dev.pannier.values.Names;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -41,7 +42,7 @@ final class NamedFileDraft {
     FileSample own = local.sample(subject, family.ownName(), family);
     noteOtherReaders(name);
     List<FileFamily> neighbours = neighbours(family.anyName(), name);
-    if (isShared() || !areAlike(own, neighbours)) {
+    if (isShared() || !areAlike(family, own, neighbours)) {
       return FileDrafts.routesOf(own, namesLike(family, own), family, drafting);
     }
     boolean isDatedAlike =
@@ -85,7 +86,7 @@ final class NamedFileDraft {
                         each ->
                             Names.snake(FileFamily.ofNamed(each.example()).subject())
                                 .equals(subject))
-                && areAlike(own, others));
+                && areAlike(family, own, others));
     if (fits) {
       return FileDrafts.include(family.anyEnding());
     }
@@ -101,16 +102,16 @@ final class NamedFileDraft {
         local.files(1).stream().filter(each -> !each.equals(name) && names.matches(each)));
   }
 
-  private boolean areAlike(FileSample own, List<FileFamily> others) {
+  private boolean areAlike(FileFamily family, FileSample own, List<FileFamily> others) {
     return others.size() <= LocalFolder.MOST_FAMILIES
-        && others.stream().allMatch(other -> isAlike(own, other));
+        && others.stream().allMatch(other -> isAlike(family, own, other));
   }
 
-  private boolean isAlike(FileSample own, FileFamily other) {
+  private boolean isAlike(FileFamily family, FileSample own, FileFamily other) {
     try {
       Draft draft =
           own.draft().withSource(FileDrafts.include(other.ownName())).withoutSource("as_of");
-      return FileDrafts.isOneTable(List.of(own, FileSample.of(draft, drafting)));
+      return FileDrafts.isOneTable(Map.of(family, own, other, FileSample.of(draft, drafting)));
     } catch (Failure unreadable) {
       return false;
     }

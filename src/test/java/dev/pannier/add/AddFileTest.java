@@ -117,6 +117,27 @@ class AddFileTest {
   }
 
   @Test
+  void tablesWithTheSameColumnsAndKeysStayApart() {
+    for (String file :
+        List.of("a/customers", "a/suppliers", "b/cats", "b/dogs", "c/mon", "c/tue")) {
+      project.write("inbox/" + file + ".csv", "id,name\n1," + file + "\n");
+    }
+    assertThat(add(0, "inbox/a")).contains("routes/customers.yaml", "routes/suppliers.yaml");
+    assertThat(add(0, "inbox/b/cats.csv")).contains("cats*.csv");
+    assertThat(add(0, "inbox/c")).contains("routes/c.yaml", "\"*.csv\"");
+  }
+
+  @Test
+  void aDatePatternIsOneThatFindsTheDate() {
+    assertThat(FileFamily.ofListed("a_20260301180000.csv").datePattern())
+        .isEqualTo("yyyyMMddHHmmss");
+    assertThat(FileFamily.ofListed("a_202603011800.csv").datePattern()).isEqualTo("yyyyMMddHHmm");
+    assertThat(FileFamily.ofListed("a_20260301_9999.csv").datePattern()).isEqualTo("yyyyMMdd");
+    assertThat(FileFamily.ofListed("a_202603019999.csv").datePattern()).isNull();
+    assertThat(FileFamily.ofListed("a_10011205_20260301.csv").datePattern()).isNull();
+  }
+
+  @Test
   void aGlobTakesLaterDeliveriesAndNoOtherTable() {
     project.write(
         "zip/all.zip",

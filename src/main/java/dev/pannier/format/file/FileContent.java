@@ -169,7 +169,8 @@ record FileContent(FileBytes bytes, FileName name) {
 
   /** Text in another encoding is next to never valid UTF-8, and shows that at its first accent. */
   private boolean isUtf8BeyondAscii() throws IOException {
-    try (BoundedInputStream input = BoundedInputStream.builder().setInputStream(bytes.open()).get();
+    try (BoundedInputStream input =
+            BoundedInputStream.builder().setInputStream(bytes.open()).get();
         Reader text = new InputStreamReader(input, UTF_8.newDecoder())) {
       return IOUtils.consume(text) < input.getCount();
     } catch (CharacterCodingException e) {
