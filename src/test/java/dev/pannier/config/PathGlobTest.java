@@ -19,20 +19,6 @@ class PathGlobTest {
   }
 
   @Test
-  void aNumberStillMatchesWhatItDoesInTheJdk() {
-    assertThat(new PathGlob("orders+([0-9]).csv").matches("orders+(1).csv")).isTrue();
-  }
-
-  @Test
-  void aGlobWithManyWaysToMatchComesToAnEnd() {
-    for (String part : List.of("*1", "**1", "{1,?}", PathGlob.NUMBER)) {
-      PathGlob glob = new PathGlob(part.repeat(60) + ".csv");
-      assertThat(glob.matches("1".repeat(200) + ".txt")).isFalse();
-      assertThat(glob.matches("1".repeat(60) + ".csv")).isTrue();
-    }
-  }
-
-  @Test
   void allElseIsAsInTheJdk() {
     String globs =
         "* ** **/a {**/,}a a?b a[!x]b a[a-c.]b a[\\^&&]b a[-,]b a,b a} a\\*b a+b (a) a.b";

@@ -29,10 +29,8 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file or a zip's member, in the one format that it has. */
@@ -156,26 +154,10 @@ record FileContent(FileBytes bytes, FileName name) {
 
   private Charset encoding(Format format, ReadOptions options) throws IOException {
     Charset stated = options.encoding() != null ? options.encoding() : bytes.announcedEncoding();
-    if (stated == null) {
-      stated = format == Format.XML ? XmlFile.declaredEncoding(FileKind.opening(bytes)) : UTF_8;
+    if (stated != null) {
+      return stated;
     }
-    return takesAnyBytes(stated) && isUtf8BeyondAscii() ? UTF_8 : stated;
-  }
-
-  /** Such an encoding would garble the text without an error once a sender changes to UTF-8. */
-  private static boolean takesAnyBytes(Charset encoding) {
-    return encoding.canEncode() && encoding.newEncoder().maxBytesPerChar() == 1;
-  }
-
-  /** Text in another encoding is next to never valid UTF-8, and shows that at its first accent. */
-  private boolean isUtf8BeyondAscii() throws IOException {
-    try (BoundedInputStream input =
-            BoundedInputStream.builder().setInputStream(bytes.open()).get();
-        Reader text = new InputStreamReader(input, UTF_8.newDecoder())) {
-      return IOUtils.consume(text) < input.getCount();
-    } catch (CharacterCodingException e) {
-      return false;
-    }
+    return format == Format.XML ? XmlFile.declaredEncoding(FileKind.opening(bytes)) : UTF_8;
   }
 
   /** Text that is laid out some other way reads as a table of one column. */

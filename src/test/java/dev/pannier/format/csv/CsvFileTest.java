@@ -77,7 +77,6 @@ class CsvFileTest {
     assertThatThrownBy(() -> reader.read("t.csv", latin))
         .hasMessageContainingAll("t.csv:2", "encoding");
     assertThat(reader.with("encoding: windows-1252").read("t.csv", latin)).isEqualTo(RECORDS);
-    assertThat(reader.csv(CLEAN)).as("after a change to UTF-8").isEqualTo(RECORDS);
   }
 
   @Test
