@@ -68,7 +68,7 @@ record Renumbering(
             end.lastSeq() + session.number("select count(*) from " + ROWS),
             staying == 0 ? timeline.start().lastExtract() : firstId + staying - 1);
     new RouteStore(session, route).move(end, next);
-    followInTargets(next);
+    followInTargets();
   }
 
   /** Numbers the rows and the extracts, and returns the first of those. */
@@ -158,7 +158,7 @@ record Renumbering(
   /**
    * Marks the targets for a refill, which also drops the columns that only an undone extract had.
    */
-  private void followInTargets(RouteStore.Position next) {
+  private void followInTargets() {
     Map<Long, RouteStore.Position> moved = new HashMap<>();
     session.stream(
         "select former, last_seq, extract_id from " + ENDS,
@@ -181,8 +181,8 @@ record Renumbering(
                 if (field.seenIn() <= start || seen != null) {
                   fields.add(seen == null ? field : field.firstSeenIn(seen.lastExtract()));
                 } else if (!anyRecord) {
-                  // A table that is left empty keeps its columns.
-                  fields.add(field.firstSeenIn(next.lastExtract() + 1));
+                  // A table that is left empty keeps its columns, until it has records again.
+                  fields.add(field.takenBack());
                 }
               }
               // A refill does not make the versions that were loaded before wait again.

@@ -26,6 +26,7 @@ public record Field(
     int digits,
     long seenIn,
     long typedIn) {
+  private static final long NO_EXTRACT = Long.MAX_VALUE;
   public Field typedAs(Field other) {
     return new Field(path, column, plainColumn, other.type, other.digits, seenIn, other.typedIn);
   }
@@ -57,6 +58,15 @@ public record Field(
             fields.stream().filter(field -> field.column.equals(written)),
             fields.stream().filter(field -> field.isCalled(written)))
         .findFirst();
+  }
+
+  /** The same field, once all extracts that had it have been taken back. */
+  public Field takenBack() {
+    return firstSeenIn(NO_EXTRACT);
+  }
+
+  public boolean wasTakenBack() {
+    return seenIn == NO_EXTRACT;
   }
 
   public Field firstSeenIn(long extract) {

@@ -208,6 +208,20 @@ class UndoTest {
   }
 
   @Test
+  void theColumnsOfTheOnlyFileGiveWayToThoseOfTheNext() {
+    project.fileRoute("t", FULL + HISTORY);
+    project.drop("t", "1.json", "[{\"id\": 1, \"userId\": \"wrong\", \"junk\": 0}]");
+    project.run();
+    project.expect(0, "undo", "t", "--file", "1.json", "--yes");
+    project.drop("t", "2.json", "[{\"id\": 1, \"user_id\": 7}]");
+    project.run();
+    project.assertRows("select id, user_id from t", "1|7");
+    project.assertRows(
+        "select column_name from information_schema.columns where table_name = 't'"
+            + " and column_name in ('junk', 'user_id_2')");
+  }
+
+  @Test
   void theGuardJudgesAnOlderFileAtItsPlace() {
     project.fileRoute("t", DATED, FULL + HISTORY);
     drop(1, "id,v", "1,a");

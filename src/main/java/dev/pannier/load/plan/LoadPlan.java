@@ -72,7 +72,7 @@ public record LoadPlan(
     boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
     List<TypeChange> typeChanges =
         redefined || model == null ? List.of() : TypeChange.of(target, model);
-    boolean mending = model != null && (before.stale() || looksUpMended(session, model));
+    boolean mending = model != null && (before.stale() || startsAfresh(before, upTo) || looksUpMended(session, model));
     boolean refill =
         redefined
             || mending
@@ -117,6 +117,14 @@ public record LoadPlan(
     List<Column> existing = session.columns(target.table());
     return new LoadPlan(
         route, target, before, upTo, existing, false, false, false, null, List.of(), null, null);
+  }
+
+  /** Whether an undo left the table with columns but no records, and now records have come. */
+  private static boolean startsAfresh(TargetState before, RouteStore.Position upTo) {
+    TargetModel model = before.model();
+    return model != null
+        && upTo.lastSeq() > before.lastSeq()
+        && model.fields().stream().anyMatch(Field::wasTakenBack);
   }
 
   private static boolean looksUpMended(Session session, TargetModel model) {
@@ -178,7 +186,7 @@ public record LoadPlan(
   /** What has been learned of the fields, unless the target now has other records. */
   public List<Field> knownFields() {
     TargetModel model = before.model();
-    return model != null && before.hasRecordsOf(target) ? model.fields() : List.of();
+    return model != null && before.hasRecordsOf(target) && !startsAfresh(before, upTo) ? model.fields() : List.of();
   }
 
   /** Whether the target has never been loaded, has no table, and now has records. */
