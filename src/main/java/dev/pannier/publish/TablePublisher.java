@@ -180,8 +180,9 @@ record TablePublisher(
                         ? TableOutcome.Result.UPDATED
                         : TableOutcome.Result.REPLACED)
             .orElse(TableOutcome.Result.UP_TO_DATE);
-    return new Prepared(
-        read.log().head(), state.stale(), result, lacking.map(table::prepare).orElse(null));
+    // Nothing refills a target that the project has lost, so erase has changed its table in place.
+    boolean stale = state.stale() && context.project().hasTarget(known.target());
+    return new Prepared(read.log().head(), stale, result, lacking.map(table::prepare).orElse(null));
   }
 
   /** A target that the project has lost stays partitioned as it was. */

@@ -274,6 +274,15 @@ class PublishingTest extends PublishingFixture {
   }
 
   @Test
+  void eraseReachesTheCopyOfATargetThatWillNeverBeRefilled() {
+    start(TestWarehouse.DUCKDB, "primary_key: id\ntargets: {t: {}, former: {}}");
+    deliver("id,name", "1,Ada");
+    project.fileRoute("t", "primary_key: id\ndrop: [name]\ntargets: {t: {}}");
+    project.expect(0, "erase", "t", "--field", "name", "--yes");
+    assertThat(mart.read("former")).hasSize(1).asString().doesNotContain("Ada");
+  }
+
+  @Test
   void aConfigurationThatWouldPublishLessThanItSaysIsRefused() {
     start(TestWarehouse.DUCKDB, "primary_key: id\ntargets: {orders: {}, lines: {}}");
     project.configure(destinations(", tables: [order, lines]"));
