@@ -3,10 +3,12 @@ package dev.pannier.collect;
 import dev.pannier.config.ExtractMode;
 import dev.pannier.config.FileConfig;
 import dev.pannier.config.Route;
+import dev.pannier.config.Target;
 import dev.pannier.error.Failure;
 import dev.pannier.error.Plural;
 import dev.pannier.io.Times;
 import dev.pannier.record.Expiry;
+import dev.pannier.record.Field;
 import dev.pannier.record.RawRecord;
 import dev.pannier.record.TableName;
 import dev.pannier.state.Coverage;
@@ -21,9 +23,13 @@ import dev.pannier.state.RejectedRecords;
 import dev.pannier.state.RouteIdentity;
 import dev.pannier.state.RouteTables;
 import dev.pannier.state.StoredExtract;
+import dev.pannier.state.TargetModel;
+import dev.pannier.state.TargetState;
+import dev.pannier.state.TargetStore;
 import dev.pannier.state.UncollectedStore;
 import dev.pannier.state.UndoneStore;
 import dev.pannier.values.ColumnType;
+import dev.pannier.values.Names;
 import dev.pannier.values.Spelling;
 import dev.pannier.warehouse.Column;
 import dev.pannier.warehouse.Session;
@@ -111,6 +117,7 @@ public record Rekeying(
     }
     if (newKeys) {
       rekeyUndone();
+      route.targets().forEach(this::forgetParentFields);
       new MarkStore(session, route.name()).put(Mark.REKEYED_AT, Times.now().toString());
     }
     forgetSource(extracts);
@@ -150,6 +157,24 @@ public record Rekeying(
     session.execute(
         "update %s as u set _key = k._key from %s k where k._seq = u._seq"
             .formatted(Sql.quote(undone), Sql.quote(keys)));
+  }
+
+  /**
+   * Elements and details gain the fields of their parent's key. The refill finds those of the new
+   * one, and so drops the columns of the former, which would be null in every row.
+   */
+  private void forgetParentFields(Target target) {
+    if (parent == null && target.config().unnest() == null) {
+      return;
+    }
+    TargetStore targets = new TargetStore(session);
+    TargetState state = targets.read(target.name()).orElse(null);
+    TargetModel model = state == null ? null : state.model();
+    if (state != null && model != null && state.route().equals(target.route())) {
+      List<Field> own =
+          model.fields().stream().filter(field -> !Names.isOfParent(field.path().get(0))).toList();
+      targets.replace(target.name(), state, state.with(model.with(own)));
+    }
   }
 
   private boolean changes(String setting) {

@@ -27,6 +27,7 @@ public record Field(
     long seenIn,
     long typedIn) {
   private static final long NO_EXTRACT = Long.MAX_VALUE;
+
   public Field typedAs(Field other) {
     return new Field(path, column, plainColumn, other.type, other.digits, seenIn, other.typedIn);
   }

@@ -16,6 +16,7 @@ public final class Names {
   /** PostgreSQL cuts longer names, and every warehouse is to give the same columns. */
   public static final int MAX_BYTES = 63;
 
+  private static final String PARENT = "parent_";
   private static final Pattern WORD_BREAK =
       Pattern.compile(
           "(?<=[\\p{Ll}\\p{Nd}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s(?!\\p{Ll}))");
@@ -49,7 +50,12 @@ public final class Names {
 
   /** The field in which a child record has one of its parent's key fields. */
   public static String ofParent(String key) {
-    return "parent_" + column(key);
+    return PARENT + column(key);
+  }
+
+  /** Whether {@link #ofParent} may have given the name. */
+  public static boolean isOfParent(String name) {
+    return name.startsWith(PARENT);
   }
 
   /** Whether a name in configuration can mean a field inside another. */

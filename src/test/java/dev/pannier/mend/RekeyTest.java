@@ -59,6 +59,21 @@ class RekeyTest extends ErasureFixture {
   }
 
   @Test
+  void elementsLoseTheColumnsOfTheirParentsFormerKey() {
+    String lines = "targets: {t: {strategy: mirror, unnest: lines}}\nextract: full\n";
+    project.fileRoute("t", lines + "primary_key: id");
+    project.drop(
+        "t",
+        "1.json",
+        "[{'id': 1, 'code': 'A', 'lines': [{'parent_line': 5}]}]".replace('\'', '"'));
+    project.run();
+    project.fileRoute("t", lines + "primary_key: code");
+    rekey(0);
+    project.assertRows("select parent_code, parent_line from t", "A|5");
+    assertThat(project.expect(1, "sql", "select parent_id from t")).contains("parent_id");
+  }
+
+  @Test
   void aWiderKeyTakesInTheLosersAndFactsFollow() {
     project.fileRoute("t", DATED, NARROW + "extract: full\n" + HISTORY);
     project.fileRoute(

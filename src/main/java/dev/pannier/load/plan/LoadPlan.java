@@ -72,7 +72,9 @@ public record LoadPlan(
     boolean redefined = rebuild || (model != null && needsRefill(target, before, model, existing));
     List<TypeChange> typeChanges =
         redefined || model == null ? List.of() : TypeChange.of(target, model);
-    boolean mending = model != null && (before.stale() || startsAfresh(before, upTo) || looksUpMended(session, model));
+    boolean mending =
+        model != null
+            && (before.stale() || startsAfresh(before, upTo) || looksUpMended(session, model));
     boolean refill =
         redefined
             || mending
@@ -186,7 +188,9 @@ public record LoadPlan(
   /** What has been learned of the fields, unless the target now has other records. */
   public List<Field> knownFields() {
     TargetModel model = before.model();
-    return model != null && before.hasRecordsOf(target) && !startsAfresh(before, upTo) ? model.fields() : List.of();
+    return model != null && before.hasRecordsOf(target) && !startsAfresh(before, upTo)
+        ? model.fields()
+        : List.of();
   }
 
   /** Whether the target has never been loaded, has no table, and now has records. */
