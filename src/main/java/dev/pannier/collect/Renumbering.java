@@ -14,12 +14,15 @@ import dev.pannier.state.RouteTables;
 import dev.pannier.state.TargetModel;
 import dev.pannier.state.TargetState;
 import dev.pannier.state.TargetStore;
+import dev.pannier.values.Names;
 import dev.pannier.warehouse.Session;
 import dev.pannier.warehouse.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Puts a rewritten history in the place of the old one. Its rows and extracts take numbers above
@@ -175,16 +178,13 @@ record Renumbering(
                 return;
               }
               TargetModel model = requireNonNull(state.model());
-              List<Field> fields = new ArrayList<>();
-              for (Field field : model.fields()) {
-                RouteStore.Position seen = moved.get(field.seenIn());
-                if (field.seenIn() <= start || seen != null) {
-                  fields.add(seen == null ? field : field.firstSeenIn(seen.lastExtract()));
-                } else if (!anyRecord) {
-                  // A table that is left empty keeps its columns, until it has records again.
-                  fields.add(field.takenBack());
-                }
-              }
+              // A table that is left empty keeps its columns until it has records again. One that
+              // the project has lost is not refilled, and erase must still find its fields.
+              boolean keepsColumns =
+                  !anyRecord
+                      || collector.route().targets().stream()
+                          .noneMatch(target -> target.name().equals(name));
+              List<Field> fields = follow(model.fields(), moved, keepsColumns);
               // A refill does not make the versions that were loaded before wait again.
               long lastSeq =
                   state.lastExtract() <= start
@@ -206,6 +206,28 @@ record Renumbering(
                       true,
                       state.mendedAt()));
             });
+  }
+
+  /** What a target still knows of its fields. Its refill finds any others again. */
+  private List<Field> follow(
+      List<Field> known, Map<Long, RouteStore.Position> moved, boolean keepsColumns) {
+    List<Field> fields = new ArrayList<>();
+    Set<String> freed = new HashSet<>();
+    for (Field field : known) {
+      RouteStore.Position seen = moved.get(field.seenIn());
+      if (field.seenIn() <= timeline.start().lastExtract()) {
+        fields.add(field);
+      } else if (seen != null) {
+        fields.add(field.firstSeenIn(seen.lastExtract()));
+      } else if (keepsColumns) {
+        fields.add(field.takenBack());
+      } else {
+        freed.add(field.plainColumn());
+      }
+    }
+    // One that got a suffix, since an undone field had its name, is named again.
+    fields.removeIf(field -> freed.contains(Names.column(field.path())));
+    return fields;
   }
 
   private long afterSeq() {

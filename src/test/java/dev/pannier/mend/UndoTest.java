@@ -222,6 +222,19 @@ class UndoTest {
   }
 
   @Test
+  void anUndoneFieldFreesItsNameAndIsStillErasedFromAFormerTarget() {
+    project.fileRoute("t", "primary_key: id\ntargets: {t: {}, former: {}}");
+    project.drop("t", "1.json", "[{\"id\": 1, \"userId\": \"wrong\", \"mail\": \"ann\"}]");
+    project.drop("t", "2.json", "[{\"id\": 2, \"user_id\": 7}]");
+    project.run();
+    project.fileRoute("t", "primary_key: id\ndrop: [mail]\ntargets: {t: {}}");
+    project.expect(0, "undo", "t", "--file", "1.json", "--yes");
+    project.assertRows("select id, user_id from t", "2|7");
+    project.expect(0, "erase", "t", "--field", "mail", "--yes");
+    project.assertRows("select count(mail) from former", "0");
+  }
+
+  @Test
   void theGuardJudgesAnOlderFileAtItsPlace() {
     project.fileRoute("t", DATED, FULL + HISTORY);
     drop(1, "id,v", "1,a");

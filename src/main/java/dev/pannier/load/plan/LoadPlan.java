@@ -74,7 +74,7 @@ public record LoadPlan(
         redefined || model == null ? List.of() : TypeChange.of(target, model);
     boolean mending =
         model != null
-            && (before.stale() || startsAfresh(before, upTo) || looksUpMended(session, model));
+            && (before.stale() || dropsUndoneFields(before, upTo) || looksUpMended(session, model));
     boolean refill =
         redefined
             || mending
@@ -121,8 +121,8 @@ public record LoadPlan(
         route, target, before, upTo, existing, false, false, false, null, List.of(), null, null);
   }
 
-  /** Whether an undo left the table with columns but no records, and now records have come. */
-  private static boolean startsAfresh(TargetState before, RouteStore.Position upTo) {
+  /** Whether the table has kept the columns of an undone extract, and now records have come. */
+  private static boolean dropsUndoneFields(TargetState before, RouteStore.Position upTo) {
     TargetModel model = before.model();
     return model != null
         && upTo.lastSeq() > before.lastSeq()
@@ -188,9 +188,12 @@ public record LoadPlan(
   /** What has been learned of the fields, unless the target now has other records. */
   public List<Field> knownFields() {
     TargetModel model = before.model();
-    return model != null && before.hasRecordsOf(target) && !startsAfresh(before, upTo)
-        ? model.fields()
-        : List.of();
+    if (model == null || !before.hasRecordsOf(target)) {
+      return List.of();
+    }
+    return dropsUndoneFields(before, upTo)
+        ? model.fields().stream().filter(field -> !field.wasTakenBack()).toList()
+        : model.fields();
   }
 
   /** Whether the target has never been loaded, has no table, and now has records. */
