@@ -43,9 +43,8 @@ final class Subcommands {
   private Subcommands() {}
 
   /**
-   * Adds the commands that these arguments may need. Reading the options of them all would be a
-   * tenth of an idle run, so a command that comes first, or straight after `-C DIR`, is added
-   * alone.
+   * Adds the commands that these arguments may need. Reading the options of them all slows every
+   * start, so a command that comes first, or straight after `-C DIR`, is added alone.
    */
   static void addTo(CommandLine root, List<String> arguments) {
     List<Class<?>> named =

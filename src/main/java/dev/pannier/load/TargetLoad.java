@@ -170,7 +170,6 @@ final class TargetLoad {
         rules.hasRules() ? session.columns(session.dialect().temporary(changes)) : List.of();
     long keyBase = SurrogateKeys.base(new TargetStore(session), load.project(), plan);
     TableLayout layout = TableLayout.of(load, staged, judged, lookups, keyBase);
-
     if (plan.keepsForeignRows()) {
       TableAdoption.requireNoOwnValues(plan, session, layout);
     }
